@@ -1,0 +1,32 @@
+// What the tests need from the system, beyond npm's packages.
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { root, run } from './project.mjs';
+
+const SWIFTSHADER = '/usr/lib/chromium/vk_swiftshader_icd.json';
+
+/** Installs Debian packages as root, and otherwise stops with the command that does. */
+export function installPackages(packages, purpose) {
+  const install = ['install', '-y', '--no-install-recommends', ...packages];
+  if (process.getuid?.() !== 0 || !existsSync('/etc/debian_version')) {
+    console.error(`The tests need ${purpose}. On Debian, this installs it:\n\n  sudo apt-get ${install.join(' ')}\n`);
+    process.exit(1);
+  }
+  console.error(`Installing ${purpose}…`);
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  run('apt-get', ['update', '-qq'], { env });
+  run('apt-get', ['-qq', ...install], { env, stdio: ['ignore', 'ignore', 2] });
+}
+
+function hasAdapter(env) {
+  const { stdout } = spawnSync(process.execPath, ['dist/cli/main.js', 'devices', '--json'], { cwd: root, env });
+  return Boolean(stdout.length && JSON.parse(stdout).gpu);
+}
+
+/** An environment in which there is a WebGPU adapter: the machine's own, or else Chromium's software driver. */
+export function environmentWithAdapter() {
+  if (hasAdapter(process.env)) return process.env;
+  const env = { ...process.env, VK_ICD_FILENAMES: SWIFTSHADER, VK_DRIVER_FILES: SWIFTSHADER };
+  if (!hasAdapter(env)) installPackages(['chromium', 'libvulkan1'], 'a WebGPU adapter, or a software driver');
+  return env;
+}
