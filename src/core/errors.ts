@@ -1,0 +1,81 @@
+/** What went wrong, as a string that stays the same between releases. */
+export type KilnErrorCode =
+  | 'invalid-parameter'
+  | 'unknown-operation'
+  | 'invalid-recipe'
+  | 'invalid-pixels'
+  | 'too-large'
+  | 'file-not-found'
+  | 'file-exists'
+  | 'read-failed'
+  | 'write-failed'
+  | 'unsupported-format'
+  | 'damaged-file'
+  | 'no-gpu'
+  | 'shader-error'
+  | 'gpu-failed'
+  | 'device-lost'
+  | 'cpu-failed'
+  | 'out-of-memory'
+  | 'disposed';
+
+/** Every error that Kiln raises. Match on `code`; the message is for people. */
+export class KilnError extends Error {
+  override readonly name = 'KilnError';
+  readonly code: KilnErrorCode;
+
+  constructor(code: KilnErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+/** The first line of anything thrown. */
+export function reasonOf(error: unknown): string {
+  const message = (error as { message?: unknown } | undefined)?.message ?? error;
+  return String(message).trim().split('\n')[0];
+}
+
+/** Keeps a `KilnError` as it is, and gives any other error a code and a context. */
+export function asKilnError(error: unknown, code: KilnErrorCode, context: string): KilnError {
+  return error instanceof KilnError ? error : new KilnError(code, `${context}: ${reasonOf(error)}`, { cause: error });
+}
+
+/** Runs `action`, and puts `place` (a file, a step's number) in front of any `KilnError` that it throws. */
+export function locateErrors<T>(place: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    if (!(error instanceof KilnError)) throw error;
+    throw new KilnError(error.code, `${place}: ${error.message}`, { cause: error.cause });
+  }
+}
+
+const LONGEST_SHOWN = 60;
+
+/** A short form of a value that came from a user, for the "got …" part of a message. */
+export function show(value: unknown): string {
+  if (typeof value === 'function') return 'a function';
+  if (typeof value === 'bigint') return `${value}n`;
+  if (typeof value === 'string') return shorten(JSON.stringify(value));
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (!Array.isArray(value) && !isPlainObject(value)) return `an instance of ${value.constructor?.name}`;
+  try {
+    return shorten(JSON.stringify(value));
+  } catch {
+    return 'an object';
+  }
+}
+
+function shorten(text: string): string {
+  return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
+}
+
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === '[object Object]' && isRootPrototype(Object.getPrototypeOf(value));
+}
+
+// Comparing with Object.prototype would refuse objects made in another realm, such as a test runner's.
+function isRootPrototype(prototype: object | null): boolean {
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}

@@ -1,0 +1,62 @@
+import { asKilnError } from './errors.js';
+
+export function bytesOf(view: ArrayBufferView): Uint8Array {
+  return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+}
+
+interface TypedArrayClass<T> {
+  readonly BYTES_PER_ELEMENT: number;
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): T;
+}
+
+/** The same memory, read as another element type. */
+export function viewAs<T>(type: TypedArrayClass<T>, view: ArrayBufferView): T {
+  return new type(view.buffer as ArrayBuffer, view.byteOffset, view.byteLength / type.BYTES_PER_ELEMENT);
+}
+
+export function isShared(view: ArrayBufferView): boolean {
+  return typeof SharedArrayBuffer !== 'undefined' && view.buffer instanceof SharedArrayBuffer;
+}
+
+/** Zeroed host memory. `shared` is a wish: pages that are not cross-origin isolated cannot share. */
+export function allocateBytes(byteLength: number, shared = false): Uint8Array {
+  try {
+    const canShare = shared && typeof SharedArrayBuffer !== 'undefined';
+    return new Uint8Array(canShare ? new SharedArrayBuffer(byteLength) : new ArrayBuffer(byteLength));
+  } catch (error) {
+    throw asKilnError(error, 'out-of-memory', `cannot allocate ${formatBytes(byteLength)} of host memory`);
+  }
+}
+
+export function roundUp(value: number, multiple: number): number {
+  return Math.ceil(value / multiple) * multiple;
+}
+
+const SMALLEST_CLASS = 4096;
+
+/** Rounds up by at most an eighth, so that a pool can serve nearly equal sizes from the same buffers. */
+export function sizeClass(byteLength: number): number {
+  if (byteLength <= SMALLEST_CLASS) return SMALLEST_CLASS;
+  return roundUp(byteLength, 2 ** (Math.floor(Math.log2(byteLength)) - 3));
+}
+
+export function formatBytes(byteLength: number): string {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(1, byteLength)) / 10));
+  return `${Number((byteLength / 1024 ** power).toFixed(1))} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
+}
+
+/** Rows that lie `pitch` bytes apart, from the start of `bytes`. */
+export interface Rows {
+  readonly bytes: Uint8Array;
+  readonly pitch: number;
+}
+
+export function copyRows(from: Rows, to: Rows, rowBytes: number, rowCount: number): void {
+  if (from.pitch === rowBytes && to.pitch === rowBytes) {
+    to.bytes.set(from.bytes.subarray(0, rowBytes * rowCount));
+    return;
+  }
+  for (let row = 0; row < rowCount; row++) {
+    to.bytes.set(from.bytes.subarray(row * from.pitch, row * from.pitch + rowBytes), row * to.pitch);
+  }
+}

@@ -1,0 +1,45 @@
+/** A rectangle of pixels. It may reach past the edges of its image. */
+export interface Region {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+export function wholeOf({ width, height }: Size): Region {
+  return { x: 0, y: 0, width, height };
+}
+
+export function areaOf({ width, height }: Size): number {
+  return width * height;
+}
+
+export function grow({ x, y, width, height }: Region, across: number, down: number = across): Region {
+  return { x: x - across, y: y - down, width: width + 2 * across, height: height + 2 * down };
+}
+
+/** The part of `region` that lies in an image, which may be empty. */
+export function clip(region: Region, size: Size): Region {
+  const x = Math.min(Math.max(region.x, 0), size.width);
+  const y = Math.min(Math.max(region.y, 0), size.height);
+  return {
+    x,
+    y,
+    width: Math.max(0, Math.min(region.x + region.width, size.width) - x),
+    height: Math.max(0, Math.min(region.y + region.height, size.height) - y),
+  };
+}
+
+/** Covers an image with tiles, row by row. */
+export function tilesOf(image: Size, tile: Size): Region[] {
+  const tiles: Region[] = [];
+  for (let y = 0; y < image.height; y += tile.height) {
+    for (let x = 0; x < image.width; x += tile.width) tiles.push(clip({ x, y, ...tile }, image));
+  }
+  return tiles;
+}
