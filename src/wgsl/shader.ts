@@ -1,0 +1,89 @@
+import { rename, withoutComments } from './names.js';
+import { constantValue, structLayout, type UniformLayout } from './uniforms.js';
+
+export type Triple = readonly [number, number, number];
+
+export interface ShaderBinding {
+  readonly name: string;
+  readonly group: number;
+  readonly binding: number;
+  readonly type: 'uniform' | 'storage' | 'read-only-storage';
+}
+
+/** A complete compute shader, and what the host must know to dispatch it. */
+export interface Shader {
+  readonly label: string;
+  readonly code: string;
+  readonly entryPoint: string;
+  readonly workgroupSize: Triple;
+  readonly bindings: readonly ShaderBinding[];
+  /** The layout of the binding named `uniforms`, into which the linker gathers every uniform. */
+  readonly uniforms?: UniformLayout;
+}
+
+export const UNIFORMS = 'uniforms';
+
+/**
+ * Joins pieces of WGSL into a shader with the entry point `main`. The pieces declare their buffers with no `@group` or
+ * `@binding`, and the host binds them by name. Their uniforms become members of one struct, so a dispatch takes one
+ * slice of the ring however many pieces it has.
+ */
+export function link(label: string, pieces: readonly string[]): Shader {
+  const { code, bindings } = numberBindings(gatherUniforms(hoistDirectives(pieces.join('\n'))));
+  const bare = withoutComments(code);
+  const [x, y = 1, z = 1] = (/@workgroup_size\(([^)]*)\)/.exec(bare)?.[1] ?? '1')
+    .split(',')
+    .map((size) => constantValue(size.trim(), bare));
+  const uniforms = bindings.some(({ name }) => name === UNIFORMS) ? structLayout('Uniforms', bare) : undefined;
+  return { label, code, entryPoint: 'main', workgroupSize: [x, y, z], bindings, uniforms };
+}
+
+/** A family of shaders, each linked once. A variant says what is structure; values belong in uniforms. */
+export function defineShader<Variant = void>(
+  label: string,
+  pieces: (variant: Variant) => readonly string[],
+): (variant: Variant) => Shader {
+  const linked = new Map<string, Shader>();
+  return (variant) => {
+    const key = JSON.stringify(variant);
+    const shader = linked.get(key) ?? link(label, pieces(variant));
+    linked.set(key, shader);
+    return shader;
+  };
+}
+
+/** WGSL that declares each entry as a constant. */
+export function constants(values: Readonly<Record<string, number | boolean>>): string {
+  return Object.entries(values)
+    .map(([name, value]) => `const ${name} = ${value};`)
+    .join('\n');
+}
+
+function hoistDirectives(code: string): string {
+  const directive = /^(?:enable|requires|diagnostic)\b.*;$/gm;
+  return [...new Set(code.match(directive)), code.replace(directive, '')].join('\n');
+}
+
+function gatherUniforms(code: string): string {
+  const declaration = /^var<uniform> (\w+): (\w+);/gm;
+  const found = Array.from(code.matchAll(declaration), ([, name, type]) => ({ name, type }));
+  if (found.length === 0) return code;
+  return [
+    rename(code.replace(declaration, ''), new Map(found.map(({ name }) => [name, `${UNIFORMS}.${name}`]))),
+    `struct Uniforms { ${found.map(({ name, type }) => `@align(16) ${name}: ${type}`).join(', ')} }`,
+    `var<uniform> ${UNIFORMS}: Uniforms;`,
+  ].join('\n');
+}
+
+function numberBindings(unnumbered: string): { code: string; bindings: ShaderBinding[] } {
+  const bindings: ShaderBinding[] = [];
+  const code = unnumbered.replace(
+    /^var<(uniform|storage, \w+)> (\w+)/gm,
+    (declaration, space: string, name: string) => {
+      const type = space === 'uniform' ? space : space.endsWith('read_write') ? 'storage' : 'read-only-storage';
+      bindings.push({ name, group: 0, binding: bindings.length, type });
+      return `@group(0) @binding(${bindings.length - 1}) ${declaration}`;
+    },
+  );
+  return { code, bindings };
+}
