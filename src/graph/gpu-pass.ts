@@ -1,0 +1,87 @@
+import { BYTES_PER_PIXEL, type PixelFormat } from '../core/pixels.js';
+import type { Region } from '../core/region.js';
+import type { Shader, Triple } from '../wgsl/shader.js';
+import type { UniformValue } from '../wgsl/uniforms.js';
+import type { Input } from './nodes.js';
+import type { ImageType } from './types.js';
+
+/** What a kernel may adapt to. */
+export interface GpuTraits {
+  readonly subgroups: boolean;
+  /** A driver that runs on the CPU. */
+  readonly software: boolean;
+  readonly maxWorkgroupBytes: number;
+  readonly maxWorkgroupInvocations: number;
+  readonly maxWorkgroupSize: Triple;
+  readonly maxWorkgroupsPerDimension: number;
+  readonly maxStorageBuffers: number;
+  readonly maxBindingBytes: number;
+}
+
+/** Names device memory in a recording. Real buffers are chosen when it is submitted, and hold junk until written. */
+export class DeviceBuffer {
+  readonly label: string;
+  readonly byteLength: number;
+
+  constructor(label: string, byteLength: number) {
+    this.label = label;
+    this.byteLength = byteLength;
+  }
+}
+
+/** Shaders move pixels in quads of four, so that every access is at least 16 bytes wide. */
+export function quadsIn(pixels: number): number {
+  return Math.ceil(pixels / 4);
+}
+
+/** A region of an image, with each row padded to whole quads. */
+export class DeviceImage extends DeviceBuffer {
+  readonly region: Region;
+  readonly format: PixelFormat;
+  readonly rowBytes: number;
+
+  constructor(label: string, region: Region, format: PixelFormat) {
+    const rowBytes = quadsIn(region.width) * 4 * BYTES_PER_PIXEL[format];
+    super(label, rowBytes * region.height);
+    this.region = region;
+    this.format = format;
+    this.rowBytes = rowBytes;
+  }
+}
+
+/** Host data that a shader reads as a buffer. It travels in the frame's ring, so it should be small. */
+export class Table {
+  readonly data: ArrayBufferView;
+
+  constructor(data: ArrayBufferView) {
+    this.data = data;
+  }
+}
+
+/** A shader's buffers and uniforms, by name. An image bound as `name` also sets the uniform `nameView`. */
+export type Bindings = Readonly<Record<string, Input | DeviceBuffer | Table | UniformValue>>;
+
+/**
+ * The size of a dispatch. `threads` and `workgroups` round up, and fold into z past the device's limit, which
+ * `grid.wgsl` undoes. `exactly` is passed on as it is, and `indirect` names a buffer of three workgroup counts.
+ */
+export type Grid =
+  | { readonly threads: readonly [number, number?] }
+  | { readonly workgroups: readonly [number, number?] }
+  | { readonly exactly: Triple }
+  | { readonly indirect: Input | DeviceBuffer };
+
+/** What a kernel records its GPU commands on. */
+export interface GpuPass {
+  readonly traits: GpuTraits;
+  readonly outputs: readonly DeviceBuffer[];
+  /** The first output, where that is an image. */
+  readonly result: DeviceImage;
+  buffer(input: Input): DeviceBuffer;
+  /** All of the image or, when the pass runs in tiles, the part that this tile needs. */
+  image(input: Input<ImageType>): DeviceImage;
+  /** A grid with no threads records nothing. */
+  dispatch(shader: Shader, grid: Grid, bindings: Bindings): void;
+  clear(buffer: DeviceBuffer): void;
+  copy(from: DeviceBuffer, to: DeviceBuffer, byteLength: number): void;
+}

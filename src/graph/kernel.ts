@@ -1,0 +1,40 @@
+import type { CpuPass, CpuTile } from './cpu-pass.js';
+import type { GpuPass } from './gpu-pass.js';
+import type { Input } from './nodes.js';
+import type { BufferType, ImageType, ValueType } from './types.js';
+
+/** One pass of a plan, with its parameters bound. It carries both implementations, so backends know none by name. */
+export type Kernel = TileKernel | FoldKernel | WholeKernel;
+
+interface KernelBase {
+  readonly name: string;
+  readonly inputs: readonly Input[];
+  /** Roughly how many multiply-adds each pixel or element takes. It sizes strips and submissions. */
+  readonly cost: number;
+  /** Records commands. It must not touch a device: plans are recorded to be measured and printed too. */
+  gpu(pass: GpuPass): void;
+}
+
+/** Makes an image, any region of which can be computed alone, with the same result. */
+export interface TileKernel extends KernelBase {
+  readonly kind: 'tile';
+  readonly outputs: readonly [ImageType];
+  cpu(tile: CpuTile): void;
+}
+
+/** Summarises its first input, an image, whose regions can be summarised apart and then merged. */
+export interface FoldKernel extends KernelBase {
+  readonly kind: 'fold';
+  readonly outputs: readonly [BufferType];
+  /** Fills `tile.output`, which starts zeroed. */
+  cpu(tile: CpuTile): void;
+  /** Adds one region's summary to the total, which starts zeroed. */
+  merge(total: Uint8Array, part: Uint8Array): void;
+}
+
+/** Works on whole values, and shares out its own work on the CPU. */
+export interface WholeKernel extends KernelBase {
+  readonly kind: 'whole';
+  readonly outputs: readonly ValueType[];
+  cpu(pass: CpuPass): Promise<void>;
+}
