@@ -1,0 +1,97 @@
+import { bytesOf, roundUp } from '../core/memory.js';
+import { DeviceBuffer, Table } from '../graph/gpu-pass.js';
+import type { Shader } from '../wgsl/shader.js';
+import type { UniformLayout } from '../wgsl/uniforms.js';
+import type { Lease } from './buffer-pool.js';
+import type { Frame } from './frame.js';
+import type { Pipeline } from './pipeline-cache.js';
+import type { Dispatch, RecordedPass } from './recording.js';
+
+/** The ring slices that the dispatches will take. */
+export function sliceSizesOf(dispatches: readonly Dispatch[]): number[] {
+  return dispatches.flatMap(({ shader, resources }) => [
+    ...(shader.uniforms ? [shader.uniforms.size] : []),
+    ...resources.filter((it) => it instanceof Table).map(({ data }) => data.byteLength),
+  ]);
+}
+
+/** Turns recorded passes into WebGPU calls, once every buffer and pipeline that they name exists. */
+export class PassEncoder {
+  /** For each timed compute pass, the recorded pass that it is part of. */
+  readonly timed: RecordedPass[] = [];
+  readonly #device: GPUDevice;
+  readonly #frame: Frame;
+  readonly #pipelines: ReadonlyMap<Shader, Pipeline>;
+  readonly #leases: ReadonlyMap<DeviceBuffer, Lease>;
+
+  constructor(
+    device: GPUDevice,
+    frame: Frame,
+    pipelines: ReadonlyMap<Shader, Pipeline>,
+    leases: ReadonlyMap<DeviceBuffer, Lease>,
+  ) {
+    this.#device = device;
+    this.#frame = frame;
+    this.#pipelines = pipelines;
+    this.#leases = leases;
+  }
+
+  encode(encoder: GPUCommandEncoder, pass: RecordedPass): void {
+    let compute: GPUComputePassEncoder | undefined;
+    for (const command of pass.commands) {
+      if (command.kind === 'dispatch') {
+        compute ??= this.#begin(encoder, pass);
+        this.#dispatch(compute, command);
+        continue;
+      }
+      compute?.end();
+      compute = undefined;
+      if (command.kind === 'clear') encoder.clearBuffer(this.#buffer(command.buffer), 0, command.buffer.byteLength);
+      else encoder.copyBufferToBuffer(this.#buffer(command.from), 0, this.#buffer(command.to), 0, command.byteLength);
+    }
+    compute?.end();
+  }
+
+  #begin(encoder: GPUCommandEncoder, pass: RecordedPass): GPUComputePassEncoder {
+    const timestampWrites = this.#frame.timer?.nextPass();
+    if (timestampWrites) this.timed.push(pass);
+    return encoder.beginComputePass({ label: pass.name, timestampWrites });
+  }
+
+  #dispatch(compute: GPUComputePassEncoder, dispatch: Dispatch): void {
+    const { shader, workgroups } = dispatch;
+    const { pipeline, layouts } = this.#pipelines.get(shader) as Pipeline;
+    const entries = layouts.map((): GPUBindGroupEntry[] => []);
+    for (const [i, { group, binding }] of shader.bindings.entries()) {
+      entries[group].push({ binding, resource: this.#resource(dispatch, i) });
+    }
+    compute.setPipeline(pipeline);
+    for (const [group, layout] of layouts.entries()) {
+      compute.setBindGroup(
+        group,
+        this.#device.createBindGroup({ label: shader.label, layout, entries: entries[group] }),
+      );
+    }
+    if (workgroups instanceof DeviceBuffer) compute.dispatchWorkgroupsIndirect(this.#buffer(workgroups), 0);
+    else compute.dispatchWorkgroups(...workgroups);
+  }
+
+  #resource({ shader, resources, uniforms }: Dispatch, index: number): GPUBufferBinding {
+    const resource = resources[index];
+    const { ring } = this.#frame;
+    if (resource instanceof DeviceBuffer) {
+      // A binding cannot be empty, and shaders may read any buffer as 16-byte vectors.
+      return { buffer: this.#buffer(resource), size: roundUp(Math.max(resource.byteLength, 1), 16) };
+    }
+    if (resource) {
+      const bytes = bytesOf(resource.data);
+      return ring.slice(bytes.length, (view, offset) => new Uint8Array(view.buffer).set(bytes, offset));
+    }
+    const layout = shader.uniforms as UniformLayout;
+    return ring.slice(layout.size, (view, offset) => layout.write(view, offset, uniforms));
+  }
+
+  #buffer(layout: DeviceBuffer): GPUBuffer {
+    return (this.#leases.get(layout) as Lease).buffer;
+  }
+}

@@ -1,0 +1,32 @@
+import type { Lease } from './buffer-pool.js';
+import type { CheckedDevice } from './checked-device.js';
+import { PassTimer } from './pass-timer.js';
+import { UniformRing } from './uniform-ring.js';
+
+/** What one request uses until the device has finished with it. A few frames take turns. */
+export class Frame {
+  readonly ring: UniformRing;
+  /** Absent unless the engine profiles and the device has timestamps. */
+  readonly timer: PassTimer | undefined;
+  readonly #leases: Lease[] = [];
+
+  constructor(device: CheckedDevice, timed: boolean) {
+    this.ring = new UniformRing(device);
+    this.timer = timed && device.raw.features.has('timestamp-query') ? new PassTimer(device) : undefined;
+  }
+
+  /** Takes over one of the lease's uses, until the frame completes. */
+  hold(lease: Lease): Lease {
+    this.#leases.push(lease);
+    return lease;
+  }
+
+  complete(): void {
+    for (const lease of this.#leases.splice(0)) lease.release();
+  }
+
+  destroy(): void {
+    this.ring.destroy();
+    this.timer?.destroy();
+  }
+}

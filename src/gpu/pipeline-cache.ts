@@ -1,0 +1,76 @@
+import { KilnError, reasonOf } from '../core/errors.js';
+import type { Shader } from '../wgsl/shader.js';
+import { keepLoops, unrollLoops } from '../wgsl/unroll.js';
+import type { CheckedDevice } from './checked-device.js';
+import { ShaderStage } from './flags.js';
+
+export interface Pipeline {
+  readonly pipeline: GPUComputePipeline;
+  /** By group number. */
+  readonly layouts: readonly GPUBindGroupLayout[];
+}
+
+const MOST_PIPELINES = 512;
+
+/** Compiles each shader once, off the calling thread. The least recently used make way. */
+export class PipelineCache {
+  readonly #device: CheckedDevice;
+  readonly #pipelines = new Map<string, Promise<Pipeline>>();
+
+  constructor(device: CheckedDevice) {
+    this.#device = device;
+  }
+
+  get(shader: Shader): Promise<Pipeline> {
+    const key = shader.entryPoint === 'main' ? shader.code : `${shader.entryPoint} ${shader.code}`;
+    const pipeline =
+      this.#pipelines.get(key) ??
+      this.#compile(shader).catch((error: unknown) => {
+        this.#pipelines.delete(key);
+        throw error;
+      });
+    this.#pipelines.delete(key);
+    this.#pipelines.set(key, pipeline);
+    if (this.#pipelines.size > MOST_PIPELINES) this.#pipelines.delete(this.#pipelines.keys().next().value as string);
+    return pipeline;
+  }
+
+  async #compile(shader: Shader): Promise<Pipeline> {
+    const { label, entryPoint } = shader;
+    const device = this.#device.raw;
+    const code = device.adapterInfo.isFallbackAdapter ? keepLoops(shader.code) : unrollLoops(shader.code);
+    const activity = `compiling ${label}`;
+    this.#device.counts.pipelines++;
+    let module: GPUShaderModule | undefined;
+    try {
+      const { layouts, layout } = await this.#device.check(activity, () => {
+        module = device.createShaderModule({ label, code });
+        const bindGroupLayouts = createLayouts(device, shader);
+        return { layouts: bindGroupLayouts, layout: device.createPipelineLayout({ label, bindGroupLayouts }) };
+      });
+      const compute = { module: module as GPUShaderModule, entryPoint };
+      const pipeline = await this.#device.wait(activity, device.createComputePipelineAsync({ label, layout, compute }));
+      return { pipeline, layouts };
+    } catch (error) {
+      // The rejection says little; the module knows the place.
+      const problem = (await module?.getCompilationInfo())?.messages.find(({ type }) => type === 'error');
+      if (!problem) throw error;
+      const line = code.split('\n')[problem.lineNum - 1]?.trim();
+      const place = `line ${problem.lineNum}, column ${problem.linePos}`;
+      throw new KilnError('shader-error', `${label}, ${place}: ${reasonOf(problem)}, in \`${line}\``, { cause: error });
+    }
+  }
+}
+
+// Explicit layouts, because an automatic one leaves out the bindings that a variant happens not to use.
+function createLayouts(device: GPUDevice, { label, bindings }: Shader): GPUBindGroupLayout[] {
+  const groupCount = Math.max(-1, ...bindings.map(({ group }) => group)) + 1;
+  return Array.from({ length: groupCount }, (_, index) =>
+    device.createBindGroupLayout({
+      label,
+      entries: bindings
+        .filter(({ group }) => group === index)
+        .map(({ binding, type }) => ({ binding, visibility: ShaderStage.COMPUTE, buffer: { type } })),
+    }),
+  );
+}

@@ -1,0 +1,183 @@
+import { Lender } from '../core/lender.js';
+import { allFinished, ignore } from '../core/turns.js';
+import type { DeviceBuffer, GpuTraits } from '../graph/gpu-pass.js';
+import { markPhase, type Profile } from '../graph/profile.js';
+import { traitsOf } from './adapter.js';
+import { BufferPool, type Lease } from './buffer-pool.js';
+import { CheckedDevice } from './checked-device.js';
+import { PassEncoder, sliceSizesOf } from './encoding.js';
+import { Frame } from './frame.js';
+import { addPassTimes } from './pass-timer.js';
+import { PipelineCache } from './pipeline-cache.js';
+import { dispatchesOf, type RecordedPass } from './recording.js';
+import { Transfers } from './transfers.js';
+
+export interface RuntimeOptions {
+  readonly framesInFlight: number;
+  readonly memoryBudget: number;
+  readonly profile: boolean;
+}
+
+/** What one frame does: the data that it starts from, its passes, and the data that it hands back. */
+export interface Job {
+  /** On the device already. The frame takes over one use of each lease. */
+  readonly resident: ReadonlyMap<DeviceBuffer, Lease>;
+  readonly uploads: ReadonlyMap<DeviceBuffer, Uint8Array>;
+  readonly passes: readonly RecordedPass[];
+  readonly downloads: readonly { readonly from: DeviceBuffer; readonly into: Uint8Array }[];
+  /** Called once the device has accepted the commands, with the buffers that they use. */
+  accepted?(leases: ReadonlyMap<DeviceBuffer, Lease>): void;
+}
+
+/** About half a second of an integrated GPU, in multiply-adds. Drivers reset a card that is busy for two. */
+export const MOST_WORK_PER_SUBMISSION = 5e10;
+
+/** One device, and the frames, pipelines and buffers that are reused on it. */
+export class Runtime {
+  readonly device: CheckedDevice;
+  readonly traits: GpuTraits;
+  readonly pool: BufferPool;
+  readonly #pipelines: PipelineCache;
+  readonly #transfers: Transfers;
+  readonly #frames: Lender<Frame>;
+  readonly #inFlight = new Set<Promise<void>>();
+
+  /** `evict` drops one cached value when memory is short, and says whether there was one. */
+  constructor(device: GPUDevice, options: RuntimeOptions, evict: () => boolean) {
+    this.device = new CheckedDevice(device);
+    this.traits = traitsOf(device);
+    this.pool = new BufferPool(this.device, options.memoryBudget, this.traits.maxBindingBytes, async () => {
+      if (evict()) return true;
+      if (this.#inFlight.size === 0) return false;
+      await Promise.race(this.#inFlight);
+      return true;
+    });
+    this.#pipelines = new PipelineCache(this.device);
+    this.#transfers = new Transfers(this.device);
+    const newFrame = (): Frame => new Frame(this.device, options.profile);
+    this.#frames = new Lender(Array.from({ length: options.framesInFlight }, newFrame));
+  }
+
+  /**
+   * Resolves when the job is in the device's queue and the next may start; `finished` resolves when its results are
+   * on the host. Jobs must be started one at a time.
+   */
+  async start(job: Job, profile: Profile): Promise<{ finished: Promise<void> }> {
+    const frame = await this.#frames.borrow();
+    markPhase(profile, 'waitMs');
+    const retire = (): void => {
+      frame.complete();
+      this.#frames.giveBack(frame);
+    };
+    try {
+      const { leases, timed } = await this.#submit(job, frame, profile);
+      job.accepted?.(leases);
+      const finished = this.#collect(job, frame, leases, timed, profile).finally(retire);
+      const settled = finished.then(ignore, ignore).then(() => void this.#inFlight.delete(settled));
+      this.#inFlight.add(settled);
+      return { finished };
+    } catch (error) {
+      retire();
+      throw error;
+    }
+  }
+
+  async destroy(): Promise<void> {
+    await Promise.all(this.#inFlight);
+    await this.#transfers.destroy();
+    for (const frame of this.#frames.items) frame.destroy();
+    this.pool.destroy();
+  }
+
+  async #submit(
+    job: Job,
+    frame: Frame,
+    profile: Profile,
+  ): Promise<{ leases: Map<DeviceBuffer, Lease>; timed: RecordedPass[] }> {
+    for (const lease of job.resident.values()) frame.hold(lease);
+    const before = { ...this.device.counts };
+    const dispatches = dispatchesOf(job.passes);
+    // Pipelines compile while the sources upload.
+    const compiling = allFinished(
+      [...new Set(dispatches.map(({ shader }) => shader))].map(
+        async (it) => [it, await this.#pipelines.get(it)] as const,
+      ),
+    );
+    compiling.catch(ignore);
+    const leases = await this.#leaseBuffers(job, frame);
+    await frame.ring.reset(sliceSizesOf(dispatches));
+    await frame.timer?.reset(dispatches.length);
+    markPhase(profile, 'encodeMs');
+
+    for (const [layout, bytes] of job.uploads) {
+      await this.#transfers.upload(bytes, layout, (leases.get(layout) as Lease).buffer);
+      profile.bytesUploaded += bytes.length;
+    }
+    markPhase(profile, 'uploadMs');
+    const passEncoder = new PassEncoder(this.device.raw, frame, new Map(await compiling), leases);
+    markPhase(profile, 'compileMs');
+
+    const batches = splitForWatchdog(job.passes);
+    for (const batch of batches) {
+      const accepted = this.device.submit(`running ${batch.map(({ name }) => name).join(', ')}`, (encoder) => {
+        for (const pass of batch) passEncoder.encode(encoder, pass);
+        if (batch === batches.at(-1)) frame.timer?.resolve(encoder);
+        frame.ring.flush();
+      });
+      markPhase(profile, 'encodeMs');
+      await accepted;
+      markPhase(profile, 'waitMs');
+    }
+    profile.pipelinesCompiled += this.device.counts.pipelines - before.pipelines;
+    profile.buffersAllocated += this.device.counts.buffers - before.buffers;
+    return { leases, timed: passEncoder.timed };
+  }
+
+  /** Gives each value a buffer. Within the job, a buffer passes from a dead value to a later one of its size. */
+  async #leaseBuffers({ resident, uploads, passes }: Job, frame: Frame): Promise<Map<DeviceBuffer, Lease>> {
+    const leases = new Map(resident);
+    const spare: Lease[] = [];
+    for (const { creates, releases } of [{ creates: uploads.keys(), releases: [] }, ...passes]) {
+      for (const layout of creates) {
+        const size = this.pool.sizeFor(layout.byteLength);
+        const found = spare.findIndex(({ buffer }) => buffer.size === size);
+        const [lease] = found >= 0 ? spare.splice(found, 1) : [frame.hold(await this.pool.lease(layout.label, size))];
+        leases.set(layout, lease);
+      }
+      for (const layout of releases) spare.push(leases.get(layout) as Lease);
+    }
+    return leases;
+  }
+
+  async #collect(
+    { passes, downloads }: Job,
+    frame: Frame,
+    leases: ReadonlyMap<DeviceBuffer, Lease>,
+    timed: readonly RecordedPass[],
+    profile: Profile,
+  ): Promise<void> {
+    const times = frame.timer?.read();
+    await allFinished<unknown>([
+      this.device.wait('finishing a frame', this.device.raw.queue.onSubmittedWorkDone()),
+      ...downloads.map(({ from, into }) => this.#transfers.download((leases.get(from) as Lease).buffer, from, into)),
+      ...(times ? [times] : []),
+    ]);
+    for (const { into } of downloads) profile.bytesDownloaded += into.length;
+    addPassTimes(profile, passes, timed, await times);
+    markPhase(profile, 'waitMs');
+  }
+}
+
+function splitForWatchdog(passes: readonly RecordedPass[]): RecordedPass[][] {
+  const batches: RecordedPass[][] = [];
+  let work = Number.POSITIVE_INFINITY;
+  for (const pass of passes) {
+    if (work + pass.work > MOST_WORK_PER_SUBMISSION) {
+      batches.push([]);
+      work = 0;
+    }
+    batches[batches.length - 1].push(pass);
+    work += pass.work;
+  }
+  return batches;
+}
