@@ -1,0 +1,22 @@
+import { foldIndex, View } from './view.as';
+
+/** Fills a view round the rectangle that is known, so that kernels need no code for edges. */
+export function fillBorder(view: View, left: i32, top: i32, width: i32, height: i32, border: i32): void {
+  for (let y = top; y < top + height; y++) {
+    for (let x = view.x; x < left; x++) fillPixel(view, x, y, left, width, border);
+    for (let x = left + width; x < view.x + view.width; x++) fillPixel(view, x, y, left, width, border);
+  }
+  const rowBytes = view.width * view.pixelBytes;
+  for (let y = view.y; y < view.y + view.height; y++) {
+    const row = foldIndex(y - top, height, border);
+    if (row < 0) memory.fill(view.at(view.x, y), 0, rowBytes);
+    else if (top + row != y) memory.copy(view.at(view.x, y), view.at(view.x, top + row), rowBytes);
+  }
+}
+
+function fillPixel(view: View, x: i32, y: i32, left: i32, width: i32, border: i32): void {
+  const column = foldIndex(x - left, width, border);
+  const from = view.at(left + column, y);
+  const to = view.at(x, y);
+  for (let i = 0; i < view.pixelBytes; i += 4) store<u32>(to + i, column < 0 ? 0 : load<u32>(from + i));
+}

@@ -1,0 +1,41 @@
+// Formats and borders, numbered as in core/pixels.ts and core/border.ts.
+export const U8 = 0;
+export const U16 = 1;
+export const F32 = 2;
+
+export const CLAMP = 0;
+export const MIRROR = 1;
+export const WRAP = 2;
+export const TRANSPARENT = 3;
+
+/** A region of an image in this thread's memory. A row may be read or written up to the next multiple of 4 pixels. */
+@unmanaged
+export class View {
+  data: usize;
+  pitch: i32;
+  x: i32;
+  y: i32;
+  width: i32;
+  height: i32;
+  format: i32;
+  opaque: i32;
+
+  get pixelBytes(): i32 {
+    return 4 << this.format;
+  }
+
+  /** The address of a pixel, by its position in the whole image. */
+  at(x: i32, y: i32): usize {
+    return this.data + (y - this.y) * this.pitch + (x - this.x) * this.pixelBytes;
+  }
+}
+
+/** The pixel that stands at `index` on an axis of `size` pixels, or -1 where there is none. */
+export function foldIndex(index: i32, size: i32, border: i32): i32 {
+  if (<u32>index < <u32>size) return index;
+  if (border == TRANSPARENT) return -1;
+  if (border == WRAP) return ((index % size) + size) % size;
+  if (border == CLAMP || size == 1) return index < 0 ? 0 : size - 1;
+  const phase = abs(index) % (2 * size - 2);
+  return phase < size ? phase : 2 * size - 2 - phase;
+}
