@@ -1,0 +1,91 @@
+// Each workgroup counts its share of the picture in workgroup memory, and adds its counts to the total once. Where
+// there are too many bins for that, threads add straight to the total: so many bins are seldom contended.
+
+var<storage, read_write> counts: array<atomic<u32>>;
+var<workgroup> localCounts: array<atomic<u32>, max(LOCAL_COUNTERS, 1)>;
+var<uniform> bins: u32;
+
+const TOP_LEVEL = select(65535u, 255u, SOURCE_FORMAT == U8);
+
+// A channel's slot is its place among the counted channels, or -1.
+fn count(slot: i32, bin: u32) {
+  if (slot < 0) {
+    return;
+  }
+  let index = u32(slot) * select(bins, TOP_LEVEL + 1, BIN_PER_LEVEL) + bin;
+  if (LOCAL_COUNTERS > 0) {
+    atomicAdd(&localCounts[index], 1);
+  } else {
+    atomicAdd(&counts[index], 1);
+  }
+}
+
+fn binsOf(levels: vec4u) -> vec4u {
+  if (BIN_PER_LEVEL) {
+    return levels;
+  }
+  return min(levels * bins / TOP_LEVEL, vec4u(bins - 1));
+}
+
+fn countBins(channels: vec4u, levels: vec4u) {
+  count(RED_SLOT, channels.r);
+  count(GREEN_SLOT, channels.g);
+  count(BLUE_SLOT, channels.b);
+  count(ALPHA_SLOT, channels.a);
+  count(LUMA_SLOT, binsOf(vec4u(lumaLevel(levels))).x);
+}
+
+// Bytes are counted as they are stored, with no trip through floats.
+fn countWord(word: u32) {
+  let levels = (vec4u(word) >> vec4u(0, 8, 16, 24)) & vec4u(255);
+  if (OPAQUE || levels.a > 0) {
+    countBins(binsOf(levels), levels);
+  }
+}
+
+fn countColor(color: vec4f) {
+  if (!(color.a > 0)) {
+    return;
+  }
+  let levels = levelsOf(color, SOURCE_FORMAT);
+  if (SOURCE_FORMAT == F32) {
+    countBins(min(vec4u(saturate(color) * f32(bins)), vec4u(bins - 1)), levels);
+  } else {
+    countBins(binsOf(levels), levels);
+  }
+}
+
+@compute @workgroup_size(WORKGROUP_X)
+fn main(
+  @builtin(global_invocation_id) id: vec3u,
+  @builtin(num_workgroups) workgroups: vec3u,
+  @builtin(local_invocation_index) lane: u32,
+) {
+  let quads = sourceView.pitch * u32(sourceView.size.y);
+  for (var index = id.x; index < quads; index += workgroups.x * WORKGROUP_X) {
+    let pixels = pixelsInQuad(sourceView, index);
+    if (SOURCE_FORMAT == U8) {
+      let words = source[index];
+      @unroll for (var i = 0; i < 4; i++) {
+        if (i < pixels) {
+          countWord(words[i]);
+        }
+      }
+    } else {
+      let quad = sourceQuad(index);
+      for (var i = 0; i < pixels; i++) {
+        countColor(quad[i]);
+      }
+    }
+  }
+
+  if (LOCAL_COUNTERS > 0) {
+    workgroupBarrier();
+    for (var index = lane; index < CHANNELS * bins; index += WORKGROUP_X) {
+      let total = atomicLoad(&localCounts[index]);
+      if (total > 0) {
+        atomicAdd(&counts[index], total);
+      }
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import { U8, U16, View } from '../../cpu/view.as';
+import { ALPHA, BLUE, GREEN, RED } from '../shared/span.as';
+import { clampUnit, toWhole } from '../shared/vectors.as';
+
+export function loadSpan(x: i32, y: i32, count: i32, span: usize, source: View): void {
+  let from = source.at(x, y);
+  const end = span + count * 4;
+  if (source.format == U8) {
+    const mask = i32x4.splat(255);
+    const scale = f32x4.splat(1.0 / 255);
+    for (let at = span; at < end; at += 16, from += 16) {
+      const words = v128.load(from);
+      v128.store(at, toUnit(v128.and(words, mask), scale), RED);
+      v128.store(at, toUnit(v128.and(i32x4.shr_u(words, 8), mask), scale), GREEN);
+      v128.store(at, toUnit(v128.and(i32x4.shr_u(words, 16), mask), scale), BLUE);
+      v128.store(at, toUnit(i32x4.shr_u(words, 24), scale), ALPHA);
+    }
+  } else if (source.format == U16) {
+    const mask = i32x4.splat(65535);
+    const top = f32x4.splat(65535);
+    for (let at = span; at < end; at += 16, from += 32) {
+      const redGreen = v128.shuffle<u32>(v128.load(from), v128.load(from, 16), 0, 2, 4, 6);
+      const blueAlpha = v128.shuffle<u32>(v128.load(from), v128.load(from, 16), 1, 3, 5, 7);
+      v128.store(at, f32x4.div(f32x4.convert_i32x4_s(v128.and(redGreen, mask)), top), RED);
+      v128.store(at, f32x4.div(f32x4.convert_i32x4_s(i32x4.shr_u(redGreen, 16)), top), GREEN);
+      v128.store(at, f32x4.div(f32x4.convert_i32x4_s(v128.and(blueAlpha, mask)), top), BLUE);
+      v128.store(at, f32x4.div(f32x4.convert_i32x4_s(i32x4.shr_u(blueAlpha, 16)), top), ALPHA);
+    }
+  } else {
+    for (let at = span; at < end; at += 16, from += 64) transpose(from, 16, at, GREEN - RED);
+  }
+}
+
+export function storeSpan(x: i32, y: i32, count: i32, span: usize, result: View): void {
+  let to = result.at(x, y);
+  const end = span + count * 4;
+  if (result.format == U8) {
+    const top = f32x4.splat(255);
+    for (let at = span; at < end; at += 16, to += 16) {
+      const redGreen = v128.or(toWhole(v128.load(at, RED), top), i32x4.shl(toWhole(v128.load(at, GREEN), top), 8));
+      const blueAlpha = v128.or(toWhole(v128.load(at, BLUE), top), i32x4.shl(toWhole(v128.load(at, ALPHA), top), 8));
+      v128.store(to, v128.or(redGreen, i32x4.shl(blueAlpha, 16)));
+    }
+  } else if (result.format == U16) {
+    const top = f32x4.splat(65535);
+    for (let at = span; at < end; at += 16, to += 32) {
+      const redGreen = v128.or(toWhole(v128.load(at, RED), top), i32x4.shl(toWhole(v128.load(at, GREEN), top), 16));
+      const blueAlpha = v128.or(toWhole(v128.load(at, BLUE), top), i32x4.shl(toWhole(v128.load(at, ALPHA), top), 16));
+      v128.store(to, v128.shuffle<u32>(redGreen, blueAlpha, 0, 4, 1, 5));
+      v128.store(to, v128.shuffle<u32>(redGreen, blueAlpha, 2, 6, 3, 7), 16);
+    }
+  } else {
+    for (let at = span; at < end; at += 16, to += 64) transpose(at, GREEN - RED, to, 16);
+  }
+}
+
+export function clampSpan(_x: i32, _y: i32, count: i32, span: usize): void {
+  for (let at = span; at < span + count * 4; at += 16) {
+    v128.store(at, clampUnit(v128.load(at, RED)), RED);
+    v128.store(at, clampUnit(v128.load(at, GREEN)), GREEN);
+    v128.store(at, clampUnit(v128.load(at, BLUE)), BLUE);
+    v128.store(at, clampUnit(v128.load(at, ALPHA)), ALPHA);
+  }
+}
+
+/** Clamps too. */
+export function roundSpan(_x: i32, _y: i32, count: i32, span: usize, topLevel: f32): void {
+  const top = f32x4.splat(topLevel);
+  for (let plane = span; plane <= span + ALPHA; plane += GREEN - RED) {
+    for (let at = plane; at < plane + count * 4; at += 16) {
+      v128.store(at, f32x4.div(f32x4.convert_i32x4_s(toWhole(v128.load(at), top)), top));
+    }
+  }
+}
+
+function toUnit(levels: v128, scale: v128): v128 {
+  return f32x4.mul(f32x4.convert_i32x4_s(levels), scale);
+}
+
+/** Turns four pixels into four channels, or back. */
+function transpose(from: usize, fromStride: usize, to: usize, toStride: usize): void {
+  const a = v128.load(from);
+  const b = v128.load(from + fromStride);
+  const c = v128.load(from + 2 * fromStride);
+  const d = v128.load(from + 3 * fromStride);
+  const abLow = v128.shuffle<f32>(a, b, 0, 4, 1, 5);
+  const cdLow = v128.shuffle<f32>(c, d, 0, 4, 1, 5);
+  const abHigh = v128.shuffle<f32>(a, b, 2, 6, 3, 7);
+  const cdHigh = v128.shuffle<f32>(c, d, 2, 6, 3, 7);
+  v128.store(to, v128.shuffle<f32>(abLow, cdLow, 0, 1, 4, 5));
+  v128.store(to + toStride, v128.shuffle<f32>(abLow, cdLow, 2, 3, 6, 7));
+  v128.store(to + 2 * toStride, v128.shuffle<f32>(abHigh, cdHigh, 0, 1, 4, 5));
+  v128.store(to + 3 * toStride, v128.shuffle<f32>(abHigh, cdHigh, 2, 3, 6, 7));
+}

@@ -1,0 +1,67 @@
+import type { PixelFormat } from '../../core/pixels.js';
+import { SPAN_PIXELS } from '../../graph/cpu-pass.js';
+import { type ImageNode, Input, type PointwiseNode, sameRegion, tileNode } from '../../graph/nodes.js';
+import { defineShader } from '../../wgsl/shader.js';
+import { imageInput, imageOutput, pixelsWgsl, threadPerQuad } from '../shared/image.js';
+import levelsWgsl from '../shared/levels.wgsl';
+import { IMAGE_TILE, workgroup } from '../shared/workgroups.js';
+import pointwiseWgsl from './pointwise.wgsl';
+import { runBindings, runCalls, runWgsl, type StepShape, shapeOf } from './run.js';
+
+/** The default limit of 8 storage buffers, less the source and the result. */
+const MOST_BUFFERS = 6;
+/** Longer shaders take long to compile, and are bound by arithmetic, so fusing more gains nothing. */
+const MOST_STEPS = 32;
+const STEP_COST = 4;
+
+const pointwiseShader = defineShader('pointwise', (run: { from: PixelFormat; to: PixelFormat; shape: StepShape[] }) => [
+  workgroup(IMAGE_TILE),
+  pixelsWgsl,
+  levelsWgsl,
+  imageInput('source', run.from),
+  imageOutput('result', run.to),
+  runWgsl(run.shape),
+  pointwiseWgsl,
+]);
+
+/** One pass for a run of steps. A run too big for one shader is cut, with floats between its parts. */
+export function fuseRun(input: ImageNode, run: readonly PointwiseNode[]): ImageNode {
+  let image = input;
+  let start = 0;
+  let buffers = 0;
+  for (const [i, { step }] of run.entries()) {
+    const wanted = step.wgsl.split('var<storage').length - 1;
+    if (i > start && (buffers + wanted > MOST_BUFFERS || i - start === MOST_STEPS)) {
+      image = pointwisePass(image, run.slice(start, i), 'f32');
+      [start, buffers] = [i, 0];
+    }
+    buffers += wanted;
+  }
+  return pointwisePass(image, run.slice(start), run[run.length - 1].type.format);
+}
+
+function pointwisePass(image: ImageNode, run: readonly PointwiseNode[], format: PixelFormat): ImageNode {
+  const { type } = run[run.length - 1];
+  const source = new Input(image, sameRegion);
+  const shape = shapeOf(run, format === type.format);
+  return tileNode(
+    { ...type, format },
+    {
+      name: run.map(({ step }) => step.name).join(' + '),
+      inputs: [source, ...run.flatMap(({ step }) => step.inputs ?? [])],
+      cost: run.reduce((total, { step }) => total + (step.cost ?? STEP_COST), STEP_COST),
+      gpu(pass) {
+        const shader = pointwiseShader({ from: image.type.format, to: format, shape });
+        pass.dispatch(shader, threadPerQuad(pass.result.region), { ...runBindings(run), source, result: pass.result });
+      },
+      cpu(tile) {
+        const span = tile.scratch(16 * SPAN_PIXELS);
+        tile.callForSpans(tile.region, [
+          { entry: 'loadSpan', args: [span, tile.input(source)] },
+          ...runCalls(run, shape, tile, span),
+          { entry: 'storeSpan', args: [span, tile.output] },
+        ]);
+      },
+    },
+  );
+}

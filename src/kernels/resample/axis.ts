@@ -1,0 +1,117 @@
+import { type Border, foldIndex } from '../../core/border.js';
+
+/** The weights of one output, over the source pixels from `start` on. They may reach past the edge. */
+export interface Taps {
+  readonly start: number;
+  readonly weights: readonly number[];
+}
+
+/** Output `i` weighs the source from `starts[i]` on, by `weights[offsets[i]]` up to `weights[offsets[i + 1]]`. */
+export interface AxisTable {
+  readonly starts: Int32Array;
+  readonly offsets: Int32Array;
+  readonly weights: Float32Array;
+}
+
+/** The same for each four outputs: `sweeps` has their first source pixel, a count, and an offset into `weights`. */
+export interface QuadTable {
+  readonly sweeps: Int32Array;
+  readonly weights: Float32Array;
+}
+
+const MOST_REMEMBERED = 32;
+const remembered = new Map<string, Axis>();
+
+/** How one axis of a resampling maps source pixels to outputs. Its tables are built when they are first needed. */
+export class Axis {
+  readonly sourceSize: number;
+  readonly size: number;
+  readonly border: Border;
+  readonly #tapsOf: (index: number) => Taps;
+  #table: AxisTable | undefined;
+  #wholeQuads: QuadTable | undefined;
+
+  /** `key` names `tapsOf`, so that a chain that is built again for each frame reuses its tables. */
+  static of(key: string, sourceSize: number, size: number, border: Border, tapsOf: (index: number) => Taps): Axis {
+    const fullKey = `${key} ${sourceSize} ${size} ${border}`;
+    const axis = remembered.get(fullKey) ?? new Axis(sourceSize, size, border, tapsOf);
+    if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+    remembered.set(fullKey, axis);
+    return axis;
+  }
+
+  private constructor(sourceSize: number, size: number, border: Border, tapsOf: (index: number) => Taps) {
+    this.sourceSize = sourceSize;
+    this.size = size;
+    this.border = border;
+    this.#tapsOf = tapsOf;
+  }
+
+  get table(): AxisTable {
+    this.#table ??= this.#build();
+    return this.#table;
+  }
+
+  /** The source pixels that `count` outputs from `first` on depend on. */
+  reach(first: number, count: number): [start: number, length: number] {
+    const { starts, offsets } = this.table;
+    let start = starts[first];
+    let end = start;
+    for (let i = first; i < first + count; i++) {
+      start = Math.min(start, starts[i]);
+      end = Math.max(end, starts[i] + offsets[i + 1] - offsets[i]);
+    }
+    return [start, end - start];
+  }
+
+  quads(first: number, count: number): QuadTable {
+    if (count < this.size) return this.#groupInQuads(first, count);
+    this.#wholeQuads ??= this.#groupInQuads(0, count);
+    return this.#wholeQuads;
+  }
+
+  #build(): AxisTable {
+    const all = Array.from({ length: this.size }, (_, i) => this.#folded(this.#tapsOf(i)));
+    const offsets = new Int32Array(this.size + 1);
+    for (const [i, { weights }] of all.entries()) offsets[i + 1] = offsets[i] + weights.length;
+    const weights = new Float32Array(offsets[this.size]);
+    for (const [i, taps] of all.entries()) weights.set(taps.weights, offsets[i]);
+    return { starts: Int32Array.from(all, ({ start }) => start), offsets, weights };
+  }
+
+  /** Moves the weights past the edge onto the pixels that stand there, so that a wide margin costs nothing. */
+  #folded(taps: Taps): Taps {
+    const { sourceSize, border } = this;
+    const count = taps.weights.length;
+    if (taps.start >= 0 && taps.start + count <= sourceSize) return taps;
+    // Folding a wrap would stretch the taps from one side of the image to the other, which only a small one can afford.
+    if (border === 'wrap' && sourceSize > 4 * count) return taps;
+    const places = taps.weights.map((_, i) => foldIndex(taps.start + i, sourceSize, border));
+    const inside = places.filter((place) => place >= 0);
+    if (inside.length === 0) return { start: foldIndex(taps.start, sourceSize, 'clamp'), weights: [0] };
+    const start = inside.reduce((a, b) => Math.min(a, b));
+    const weights = new Array<number>(inside.reduce((a, b) => Math.max(a, b)) - start + 1).fill(0);
+    for (const [i, place] of places.entries()) if (place >= 0) weights[place - start] += taps.weights[i];
+    return { start, weights };
+  }
+
+  #groupInQuads(first: number, count: number): QuadTable {
+    const table = this.table;
+    const sweeps = new Int32Array(4 * Math.ceil(count / 4));
+    let total = 0;
+    for (let i = 0; i < count; i += 4) {
+      const [start, length] = this.reach(first + i, Math.min(4, count - i));
+      sweeps.set([start, length, total], i);
+      total += length;
+    }
+    const weights = new Float32Array(4 * total);
+    for (let i = 0; i < count; i++) {
+      const lane = i % 4;
+      let at = 4 * (sweeps[i - lane + 2] + table.starts[first + i] - sweeps[i - lane]) + lane;
+      for (let tap = table.offsets[first + i]; tap < table.offsets[first + i + 1]; tap++, at += 4) {
+        weights[at] = table.weights[tap];
+      }
+    }
+    return { sweeps, weights };
+  }
+}

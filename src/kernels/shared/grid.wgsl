@@ -1,0 +1,12 @@
+// A dispatch with more workgroups in x or y than the device allows is folded into z. These functions unfold it.
+// The last workgroups overshoot, so every kernel guards its edges.
+
+var<uniform> gridFold: vec2u;
+
+fn workgroupAt(workgroupId: vec3u) -> vec2u {
+  return workgroupId.xy + workgroupId.z * gridFold;
+}
+
+fn threadAt(globalId: vec3u) -> vec2u {
+  return globalId.xy + globalId.z * gridFold * vec2u(WORKGROUP_X, WORKGROUP_Y);
+}

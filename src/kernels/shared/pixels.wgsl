@@ -1,0 +1,63 @@
+// Formats and borders, numbered as in core/pixels.ts and core/border.ts.
+const U8 = 0;
+const U16 = 1;
+const F32 = 2;
+
+const CLAMP = 0;
+const MIRROR = 1;
+const WRAP = 2;
+const TRANSPARENT = 3;
+
+// The part of an image that a buffer holds: all of it, unless the pass runs in tiles.
+struct View {
+  origin: vec2i,
+  size: vec2i,
+  // In quads.
+  pitch: u32,
+}
+
+// Four pixels side by side, one in each column.
+alias Quad = mat4x4f;
+
+// The last quad of a row may end in padding, which holds junk.
+fn pixelsInQuad(view: View, index: u32) -> i32 {
+  if (view.size.x % 4 == 0) {
+    return 4;
+  }
+  return min(4, view.size.x - 4 * i32(index % view.pitch));
+}
+
+fn unpackU16(words: vec2u) -> vec4f {
+  return vec4f(unpack2x16unorm(words.x), unpack2x16unorm(words.y));
+}
+
+fn packU16(color: vec4f) -> vec2u {
+  return vec2u(pack2x16unorm(color.rg), pack2x16unorm(color.ba));
+}
+
+// The pixel that stands at `index` on an axis of `size` pixels, or -1 where there is none.
+fn foldIndex(index: i32, size: i32, border: i32) -> i32 {
+  if (border == CLAMP) {
+    return clamp(index, 0, size - 1);
+  }
+  if (u32(index) < u32(size)) {
+    return index;
+  }
+  if (border == TRANSPARENT) {
+    return -1;
+  }
+  if (border == WRAP) {
+    return select(index % size, size - 1 - (-1 - index) % size, index < 0);
+  }
+  let period = max(2 * size - 2, 1);
+  let phase = abs(index) % period;
+  return min(phase, period - phase);
+}
+
+fn premultiply(color: vec4f) -> vec4f {
+  return vec4f(color.rgb * color.a, color.a);
+}
+
+fn unpremultiply(color: vec4f) -> vec4f {
+  return vec4f(select(vec3f(), color.rgb / color.a, abs(color.a) > 1e-12), color.a);
+}

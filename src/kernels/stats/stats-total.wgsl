@@ -1,0 +1,16 @@
+// One workgroup merges the others' summaries.
+
+var<storage, read> parts: array<Moments>;
+var<storage, read_write> total: Moments;
+
+@compute @workgroup_size(WORKGROUP_X)
+fn main(@builtin(local_invocation_index) lane: u32) {
+  var own: Moments;
+  for (var i = lane; i < arrayLength(&parts); i += WORKGROUP_X) {
+    own = merge(own, parts[i]);
+  }
+  mergeWorkgroup(own, lane);
+  if (lane == 0) {
+    total = scratch[0];
+  }
+}

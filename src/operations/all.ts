@@ -1,0 +1,4 @@
+// Whatever is exported here is an operation, under that name.
+export * from './color/index.js';
+export * from './filter/index.js';
+export * from './histogram/index.js';

@@ -1,0 +1,1 @@
+export { saturate } from './saturate.js';

@@ -1,0 +1,10 @@
+import { integer } from '../../core/parameters.js';
+import { boxMean, LARGEST_BOX_RADIUS } from '../../kernels/box/box.js';
+import { border, defineOperation } from '../operation.js';
+
+export const boxBlur = defineOperation({
+  summary: 'Takes the mean of a square window, at the same cost for any radius.',
+  parameters: { radius: integer(0, LARGEST_BOX_RADIUS, 'The window is 2 × radius + 1 pixels wide.'), border },
+  bare: 'radius',
+  lower: (image, { radius, border }) => boxMean(image, radius, border),
+});

@@ -1,0 +1,3 @@
+export { boxBlur } from './box-blur.js';
+export { convolve } from './convolve.js';
+export { gaussianBlur } from './gaussian-blur.js';

@@ -1,0 +1,18 @@
+import { choice } from '../../core/parameters.js';
+import { applyLevelMap, equalizationMap } from '../../kernels/equalize/equalize.js';
+import { countHistogram, levelCount } from '../../kernels/histogram/histogram.js';
+import { defineOperation } from '../operation.js';
+
+export const equalize = defineOperation({
+  summary: 'Spreads the levels out, so that each is used about as much.',
+  parameters: {
+    method: choice(['stretch', 'cdf'], "stretch is OpenCV's, and makes the darkest level black.").default('stretch'),
+    mode: choice(['channels', 'luma'], 'Map red, green and blue apart, or shift all by luma.').default('channels'),
+  },
+  bare: 'method',
+  lower(image, { method, mode }) {
+    const levels = levelCount(image.type.format);
+    const counts = countHistogram(image, mode === 'luma' ? ['luma'] : ['red', 'green', 'blue'], levels);
+    return applyLevelMap(image, 'equalize', equalizationMap(counts, levels, method === 'stretch'), mode === 'luma');
+  },
+});

@@ -1,0 +1,1 @@
+export { equalize } from './equalize.js';

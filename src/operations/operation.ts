@@ -1,0 +1,31 @@
+import { BORDERS } from '../core/border.js';
+import { choice, type InputsOf, type Schema, type ValuesOf } from '../core/parameters.js';
+import type { ImageNode } from '../graph/nodes.js';
+
+/** All there is to say about an operation. Its method, flag, recipe step and help are made from this. */
+export interface Operation<S extends Schema = Schema, Bare extends keyof S = keyof S> {
+  readonly summary: string;
+  readonly parameters: S;
+  /** The first parameter, which callers may give without its name. */
+  readonly bare?: Bare;
+  lower(image: ImageNode, values: ValuesOf<S>): ImageNode;
+}
+
+export function defineOperation<S extends Schema, const Bare extends keyof S = never>(
+  operation: Operation<S, Bare>,
+): Operation<S, Bare> {
+  return operation;
+}
+
+/** The object form of an operation's parameters. */
+export type OptionsOf<O> = O extends Operation<infer S, infer _> ? InputsOf<S> : never;
+
+/** The arguments of an operation's method. */
+export type ArgumentsOf<O> =
+  O extends Operation<infer S, infer Bare>
+    ? Record<string, never> extends InputsOf<S>
+      ? [parameters?: InputsOf<S> | S[Bare]['types']['input']]
+      : [parameters: InputsOf<S> | S[Bare]['types']['input']]
+    : never;
+
+export const border = choice(BORDERS, 'What lies past the edge.').default('clamp');
