@@ -1,0 +1,79 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import { isPlainObject } from '../core/errors.js';
+import { invalidParameter } from '../core/parameters.js';
+import { allFinished } from '../core/turns.js';
+import type { Profile } from '../graph/profile.js';
+import { KilnImage } from './image.js';
+import { decodeFile, type FileSource, loadFile } from './opening.js';
+import { type FromPixelsOptions, nodeOfPicture, nodeOfPixels, type PixelSource } from './pixel-io.js';
+import { type Computable, RESULT } from './query.js';
+import type { Session } from './session.js';
+
+/** What `run` takes: an image, a query, or what `pixels`, `encode`, `save` or `ready` has just returned. */
+export type Requestable = Computable<unknown> | Promise<unknown>;
+
+export type ResultsOf<Requests> = {
+  -readonly [Key in keyof Requests]: Requests[Key] extends Computable<infer T> ? T : Awaited<Requests[Key]>;
+};
+
+/** Makes images, and computes them on one backend. */
+export class KilnEngine implements AsyncDisposable {
+  /** @internal */
+  readonly session: Session;
+
+  /** @internal */
+  constructor(session: Session) {
+    this.session = session;
+  }
+
+  get backend(): 'gpu' | 'cpu' {
+    return this.session.backend.kind;
+  }
+
+  /** The device that computes, in words. */
+  get description(): string {
+    return this.session.backend.description;
+  }
+
+  /** The timings of the request that finished last, if the engine was made with `profile`. */
+  get lastProfile(): Profile | undefined {
+    return this.session.lastProfile;
+  }
+
+  /** Decodes a file, and turns it upright. */
+  async open(source: FileSource): Promise<KilnImage> {
+    this.session.assertOpen('open');
+    const picture = await decodeFile(this.session, await loadFile(this.session, 'open', source));
+    return new KilnImage(this.session, nodeOfPicture(picture));
+  }
+
+  fromPixels(pixels: PixelSource, options?: FromPixelsOptions): KilnImage {
+    this.session.assertOpen('fromPixels');
+    return new KilnImage(this.session, nodeOfPixels(pixels, options, this.session.settings.maxPixels));
+  }
+
+  /** Computes several results in one submission, and what they share only once. An image gives its pixels. */
+  async run<const Requests extends Readonly<Record<string, Requestable>>>(
+    requests: Requests,
+  ): Promise<ResultsOf<Requests>> {
+    if (!isPlainObject(requests)) throw invalidParameter('run', 'the requests', 'an object', requests);
+    const entries = Object.entries(requests);
+    const results = entries.map(([key, request]) => {
+      if (request instanceof Promise) return request;
+      if (typeof request?.[RESULT] === 'function') return request[RESULT]();
+      return Promise.reject(invalidParameter('run', key, 'an image, an array, a query or a promise', request));
+    });
+    this.session.combine(results);
+    const values = await allFinished(results);
+    return Object.fromEntries(entries.map(([key], i) => [key, values[i]])) as ResultsOf<Requests>;
+  }
+
+  /** Lets the requests under way finish, then frees the device and the workers. A script exits without it too. */
+  dispose(): Promise<void> {
+    return this.session.dispose();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.dispose();
+  }
+}

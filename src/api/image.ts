@@ -1,0 +1,105 @@
+import type { PixelFormat, Pixels } from '../core/pixels.js';
+import type { FileFormat } from '../formats/file-formats.js';
+import type { ImageNode } from '../graph/nodes.js';
+import type { ArgumentsOf } from '../operations/operation.js';
+import { lowerSteps, type Recipe } from '../operations/recipe.js';
+import { lowerOperation, OPERATION_NAMES, type Operations, type Step } from '../operations/registry.js';
+import {
+  type Histogram,
+  type HistogramChannel,
+  type HistogramOptions,
+  readHistogram,
+  readStats,
+  type Stats,
+} from './measurements.js';
+import { type Kept, pin } from './pin.js';
+import { type PixelsOptions, readPixels } from './pixel-io.js';
+import { type Computable, Query, RESULT } from './query.js';
+import { type EncodeOptions, readEncoded, readSaved, type SaveOptions } from './saving.js';
+import type { Session } from './session.js';
+
+type OperationMethods = { [Name in keyof Operations]: (...args: ArgumentsOf<Operations[Name]>) => KilnImage };
+
+/** An image that stays with the backend until it is disposed of. */
+export type KeptImage = KilnImage & Kept;
+
+export interface KilnImage extends OperationMethods {}
+
+/** A lazy, immutable image. Each operation gives a new one, and nothing is computed until a result is asked for. */
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the static block adds the interface's methods
+export class KilnImage implements Computable<Pixels> {
+  /** @internal */
+  readonly node: ImageNode;
+  /** @internal */
+  readonly session: Session;
+
+  static {
+    for (const name of OPERATION_NAMES) {
+      function method(this: KilnImage, argument?: unknown): KilnImage {
+        return new KilnImage(this.session, lowerOperation(this.node, name, argument));
+      }
+      Object.defineProperty(KilnImage.prototype, name, { value: method, writable: true, configurable: true });
+    }
+  }
+
+  /** @internal */
+  constructor(session: Session, node: ImageNode) {
+    this.session = session;
+    this.node = node;
+  }
+
+  get width(): number {
+    return this.node.type.width;
+  }
+
+  get height(): number {
+    return this.node.type.height;
+  }
+
+  get format(): PixelFormat {
+    return this.node.type.format;
+  }
+
+  /** Applies steps that are given as data. */
+  apply(steps: readonly Step[] | Recipe): KilnImage {
+    return new KilnImage(this.session, lowerSteps(this.node, steps));
+  }
+
+  /** Pins this result, so that chains which start from it do not compute it again. */
+  keep(): KeptImage {
+    const { node, handle } = pin(this.session, this.node);
+    return Object.assign(new KilnImage(this.session, node), handle);
+  }
+
+  pixels<Format extends PixelFormat = PixelFormat>(options?: PixelsOptions<Format>): Promise<Pixels<Format>> {
+    return this.session.request('pixels', () => readPixels(this.node, options)) as Promise<Pixels<Format>>;
+  }
+
+  /** The bytes of a file in that format. */
+  encode(format: FileFormat, options?: EncodeOptions): Promise<Uint8Array<ArrayBuffer>> {
+    return this.session.request('encode', () => readEncoded(this.session, this.node, format, options));
+  }
+
+  /** Writes a file, whole or not at all, and creates missing folders. */
+  save(path: string, options?: SaveOptions): Promise<void> {
+    return this.session.request('save', () => readSaved(this.session, this.node, path, options));
+  }
+
+  /** Counts the pixels that are not fully transparent. */
+  histogram<Channel extends HistogramChannel = 'red' | 'green' | 'blue'>(
+    options?: HistogramOptions<Channel>,
+  ): Query<Histogram<Channel>> {
+    return new Query<Histogram<Channel>>(() =>
+      this.session.request('histogram', () => readHistogram(this.node, options)),
+    );
+  }
+
+  /** Describes the pixels that are not fully transparent. */
+  stats(): Query<Stats> {
+    return new Query(() => this.session.request('stats', () => readStats(this.node)));
+  }
+
+  [RESULT](): Promise<Pixels> {
+    return this.pixels();
+  }
+}

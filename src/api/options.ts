@@ -1,0 +1,46 @@
+import { choice, integer, satisfying } from '../core/parameters.js';
+import { DEFAULT_MAX_PIXELS } from '../core/pixels.js';
+import type { Profile } from '../graph/profile.js';
+
+declare global {
+  // Merges with WebGPU's own types where a project has them, and stands in for them where it has not.
+  interface GPUDevice {}
+}
+
+export const BACKEND_CHOICES = ['auto', 'gpu', 'cpu'] as const;
+
+export interface EngineOptions {
+  /** `auto`, the default, takes a hardware GPU or else the CPU. `gpu` takes any adapter, a software one too. */
+  backend?: (typeof BACKEND_CHOICES)[number];
+  /** A device to share. Kiln never destroys it. */
+  device?: GPUDevice;
+  /** Time each request, for `lastProfile`. A function is also called with each profile. */
+  profile?: boolean | ((profile: Profile) => void);
+  /** The most bytes of GPU memory to hold in images and arrays; by default 2 GiB. */
+  memoryBudget?: number;
+  /** How many requests the GPU may have under way at once; by default 3. */
+  framesInFlight?: number;
+  /** How many workers the CPU backend may start; by default one for each core. */
+  threads?: number;
+  /** The largest image to accept; by default 16,384 × 16,384 pixels. */
+  maxPixels?: number;
+}
+
+export const ENGINE_OPTIONS = {
+  backend: choice(BACKEND_CHOICES, 'Where to compute.').default('auto'),
+  device: satisfying<GPUDevice>('device', 'a GPUDevice', 'A device to share.', isDevice).optional(),
+  profile: satisfying<NonNullable<EngineOptions['profile']>>(
+    'listener',
+    'true, false or a function',
+    'Whether to time requests.',
+    (input) => typeof input === 'boolean' || typeof input === 'function',
+  ).default(false),
+  memoryBudget: integer(2 ** 16, Number.MAX_SAFE_INTEGER, 'Bytes of GPU memory.').default(2 ** 31),
+  framesInFlight: integer(1, 8, 'Requests under way at once.').default(3),
+  threads: integer(1, 256, 'CPU workers.').optional(),
+  maxPixels: integer(1, 2 ** 30, 'The largest image.').default(DEFAULT_MAX_PIXELS),
+};
+
+function isDevice(input: unknown): boolean {
+  return typeof (input as Partial<GPUDevice> | null)?.createComputePipelineAsync === 'function';
+}

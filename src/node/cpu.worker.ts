@@ -1,0 +1,7 @@
+import { parentPort } from 'node:worker_threads';
+import { serveTasks } from '../cpu/worker-protocol.js';
+
+parentPort?.on(
+  'message',
+  serveTasks((reply, transfer) => parentPort?.postMessage(reply, transfer)),
+);

@@ -1,0 +1,88 @@
+import { randomUUID } from 'node:crypto';
+import { chmod, link, lstat, mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { KilnError, reasonOf } from '../core/errors.js';
+import { ignore } from '../core/turns.js';
+
+const CAUSES: Readonly<Record<string, string>> = {
+  EACCES: 'permission denied',
+  EEXIST: 'a part of the path is a file, not a folder',
+  EISDIR: 'it is a folder',
+  ENAMETOOLONG: 'the name is too long',
+  ENOENT: 'no such file or folder',
+  ENOSPC: 'the disk is full',
+  ENOTDIR: 'a part of the path is a file, not a folder',
+  EPERM: 'permission denied',
+  EROFS: 'the file system is read-only',
+};
+
+function codeOf(error: unknown): string {
+  return (error as NodeJS.ErrnoException).code ?? '';
+}
+
+function causeOf(error: unknown): string {
+  return CAUSES[codeOf(error)] ?? reasonOf(error);
+}
+
+export async function readWholeFile(path: string): Promise<Uint8Array> {
+  try {
+    return await readFile(path);
+  } catch (error) {
+    const code = codeOf(error) === 'ENOENT' ? 'file-not-found' : 'read-failed';
+    throw new KilnError(code, `cannot read ${path}: ${causeOf(error)}`, { cause: error });
+  }
+}
+
+export async function refuseExisting(path: string): Promise<void> {
+  if (await lstat(path).catch(ignore)) throw alreadyExists(path);
+}
+
+/** Writes under a temporary name in the same folder, then renames, so that the path never holds half a file. */
+export async function writeWholeFile(
+  path: string,
+  bytes: Uint8Array,
+  { overwrite }: { overwrite: boolean },
+): Promise<void> {
+  // Through a link, the file that it points to is the one to replace.
+  const target = await realpath(path).catch(() => path);
+  const temporary = join(dirname(target), `.kiln-${randomUUID()}.tmp`);
+  try {
+    const existing = await stat(target).catch(ignore);
+    // A device or a pipe, such as /dev/null, must not be replaced by a file.
+    if (existing && !existing.isFile()) return await writeFile(target, bytes);
+    await makeFolder(dirname(target));
+    await writeFile(temporary, bytes, { flag: 'wx' });
+    if (existing) await chmod(temporary, existing.mode).catch(ignore);
+    await (overwrite ? rename(temporary, target) : renameIfAbsent(temporary, path));
+  } catch (error) {
+    if (error instanceof KilnError) throw error;
+    throw new KilnError('write-failed', `cannot write ${path}: ${causeOf(error)}`, { cause: error });
+  } finally {
+    await rm(temporary, { force: true }).catch(ignore);
+  }
+}
+
+// Node's recursive mkdir never returns on a file system that answers "no such folder" for one whose parent exists.
+async function makeFolder(folder: string): Promise<void> {
+  if (await stat(folder).catch(ignore)) return;
+  if (dirname(folder) !== folder) await makeFolder(dirname(folder));
+  await mkdir(folder).catch((error: unknown) => {
+    if (codeOf(error) !== 'EEXIST') throw error;
+  });
+}
+
+async function renameIfAbsent(from: string, to: string): Promise<void> {
+  try {
+    // Unlike a rename, a link fails where the name is taken, even in a race.
+    await link(from, to);
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST') throw alreadyExists(to);
+    // Some file systems have no links.
+    await refuseExisting(to);
+    await rename(from, to);
+  }
+}
+
+function alreadyExists(path: string): KilnError {
+  return new KilnError('file-exists', `${path} exists already`);
+}
