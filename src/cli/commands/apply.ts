@@ -1,0 +1,98 @@
+import type { Command } from 'commander';
+import { KilnImage } from '../../api/image.js';
+import { decodeFile } from '../../api/opening.js';
+import type { EngineOptions } from '../../api/options.js';
+import { nodeOfPicture } from '../../api/pixel-io.js';
+import { locateErrors, reasonOf, show } from '../../core/errors.js';
+import { FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../../formats/file-formats.js';
+import type { ImageNode } from '../../graph/nodes.js';
+import { readWholeFile, refuseExisting } from '../../node/files.js';
+import { lowerSteps, parseRecipe } from '../../operations/recipe.js';
+import { lowerOperation, type OperationName } from '../../operations/registry.js';
+import { backendOption, loadInput, numberOrText, STANDARD_STREAM, withEngine } from '../common.js';
+import { describeProfile } from '../profile-report.js';
+import { addStepFlags } from '../step-flags.js';
+import { UsageError } from '../terminal.js';
+
+interface ApplyOptions {
+  backend: EngineOptions['backend'];
+  output: string;
+  format?: string;
+  quality?: number;
+  lossless?: boolean;
+  overwrite?: boolean;
+  profile?: boolean;
+}
+
+/** A flag's step or a recipe's steps, ready to add to a graph. */
+type Link = (image: ImageNode) => ImageNode;
+
+const HELP = `
+Steps run in the order written. Each operation is a flag with a bare value or key=value pairs, and "kiln ops" lists them:
+
+  kiln apply in.jpg --saturate 1.4 --gaussian-blur sigma=3,border=mirror --equalize -o out.png`;
+
+export function addApply(program: Command): void {
+  const links: (() => Link | Promise<Link>)[] = [];
+  const command = program
+    .command('apply')
+    .summary('run steps on an image')
+    .usage('<input> [steps] -o <output> [options]')
+    .argument('<input>', 'an image file, or - for stdin')
+    .requiredOption('-o, --output <path>', 'the file to write, or - for stdout')
+    .option('--recipe <file>', 'steps from a JSON recipe, at this place in the order')
+    .option('--format <name>', `${FILE_FORMATS.join(', ')} (default: by the extension, or png on stdout)`)
+    .option('--quality <1-100>', 'for JPEG, WebP and AVIF', numberOrText)
+    .option('--lossless', 'for WebP and AVIF')
+    .option('--overwrite', 'replace the output if it exists')
+    .option('--profile', 'print the timings to stderr')
+    .addOption(backendOption())
+    .addHelpText('after', HELP)
+    .on('option:recipe', (path: string) => links.push(() => readRecipe(path)))
+    .action(async (input: string, options: ApplyOptions) =>
+      apply(input, await Promise.all(links.map((it) => it())), options),
+    );
+  addStepFlags(command, ({ op, ...parameters }) => {
+    links.push(() => (image) => lowerOperation(image, op as OperationName, parameters));
+  });
+}
+
+async function readRecipe(path: string): Promise<Link> {
+  const text = new TextDecoder().decode(await readWholeFile(path));
+  const recipe = locateErrors(path, () => parseRecipe(text));
+  return (image) => locateErrors(path, () => lowerSteps(image, recipe));
+}
+
+async function apply(input: string, links: readonly Link[], options: ApplyOptions): Promise<void> {
+  const { backend, output, quality, lossless, overwrite = false, profile = false } = options;
+  const format = outputFormat(options);
+  const toStdout = output === STANDARD_STREAM;
+  if (toStdout && process.stdout.isTTY) throw new UsageError('stdout is a terminal; redirect it, or give -o a file');
+  if (!toStdout && !overwrite) await refuseExisting(output);
+
+  await withEngine({ backend, profile }, async (kiln) => {
+    const source = nodeOfPicture(await decodeFile(kiln.session, await loadInput(kiln, input)));
+    const image = new KilnImage(
+      kiln.session,
+      links.reduce((node, link) => link(node), source),
+    );
+    if (toStdout) process.stdout.write(await image.encode(format, { quality, lossless }));
+    else await image.save(output, { format, quality, lossless, overwrite });
+    if (!profile) return;
+    const { lastProfile, description } = kiln;
+    process.stderr.write(`${lastProfile ? describeProfile(lastProfile, description) : 'nothing was computed'}\n`);
+  });
+}
+
+function outputFormat({ format, output }: ApplyOptions): FileFormat {
+  if (format !== undefined) {
+    const named = formatNamed(format);
+    if (!named) throw new UsageError(`--format must be one of ${FILE_FORMATS.join(', ')}, got ${show(format)}`);
+    return named;
+  }
+  try {
+    return output === STANDARD_STREAM ? 'png' : formatOfPath(output);
+  } catch (error) {
+    throw new UsageError(reasonOf(error));
+  }
+}

@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+import { listOperations, type OperationInfo, operationNamed } from '../../operations/registry.js';
+import { flagOf } from '../step-flags.js';
+import { print, printJson } from '../terminal.js';
+
+export function addOps(program: Command): void {
+  program
+    .command('ops')
+    .description('list the operations and their parameters')
+    .argument('[name]', 'show this one alone')
+    .option('--json', 'print JSON')
+    .action((typed: string | undefined, { json }: { json?: boolean }) => {
+      const all = listOperations();
+      const wanted = typed && (all.find(({ name }) => flagOf(name) === `--${typed}`)?.name ?? operationNamed(typed));
+      const operations = all.filter(({ name }) => !wanted || name === wanted);
+      if (json) printJson(operations);
+      else print(operations.map(describe).join('\n\n'));
+    });
+}
+
+function describe({ name, summary, parameters, bare }: OperationInfo): string {
+  const lines = Object.entries(parameters).map(([key, { expected, doc, required, default: fallback }]) => {
+    const shown = typeof fallback === 'string' ? fallback : JSON.stringify(fallback);
+    const need = required ? '' : fallback === undefined ? '; optional' : `; default ${shown}`;
+    return `    ${key}: ${expected}${need}. ${doc}`;
+  });
+  return [`${flagOf(name)}${bare ? ` <${bare}>` : ''}`, `  ${summary}`, ...lines].join('\n');
+}

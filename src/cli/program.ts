@@ -1,0 +1,49 @@
+import { Command, CommanderError } from 'commander';
+import { KilnError, reasonOf } from '../core/errors.js';
+import version from '../generated/version.js';
+import { addApply } from './commands/apply.js';
+import { addDevices } from './commands/devices.js';
+import { addDoctor } from './commands/doctor.js';
+import { addInfo } from './commands/info.js';
+import { addOps } from './commands/ops.js';
+import { suggestFlag } from './step-flags.js';
+import { ExitCode, report, UsageError } from './terminal.js';
+
+const COMMANDS = [addApply, addInfo, addOps, addDevices, addDoctor];
+
+const USAGE_CODES = new Set<KilnError['code']>(['invalid-parameter', 'unknown-operation', 'invalid-recipe']);
+
+/** Runs one command line, and gives its exit code. */
+export async function runProgram(args: readonly string[]): Promise<number> {
+  const program = new Command('kiln')
+    .description('Image processing and compute, on the GPU where there is one.')
+    .version(version)
+    .exitOverride()
+    .configureOutput({ outputError: (message) => report(rephrase(message)) });
+  for (const add of COMMANDS) add(program);
+  // A reader that has seen enough, such as head, closes the pipe.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') report(`cannot write to stdout: ${reasonOf(error)}`);
+    process.exit(error.code === 'EPIPE' ? ExitCode.done : ExitCode.failed);
+  });
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return Number(process.exitCode ?? ExitCode.done);
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? ExitCode.done : ExitCode.badUsage;
+    const code = error instanceof KilnError ? error.code : undefined;
+    report(code === 'file-exists' ? `${reasonOf(error)}; add --overwrite to replace it` : (error as Error).message);
+    return error instanceof UsageError || (code && USAGE_CODES.has(code)) ? ExitCode.badUsage : ExitCode.failed;
+  }
+}
+
+/** Puts commander's message on one line. It suggests no hidden flags, which the operations are. */
+function rephrase(message: string): string {
+  const line = message
+    .trim()
+    .replace(/^error: /, '')
+    .replace(/\n\(Did you mean (.*)\)/, '; did you mean $1');
+  const flag = /^unknown option '(--[^'=]*)[^']*'/.exec(line);
+  const operation = flag && suggestFlag(flag[1]);
+  return operation ? `${flag[0]}; did you mean ${operation}?` : line;
+}

@@ -1,0 +1,35 @@
+export const ExitCode = { done: 0, failed: 1, badUsage: 2 } as const;
+
+/** A command line that cannot be carried out as it is written. */
+export class UsageError extends Error {}
+
+/** File names and file contents end up in messages, and must not steer the terminal. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}
+
+/** One line on stderr, which leaves stdout to the results. */
+export function report(message: string): void {
+  process.stderr.write(`kiln: ${printable(message)}\n`);
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(
+    JSON.stringify(value, (_, member) => (ArrayBuffer.isView(member) ? Array.from(member as Uint32Array) : member)),
+  );
+}
+
+/** Lines up columns. Those whose numbers are in `rightAligned` end in line, and the others start in line. */
+export function table(rows: readonly (readonly string[])[], rightAligned: readonly number[] = []): string {
+  const widthOf = (column: number): number => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0);
+  const widths = Array.from({ length: rows.reduce((most, row) => Math.max(most, row.length), 0) }, (_, i) =>
+    widthOf(i),
+  );
+  const pad = (cell: string, i: number): string =>
+    rightAligned.includes(i) ? cell.padStart(widths[i]) : cell.padEnd(widths[i]);
+  return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+}
