@@ -1,0 +1,48 @@
+import { describe } from 'vitest';
+import { findAdapter } from '../../src/node/adapter.ts';
+import { createEngine } from '../../src/node/index.ts';
+
+export const BACKENDS = ['cpu', 'gpu'];
+
+const shared = new Map();
+
+/** The engine that all tests of a backend share. Without an adapter, `gpu` throws: those tests fail, and never skip. */
+export function engineFor(backend) {
+  if (!shared.has(backend)) shared.set(backend, createEngine({ backend, profile: true }));
+  return shared.get(backend);
+}
+
+/** Declares a suite once for each backend. `define` gets that backend's shared engine, and its name. */
+export function describeBackends(name, define) {
+  for (const backend of BACKENDS)
+    describe(`${name} (${backend})`, async () => define(await engineFor(backend), backend));
+}
+
+/** A device with WebGPU's default limits, and no optional feature but those asked for. */
+export async function plainDevice(requiredFeatures = []) {
+  const adapter = await findAdapter({ software: true });
+  if (!adapter) throw new Error('the GPU tests need a WebGPU adapter; "npm test" sets one up');
+  const device = await adapter.requestDevice({ requiredFeatures });
+  device.onuncapturederror = (event) => event.preventDefault();
+  return device;
+}
+
+/** A shared engine on a plain device: no subgroups, no timestamps, default limits. */
+export function plainEngine() {
+  if (!shared.has('plain'))
+    shared.set(
+      'plain',
+      plainDevice().then((device) => createEngine({ device, profile: true })),
+    );
+  return shared.get('plain');
+}
+
+/** Runs `use` on an engine of its own, for tests that count, break or dispose of things. */
+export async function withEngine(options, use) {
+  const kiln = await createEngine(options);
+  try {
+    return await use(kiln);
+  } finally {
+    await kiln.dispose();
+  }
+}
