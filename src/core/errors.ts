@@ -12,11 +12,13 @@ export type KilnErrorCode =
   | 'unsupported-format'
   | 'damaged-file'
   | 'no-gpu'
+  | 'needs-gpu'
   | 'shader-error'
   | 'gpu-failed'
   | 'device-lost'
   | 'cpu-failed'
   | 'out-of-memory'
+  | 'aborted'
   | 'disposed';
 
 /** Every error that Kiln raises. Match on `code`; the message is for people. */
