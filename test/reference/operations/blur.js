@@ -2,16 +2,18 @@ import { generate, pixelAt, premultiplied, unpremultiplied } from '../image.js';
 
 /** The sum of the pixels under `rows`, a kernel that is centred on each pixel in turn. */
 export function correlate(image, rows, border) {
-  return generate(image, (x, y) => {
-    const sum = [0, 0, 0, 0];
-    for (const [j, row] of rows.entries()) {
-      for (const [i, weight] of row.entries()) {
-        const color = pixelAt(image, x + i - (row.length >> 1), y + j - (rows.length >> 1), border);
-        for (let channel = 0; channel < 4; channel++) sum[channel] += weight * color[channel];
+  const [across, down] = [rows[0].length >> 1, rows.length >> 1];
+  const extent = { ...image, width: image.width + 2 * across, height: image.height + 2 * down };
+  const { width, data } = generate(extent, (x, y) => pixelAt(image, x - across, y - down, border));
+  return generate(image, (x, y) =>
+    [0, 1, 2, 3].map((channel) => {
+      let sum = 0;
+      for (let j = 0; j < rows.length; j++) {
+        for (let i = 0; i < rows[j].length; i++) sum += rows[j][i] * data[4 * ((y + j) * width + x + i) + channel];
       }
-    }
-    return sum;
-  });
+      return sum;
+    }),
+  );
 }
 
 function blur(image, weights, border) {

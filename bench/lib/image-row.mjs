@@ -1,0 +1,56 @@
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import { clamped, fromPixels } from '../../test/reference/image.js';
+import { findMismatch } from '../../test/support/compare.js';
+import { timeKernels } from './timing.mjs';
+
+const REFERENCES = new URL('../../test/reference/operations/', import.meta.url);
+const WINDOW = 16;
+
+async function loadSpecs() {
+  const modules = readdirSync(REFERENCES).map((name) => import(new URL(name, REFERENCES)));
+  return Object.assign({}, ...(await Promise.all(modules)));
+}
+
+/** A rectangle of pixels, or of a reference image. */
+export function cut(image, left, top, width, height) {
+  const data = new image.data.constructor(4 * width * height);
+  for (let y = 0; y < height; y++) {
+    const start = 4 * ((top + y) * image.width + left);
+    data.set(image.data.subarray(start, start + 4 * width), 4 * y * width);
+  }
+  return { ...image, width, height, data };
+}
+
+/** The float64 reference is too slow for a whole frame, so it is run on both far corners and the middle. */
+async function checkWindows(source, result, steps, reach) {
+  const specs = await loadSpecs();
+  for (const part of [0, 0.5, 1]) {
+    const [x, y] = [source.width, source.height].map((size) => Math.floor(part * (size - WINDOW)));
+    const [left, top] = [Math.max(0, x - reach), Math.max(0, y - reach)];
+    const [right, bottom] = [Math.min(source.width, x + WINDOW + reach), Math.min(source.height, y + WINDOW + reach)];
+    let expected = fromPixels(cut(source, left, top, right - left, bottom - top));
+    for (const { op, ...parameters } of steps) expected = clamped(specs[op].reference(expected, parameters));
+    const rules = specs[steps.at(-1).op].compare?.(steps.at(-1), 'u8');
+    const window = cut(expected, x - left, y - top, WINDOW, WINDOW);
+    assert.equal(findMismatch(cut(result, x, y, WINDOW, WINDOW), window, rules), undefined);
+  }
+}
+
+/**
+ * A row for steps on the frame. Where an output depends only on the pixels within `reach` of its place, the result is
+ * checked against the tests' references. Any other row gives its own `check(source, result)`.
+ */
+export function imageRow({ steps, reach = 0, check, ...row }) {
+  return {
+    ...row,
+    steps,
+    prepare: ({ kiln, image, pixels }) => ({
+      run: () => timeKernels(kiln, image.apply(steps)),
+      async check() {
+        const result = await image.apply(steps).pixels();
+        await (check ? check(pixels, result) : checkWindows(pixels, result, steps, reach));
+      },
+    }),
+  };
+}
