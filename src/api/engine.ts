@@ -3,6 +3,8 @@ import { isPlainObject } from '../core/errors.js';
 import { invalidParameter } from '../core/parameters.js';
 import { allFinished } from '../core/turns.js';
 import type { Profile } from '../graph/profile.js';
+import { KilnArray } from './array.js';
+import { type ArrayData, type ArrayOptions, type ElementTypeOf, nodesOfData } from './array-io.js';
 import { KilnImage } from './image.js';
 import { decodeFile, type FileSource, loadFile } from './opening.js';
 import { type FromPixelsOptions, nodeOfPicture, nodeOfPixels, type PixelSource } from './pixel-io.js';
@@ -50,6 +52,12 @@ export class KilnEngine implements AsyncDisposable {
   fromPixels(pixels: PixelSource, options?: FromPixelsOptions): KilnImage {
     this.session.assertOpen('fromPixels');
     return new KilnImage(this.session, nodeOfPixels(pixels, options, this.session.settings.maxPixels));
+  }
+
+  /** An array of the numbers in a `Uint32Array`, `Int32Array` or `Float32Array`. */
+  array<Data extends ArrayData>(data: Data, options?: ArrayOptions): KilnArray<ElementTypeOf<Data>> {
+    this.session.assertOpen('array');
+    return new KilnArray(this.session, nodesOfData(data, options));
   }
 
   /** Computes several results in one submission, and what they share only once. An image gives its pixels. */

@@ -6,6 +6,8 @@ export type { FileFormat } from '../formats/file-formats.js';
 export type { PassProfile, Profile } from '../graph/profile.js';
 export { parseRecipe, type Recipe } from '../operations/recipe.js';
 export { listOperations, type OperationInfo, type Step } from '../operations/registry.js';
+export type { ElementType, KeptArray, KilnArray } from './array.js';
+export type { ArrayOptions, ReadOptions } from './array-io.js';
 export type { KilnEngine } from './engine.js';
 export type { KeptImage, KilnImage } from './image.js';
 export type { ChannelStats, Histogram, HistogramOptions, Stats } from './measurements.js';

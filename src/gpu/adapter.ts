@@ -37,6 +37,7 @@ export function describeAdapter(info: GPUAdapterInfo): string {
 export function traitsOf({ features, limits, adapterInfo }: GPUDevice): GpuTraits {
   return {
     subgroups: features.has('subgroups'),
+    subgroupSizes: [adapterInfo.subgroupMinSize ?? 4, adapterInfo.subgroupMaxSize ?? 128],
     software: adapterInfo.isFallbackAdapter,
     maxWorkgroupBytes: limits.maxComputeWorkgroupStorageSize,
     maxWorkgroupInvocations: limits.maxComputeInvocationsPerWorkgroup,

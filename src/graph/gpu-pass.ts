@@ -8,6 +8,7 @@ import type { ImageType } from './types.js';
 /** What a kernel may adapt to. */
 export interface GpuTraits {
   readonly subgroups: boolean;
+  readonly subgroupSizes: readonly [min: number, max: number];
   /** A driver that runs on the CPU. */
   readonly software: boolean;
   readonly maxWorkgroupBytes: number;
