@@ -1,14 +1,15 @@
+import { allocatePixels, expandToRgba, hasAlpha, pixelArray, type Samples } from '../core/channels.js';
 import { KilnError, show } from '../core/errors.js';
-import { allocateBytes, bytesOf, viewAs } from '../core/memory.js';
+import { allocateBytes, bytesOf, copyRows } from '../core/memory.js';
 import { boolean, choice, invalidParameter, parseOptions, satisfying } from '../core/parameters.js';
 import {
+  BYTES_PER_PIXEL,
   checkPixelCount,
   formatOf,
   isOpaque,
   PIXEL_ARRAYS,
   PIXEL_FORMATS,
   type Picture,
-  type PixelArrays,
   type PixelFormat,
   type Pixels,
 } from '../core/pixels.js';
@@ -19,15 +20,19 @@ import type { Reading } from './session.js';
 
 export type PixelData = Uint8Array | Uint8ClampedArray | Uint16Array | Float32Array;
 
-/** RGBA with straight alpha, as in `ImageData`. The array's type gives the format. */
+/** By default RGBA with straight alpha, as in `ImageData`. The array's type gives the format. */
 export interface PixelSource {
   readonly width: number;
   readonly height: number;
   readonly data: PixelData;
+  /** 1 for grey, 2 for grey and alpha, 3 for RGB, or 4, the default, for RGBA. */
+  readonly channels?: number;
+  /** The bytes from the start of one row to the start of the next, where rows are padded. */
+  readonly stride?: number;
 }
 
 export interface FromPixelsOptions {
-  /** With false, the image uses the caller's array, which must not change while the image is in use. */
+  /** With false, unpadded RGBA is used where it lies, and must not change while the image is in use. */
   copy?: boolean;
 }
 
@@ -39,6 +44,13 @@ export interface PixelsOptions<Format extends PixelFormat = PixelFormat> {
 }
 
 const PIXEL_DATA = 'a Uint8Array, Uint8ClampedArray, Uint16Array or Float32Array';
+
+const LAYOUTS: ReadonlyMap<number, string> = new Map([
+  [1, 'grey'],
+  [2, 'grey and alpha'],
+  [3, 'RGB'],
+  [4, 'RGBA'],
+]);
 
 const FROM_PIXELS_OPTIONS = { copy: boolean('Whether to copy the data.').default(true) };
 
@@ -53,25 +65,48 @@ export function nodeOfPicture({ width, height, data, opaque, gray }: Picture): I
 
 export function nodeOfPixels(source: PixelSource, options: unknown, maxPixels: number): ImageNode {
   const { copy } = parseOptions('fromPixels', FROM_PIXELS_OPTIONS, options);
+  const { format, samples } = parseSource(source, maxPixels);
+  const { width, height, channels, pitch } = samples;
+  let data: Pixels['data'];
+  if (channels !== 4) data = expandToRgba(samples, format);
+  else if (!copy && pitch === 4 * width) data = pixelArray(format, bytesOf(source.data.subarray(0, pitch * height)));
+  else {
+    data = allocatePixels(format, width * height);
+    const rowBytes = width * BYTES_PER_PIXEL[format];
+    const from = { bytes: bytesOf(source.data), pitch: pitch * data.BYTES_PER_ELEMENT };
+    copyRows(from, { bytes: bytesOf(data), pitch: rowBytes }, rowBytes, height);
+  }
+  return nodeOfPicture({ width, height, data, opaque: !hasAlpha(channels) || isOpaque(data), gray: channels < 3 });
+}
+
+function parseSource(source: PixelSource, maxPixels: number): { format: PixelFormat; samples: Samples } {
   if (typeof source !== 'object' || source === null)
     throw invalidPixels(`expected { width, height, data }, got ${show(source)}`);
-  const { width, height } = source;
+  const { width, height, data, channels = 4, stride } = source;
   for (const [name, side] of Object.entries({ width, height })) {
     if (!Number.isInteger(side) || side < 1)
       throw invalidPixels(`${name} must be a whole number from 1 up, got ${show(side)}`);
   }
-  const format = formatOf(source.data);
-  if (!format) throw invalidPixels(`data must be ${PIXEL_DATA}, got ${show(source.data)}`);
+  const format = formatOf(data);
+  if (!format) throw invalidPixels(`data must be ${PIXEL_DATA}, got ${show(data)}`);
+  const layout = LAYOUTS.get(channels);
+  if (!layout) throw invalidPixels(`channels must be 1, 2, 3 or 4, got ${show(channels)}`);
   checkPixelCount('fromPixels', width, height, maxPixels);
-  if (source.data.length !== 4 * width * height) {
-    throw invalidPixels(
-      `data must have a length of ${4 * width * height} for ${width}×${height} RGBA, got ${source.data.length}`,
-    );
+
+  const [rowLength, valueBytes] = [width * channels, data.BYTES_PER_ELEMENT];
+  const pitch = stride === undefined ? rowLength : stride / valueBytes;
+  if (stride !== undefined && !(Number.isInteger(stride) && Number.isInteger(pitch) && pitch >= rowLength)) {
+    const expected = `a multiple of ${valueBytes} from ${rowLength * valueBytes} up, in bytes`;
+    throw invalidPixels(`stride must be ${expected}, got ${show(stride)}`);
   }
-  const bytes = copy ? allocateBytes(source.data.byteLength) : bytesOf(source.data);
-  if (copy) bytes.set(bytesOf(source.data));
-  const data = pixelArray(format, bytes);
-  return nodeOfPicture({ width, height, data, opaque: isOpaque(data), gray: false });
+  const length = pitch * (height - 1) + rowLength;
+  if (stride === undefined ? data.length !== length : data.length < length) {
+    const expected = `${stride === undefined ? '' : 'at least '}${length} for ${width}×${height} ${layout}`;
+    const fitting = data.length / (width * height);
+    const advice = LAYOUTS.has(fitting) ? `; for ${LAYOUTS.get(fitting)}, give channels: ${fitting}` : '';
+    throw invalidPixels(`data must have a length of ${expected}, got ${data.length}${advice}`);
+  }
+  return { format, samples: { width, height, channels, pitch, data } };
 }
 
 export function readPixels(image: ImageNode, options: unknown): Reading<Pixels> {
@@ -90,10 +125,6 @@ export function readPixels(image: ImageNode, options: unknown): Reading<Pixels> 
   const bytes = into ? bytesOf(into) : allocateBytes(hostBytes(node.type));
   const data = into instanceof PIXEL_ARRAYS[format] ? (into as Pixels['data']) : pixelArray(format, bytes);
   return { targets: [{ node, into: bytes }], finish: () => ({ width, height, data }) };
-}
-
-function pixelArray(format: PixelFormat, bytes: Uint8Array): PixelArrays[PixelFormat] {
-  return viewAs<PixelArrays[PixelFormat]>(PIXEL_ARRAYS[format], bytes);
 }
 
 function invalidPixels(message: string): KilnError {
