@@ -1,32 +1,59 @@
-import { asKilnError, KilnError } from '../core/errors.js';
+import { asKilnError, isPlainObject, KilnError } from '../core/errors.js';
 import { bytesOf } from '../core/memory.js';
-import { invalidParameter } from '../core/parameters.js';
-import { decodePpm, isPpm } from '../formats/ppm.js';
-import type { DecodedPicture } from './platform.js';
+import { integer, invalidParameter, parseOptions, satisfying } from '../core/parameters.js';
+import type { Picture } from '../core/pixels.js';
+import { checkClaim, checkFileSize, DEFAULT_MAX_FILE_BYTES } from '../formats/file-checks.js';
+import { claimOf, identify } from '../formats/signatures.js';
+import type { DecodedPicture, DecoderSettings, LoadedFile } from './platform.js';
 import type { Session } from './session.js';
+
+export type { LoadedFile };
 
 /** A path, a file's bytes, or a Blob. */
 export type FileSource = string | Uint8Array | ArrayBuffer | Blob;
 
-/** A file's content, and what messages call it. */
-export interface LoadedFile {
-  readonly bytes: Uint8Array;
-  readonly name: string;
+export interface OpenOptions {
+  /**
+   * The size that is needed, once the picture is upright. A JPEG or WebP several times that size is decoded smaller,
+   * which is faster, but never smaller than this. Follow it with `resize`.
+   */
+  shrinkTo?: { width?: number; height?: number };
 }
 
+export interface OpenedFile extends DecodedPicture {
+  /** The file's format, such as `jpeg`. */
+  readonly fileFormat: string;
+}
+
+const SIDE = integer(1, 2 ** 30, 'In pixels.').optional();
+
+const OPEN_OPTIONS = {
+  shrinkTo: satisfying(
+    'size',
+    '{ width, height }, or one of them',
+    'The size that is needed.',
+    isPlainObject,
+  ).optional(),
+};
+
+const READABLE = 'JPEG, PNG, WebP, AVIF, TIFF, GIF, BMP or Netpbm';
+
 export async function loadFile({ platform }: Session, action: string, source: FileSource): Promise<LoadedFile> {
+  const maxBytes = DEFAULT_MAX_FILE_BYTES;
   let file: LoadedFile;
-  if (typeof source === 'string' && source !== '') file = { bytes: await platform.readFile(source), name: source };
+  if (typeof source === 'string' && source) file = { bytes: await platform.readFile(source, maxBytes), name: source };
   else if (ArrayBuffer.isView(source)) file = { bytes: bytesOf(source), name: 'the data' };
   else if (source instanceof ArrayBuffer) file = { bytes: new Uint8Array(source), name: 'the data' };
-  else if (source instanceof Blob) file = await loadBlob(source);
+  else if (source instanceof Blob) file = await loadBlob(source, maxBytes);
   else throw invalidParameter(action, 'the source', 'a path, bytes or a Blob', source);
+  checkFileSize(file.name, file.bytes.length, maxBytes);
   if (file.bytes.length === 0) throw new KilnError('damaged-file', `${file.name} is empty: expected an image`);
   return file;
 }
 
-async function loadBlob(blob: Blob & { name?: string }): Promise<LoadedFile> {
+async function loadBlob(blob: Blob & { name?: string }, maxBytes: number): Promise<LoadedFile> {
   const name = blob.name ?? 'the Blob';
+  checkFileSize(name, blob.size, maxBytes);
   try {
     return { bytes: new Uint8Array(await blob.arrayBuffer()), name };
   } catch (error) {
@@ -36,9 +63,39 @@ async function loadBlob(blob: Blob & { name?: string }): Promise<LoadedFile> {
 
 /** The content decides the format, never the name. */
 export async function decodeFile(
-  { platform, settings }: Session,
-  { bytes, name }: LoadedFile,
-): Promise<DecodedPicture> {
-  if (isPpm(bytes)) return { ...decodePpm(bytes, name, settings.maxPixels), fileFormat: 'ppm' };
-  return platform.decode(bytes, name, settings.maxPixels);
+  { platform, settings: { maxPixels } }: Session,
+  file: LoadedFile,
+  options?: OpenOptions,
+): Promise<OpenedFile> {
+  const shrinkTo = parseShrinkTo(options);
+  const { bytes, name } = file;
+  const signature = identify(bytes);
+  if (!signature) throw new KilnError('unsupported-format', `${name} is not an image: expected ${READABLE}`);
+  const { format, title, reader } = signature;
+  const unreadable = `${name} is ${title}, which this install cannot read: expected ${READABLE}`;
+  if (reader === 'none') throw new KilnError('unsupported-format', unreadable);
+  if (reader === 'kiln') return { ...(await loadReader(format))(bytes, name, maxPixels), fileFormat: format };
+
+  const claim = claimOf(bytes, format);
+  if (claim) checkClaim(name, claim, bytes.length, maxPixels);
+  try {
+    return { ...(await platform.decode(file, format, { maxPixels, shrinkTo })), fileFormat: format };
+  } catch (error) {
+    if (error instanceof KilnError || reader === 'platform') {
+      throw asKilnError(error, 'damaged-file', `${name} is damaged or cut off`);
+    }
+    throw new KilnError('unsupported-format', unreadable, { cause: error });
+  }
+}
+
+function parseShrinkTo(options: unknown): DecoderSettings['shrinkTo'] {
+  const { shrinkTo } = parseOptions('open', OPEN_OPTIONS, options);
+  if (!shrinkTo) return undefined;
+  const size = parseOptions('open: shrinkTo', { width: SIDE, height: SIDE }, shrinkTo);
+  return size.width || size.height ? size : undefined;
+}
+
+async function loadReader(format: string): Promise<(bytes: Uint8Array, name: string, maxPixels: number) => Picture> {
+  if (format === 'bmp') return (await import('../formats/bmp/read.js')).readBmp;
+  return (await import('../formats/netpbm/read.js')).readNetpbm;
 }

@@ -1,18 +1,32 @@
+import { pixelArray } from '../core/channels.js';
 import { KilnError } from '../core/errors.js';
-import { boolean, integer, invalidParameter, Parameter, parseOptions, parseParameter } from '../core/parameters.js';
-import type { Pixels } from '../core/pixels.js';
-import { FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../formats/file-formats.js';
-import { encodePpm } from '../formats/ppm.js';
+import {
+  boolean,
+  integer,
+  invalidParameter,
+  Parameter,
+  parseOptions,
+  parseParameter,
+  type ValuesOf,
+} from '../core/parameters.js';
+import { FULL_SCALE, formatOf, isOpaque, type Picture, type Pixels } from '../core/pixels.js';
+import { CAPACITIES, FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../formats/file-formats.js';
 import type { ImageNode } from '../graph/nodes.js';
+import { convertFormat } from '../kernels/convert/convert.js';
+import { lowerOperation } from '../operations/registry.js';
 import { readPixels } from './pixel-io.js';
-import type { EncoderSettings } from './platform.js';
+import type { EncoderSettings, Metadata, Platform } from './platform.js';
 import type { Reading, Session } from './session.js';
 
 export interface EncodeOptions {
   /** From 1 to 100, for JPEG, WebP and AVIF. */
   quality?: number;
-  /** For WebP and AVIF. PNG, TIFF and PPM always are. */
+  /** For WebP and AVIF. The other formats always are, but for JPEG, which never is. */
   lossless?: boolean;
+  /** For JPEG and PNG: a file that shows a coarse picture while it loads. */
+  progressive?: boolean;
+  /** Write the EXIF, XMP and pixel density of the file that this image's chain was opened from. */
+  keepMetadata?: boolean;
 }
 
 export interface SaveOptions extends EncodeOptions {
@@ -30,6 +44,8 @@ const FORMAT = new Parameter<FileFormat>(
 const ENCODE_OPTIONS = {
   quality: integer(1, 100, 'For lossy formats.').optional(),
   lossless: boolean('For formats that can be either.').optional(),
+  progressive: boolean('Whether a coarse picture comes first.').optional(),
+  keepMetadata: boolean('Whether to write the metadata.').default(false),
 };
 
 const SAVE_OPTIONS = {
@@ -43,15 +59,22 @@ export function readEncoded(
   image: ImageNode,
   format: unknown,
   options: unknown,
+  metadata?: Metadata,
 ): Reading<Uint8Array<ArrayBuffer>> {
   const settings = parseOptions('encode', ENCODE_OPTIONS, options);
-  return encoding(session, image, parseParameter('encode', 'format', FORMAT, format), settings);
+  return encoding(session, image, parseParameter('encode', 'format', FORMAT, format), settings, metadata);
 }
 
-export function readSaved(session: Session, image: ImageNode, path: unknown, options: unknown): Reading<void> {
+export function readSaved(
+  session: Session,
+  image: ImageNode,
+  path: unknown,
+  options: unknown,
+  metadata?: Metadata,
+): Reading<void> {
   if (typeof path !== 'string' || path === '') throw invalidParameter('save', 'the path', 'a file name', path);
   const { format = formatOfPath(path), overwrite, ...settings } = parseOptions('save', SAVE_OPTIONS, options);
-  const { targets, finish } = encoding(session, image, format, settings);
+  const { targets, finish } = encoding(session, image, format, settings, metadata);
   return { targets, finish: async () => session.platform.writeFile(path, await finish(), { overwrite }) };
 }
 
@@ -59,18 +82,57 @@ function encoding(
   { platform }: Session,
   image: ImageNode,
   format: FileFormat,
-  settings: EncoderSettings,
+  { keepMetadata, ...settings }: ValuesOf<typeof ENCODE_OPTIONS>,
+  metadata: Metadata | undefined,
 ): Reading<Uint8Array<ArrayBuffer>> {
   if (settings.lossless && format === 'jpeg') {
     throw new KilnError('invalid-parameter', 'lossless needs a format other than JPEG, which always loses detail');
   }
-  const { opaque, gray } = image.type;
-  const pixels = readPixels(image, { format: 'u8' });
+  const stored = fitToFormat(image, format);
+  const { opaque, gray } = stored.type;
+  const { targets, finish } = readWithoutCopy(stored);
   return {
-    targets: pixels.targets,
+    targets,
     async finish() {
-      const picture = (await pixels.finish()) as Pixels<'u8'>;
-      return format === 'ppm' ? encodePpm(picture) : platform.encode({ ...picture, opaque, gray }, format, settings);
+      const pixels = opaque || CAPACITIES[format].alpha ? await finish() : overWhite(await finish());
+      const picture = { ...pixels, gray, opaque: opaque || isOpaque(pixels.data) };
+      return write(platform, picture, format, { ...settings, metadata: keepMetadata ? metadata : undefined });
     },
   };
+}
+
+/** Adds the steps that take from an image what the format cannot hold. */
+function fitToFormat(image: ImageNode, format: FileFormat): ImageNode {
+  const { deep, longestSide } = CAPACITIES[format];
+  const { width, height } = image.type;
+  if (Math.max(width, height) > longestSide) {
+    throw new KilnError('too-large', `${format} holds up to ${longestSide} pixels a side, got ${width}×${height}`);
+  }
+  let result = image;
+  if (format === 'pgm' && !result.type.gray) result = lowerOperation(result, 'saturate', 0);
+  return convertFormat(result, deep && image.type.format !== 'u8' ? 'u16' : 'u8');
+}
+
+function readWithoutCopy(image: ImageNode): Reading<Pixels> {
+  if (image.kind !== 'source') return readPixels(image, {});
+  const { width, height, format } = image.type;
+  return { targets: [], finish: () => ({ width, height, data: pixelArray(format, image.bytes) }) };
+}
+
+async function write(
+  platform: Platform,
+  picture: Picture,
+  format: FileFormat,
+  settings: EncoderSettings,
+): Promise<Uint8Array<ArrayBuffer>> {
+  if (format === 'bmp') return (await import('../formats/bmp/write.js')).writeBmp(picture);
+  if (format !== 'ppm' && format !== 'pgm') return platform.encode(picture, format, settings);
+  return (await import('../formats/netpbm/write.js')).writeNetpbm(picture, format);
+}
+
+function overWhite(pixels: Pixels): Pixels {
+  const { data } = pixels;
+  const full = FULL_SCALE[formatOf(data)];
+  const blend = (value: number, i: number): number => Math.round(full + ((value - full) * data[i | 3]) / full);
+  return { ...pixels, data: data.map((value, i) => (i % 4 === 3 ? full : blend(value, i))) };
 }

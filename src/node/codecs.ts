@@ -1,74 +1,85 @@
-import type { Sharp } from 'sharp';
-import type { DecodedPicture, EncoderSettings } from '../api/platform.js';
-import { asKilnError, KilnError, reasonOf } from '../core/errors.js';
-import { viewAs } from '../core/memory.js';
-import { checkPixelCount, isOpaque, type Picture } from '../core/pixels.js';
-import type { FileFormat } from '../formats/file-formats.js';
+import type { Metadata as Header, Sharp, SharpOptions } from 'sharp';
+import type { CodecFormat, DecodedPicture, DecoderSettings, EncoderSettings, LoadedFile } from '../api/platform.js';
+import { expandToRgba, packGray, pixelArray } from '../core/channels.js';
+import { asKilnError, KilnError } from '../core/errors.js';
+import { checkPixelCount, isOpaque, type Picture, type PixelFormat } from '../core/pixels.js';
+import type { Size } from '../core/region.js';
+import { loadSharp } from './load-sharp.js';
+import { metadataOf, withMetadata } from './metadata.js';
 
-type SharpFactory = typeof import('sharp').default;
+// failOn stays at its default: anything lower accepts a bad checksum.
+const READING: SharpOptions = { autoOrient: true, limitInputPixels: false };
 
-/** It takes about 100 ms to load, which a program that opens no files should not pay. */
-async function loadSharp(): Promise<SharpFactory> {
-  try {
-    return (await import('sharp')).default;
-  } catch (error) {
-    throw asKilnError(error, 'unsupported-format', 'image files need the sharp package, which did not load');
+const FORMAT_OF_DEPTH: Readonly<Record<string, PixelFormat>> = {
+  uchar: 'u8',
+  ushort: 'u16',
+  float: 'f32',
+  double: 'f32',
+};
+
+/** The least shrinks for which sharp has libjpeg decode at an eighth, a quarter and a half of the size. */
+const SHRINKS = [9, 5, 3];
+
+export async function decode(file: LoadedFile, format: string, settings: DecoderSettings): Promise<DecodedPicture> {
+  const sharp = await loadSharp();
+  const header = await sharp(file.bytes, READING).metadata();
+  checkPixelCount(file.name, header.width, header.height, settings.maxPixels);
+  const pixelFormat = FORMAT_OF_DEPTH[header.depth];
+  if (!pixelFormat) {
+    const expected = 'floats, or unsigned values of up to 16 bits';
+    throw new KilnError('unsupported-format', `${file.name}: expected ${expected}, got the type ${header.depth}`);
   }
+  // On its way in, sharp would take a deep picture to Display P3, and a deep grey one nowhere.
+  const convertsLast = pixelFormat === 'u16' && header.hasProfile && header.space !== 'cmyk';
+  const image = sharp(file.bytes, { ...READING, ignoreIcc: convertsLast || pixelFormat === 'f32' });
+  if (convertsLast) image.toColourspace(header.space).withIccProfile('srgb', { attach: false });
+  else image.toColourspace({ u8: 'srgb', u16: 'rgb16', f32: header.space }[pixelFormat]);
+  if (settings.shrinkTo && (format === 'jpeg' || format === 'webp')) shrinkOnLoad(image, header, settings.shrinkTo);
+  if (pixelFormat !== 'f32') image.ensureAlpha();
+
+  const depth = pixelFormat === 'f32' ? 'float' : header.depth;
+  const { data: bytes, info } = await image.raw({ depth }).toBuffer({ resolveWithObject: true });
+  const { width, height, channels } = info;
+  let data = pixelArray(pixelFormat, bytes);
+  if (channels !== 4) data = expandToRgba({ width, height, channels, pitch: width * channels, data }, pixelFormat);
+  const opaque = !header.hasAlpha || isOpaque(data);
+  return { width, height, data, opaque, gray: header.channels <= 2, metadata: metadataOf(header) };
 }
 
-export async function decode(bytes: Uint8Array, name: string, maxPixels: number): Promise<DecodedPicture> {
-  const sharp = await loadSharp();
-  try {
-    // failOn stays at its default: anything lower accepts a bad checksum.
-    const file = sharp(bytes, { autoOrient: true, limitInputPixels: false });
-    const { format, width, height, hasAlpha, channels, compression } = await file.metadata();
-    checkPixelCount(name, width, height, maxPixels);
-    const { data: raw, info } = await file
-      .toColourspace('srgb')
-      .ensureAlpha()
-      .raw()
-      .toBuffer({ resolveWithObject: true });
-    const data = viewAs(Uint8ClampedArray, raw);
-    return {
-      width: info.width,
-      height: info.height,
-      data,
-      opaque: !hasAlpha || isOpaque(data),
-      gray: channels <= 2,
-      fileFormat: format === 'heif' && compression === 'av1' ? 'avif' : format,
-    };
-  } catch (error) {
-    if (!/unsupported image format/.test(reasonOf(error)))
-      throw asKilnError(error, 'damaged-file', `${name} is damaged or cut off`);
-    throw new KilnError(
-      'unsupported-format',
-      `${name} is not an image: expected JPEG, PNG, WebP, AVIF, TIFF, GIF or PPM`,
-    );
-  }
+function shrinkOnLoad(image: Sharp, header: Header, { width = 1, height = 1 }: Partial<Size>): void {
+  const upright = header.autoOrient;
+  const shrink = SHRINKS.find((it) => upright.width >= it * width && upright.height >= it * height);
+  if (shrink) image.resize(Math.floor(upright.width / shrink), Math.floor(upright.height / shrink), { fit: 'fill' });
 }
 
 export async function encode(
   picture: Picture,
-  format: FileFormat,
+  format: CodecFormat,
   settings: EncoderSettings,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const sharp = await loadSharp();
-  const { width, height, data, opaque, gray } = picture;
+  const { width, height, opaque, gray } = picture;
+  const channels = gray ? (opaque ? 1 : 2) : 4;
+  // sharp's own way to grey goes through linear light.
+  const data = channels === 4 ? picture.data : packGray(picture, channels);
+  const [graySpace, colorSpace] = data instanceof Uint16Array ? ['grey16', 'rgb16'] : ['b-w', 'srgb'];
+  const space = gray ? graySpace : colorSpace;
   try {
-    let image = sharp(data, { raw: { width, height, channels: 4 }, limitInputPixels: false });
-    if (opaque) image = image.removeAlpha();
-    else if (format === 'jpeg') image = image.flatten({ background: 'white' });
-    if (gray) image = image.toColourspace('b-w');
-    return (await withEncoder(image, format, settings).toBuffer()) as Uint8Array<ArrayBuffer>;
+    const raw = { width, height, channels } as const;
+    const image = settings.metadata
+      ? await withMetadata(sharp, { data, raw, space }, settings.metadata)
+      : sharp(data, { raw, limitInputPixels: false });
+    if (opaque) image.removeAlpha();
+    return (await withEncoder(image.toColourspace(space), format, settings).toBuffer()) as Uint8Array<ArrayBuffer>;
   } catch (error) {
     throw asKilnError(error, 'write-failed', `cannot encode ${width}×${height} pixels as ${format}`);
   }
 }
 
-function withEncoder(image: Sharp, format: FileFormat, { quality, lossless }: EncoderSettings): Sharp {
-  if (format === 'jpeg') return image.jpeg({ quality });
+function withEncoder(image: Sharp, format: CodecFormat, { quality, lossless, progressive }: EncoderSettings): Sharp {
+  if (format === 'jpeg') return image.jpeg({ quality, progressive });
   if (format === 'webp') return image.webp({ quality, lossless });
   if (format === 'avif') return image.avif({ quality, lossless });
   // sharp's default for TIFF is JPEG compression, and a quality would give a PNG a palette.
-  return format === 'tiff' ? image.tiff({ compression: 'lzw' }) : image.png();
+  return format === 'tiff' ? image.tiff({ compression: 'lzw' }) : image.png({ progressive });
 }

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import { chmod, link, lstat, mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { KilnError, reasonOf } from '../core/errors.js';
 import { ignore } from '../core/turns.js';
+import { checkFileSize, DEFAULT_MAX_FILE_BYTES } from '../formats/file-checks.js';
 
 const CAUSES: Readonly<Record<string, string>> = {
   EACCES: 'permission denied',
@@ -24,13 +26,32 @@ function causeOf(error: unknown): string {
   return CAUSES[codeOf(error)] ?? reasonOf(error);
 }
 
-export async function readWholeFile(path: string): Promise<Uint8Array> {
+export async function readWholeFile(path: string, maxBytes: number = DEFAULT_MAX_FILE_BYTES): Promise<Uint8Array> {
   try {
-    return await readFile(path);
+    const entry = await stat(path);
+    checkFileSize(path, entry.size, maxBytes);
+    // A pipe or a device has no size to ask for.
+    return await (entry.isFile() ? readFile(path) : readWholeStream(createReadStream(path), path, maxBytes));
   } catch (error) {
+    if (error instanceof KilnError) throw error;
     const code = codeOf(error) === 'ENOENT' ? 'file-not-found' : 'read-failed';
     throw new KilnError(code, `cannot read ${path}: ${causeOf(error)}`, { cause: error });
   }
+}
+
+export async function readWholeStream(
+  stream: AsyncIterable<Uint8Array>,
+  name: string,
+  maxBytes: number,
+): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let byteLength = 0;
+  for await (const chunk of stream) {
+    byteLength += chunk.length;
+    checkFileSize(name, byteLength, maxBytes);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }
 
 export async function refuseExisting(path: string): Promise<void> {

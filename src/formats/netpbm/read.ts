@@ -1,0 +1,97 @@
+import { allocatePixels, hasAlpha } from '../../core/channels.js';
+import { show } from '../../core/errors.js';
+import { FULL_SCALE, isOpaque, type Picture } from '../../core/pixels.js';
+import { checkClaim, damagedFile } from '../file-checks.js';
+import { Scanner } from './scanner.js';
+
+interface Header {
+  readonly width: number;
+  readonly height: number;
+  readonly channels: number;
+  /** The value that stands for white. */
+  readonly top: number;
+}
+
+/** The values of a file's pixels. */
+interface Raster {
+  readonly available: number;
+  readonly leastBytes: number;
+  next(): number;
+}
+
+/** By the digit after the P. */
+const [TEXT_PBM, TEXT_PPM, BINARY_PBM, BINARY_PPM, PAM] = [1, 3, 4, 6, 7];
+
+/** Reads the first picture of a PBM, PGM, PPM or PAM file. One whose values pass 255 gives `u16`. */
+export function readNetpbm(bytes: Uint8Array, name: string, maxPixels: number): Picture {
+  const kind = Number(String.fromCharCode(bytes[1]));
+  const text = new Scanner(bytes, name);
+  const header = kind === PAM ? readPamHeader(text) : readHeader(text, kind);
+  const { width, height, channels, top } = header;
+  if (top < 1 || top > FULL_SCALE.u16) throw damagedFile(name, `expected a largest value of 1 to 65535, got ${top}`);
+  const { available, leastBytes, next } = rasterOf(text, kind, header);
+  checkClaim(name, { width, height, leastBytes }, available, maxPixels);
+
+  const format = top > FULL_SCALE.u8 ? 'u16' : 'u8';
+  const full = FULL_SCALE[format];
+  const levels = Uint16Array.from({ length: top + 1 }, (_, value) => Math.round((value * full) / top));
+  function nextLevel(): number {
+    const value = next();
+    if (value > top) throw damagedFile(name, `expected values of up to ${top}, got ${value}`);
+    return levels[value];
+  }
+  const data = allocatePixels(format, width * height);
+  const [gray, translucent] = [channels < 3, hasAlpha(channels)];
+  for (let to = 0; to < data.length; to += 4) {
+    const red = nextLevel();
+    data[to] = red;
+    data[to + 1] = gray ? red : nextLevel();
+    data[to + 2] = gray ? red : nextLevel();
+    data[to + 3] = translucent ? nextLevel() : full;
+  }
+  return { width, height, data, opaque: !translucent || isOpaque(data), gray };
+}
+
+function readHeader(text: Scanner, kind: number): Header {
+  return {
+    width: text.number('the width'),
+    height: text.number('the height'),
+    channels: kind === TEXT_PPM || kind === BINARY_PPM ? 3 : 1,
+    top: kind === TEXT_PBM || kind === BINARY_PBM ? 1 : text.number('the largest value'),
+  };
+}
+
+function readPamHeader(text: Scanner): Header {
+  const fields = { WIDTH: 0, HEIGHT: 0, DEPTH: 0, MAXVAL: 0 };
+  for (let key = text.word(); key !== 'ENDHDR'; key = text.word()) {
+    if (Object.hasOwn(fields, key)) fields[key as keyof typeof fields] = text.number(`a number after ${key}`);
+    else if (key === 'TUPLTYPE' && !text.word().startsWith('CMYK')) text.skipToLineEnd();
+    else throw damagedFile(text.name, `expected the header of a grey or RGB PAM file, got a line with ${show(key)}`);
+  }
+  const { WIDTH: width, HEIGHT: height, DEPTH: channels, MAXVAL: top } = fields;
+  if (channels < 1 || channels > 4) throw damagedFile(text.name, `expected 1 to 4 channels, got ${channels}`);
+  return { width, height, channels, top };
+}
+
+// In PBM, and there alone, 1 is black.
+function rasterOf(text: Scanner, kind: number, { width, height, channels, top }: Header): Raster {
+  const count = width * height * channels;
+  const available = text.remaining;
+  if (kind === TEXT_PBM) return { available, leastBytes: count, next: () => 1 - text.bit() };
+  if (kind <= TEXT_PPM) return { available, leastBytes: 2 * count, next: () => text.number("a pixel's value") };
+
+  const isDeep = top > FULL_SCALE.u8;
+  const rowBytes = kind === BINARY_PBM ? Math.ceil(width / 8) : width * channels * (isDeep ? 2 : 1);
+  const bytes = text.binaryPart(rowBytes * height);
+  const size = { available: bytes.length, leastBytes: rowBytes * height };
+  let at = 0;
+  if (isDeep) return { ...size, next: () => (bytes[at++] << 8) | bytes[at++] };
+  if (kind !== BINARY_PBM) return { ...size, next: () => bytes[at++] };
+  let x = 0;
+  function nextBit(): number {
+    const bit = (bytes[at + (x >> 3)] >> (7 - (x & 7))) & 1;
+    if (++x === width) [x, at] = [0, at + rowBytes];
+    return 1 - bit;
+  }
+  return { ...size, next: nextBit };
+}
