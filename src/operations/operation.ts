@@ -5,7 +5,11 @@ import type { ImageNode } from '../graph/nodes.js';
 /** All there is to say about an operation. Its method, flag, recipe step and help are made from this. */
 export interface Operation<S extends Schema = Schema, Bare extends keyof S = keyof S> {
   readonly summary: string;
+  /** Markdown for the reference page: the formula, and whatever else the summary leaves out. */
+  readonly details?: string;
   readonly parameters: S;
+  /** Parameters that show what it does on a small photo, as a recipe's step would have them. */
+  readonly example?: Readonly<Record<string, unknown>>;
   /** The first parameter, which callers may give without its name. */
   readonly bare?: Bare;
   lower(image: ImageNode, values: ValuesOf<S>): ImageNode;

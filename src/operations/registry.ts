@@ -18,6 +18,10 @@ export interface OperationInfo {
   readonly parameters: Readonly<Record<string, ParameterInfo>>;
   /** The parameter that may be given without its name. */
   readonly bare?: string;
+  /** In Markdown: the formula, and whatever else the summary leaves out. */
+  readonly details?: string;
+  /** Parameters that show what it does, as a recipe's step would have them. */
+  readonly example: Readonly<Record<string, unknown>>;
 }
 
 const operations = all as unknown as Readonly<Record<OperationName, Operation>>;
@@ -27,9 +31,9 @@ export const OPERATION_NAMES = (Object.keys(all) as OperationName[]).sort();
 /** Every operation, in alphabetical order. */
 export function listOperations(): OperationInfo[] {
   return OPERATION_NAMES.map((name) => {
-    const { summary, parameters, bare } = operations[name];
+    const { summary, details, parameters, bare, example = {} } = operations[name];
     const infos = Object.entries(parameters).map(([key, { info }]) => [key, { ...info }]);
-    return { name, summary, parameters: Object.fromEntries(infos), bare };
+    return { name, summary, details, parameters: Object.fromEntries(infos), bare, example };
   });
 }
 
