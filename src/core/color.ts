@@ -10,8 +10,9 @@ const LONGEST_COLOR = 100;
 
 /** Reads a name, `#rgb` to `#rrggbbaa`, `rgb()`, `hsl()` or `hwb()`. */
 export function parseColor(text: string): Color | undefined {
-  const parsed = text.length <= LONGEST_COLOR && colorString.get(text.trim().toLowerCase());
-  if (!parsed || !parsed.value.every(Number.isFinite)) return undefined;
+  if (text.length > LONGEST_COLOR) return undefined;
+  const parsed = colorString.get(text.trim().toLowerCase());
+  if (!parsed?.value.every(Number.isFinite)) return undefined;
   const [first, second, third, alpha] = parsed.value;
   if (parsed.model === 'rgb') return [first / 255, second / 255, third / 255, alpha];
   const [darkest, lightest] = (parsed.model === 'hsl' ? hslExtremes : hwbExtremes)(second / 100, third / 100);
