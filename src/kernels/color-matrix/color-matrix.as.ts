@@ -18,3 +18,13 @@ function applyRow(row: usize, red: v128, green: v128, blue: v128): v128 {
   sum = addProduct(sum, v128.load32_splat(row, 4), green);
   return addProduct(sum, v128.load32_splat(row, 8), blue);
 }
+
+export function scaleColor(_x: i32, _y: i32, count: i32, span: usize, scale: f32, offset: f32): void {
+  const scales = f32x4.splat(scale);
+  const offsets = f32x4.splat(offset);
+  for (let at = span; at < span + count * 4; at += 16) {
+    v128.store(at, addProduct(offsets, scales, v128.load(at, RED)), RED);
+    v128.store(at, addProduct(offsets, scales, v128.load(at, GREEN)), GREEN);
+    v128.store(at, addProduct(offsets, scales, v128.load(at, BLUE)), BLUE);
+  }
+}

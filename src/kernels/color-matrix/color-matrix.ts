@@ -1,20 +1,34 @@
 import type { Matrix } from '../../core/parameters.js';
 import { type ImageNode, pointwiseNode } from '../../graph/nodes.js';
 import colorMatrixWgsl from './color-matrix.wgsl';
+import scaleColorWgsl from './scale-color.wgsl';
 
 /** `matrix` has a row of `[r, g, b, offset]` for each of red, green and blue. `name` is what plans call the step. */
 export function applyColorMatrix(image: ImageNode, name: string, matrix: Matrix): ImageNode {
-  const [red, green, blue] = matrix;
+  const gray = areAlike(image.type.gray ? matrix.map(([r, g, b, offset]) => [r + g + b, offset]) : matrix);
+  // Rows that are equal only on paper could round to different levels.
+  const rows = gray ? matrix.map(() => matrix[0]) : matrix;
+  const [red, green, blue] = rows;
   return pointwiseNode(
     image,
     {
       name,
       wgsl: colorMatrixWgsl,
       bindings: { rows: { red, green, blue } },
-      cpu: (tile) => ({ entry: 'colorMatrix', args: [tile.read(Float32Array.from(matrix.flat()))] }),
+      cpu: (tile) => ({ entry: 'colorMatrix', args: [tile.read(Float32Array.from(rows.flat()))] }),
     },
-    { gray: areAlike(image.type.gray ? matrix.map(([r, g, b, offset]) => [r + g + b, offset]) : matrix) },
+    { gray },
   );
+}
+
+/** c × scale + offset: a third of a matrix's arithmetic, which a long run of steps is bound by. */
+export function scaleColor(image: ImageNode, name: string, scale: number, offset: number): ImageNode {
+  return pointwiseNode(image, {
+    name,
+    wgsl: scaleColorWgsl,
+    bindings: { line: { scale, offset } },
+    cpu: () => ({ entry: 'scaleColor', args: [scale, offset] }),
+  });
 }
 
 function areAlike(rows: Matrix): boolean {

@@ -1,1 +1,16 @@
+export { brightness } from './brightness.js';
+export { colorMatrix } from './color-matrix.js';
+export { contrast } from './contrast.js';
+export { convert } from './convert.js';
+export { exposure } from './exposure.js';
+export { gamma } from './gamma.js';
+export { grayscale } from './grayscale.js';
+export { hueRotate } from './hue-rotate.js';
+export { invert } from './invert.js';
+export { levels } from './levels.js';
 export { saturate } from './saturate.js';
+export { sepia } from './sepia.js';
+export { threshold } from './threshold.js';
+export { vibrance } from './vibrance.js';
+export { vignette } from './vignette.js';
+export { whiteBalance } from './white-balance.js';

@@ -10,6 +10,7 @@ export const equalize = defineOperation({
     mode: choice(['channels', 'luma'], 'Map red, green and blue apart, or shift all by luma.').default('channels'),
   },
   bare: 'method',
+  example: { mode: 'luma' },
   lower(image, { method, mode }) {
     const levels = levelCount(image.type.format);
     const counts = countHistogram(image, mode === 'luma' ? ['luma'] : ['red', 'green', 'blue'], levels);

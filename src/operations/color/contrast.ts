@@ -1,0 +1,11 @@
+import { number } from '../../core/parameters.js';
+import { scaleColor } from '../../kernels/color-matrix/color-matrix.js';
+import { defineOperation } from '../operation.js';
+
+export const contrast = defineOperation({
+  summary: 'Moves each value away from mid-grey: (c − ½) × amount + ½.',
+  parameters: { amount: number(0, 100, '0 is flat grey, and 1 changes nothing.') },
+  bare: 'amount',
+  example: { amount: 1.6 },
+  lower: (image, { amount }) => scaleColor(image, 'contrast', amount, (1 - amount) / 2),
+});

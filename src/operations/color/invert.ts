@@ -1,0 +1,9 @@
+import { scaleColor } from '../../kernels/color-matrix/color-matrix.js';
+import { defineOperation } from '../operation.js';
+
+export const invert = defineOperation({
+  summary: 'Makes a negative: 1 − c.',
+  parameters: {},
+  example: {},
+  lower: (image) => scaleColor(image, 'invert', -1, 1),
+});
