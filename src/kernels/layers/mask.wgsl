@@ -1,0 +1,4 @@
+fn apply(color: vec4f, position: vec2i) -> vec4f {
+  let cover = maskPixel(position);
+  return vec4f(color.rgb, color.a * lumaOf(cover.rgb) * cover.a);
+}

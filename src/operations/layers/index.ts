@@ -1,0 +1,3 @@
+export { composite } from './composite.js';
+export { flatten } from './flatten.js';
+export { mask } from './mask.js';
