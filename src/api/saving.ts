@@ -1,4 +1,5 @@
 import { pixelArray } from '../core/channels.js';
+import { type Color, color } from '../core/color.js';
 import { KilnError } from '../core/errors.js';
 import {
   boolean,
@@ -9,10 +10,11 @@ import {
   parseParameter,
   type ValuesOf,
 } from '../core/parameters.js';
-import { FULL_SCALE, formatOf, isOpaque, type Picture, type Pixels } from '../core/pixels.js';
+import { isOpaque, type Picture, type Pixels } from '../core/pixels.js';
 import { CAPACITIES, FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../formats/file-formats.js';
 import type { ImageNode } from '../graph/nodes.js';
 import { convertFormat } from '../kernels/convert/convert.js';
+import { flattenOnto } from '../kernels/layers/flatten.js';
 import { lowerOperation } from '../operations/registry.js';
 import { readPixels } from './pixel-io.js';
 import type { EncoderSettings, Metadata, Platform } from './platform.js';
@@ -25,6 +27,8 @@ export interface EncodeOptions {
   lossless?: boolean;
   /** For JPEG and PNG: a file that shows a coarse picture while it loads. */
   progressive?: boolean;
+  /** The opaque CSS colour that transparency is laid over in JPEG, PPM and PGM; by default white. */
+  background?: string;
   /** Write the EXIF, XMP and pixel density of the file that this image's chain was opened from. */
   keepMetadata?: boolean;
 }
@@ -41,10 +45,17 @@ const FORMAT = new Parameter<FileFormat>(
   formatNamed,
 );
 
+const ANY_COLOR = color('What transparency is laid over.');
+const BACKGROUND = new Parameter<string, Color>({ ...ANY_COLOR.info, expected: 'an opaque CSS colour' }, (input) => {
+  const parsed = ANY_COLOR.parse(input);
+  return parsed?.[3] === 1 ? parsed : undefined;
+});
+
 const ENCODE_OPTIONS = {
   quality: integer(1, 100, 'For lossy formats.').optional(),
   lossless: boolean('For formats that can be either.').optional(),
   progressive: boolean('Whether a coarse picture comes first.').optional(),
+  background: BACKGROUND.default('white'),
   keepMetadata: boolean('Whether to write the metadata.').default(false),
 };
 
@@ -82,19 +93,19 @@ function encoding(
   { platform }: Session,
   image: ImageNode,
   format: FileFormat,
-  { keepMetadata, ...settings }: ValuesOf<typeof ENCODE_OPTIONS>,
+  { background, keepMetadata, ...settings }: ValuesOf<typeof ENCODE_OPTIONS>,
   metadata: Metadata | undefined,
 ): Reading<Uint8Array<ArrayBuffer>> {
   if (settings.lossless && format === 'jpeg') {
     throw new KilnError('invalid-parameter', 'lossless needs a format other than JPEG, which always loses detail');
   }
-  const stored = fitToFormat(image, format);
+  const stored = fitToFormat(image, format, background);
   const { opaque, gray } = stored.type;
   const { targets, finish } = readWithoutCopy(stored);
   return {
     targets,
     async finish() {
-      const pixels = opaque || CAPACITIES[format].alpha ? await finish() : overWhite(await finish());
+      const pixels = await finish();
       const picture = { ...pixels, gray, opaque: opaque || isOpaque(pixels.data) };
       return write(platform, picture, format, { ...settings, metadata: keepMetadata ? metadata : undefined });
     },
@@ -102,13 +113,13 @@ function encoding(
 }
 
 /** Adds the steps that take from an image what the format cannot hold. */
-function fitToFormat(image: ImageNode, format: FileFormat): ImageNode {
-  const { deep, longestSide } = CAPACITIES[format];
+function fitToFormat(image: ImageNode, format: FileFormat, background: Color): ImageNode {
+  const { alpha, deep, longestSide } = CAPACITIES[format];
   const { width, height } = image.type;
   if (Math.max(width, height) > longestSide) {
     throw new KilnError('too-large', `${format} holds up to ${longestSide} pixels a side, got ${width}×${height}`);
   }
-  let result = image;
+  let result = alpha ? image : flattenOnto(image, background);
   if (format === 'pgm' && !result.type.gray) result = lowerOperation(result, 'saturate', 0);
   return convertFormat(result, deep && image.type.format !== 'u8' ? 'u16' : 'u8');
 }
@@ -128,11 +139,4 @@ async function write(
   if (format === 'bmp') return (await import('../formats/bmp/write.js')).writeBmp(picture);
   if (format !== 'ppm' && format !== 'pgm') return platform.encode(picture, format, settings);
   return (await import('../formats/netpbm/write.js')).writeNetpbm(picture, format);
-}
-
-function overWhite(pixels: Pixels): Pixels {
-  const { data } = pixels;
-  const full = FULL_SCALE[formatOf(data)];
-  const blend = (value: number, i: number): number => Math.round(full + ((value - full) * data[i | 3]) / full);
-  return { ...pixels, data: data.map((value, i) => (i % 4 === 3 ? full : blend(value, i))) };
 }
