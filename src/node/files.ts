@@ -30,8 +30,10 @@ export async function readWholeFile(path: string, maxBytes: number = DEFAULT_MAX
   try {
     const entry = await stat(path);
     checkFileSize(path, entry.size, maxBytes);
-    // A pipe or a device has no size to ask for.
-    return await (entry.isFile() ? readFile(path) : readWholeStream(createReadStream(path), path, maxBytes));
+    // A pipe or a device has no size to ask for, and readFile stops at 2 GiB.
+    return await (entry.isFile() && entry.size < 2 ** 31
+      ? readFile(path)
+      : readWholeStream(createReadStream(path), path, maxBytes));
   } catch (error) {
     if (error instanceof KilnError) throw error;
     const code = codeOf(error) === 'ENOENT' ? 'file-not-found' : 'read-failed';
