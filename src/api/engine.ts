@@ -1,6 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+import { type Abortable, signalParameter } from '../core/abort.js';
 import { isPlainObject } from '../core/errors.js';
-import { invalidParameter } from '../core/parameters.js';
+import { invalidParameter, parseOptions } from '../core/parameters.js';
 import { allFinished } from '../core/turns.js';
 import type { Profile } from '../graph/profile.js';
 import { KilnArray } from './array.js';
@@ -37,6 +38,11 @@ export class KilnEngine implements AsyncDisposable {
     return this.session.backend.description;
   }
 
+  /** The device, to make buffers and textures on. The CPU backend has none. */
+  get device(): GPUDevice | undefined {
+    return this.session.backend.device;
+  }
+
   /** The timings of the request that finished last, if the engine was made with `profile`. */
   get lastProfile(): Profile | undefined {
     return this.session.lastProfile;
@@ -63,15 +69,17 @@ export class KilnEngine implements AsyncDisposable {
   /** Computes several results in one submission, and what they share only once. An image gives its pixels. */
   async run<const Requests extends Readonly<Record<string, Requestable>>>(
     requests: Requests,
+    options?: Abortable,
   ): Promise<ResultsOf<Requests>> {
     if (!isPlainObject(requests)) throw invalidParameter('run', 'the requests', 'an object', requests);
+    const { signal } = parseOptions('run', { signal: signalParameter }, options);
     const entries = Object.entries(requests);
     const results = entries.map(([key, request]) => {
       if (request instanceof Promise) return request;
       if (typeof request?.[RESULT] === 'function') return request[RESULT]();
       return Promise.reject(invalidParameter('run', key, 'an image, an array, a query or a promise', request));
     });
-    this.session.combine(results);
+    this.session.combine(results, signal);
     const values = await allFinished(results);
     return Object.fromEntries(entries.map(([key], i) => [key, values[i]])) as ResultsOf<Requests>;
   }

@@ -1,6 +1,7 @@
-import type { PixelFormat, Pixels } from '../core/pixels.js';
+import { checkPixelCount, type PixelFormat, type Pixels } from '../core/pixels.js';
 import type { FileFormat } from '../formats/file-formats.js';
 import type { ImageNode } from '../graph/nodes.js';
+import type { PlanReport } from '../graph/report.js';
 import type { ArgumentsOf } from '../operations/operation.js';
 import { lowerSteps, type Recipe } from '../operations/recipe.js';
 import { lowerOperation, OPERATION_NAMES, type Operations, type Step } from '../operations/registry.js';
@@ -36,7 +37,9 @@ export class KilnImage implements Computable<Pixels> {
   static {
     for (const name of OPERATION_NAMES) {
       function method(this: KilnImage, argument?: unknown): KilnImage {
-        return new KilnImage(this.session, lowerOperation(this.node, name, argument));
+        const node = lowerOperation(this.node, name, argument);
+        checkPixelCount(name, node.type.width, node.type.height, this.session.settings.maxPixels);
+        return new KilnImage(this.session, node);
       }
       Object.defineProperty(KilnImage.prototype, name, { value: method, writable: true, configurable: true });
     }
@@ -97,6 +100,12 @@ export class KilnImage implements Computable<Pixels> {
   /** Describes the pixels that are not fully transparent. */
   stats(): Query<Stats> {
     return new Query(() => this.session.request('stats', () => readStats(this.node)));
+  }
+
+  /** The plan that would compute this image now. Nothing runs. */
+  explain(): PlanReport {
+    this.session.assertOpen('explain');
+    return this.session.explain([{ node: this.node }]);
   }
 
   [RESULT](): Promise<Pixels> {

@@ -1,11 +1,8 @@
-import { choice, integer, satisfying } from '../core/parameters.js';
+import { choice, integer, type Parameter, satisfying, type ValuesOf } from '../core/parameters.js';
 import { DEFAULT_MAX_PIXELS } from '../core/pixels.js';
 import type { Profile } from '../graph/profile.js';
-
-declare global {
-  // Merges with WebGPU's own types where a project has them, and stands in for them where it has not.
-  interface GPUDevice {}
-}
+import type { PlanReport } from '../graph/report.js';
+import type { PassOutput } from './pass-outputs.js';
 
 export const BACKEND_CHOICES = ['auto', 'gpu', 'cpu'] as const;
 
@@ -24,6 +21,12 @@ export interface EngineOptions {
   threads?: number;
   /** The largest image to accept; by default 16,384 × 16,384 pixels. */
   maxPixels?: number;
+  /** Called with each request's plan, before it runs. */
+  onPlan?: (plan: PlanReport) => void;
+  /** Called with each output of each pass, which is read back for it. The results stay the same. */
+  onPassOutput?: (output: PassOutput) => void | Promise<void>;
+  /** Told when Kiln works round a fault, such as a lost device. By default it is `console.warn`. */
+  onWarning?: (message: string) => void;
 }
 
 export const ENGINE_OPTIONS = {
@@ -39,7 +42,17 @@ export const ENGINE_OPTIONS = {
   framesInFlight: integer(1, 8, 'Requests under way at once.').default(3),
   threads: integer(1, 256, 'CPU workers.').optional(),
   maxPixels: integer(1, 2 ** 30, 'The largest image.').default(DEFAULT_MAX_PIXELS),
+  onPlan: listener<'onPlan'>('Gets each plan.').optional(),
+  onPassOutput: listener<'onPassOutput'>("Gets each pass's outputs.").optional(),
+  onWarning: listener<'onWarning'>('Gets warnings.').default((message) => console.warn(`kiln: ${message}`)),
 };
+
+/** The options once they are checked, with their defaults. */
+export type EngineSettings = ValuesOf<typeof ENGINE_OPTIONS>;
+
+function listener<Name extends keyof EngineOptions>(doc: string): Parameter<NonNullable<EngineOptions[Name]>> {
+  return satisfying('listener', 'a function', doc, (input) => typeof input === 'function');
+}
 
 function isDevice(input: unknown): boolean {
   return typeof (input as Partial<GPUDevice> | null)?.createComputePipelineAsync === 'function';

@@ -1,9 +1,13 @@
 // What every entry point exports, beside its own createEngine.
+
+export type { Abortable } from '../core/abort.js';
 export { KilnError, type KilnErrorCode } from '../core/errors.js';
 export type { ParameterInfo } from '../core/parameters.js';
 export type { PixelFormat, Pixels } from '../core/pixels.js';
 export type { FileFormat } from '../formats/file-formats.js';
 export type { PassProfile, Profile } from '../graph/profile.js';
+export type { DispatchReport, PassReport, PlanReport } from '../graph/report.js';
+export { toTrace } from '../graph/trace.js';
 export { parseRecipe, type Recipe } from '../operations/recipe.js';
 export { listOperations, type OperationInfo, type Step } from '../operations/registry.js';
 export type { ElementType, KeptArray, KilnArray } from './array.js';
@@ -12,6 +16,7 @@ export type { KilnEngine } from './engine.js';
 export type { KeptImage, KilnImage } from './image.js';
 export type { ChannelStats, Histogram, HistogramOptions, Stats } from './measurements.js';
 export type { EngineOptions } from './options.js';
+export type { PassOutput } from './pass-outputs.js';
 export type { FromPixelsOptions, PixelSource, PixelsOptions } from './pixel-io.js';
 export type { Query } from './query.js';
 export type { EncodeOptions, SaveOptions } from './saving.js';

@@ -1,39 +1,46 @@
+import { throwIfAborted } from '../core/abort.js';
 import { KilnError } from '../core/errors.js';
+import { Gate } from '../core/gate.js';
+import { checkPixelCount } from '../core/pixels.js';
 import { ignore } from '../core/turns.js';
-import type { Backend } from '../graph/backend.js';
+import type { Backend, PlanMaker } from '../graph/backend.js';
 import type { CachedNode } from '../graph/nodes.js';
 import { planRequest, type Target } from '../graph/planner.js';
 import type { Profile } from '../graph/profile.js';
+import { PlanReport } from '../graph/report.js';
 import { fuseRun } from '../kernels/pointwise/pointwise.js';
+import type { EngineSettings } from './options.js';
+import { tapOutputs } from './pass-outputs.js';
 import type { Platform } from './platform.js';
 
 /** What one result needs computed, and how it is made from that. */
 export interface Reading<T> {
   readonly targets: readonly Target[];
+  readonly signal?: AbortSignal;
+  /** It holds the request's place in the line, so it must not wait for another request. */
   finish(): T | Promise<T>;
 }
 
 interface Waiting {
-  readonly targets: readonly Target[];
-  settleWith(computed: Promise<void>): void;
+  readonly reading: Reading<unknown>;
+  resolve(result: unknown): void;
 }
 
-export interface SessionSettings {
-  readonly maxPixels: number;
-  readonly profile: boolean | ((profile: Profile) => void);
-}
+/** Past this many, requests wait before they take any memory. It is enough to keep the backend and the codecs busy. */
+const MOST_REQUESTS = 12;
 
 /** What an engine and all that it makes have in common: the backend, and the way that requests reach it. */
 export class Session {
   readonly backend: Backend;
   readonly platform: Platform;
-  readonly settings: SessionSettings;
+  readonly settings: EngineSettings;
   lastProfile: Profile | undefined;
   /** Requests wait here for one microtask, so that `combine` can still put them in one submission. */
   readonly #waiting = new Map<Promise<unknown>, Waiting>();
+  readonly #gate = new Gate(MOST_REQUESTS);
   #disposal: Promise<void> | undefined;
 
-  constructor(backend: Backend, platform: Platform, settings: SessionSettings) {
+  constructor(backend: Backend, platform: Platform, settings: EngineSettings) {
     this.backend = backend;
     this.platform = platform;
     this.settings = settings;
@@ -48,12 +55,12 @@ export class Session {
     try {
       this.assertOpen(action);
       const reading = prepare();
-      let settleWith: Waiting['settleWith'] = ignore;
-      const result = new Promise<void>((resolve) => {
-        settleWith = resolve;
-      }).then(() => reading.finish());
+      let resolve: Waiting['resolve'] = ignore;
+      const result = new Promise<T>((settle) => {
+        resolve = settle as Waiting['resolve'];
+      });
       if (this.#waiting.size === 0) queueMicrotask(() => this.#flush());
-      this.#waiting.set(result, { targets: reading.targets, settleWith });
+      this.#waiting.set(result, { reading, resolve });
       return result;
     } catch (error) {
       return Promise.reject(error);
@@ -61,26 +68,37 @@ export class Session {
   }
 
   /** Starts, as one request, those of `results` that have not started. */
-  combine(results: readonly Promise<unknown>[]): void {
+  combine(results: readonly Promise<unknown>[], signal?: AbortSignal): void {
     const group: Waiting[] = [];
     for (const result of results) {
       const waiting = this.#waiting.get(result);
       if (this.#waiting.delete(result)) group.push(waiting as Waiting);
     }
     if (group.length === 0) return;
-    const computed = this.#compute(group.flatMap(({ targets }) => targets));
-    for (const { settleWith } of group) settleWith(computed);
+    const readings = group.map(({ reading }) => reading);
+    const stop = signal ?? (group.length === 1 ? readings[0].signal : undefined);
+    const served = this.#gate.pass(() => this.#serve(readings, stop), stop);
+    for (const [i, { resolve }] of group.entries()) resolve(served.then((finished) => finished[i]));
+  }
+
+  /** Runs work that brings data in, such as decoding, once no request that would let data go is waiting. */
+  admit<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return this.#gate.pass(work, signal, true);
+  }
+
+  explain(targets: readonly Target[]): PlanReport {
+    return new PlanReport(this.backend.kind, this.backend.explain(this.#planMaker(targets)));
   }
 
   /** Frees a cached value once the requests made so far are done with it, and then calls `released`. */
   release(node: CachedNode, released: () => void = ignore): void {
     this.#flush();
-    this.backend.release(node, released);
+    void this.#gate.pass(() => this.backend.release(node, released));
   }
 
   dispose(): Promise<void> {
     this.#flush();
-    this.#disposal ??= this.backend.dispose();
+    this.#disposal ??= this.#gate.pass(() => this.backend.dispose());
     return this.#disposal;
   }
 
@@ -88,14 +106,42 @@ export class Session {
     for (const result of this.#waiting.keys()) this.combine([result]);
   }
 
-  async #compute(targets: readonly Target[]): Promise<void> {
+  async #serve(readings: readonly Reading<unknown>[], signal: AbortSignal | undefined): Promise<Promise<unknown>[]> {
+    await this.#compute(
+      readings.flatMap(({ targets }) => targets),
+      signal,
+    );
+    const results = readings.map(async (reading) => {
+      for (const each of [signal, reading.signal]) throwIfAborted(each);
+      return reading.finish();
+    });
+    await Promise.allSettled(results);
+    return results;
+  }
+
+  async #compute(targets: readonly Target[], signal: AbortSignal | undefined): Promise<void> {
     // A source's bytes are on the host already.
     const remote = targets.filter(({ node }) => node.kind !== 'source');
     for (const { node, into } of targets) if (node.kind === 'source') into?.set(node.bytes);
     if (remote.length === 0) return;
-    const profile = await this.backend.execute((isHeld) => planRequest(remote, { isHeld, fuse: fuseRun }));
-    const listener = this.settings.profile;
+    const { onPlan, onPassOutput, profile: listener } = this.settings;
+    const tap = onPassOutput && tapOutputs(this.#planMaker(remote));
+    if (onPlan) onPlan(this.explain(remote));
+    const profile = await this.backend.execute(tap?.makePlan ?? this.#planMaker(remote), signal);
     if (listener) this.lastProfile = profile;
     if (typeof listener === 'function') listener(profile);
+    for (const output of tap?.outputs ?? []) await onPassOutput?.(output);
+  }
+
+  #planMaker(targets: readonly Target[]): PlanMaker {
+    return (isHeld) => {
+      const plan = planRequest(targets, { isHeld, fuse: fuseRun });
+      for (const { name, outputs } of plan.passes.map(({ kernel }) => kernel)) {
+        for (const type of outputs) {
+          if (type.kind === 'image') checkPixelCount(name, type.width, type.height, this.settings.maxPixels);
+        }
+      }
+      return plan;
+    };
   }
 }

@@ -1,28 +1,34 @@
 import { KilnError } from '../core/errors.js';
-import { invalidParameter, parseOptions, type ValuesOf } from '../core/parameters.js';
+import { invalidParameter, parseOptions } from '../core/parameters.js';
 import { CpuBackend } from '../cpu/cpu-backend.js';
 import { requestDevice } from '../gpu/adapter.js';
 import { GpuBackend } from '../gpu/gpu-backend.js';
 import type { Backend } from '../graph/backend.js';
 import { KilnEngine } from './engine.js';
-import { ENGINE_OPTIONS, type EngineOptions } from './options.js';
+import { ENGINE_OPTIONS, type EngineOptions, type EngineSettings } from './options.js';
 import type { Platform } from './platform.js';
+import { RecoveringBackend } from './recovery.js';
 import { Session } from './session.js';
-
-type Settings = ValuesOf<typeof ENGINE_OPTIONS>;
 
 export async function startEngine(platform: Platform, options?: EngineOptions): Promise<KilnEngine> {
   const settings = parseOptions('createEngine', ENGINE_OPTIONS, options);
   return new KilnEngine(new Session(await startBackend(platform, settings), platform, settings));
 }
 
-async function startBackend(platform: Platform, settings: Settings): Promise<Backend> {
-  const { backend, device: shared, threads } = settings;
+async function startBackend(platform: Platform, settings: EngineSettings): Promise<Backend> {
+  const { backend, device: shared, threads, onWarning } = settings;
   if (shared && backend === 'cpu')
     throw invalidParameter('createEngine', 'backend', 'auto or gpu with a device', backend);
-  const device = shared ?? (backend === 'cpu' ? undefined : await findDevice(platform, backend === 'gpu'));
-  if (!device) return CpuBackend.create(platform, threads);
-  return new GpuBackend(device, device !== shared, { ...settings, profile: Boolean(settings.profile) });
+  const newCpu = (): Promise<Backend> => CpuBackend.create(platform, threads);
+  const gpuOn = (device: GPUDevice): Backend =>
+    new GpuBackend(device, device !== shared, { ...settings, profile: Boolean(settings.profile) });
+  const newGpu = async (): Promise<Backend | undefined> => {
+    const device = await findDevice(platform, backend === 'gpu');
+    return device && gpuOn(device);
+  };
+  const gpu = shared ? gpuOn(shared) : backend === 'cpu' ? undefined : await newGpu();
+  if (!gpu) return newCpu();
+  return new RecoveringBackend(gpu, { newGpu, newCpu: backend === 'auto' ? newCpu : undefined, warn: onWarning });
 }
 
 async function findDevice(platform: Platform, required: boolean): Promise<GPUDevice | undefined> {

@@ -6,7 +6,7 @@ import { loadFile } from '../api/opening.js';
 import { BACKEND_CHOICES, type EngineOptions } from '../api/options.js';
 import { KilnError } from '../core/errors.js';
 import { createEngine } from '../node/index.js';
-import { UsageError } from './terminal.js';
+import { report, UsageError } from './terminal.js';
 
 /** In place of a path, it means stdin or stdout. */
 export const STANDARD_STREAM = '-';
@@ -16,7 +16,7 @@ export function backendOption(): Option {
 }
 
 export async function withEngine<T>(options: EngineOptions, use: (kiln: KilnEngine) => Promise<T>): Promise<T> {
-  const kiln = await createEngine(options);
+  const kiln = await createEngine({ onWarning: report, ...options });
   try {
     return await use(kiln);
   } finally {

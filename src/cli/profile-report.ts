@@ -1,27 +1,35 @@
 import { formatBytes } from '../core/memory.js';
 import type { Profile } from '../graph/profile.js';
-import { table } from './terminal.js';
+import { printable, table } from './terminal.js';
 
-function milliseconds(ms: number | null): string {
+/** Null where any part is. */
+function total(parts: readonly (number | null)[]): number | null {
+  return parts.reduce((sum, part) => (sum === null || part === null ? null : sum + part), 0);
+}
+
+function milliseconds(parts: readonly (number | null)[]): string {
+  const ms = total(parts);
   return ms === null ? 'not measured' : `${ms.toFixed(3)} ms`;
 }
 
-export function describeProfile(profile: Profile, device: string): string {
-  const onGpu = profile.backend === 'gpu';
+/** Times are summed over the requests, and over passes of one name. */
+export function describeProfiles(profiles: readonly Profile[], device: string): string {
+  if (profiles.length === 0) return 'nothing was computed';
+  const all = <Key extends keyof Profile>(key: Key): Profile[Key][] => profiles.map((profile) => profile[key]);
+  const passes = new Map<string, (number | null)[]>();
+  for (const { name, ms } of all('passes').flat()) passes.set(name, [total([...(passes.get(name) ?? []), ms])]);
+  const [{ backend }] = profiles;
+  const onGpu = (...row: string[]): string[][] => (backend === 'gpu' ? [row] : []);
   const rows = [
-    ['host: plan and encode', milliseconds(profile.encodeMs)],
-    ...(onGpu ? [['host: upload', milliseconds(profile.uploadMs)]] : []),
-    ...(onGpu ? [[`host: compile ${profile.pipelinesCompiled} pipelines`, milliseconds(profile.compileMs)]] : []),
-    ['host: wait', milliseconds(profile.waitMs)],
-    ...(onGpu ? [['GPU: frame', milliseconds(profile.gpuMs)]] : []),
-    ...profile.passes.map(({ name, ms }) => [`  ${name}`, milliseconds(ms)]),
-    ['total', milliseconds(profile.totalMs)],
-    ...(onGpu
-      ? [
-          ['uploaded', formatBytes(profile.bytesUploaded)],
-          ['downloaded', formatBytes(profile.bytesDownloaded)],
-        ]
-      : []),
+    ['host: plan and encode', milliseconds(all('encodeMs'))],
+    ...onGpu('host: upload', milliseconds(all('uploadMs'))),
+    ...onGpu(`host: compile ${total(all('pipelinesCompiled'))} pipelines`, milliseconds(all('compileMs'))),
+    ['host: wait', milliseconds(all('waitMs'))],
+    ...onGpu('GPU: frame', milliseconds(all('gpuMs'))),
+    ...Array.from(passes, ([name, ms]) => [`  ${printable(name)}`, milliseconds(ms)]),
+    ['total', milliseconds(all('totalMs'))],
+    ...onGpu('uploaded', formatBytes(total(all('bytesUploaded')) ?? 0)),
+    ...onGpu('downloaded', formatBytes(total(all('bytesDownloaded')) ?? 0)),
   ];
-  return `${profile.backend}: ${device}\n${table(rows, [1])}`;
+  return `${backend}: ${device}${profiles.length > 1 ? `, ${profiles.length} requests` : ''}\n${table(rows, [1])}`;
 }

@@ -32,6 +32,10 @@ export class KilnError extends Error {
   }
 }
 
+export function hasCode(error: unknown, ...codes: KilnErrorCode[]): boolean {
+  return error instanceof KilnError && codes.includes(error.code);
+}
+
 /** The first line of anything thrown. */
 export function reasonOf(error: unknown): string {
   const message = (error as { message?: unknown } | undefined)?.message ?? error;

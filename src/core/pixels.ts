@@ -1,4 +1,5 @@
 import { KilnError } from './errors.js';
+import { viewAs } from './memory.js';
 
 /** How each channel is stored. Kernels know a format by its index in this list. */
 export const PIXEL_FORMATS = ['u8', 'u16', 'f32'] as const;
@@ -50,6 +51,11 @@ export function formatOf(data: PixelArrays[PixelFormat]): PixelFormat;
 export function formatOf(data: unknown): PixelFormat | undefined;
 export function formatOf(data: unknown): PixelFormat | undefined {
   return FORMAT_OF_ARRAY[typedArrayName(data) ?? ''];
+}
+
+/** The same memory, as the array that holds a format. */
+export function pixelArray(format: PixelFormat, bytes: Uint8Array): PixelArrays[PixelFormat] {
+  return viewAs<PixelArrays[PixelFormat]>(PIXEL_ARRAYS[format], bytes);
 }
 
 export function checkPixelCount(subject: string, width: number, height: number, maxPixels: number): void {

@@ -39,7 +39,7 @@ export function clip(region: Region, size: Size): Region {
 export function tilesOf(image: Size, tile: Size): Region[] {
   const tiles: Region[] = [];
   for (let y = 0; y < image.height; y += tile.height) {
-    for (let x = 0; x < image.width; x += tile.width) tiles.push(clip({ x, y, ...tile }, image));
+    for (let x = 0; x < image.width; x += tile.width) tiles.push(clip({ ...tile, x, y }, image));
   }
   return tiles;
 }

@@ -1,19 +1,22 @@
+import { throwIfAborted } from '../core/abort.js';
 import { asKilnError } from '../core/errors.js';
-import { tilesOf, wholeOf } from '../core/region.js';
+import { type Region, tilesOf, wholeOf } from '../core/region.js';
 import { Turns } from '../core/turns.js';
 import type { Backend, PlanMaker } from '../graph/backend.js';
+import { HostPool } from '../graph/host-pool.js';
 import { HostValues } from '../graph/host-values.js';
 import type { WholeKernel } from '../graph/kernel.js';
 import type { CachedNode } from '../graph/nodes.js';
 import { type Pass, valuesOf } from '../graph/plan.js';
 import { markPhase, type Profile, startProfile } from '../graph/profile.js';
+import { type PassReport, reportPass } from '../graph/report.js';
 import { extentOf, type Stage, stagesOf } from '../graph/stages.js';
 import { ValueCache } from '../graph/value-cache.js';
-import { HostPool } from './host-pool.js';
 import { type CpuPlatform, Scheduler, SMALL_WORK } from './scheduler.js';
 import { TaskBuilder } from './task-builder.js';
 import { chooseTileSize, measureTile } from './tile-size.js';
 import { TileTask } from './tile-task.js';
+import { WorkerDeath } from './worker-pool.js';
 
 /** Runs plans in WebAssembly SIMD. Requests take turns, since each one can keep every thread busy. */
 export class CpuBackend implements Backend {
@@ -24,6 +27,8 @@ export class CpuBackend implements Backend {
   readonly #pool = new HostPool();
   // A cached value may be a source's memory or another node's, so it is left to the collector and not to the pool.
   #cache = new ValueCache<Uint8Array>(() => {});
+
+  readonly #isHeld = (node: CachedNode): boolean => this.#cache.get(node) !== undefined;
 
   static async create(platform: CpuPlatform, threads: number = platform.cores): Promise<CpuBackend> {
     try {
@@ -38,12 +43,30 @@ export class CpuBackend implements Backend {
     this.description = `WebAssembly SIMD on ${scheduler.threads} thread${scheduler.threads === 1 ? '' : 's'}`;
   }
 
-  async execute(makePlan: PlanMaker): Promise<Profile> {
+  async execute(makePlan: PlanMaker, signal?: AbortSignal): Promise<Profile> {
     try {
-      return await this.#turns.take(() => this.#run(makePlan));
+      return await this.#turns.take(() =>
+        this.#run(makePlan, signal).catch((error: unknown) => {
+          // The pool starts a new worker. The dead one's task may be half done, so the request starts over.
+          if (error instanceof WorkerDeath) return this.#run(makePlan, signal);
+          throw error;
+        }),
+      );
     } catch (error) {
       throw asKilnError(error, 'cpu-failed', 'the CPU backend failed');
     }
+  }
+
+  explain(makePlan: PlanMaker): PassReport[] {
+    return stagesOf(makePlan(this.#isHeld)).flatMap((stage) =>
+      stage.map((pass, i) => {
+        if (pass.kernel.kind === 'whole') return reportPass(pass);
+        const tiles = this.#tilesOf(stage);
+        const together = i > 0 ? ', each straight from the pass before' : '';
+        const tiling = `in ${tiles.length} × ${tiles[0].width}×${tiles[0].height} pixels${together}`;
+        return { ...reportPass(pass), tiling };
+      }),
+    );
   }
 
   release(node: CachedNode, released: () => void): void {
@@ -61,45 +84,52 @@ export class CpuBackend implements Backend {
     });
   }
 
-  async #run(makePlan: PlanMaker): Promise<Profile> {
+  async #run(makePlan: PlanMaker, signal: AbortSignal | undefined): Promise<Profile> {
+    throwIfAborted(signal);
     const profile = startProfile('cpu');
-    const plan = makePlan((node) => this.#cache.get(node) !== undefined);
+    const plan = makePlan(this.#isHeld);
     const inputs = plan.inputs.map(({ source, held }) => source?.bytes ?? this.#cache.get(held as CachedNode));
     const values = new HostValues(plan, inputs as Uint8Array[], this.#pool);
     const stages = stagesOf(plan);
-    markPhase(profile, 'encodeMs');
+    markPhase(profile, 'encode');
 
     for (const [i, stage] of stages.entries()) {
       const startMs = profile.waitMs;
       const [pass] = stage;
-      await (pass.kernel.kind === 'whole' ? this.#runWhole(pass, pass.kernel, values) : this.#runTiles(stage, values));
+      await (pass.kernel.kind === 'whole'
+        ? this.#runWhole(pass, pass.kernel, values, signal)
+        : this.#runTiles(stage, values, signal));
       values.releaseAfter(stages.slice(i + 1));
-      markPhase(profile, 'waitMs');
+      markPhase(profile, 'wait');
       const name = stage.map(({ kernel }) => kernel.name).join(' → ');
       profile.passes.push({ name, startMs, ms: profile.waitMs - startMs });
     }
 
     for (const value of valuesOf(plan)) for (const node of value.cacheAs) this.#cache.set(node, values.of(value));
     values.finish();
-    markPhase(profile, 'waitMs');
+    markPhase(profile, 'wait');
     return profile;
   }
 
-  async #runTiles(stage: Stage, values: HostValues): Promise<void> {
+  #tilesOf(stage: Stage): Region[] {
     const extent = extentOf(stage);
-    const { work } = measureTile(stage, wholeOf(extent));
-    const tiles =
-      work <= SMALL_WORK ? [wholeOf(extent)] : tilesOf(extent, chooseTileSize(stage, this.#scheduler.threads));
+    return tilesOf(extent, workOf(stage) <= SMALL_WORK ? extent : chooseTileSize(stage, this.#scheduler.threads));
+  }
+
+  async #runTiles(stage: Stage, values: HostValues, signal: AbortSignal | undefined): Promise<void> {
+    const tiles = this.#tilesOf(stage);
     const { kernel, outputs } = stage[stage.length - 1];
     const parts = kernel.kind === 'fold' ? tiles.map(() => new Uint8Array(kernel.outputs[0].byteLength)) : [];
-    await this.#scheduler.run(tiles.length, work, (i) => new TileTask(stage, tiles[i], values, parts[i]).build());
+    await this.#scheduler.run(tiles.length, workOf(stage), signal, (i) =>
+      new TileTask(stage, tiles[i], values, parts[i]).build(),
+    );
     if (kernel.kind !== 'fold') return;
     // Merging in the tiles' order, and not as they finish, gives the same floats on every run.
     const total = values.of(outputs[0]).fill(0);
     for (const part of parts) kernel.merge(total, part);
   }
 
-  async #runWhole(pass: Pass, kernel: WholeKernel, values: HostValues): Promise<void> {
+  async #runWhole(pass: Pass, kernel: WholeKernel, values: HostValues, signal: AbortSignal | undefined): Promise<void> {
     const temporaries: Uint8Array[] = [];
     await kernel.cpu({
       threads: this.#scheduler.threads,
@@ -110,7 +140,7 @@ export class CpuBackend implements Backend {
         return temporaries[temporaries.length - 1];
       },
       run: (count, work, build) =>
-        this.#scheduler.run(count, work, (index) => {
+        this.#scheduler.run(count, work, signal, (index) => {
           const task = new TaskBuilder();
           build(task, index);
           return task.build();
@@ -118,4 +148,8 @@ export class CpuBackend implements Backend {
     });
     for (const bytes of temporaries) this.#pool.give(bytes);
   }
+}
+
+function workOf(stage: Stage): number {
+  return measureTile(stage, wholeOf(extentOf(stage))).work;
 }

@@ -1,3 +1,4 @@
+import { throwIfAborted } from '../core/abort.js';
 import { allFinished } from '../core/turns.js';
 import { type Task, TaskRunner } from './task.js';
 import { WorkerPool } from './worker-pool.js';
@@ -38,11 +39,17 @@ export class Scheduler {
   }
 
   /** Tasks are built as threads come free, so that only a few are in memory at a time. */
-  async run(count: number, work: number, build: (index: number) => Task): Promise<void> {
+  async run(
+    count: number,
+    work: number,
+    signal: AbortSignal | undefined,
+    build: (index: number) => Task,
+  ): Promise<void> {
     let next = 0;
     const feed = async (): Promise<void> => {
       try {
         while (next < count) {
+          throwIfAborted(signal);
           const task = build(next++);
           await (work <= SMALL_WORK || callsJavaScript(task) ? this.#runHere(task) : this.#pool.run(task));
         }

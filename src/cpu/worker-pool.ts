@@ -14,6 +14,9 @@ interface PoolWorker {
   readonly waiters: Waiter[];
 }
 
+/** The one failure that says nothing about the task, so the work is worth doing again. */
+export class WorkerDeath extends KilnError {}
+
 const LARGEST_SPARE_PARCEL = 2 ** 25;
 
 /** Worker threads, each started when it is first needed. One that dies is replaced in the same way. */
@@ -64,7 +67,8 @@ export class WorkerPool {
       },
       died: (reason) => {
         this.#workers.delete(worker);
-        for (const { reject } of waiters.splice(0)) reject(new KilnError('cpu-failed', `a CPU worker died: ${reason}`));
+        for (const { reject } of waiters.splice(0))
+          reject(new WorkerDeath('cpu-failed', `a CPU worker died: ${reason}`));
       },
     });
     const worker = { handle, waiters };

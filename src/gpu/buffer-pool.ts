@@ -49,9 +49,8 @@ export class BufferPool {
   }
 
   /** The size of the buffer that a loan of `byteLength` gets. */
-  sizeFor(byteLength: number): number {
-    return Math.max(roundUp(byteLength, 16), Math.min(sizeClass(byteLength), this.#largestBuffer));
-  }
+  readonly sizeFor = (byteLength: number): number =>
+    Math.max(roundUp(byteLength, 16), Math.min(sizeClass(byteLength), this.#largestBuffer));
 
   /** Loans must be asked for one at a time. */
   async lease(label: string, byteLength: number): Promise<Lease> {

@@ -1,16 +1,28 @@
-import { asKilnError, KilnError } from '../core/errors.js';
-import { formatBytes } from '../core/memory.js';
+import { throwIfAborted } from '../core/abort.js';
+import { asKilnError, hasCode } from '../core/errors.js';
+import { allocateBytes } from '../core/memory.js';
 import { Turns } from '../core/turns.js';
 import type { Backend, PlanMaker } from '../graph/backend.js';
 import type { DeviceBuffer } from '../graph/gpu-pass.js';
 import type { CachedNode } from '../graph/nodes.js';
-import type { Plan, Value } from '../graph/plan.js';
+import { type Plan, type Value, valuesOf } from '../graph/plan.js';
 import { markPhase, type Profile, startProfile } from '../graph/profile.js';
+import { type PassReport, reportPass } from '../graph/report.js';
+import { hostBytes } from '../graph/types.js';
 import { ValueCache } from '../graph/value-cache.js';
 import { describeAdapter } from './adapter.js';
-import type { Lease } from './buffer-pool.js';
-import { type Recording, recordPlan } from './recording.js';
-import { type Job, Runtime, type RuntimeOptions } from './runtime.js';
+import { Lease } from './buffer-pool.js';
+import { reportDispatch } from './explain.js';
+import type { Job } from './job.js';
+import { dispatchesOf, layoutOf, type Recording, recordPlan } from './recording.js';
+import { Runtime, type RuntimeOptions } from './runtime.js';
+import { TiledRun } from './tiled-run.js';
+
+/** Larger tiles are no faster, since transfers set the pace. */
+const LARGEST_TILE_BYTES = 2 ** 27;
+/** Each time that memory runs out, tiles get this much smaller, down to the smallest. */
+const TILE_SHRINKAGE = 4;
+const SMALLEST_TILE_BYTES = 2 ** 14;
 
 /**
  * Runs plans on WebGPU. Requests take turns from planning to submission, so each sees the cache as the one before left
@@ -19,25 +31,40 @@ import { type Job, Runtime, type RuntimeOptions } from './runtime.js';
 export class GpuBackend implements Backend {
   readonly kind = 'gpu';
   readonly description: string;
+  readonly device: GPUDevice;
   readonly #runtime: Runtime;
   readonly #ownsDevice: boolean;
   readonly #turns = new Turns();
-  readonly #cache = new ValueCache<Lease>((lease) => lease.release());
+  /** A value that was made in tiles is held on the host. */
+  readonly #cache = new ValueCache<Lease | Uint8Array>((held) => held instanceof Lease && held.release());
+  readonly #isHeld = (node: CachedNode): boolean => this.#cache.get(node) !== undefined;
 
   constructor(device: GPUDevice, ownsDevice: boolean, options: RuntimeOptions) {
     this.description = describeAdapter(device.adapterInfo);
+    this.device = device;
     this.#runtime = new Runtime(device, options, () => this.#cache.evictOldest());
     this.#ownsDevice = ownsDevice;
   }
 
-  async execute(makePlan: PlanMaker): Promise<Profile> {
+  async execute(makePlan: PlanMaker, signal?: AbortSignal): Promise<Profile> {
     try {
-      const { profile, finished } = await this.#turns.take(() => this.#start(makePlan));
+      const { profile, finished } = await this.#turns.take(() => this.#start(makePlan, signal));
       await finished;
       return profile;
     } catch (error) {
       throw asKilnError(error, 'gpu-failed', 'the GPU backend failed');
     }
+  }
+
+  explain(makePlan: PlanMaker): PassReport[] {
+    const plan = makePlan(this.#isHeld);
+    const recording = recordPlan(plan, this.#runtime.traits);
+    const tiling = this.#fits(plan, recording) ? {} : { tiling: 'in tiles, since the plan does not fit the device' };
+    return plan.passes.map((pass, i) => ({
+      ...reportPass(pass),
+      dispatches: dispatchesOf([recording.passes[i]]).map(reportDispatch),
+      ...tiling,
+    }));
   }
 
   release(node: CachedNode, released: () => void): void {
@@ -50,47 +77,51 @@ export class GpuBackend implements Backend {
   dispose(): Promise<void> {
     return this.#turns.take(async () => {
       await this.#runtime.destroy();
-      if (this.#ownsDevice) this.#runtime.device.raw.destroy();
+      if (this.#ownsDevice) this.device.destroy();
     });
   }
 
-  async #start(makePlan: PlanMaker): Promise<{ profile: Profile; finished: Promise<void> }> {
+  async #start(makePlan: PlanMaker, signal?: AbortSignal): Promise<{ profile: Profile; finished?: Promise<void> }> {
     const profile = startProfile('gpu');
-    const plan = makePlan((node) => this.#cache.get(node) !== undefined);
-    const recording = recordPlan(plan, this.#runtime.traits);
-    this.#checkSizes(recording);
-    const job = this.#jobFor(plan, recording);
-    markPhase(profile, 'encodeMs');
-    return { profile, ...(await this.#runtime.start(job, profile)) };
+    // 0 stands for no tiles. Running out of memory has emptied the cache, so each try plans afresh.
+    for (let tileBytes = 0; ; ) {
+      throwIfAborted(signal);
+      const plan = makePlan(this.#isHeld);
+      const recording = recordPlan(plan, this.#runtime.traits);
+      const largestTile = Math.min(LARGEST_TILE_BYTES, this.#runtime.pool.budget / TILE_SHRINKAGE);
+      if (!tileBytes && !this.#fits(plan, recording)) tileBytes = largestTile;
+      markPhase(profile, 'encode');
+      try {
+        if (!tileBytes) return { profile, ...(await this.#runtime.start(this.#jobFor(plan, recording), profile)) };
+        await this.#runInTiles(plan, tileBytes, profile, signal);
+        return { profile };
+      } catch (error) {
+        if (!hasCode(error, 'out-of-memory') || tileBytes === SMALLEST_TILE_BYTES) throw error;
+        const tried = tileBytes || this.#runtime.measure(inputsOf(plan, recording), recording.passes).bytes;
+        tileBytes = Math.max(SMALLEST_TILE_BYTES, Math.min(largestTile, tried / TILE_SHRINKAGE));
+      }
+    }
   }
 
-  #checkSizes({ layouts, passes }: Recording): void {
-    const limit = this.#runtime.traits.maxBindingBytes;
-    const large = [...layouts.values(), ...passes.flatMap(({ creates }) => creates)].find(
-      (it) => it.byteLength > limit,
-    );
-    if (!large) return;
-    throw new KilnError(
-      'too-large',
-      `${large.label} takes ${formatBytes(large.byteLength)}, and this GPU binds at most ${formatBytes(limit)}; use the CPU backend`,
-    );
+  #fits(plan: Plan, recording: Recording): boolean {
+    const { bytes, largest } = this.#runtime.measure(inputsOf(plan, recording), recording.passes);
+    return bytes <= this.#runtime.pool.budget && largest.byteLength <= this.#runtime.traits.maxBindingBytes;
   }
 
   #jobFor(plan: Plan, { passes, layouts }: Recording): Job {
-    const layoutOf = (value: Value): DeviceBuffer => layouts.get(value) as DeviceBuffer;
+    const layoutFor = (value: Value): DeviceBuffer => layouts.get(value) as DeviceBuffer;
     const uploads = new Map<DeviceBuffer, Uint8Array>();
     const resident = new Map<DeviceBuffer, Lease>();
     for (const value of plan.inputs) {
-      const lease = this.#cache.get(value.source ?? (value.held as CachedNode));
-      if (lease) resident.set(layoutOf(value), lease);
-      else if (value.source) uploads.set(layoutOf(value), value.source.bytes);
+      const data = this.#find(value);
+      if (data instanceof Lease) resident.set(layoutFor(value), data.retain());
+      else uploads.set(layoutFor(value), data);
     }
-    for (const lease of resident.values()) lease.retain();
     return {
       resident,
       uploads,
       passes,
-      downloads: plan.reads.map(({ value, into }) => ({ from: layoutOf(value), into })),
+      downloads: plan.reads.map(({ value, into }) => ({ from: layoutFor(value), into })),
       accepted: (leases) => {
         for (const [value, layout] of layouts) {
           const nodes = value.source && uploads.has(layout) ? [value.source, ...value.cacheAs] : value.cacheAs;
@@ -99,4 +130,35 @@ export class GpuBackend implements Backend {
       },
     };
   }
+
+  #find({ source, held }: Value): Lease | Uint8Array {
+    return (this.#cache.get(source ?? (held as CachedNode)) ?? source?.bytes) as Lease | Uint8Array;
+  }
+
+  async #runInTiles(plan: Plan, wantedBytes: number, profile: Profile, signal?: AbortSignal): Promise<void> {
+    const runtime = this.#runtime;
+    const run = new TiledRun(runtime, plan, await this.#bringToHost(plan.inputs, profile), profile);
+    const measure = runtime.measure.bind(runtime);
+    await run.run({ traits: runtime.traits, wantedBytes, mostBytes: runtime.pool.budget, measure }, signal);
+    for (const value of valuesOf(plan)) for (const node of value.cacheAs) this.#cache.set(node, run.values.of(value));
+  }
+
+  async #bringToHost(values: readonly Value[], profile: Profile): Promise<Uint8Array[]> {
+    const resident = new Map<DeviceBuffer, Lease>();
+    const downloads: { from: DeviceBuffer; into: Uint8Array }[] = [];
+    const onHost = values.map((value) => {
+      const data = value.source?.bytes ?? this.#find(value);
+      if (!(data instanceof Lease)) return data;
+      const download = { from: layoutOf(value), into: allocateBytes(hostBytes(value.type)) };
+      resident.set(download.from, data.retain());
+      downloads.push(download);
+      return download.into;
+    });
+    await (await this.#runtime.start({ resident, uploads: new Map(), passes: [], downloads }, profile)).finished;
+    return onHost;
+  }
+}
+
+function inputsOf(plan: Plan, { layouts }: Recording): DeviceBuffer[] {
+  return plan.inputs.map((value) => layouts.get(value) as DeviceBuffer);
 }

@@ -7,6 +7,7 @@ import { BufferPool, type Lease } from './buffer-pool.js';
 import { CheckedDevice } from './checked-device.js';
 import { PassEncoder, sliceSizesOf } from './encoding.js';
 import { Frame } from './frame.js';
+import { assignSlots, type Footprint, footprintOf, type Job } from './job.js';
 import { addPassTimes } from './pass-timer.js';
 import { PipelineCache } from './pipeline-cache.js';
 import { dispatchesOf, type RecordedPass } from './recording.js';
@@ -18,19 +19,8 @@ export interface RuntimeOptions {
   readonly profile: boolean;
 }
 
-/** What one frame does: the data that it starts from, its passes, and the data that it hands back. */
-export interface Job {
-  /** On the device already. The frame takes over one use of each lease. */
-  readonly resident: ReadonlyMap<DeviceBuffer, Lease>;
-  readonly uploads: ReadonlyMap<DeviceBuffer, Uint8Array>;
-  readonly passes: readonly RecordedPass[];
-  readonly downloads: readonly { readonly from: DeviceBuffer; readonly into: Uint8Array }[];
-  /** Called once the device has accepted the commands, with the buffers that they use. */
-  accepted?(leases: ReadonlyMap<DeviceBuffer, Lease>): void;
-}
-
 /** About half a second of an integrated GPU, in multiply-adds. Drivers reset a card that is busy for two. */
-export const MOST_WORK_PER_SUBMISSION = 5e10;
+const MOST_WORK_PER_SUBMISSION = 5e10;
 
 /** One device, and the frames, pipelines and buffers that are reused on it. */
 export class Runtime {
@@ -64,7 +54,7 @@ export class Runtime {
    */
   async start(job: Job, profile: Profile): Promise<{ finished: Promise<void> }> {
     const frame = await this.#frames.borrow();
-    markPhase(profile, 'waitMs');
+    markPhase(profile, 'wait');
     const retire = (): void => {
       frame.complete();
       this.#frames.giveBack(frame);
@@ -80,6 +70,10 @@ export class Runtime {
       retire();
       throw error;
     }
+  }
+
+  measure(inputs: Iterable<DeviceBuffer>, passes: readonly RecordedPass[]): Footprint {
+    return footprintOf(assignSlots(inputs, passes, this.pool.sizeFor));
   }
 
   async destroy(): Promise<void> {
@@ -107,15 +101,15 @@ export class Runtime {
     const leases = await this.#leaseBuffers(job, frame);
     await frame.ring.reset(sliceSizesOf(dispatches));
     await frame.timer?.reset(dispatches.length);
-    markPhase(profile, 'encodeMs');
+    markPhase(profile, 'encode');
 
     for (const [layout, bytes] of job.uploads) {
       await this.#transfers.upload(bytes, layout, (leases.get(layout) as Lease).buffer);
       profile.bytesUploaded += bytes.length;
     }
-    markPhase(profile, 'uploadMs');
+    markPhase(profile, 'upload');
     const passEncoder = new PassEncoder(this.device.raw, frame, new Map(await compiling), leases);
-    markPhase(profile, 'compileMs');
+    markPhase(profile, 'compile');
 
     const batches = splitForWatchdog(job.passes);
     for (const batch of batches) {
@@ -124,27 +118,20 @@ export class Runtime {
         if (batch === batches.at(-1)) frame.timer?.resolve(encoder);
         frame.ring.flush();
       });
-      markPhase(profile, 'encodeMs');
+      markPhase(profile, 'encode');
       await accepted;
-      markPhase(profile, 'waitMs');
+      markPhase(profile, 'wait');
     }
     profile.pipelinesCompiled += this.device.counts.pipelines - before.pipelines;
     profile.buffersAllocated += this.device.counts.buffers - before.buffers;
     return { leases, timed: passEncoder.timed };
   }
 
-  /** Gives each value a buffer. Within the job, a buffer passes from a dead value to a later one of its size. */
   async #leaseBuffers({ resident, uploads, passes }: Job, frame: Frame): Promise<Map<DeviceBuffer, Lease>> {
     const leases = new Map(resident);
-    const spare: Lease[] = [];
-    for (const { creates, releases } of [{ creates: uploads.keys(), releases: [] }, ...passes]) {
-      for (const layout of creates) {
-        const size = this.pool.sizeFor(layout.byteLength);
-        const found = spare.findIndex(({ buffer }) => buffer.size === size);
-        const [lease] = found >= 0 ? spare.splice(found, 1) : [frame.hold(await this.pool.lease(layout.label, size))];
-        leases.set(layout, lease);
-      }
-      for (const layout of releases) spare.push(leases.get(layout) as Lease);
+    for (const { size, users } of assignSlots(uploads.keys(), passes, this.pool.sizeFor)) {
+      const lease = frame.hold(await this.pool.lease(users[0].label, size));
+      for (const layout of users) leases.set(layout, lease);
     }
     return leases;
   }
@@ -164,7 +151,7 @@ export class Runtime {
     ]);
     for (const { into } of downloads) profile.bytesDownloaded += into.length;
     addPassTimes(profile, passes, timed, await times);
-    markPhase(profile, 'waitMs');
+    markPhase(profile, 'wait');
   }
 }
 

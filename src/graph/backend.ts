@@ -1,6 +1,12 @@
 import type { CachedNode } from './nodes.js';
 import type { Plan } from './plan.js';
 import type { Profile } from './profile.js';
+import type { PassReport } from './report.js';
+
+declare global {
+  // Merges with WebGPU's own types where a project has them, and stands in for them where it has not.
+  interface GPUDevice {}
+}
 
 /** Makes the plan when its turn comes, since what the backend holds by then decides which passes are needed. */
 export type PlanMaker = (isHeld: (node: CachedNode) => boolean) => Plan;
@@ -10,7 +16,11 @@ export interface Backend {
   readonly kind: 'gpu' | 'cpu';
   /** The device, in words. */
   readonly description: string;
-  execute(makePlan: PlanMaker): Promise<Profile>;
+  readonly device?: GPUDevice;
+  /** It may plan more than once, to try again after a fault. */
+  execute(makePlan: PlanMaker, signal?: AbortSignal): Promise<Profile>;
+  /** Says how the plan would run now, and runs nothing. */
+  explain(makePlan: PlanMaker): PassReport[];
   /** Drops a cached value, and calls `released` before any later request is planned. */
   release(node: CachedNode, released: () => void): void;
   /** Lets the requests under way finish, then frees everything. */

@@ -7,6 +7,14 @@ export interface PassProfile {
   ms: number | null;
 }
 
+/** A stretch of the host's time. */
+export interface HostSpan {
+  phase: 'encode' | 'compile' | 'upload' | 'wait';
+  /** From `startedAt`. */
+  startMs: number;
+  ms: number;
+}
+
 /** Where one request's time went. Times are in milliseconds, and null means "not measured". */
 export interface Profile {
   backend: 'gpu' | 'cpu';
@@ -25,6 +33,8 @@ export interface Profile {
   /** On the GPU, from the start of the first pass to the end of the last. */
   gpuMs: number | null;
   passes: PassProfile[];
+  /** The host's time, in order. */
+  spans: HostSpan[];
   bytesUploaded: number;
   bytesDownloaded: number;
   pipelinesCompiled: number;
@@ -42,6 +52,7 @@ export function startProfile(backend: Profile['backend']): Profile {
     waitMs: 0,
     gpuMs: null,
     passes: [],
+    spans: [],
     bytesUploaded: 0,
     bytesDownloaded: 0,
     pipelinesCompiled: 0,
@@ -49,11 +60,13 @@ export function startProfile(backend: Profile['backend']): Profile {
   };
 }
 
-type Phase = 'encodeMs' | 'compileMs' | 'uploadMs' | 'waitMs';
-
 /** Counts the time since the last mark, or since the start, towards `phase`. */
-export function markPhase(profile: Profile, phase: Phase): void {
-  const elapsed = performance.now() - profile.startedAt;
-  profile[phase] += elapsed - profile.totalMs;
-  profile.totalMs = elapsed;
+export function markPhase(profile: Profile, phase: HostSpan['phase']): void {
+  const startMs = profile.totalMs;
+  profile.totalMs = performance.now() - profile.startedAt;
+  const ms = profile.totalMs - startMs;
+  profile[`${phase}Ms`] += ms;
+  const last = profile.spans.at(-1);
+  if (last?.phase === phase) last.ms += ms;
+  else profile.spans.push({ phase, startMs, ms });
 }

@@ -9,19 +9,18 @@ import type { ImageNode } from '../../graph/nodes.js';
 import { readWholeFile, refuseExisting } from '../../node/files.js';
 import { lowerSteps, parseRecipe } from '../../operations/recipe.js';
 import { lowerOperation, type OperationName } from '../../operations/registry.js';
-import { backendOption, loadInput, numberOrText, STANDARD_STREAM, withEngine } from '../common.js';
-import { describeProfile } from '../profile-report.js';
+import { backendOption, loadInput, numberOrText, STANDARD_STREAM } from '../common.js';
+import { addInspectionOptions, type InspectionOptions, withInspectedEngine } from '../inspection.js';
 import { addStepFlags } from '../step-flags.js';
 import { UsageError } from '../terminal.js';
 
-interface ApplyOptions {
+interface ApplyOptions extends InspectionOptions {
   backend: EngineOptions['backend'];
   output: string;
   format?: string;
   quality?: number;
   lossless?: boolean;
   overwrite?: boolean;
-  profile?: boolean;
 }
 
 /** A flag's step or a recipe's steps, ready to add to a graph. */
@@ -45,13 +44,13 @@ export function addApply(program: Command): void {
     .option('--quality <1-100>', 'for JPEG, WebP and AVIF', numberOrText)
     .option('--lossless', 'for WebP and AVIF')
     .option('--overwrite', 'replace the output if it exists')
-    .option('--profile', 'print the timings to stderr')
     .addOption(backendOption())
     .addHelpText('after', HELP)
     .on('option:recipe', (path: string) => links.push(() => readRecipe(path)))
     .action(async (input: string, options: ApplyOptions) =>
       apply(input, await Promise.all(links.map((it) => it())), options),
     );
+  addInspectionOptions(command);
   addStepFlags(command, ({ op, ...parameters }) => {
     links.push(() => (image) => lowerOperation(image, op as OperationName, parameters));
   });
@@ -64,13 +63,13 @@ async function readRecipe(path: string): Promise<Link> {
 }
 
 async function apply(input: string, links: readonly Link[], options: ApplyOptions): Promise<void> {
-  const { backend, output, quality, lossless, overwrite = false, profile = false } = options;
+  const { backend, output, quality, lossless, overwrite = false } = options;
   const format = outputFormat(options);
   const toStdout = output === STANDARD_STREAM;
   if (toStdout && process.stdout.isTTY) throw new UsageError('stdout is a terminal; redirect it, or give -o a file');
   if (!toStdout && !overwrite) await refuseExisting(output);
 
-  await withEngine({ backend, profile }, async (kiln) => {
+  await withInspectedEngine({ backend }, options, async (kiln) => {
     const source = nodeOfPicture(await decodeFile(kiln.session, await loadInput(kiln, input)));
     const image = new KilnImage(
       kiln.session,
@@ -78,9 +77,6 @@ async function apply(input: string, links: readonly Link[], options: ApplyOption
     );
     if (toStdout) process.stdout.write(await image.encode(format, { quality, lossless }));
     else await image.save(output, { format, quality, lossless, overwrite });
-    if (!profile) return;
-    const { lastProfile, description } = kiln;
-    process.stderr.write(`${lastProfile ? describeProfile(lastProfile, description) : 'nothing was computed'}\n`);
   });
 }
 

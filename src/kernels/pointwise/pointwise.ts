@@ -1,6 +1,7 @@
 import type { PixelFormat } from '../../core/pixels.js';
 import { SPAN_PIXELS } from '../../graph/cpu-pass.js';
 import { type ImageNode, Input, type PointwiseNode, sameRegion, tileNode } from '../../graph/nodes.js';
+import { FUSED_NAME_JOINT } from '../../graph/report.js';
 import { defineShader } from '../../wgsl/shader.js';
 import { imageInput, imageOutput, pixelsWgsl, threadPerQuad } from '../shared/image.js';
 import levelsWgsl from '../shared/levels.wgsl';
@@ -47,7 +48,7 @@ function pointwisePass(image: ImageNode, run: readonly PointwiseNode[], format: 
   return tileNode(
     { ...type, format },
     {
-      name: run.map(({ step }) => step.name).join(' + '),
+      name: run.map(({ step }) => step.name).join(FUSED_NAME_JOINT),
       inputs: [source, ...run.flatMap(({ step }) => step.inputs ?? [])],
       cost: run.reduce((total, { step }) => total + (step.cost ?? STEP_COST), STEP_COST),
       gpu(pass) {

@@ -1,5 +1,5 @@
 import { allocateBytes, sizeClass } from '../core/memory.js';
-import type { HostAllocator } from '../graph/host-values.js';
+import type { HostAllocator } from './host-values.js';
 
 const MOST_IDLE_BUFFERS = 16;
 const MOST_IDLE_BYTES = 2 ** 29;
