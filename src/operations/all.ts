@@ -2,3 +2,4 @@
 export * from './color/index.js';
 export * from './filter/index.js';
 export * from './histogram/index.js';
+export * from './layers/index.js';
