@@ -1,5 +1,5 @@
 import { bytesOf, roundUp } from '../core/memory.js';
-import { DeviceBuffer, Table } from '../graph/gpu-pass.js';
+import { DeviceBuffer, type Surface, Table } from '../graph/gpu-pass.js';
 import type { Shader } from '../wgsl/shader.js';
 import type { UniformLayout } from '../wgsl/uniforms.js';
 import type { Lease } from './buffer-pool.js';
@@ -39,41 +39,60 @@ export class PassEncoder {
   encode(encoder: GPUCommandEncoder, pass: RecordedPass): void {
     let compute: GPUComputePassEncoder | undefined;
     for (const command of pass.commands) {
-      if (command.kind === 'dispatch') {
-        compute ??= this.#begin(encoder, pass);
+      if (command.kind === 'dispatch' && !command.surface) {
+        compute ??= encoder.beginComputePass(this.#describe(pass));
         this.#dispatch(compute, command);
         continue;
       }
       compute?.end();
       compute = undefined;
-      if (command.kind === 'clear') encoder.clearBuffer(this.#buffer(command.buffer), 0, command.buffer.byteLength);
+      if (command.kind === 'dispatch') this.#draw(encoder, pass, command);
+      else if (command.kind === 'clear')
+        encoder.clearBuffer(this.#buffer(command.buffer), 0, command.buffer.byteLength);
       else encoder.copyBufferToBuffer(this.#buffer(command.from), 0, this.#buffer(command.to), 0, command.byteLength);
     }
     compute?.end();
   }
 
-  #begin(encoder: GPUCommandEncoder, pass: RecordedPass): GPUComputePassEncoder {
+  #describe(pass: RecordedPass): GPUComputePassDescriptor {
     const timestampWrites = this.#frame.timer?.nextPass();
     if (timestampWrites) this.timed.push(pass);
-    return encoder.beginComputePass({ label: pass.name, timestampWrites });
+    return { label: pass.name, timestampWrites };
   }
 
   #dispatch(compute: GPUComputePassEncoder, dispatch: Dispatch): void {
-    const { shader, workgroups } = dispatch;
+    const { workgroups } = dispatch;
+    this.#bind(compute, dispatch);
+    if (workgroups instanceof DeviceBuffer) compute.dispatchWorkgroupsIndirect(this.#buffer(workgroups), 0);
+    else compute.dispatchWorkgroups(...workgroups);
+  }
+
+  #draw(encoder: GPUCommandEncoder, pass: RecordedPass, dispatch: Dispatch): void {
+    const view = (dispatch.surface as Surface)(this.#device).createView();
+    const render = encoder.beginRenderPass({
+      ...this.#describe(pass),
+      colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }],
+    });
+    this.#bind(render, dispatch);
+    render.draw(3);
+    render.end();
+  }
+
+  #bind(target: GPUComputePassEncoder | GPURenderPassEncoder, dispatch: Dispatch): void {
+    const { shader } = dispatch;
     const { pipeline, layouts } = this.#pipelines.get(shader) as Pipeline;
     const entries = layouts.map((): GPUBindGroupEntry[] => []);
     for (const [i, { group, binding }] of shader.bindings.entries()) {
       entries[group].push({ binding, resource: this.#resource(dispatch, i) });
     }
-    compute.setPipeline(pipeline);
+    // Each kind of shader has its kind of pipeline, and goes to its kind of pass.
+    (target as GPUComputePassEncoder).setPipeline(pipeline as GPUComputePipeline);
     for (const [group, layout] of layouts.entries()) {
-      compute.setBindGroup(
+      target.setBindGroup(
         group,
         this.#device.createBindGroup({ label: shader.label, layout, entries: entries[group] }),
       );
     }
-    if (workgroups instanceof DeviceBuffer) compute.dispatchWorkgroupsIndirect(this.#buffer(workgroups), 0);
-    else compute.dispatchWorkgroups(...workgroups);
   }
 
   #resource({ shader, resources, uniforms }: Dispatch, index: number): GPUBufferBinding {

@@ -13,4 +13,4 @@ export const BufferUsage = {
 
 export const MapMode = { READ: 0x1, WRITE: 0x2 } as const;
 
-export const ShaderStage = { COMPUTE: 0x4 } as const;
+export const ShaderStage = { FRAGMENT: 0x2, COMPUTE: 0x4 } as const;

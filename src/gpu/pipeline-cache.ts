@@ -5,7 +5,7 @@ import type { CheckedDevice } from './checked-device.js';
 import { ShaderStage } from './flags.js';
 
 export interface Pipeline {
-  readonly pipeline: GPUComputePipeline;
+  readonly pipeline: GPUComputePipeline | GPURenderPipeline;
   /** By group number. */
   readonly layouts: readonly GPUBindGroupLayout[];
 }
@@ -22,7 +22,7 @@ export class PipelineCache {
   }
 
   get(shader: Shader): Promise<Pipeline> {
-    const key = shader.entryPoint === 'main' ? shader.code : `${shader.entryPoint} ${shader.code}`;
+    const key = keyOf(shader);
     const pipeline =
       this.#pipelines.get(key) ??
       this.#compile(shader).catch((error: unknown) => {
@@ -36,7 +36,7 @@ export class PipelineCache {
   }
 
   async #compile(shader: Shader): Promise<Pipeline> {
-    const { label, entryPoint } = shader;
+    const { label } = shader;
     const device = this.#device.raw;
     const code = device.adapterInfo.isFallbackAdapter ? keepLoops(shader.code) : unrollLoops(shader.code);
     const activity = `compiling ${label}`;
@@ -48,8 +48,10 @@ export class PipelineCache {
         const bindGroupLayouts = createLayouts(device, shader);
         return { layouts: bindGroupLayouts, layout: device.createPipelineLayout({ label, bindGroupLayouts }) };
       });
-      const compute = { module: module as GPUShaderModule, entryPoint };
-      const pipeline = await this.#device.wait(activity, device.createComputePipelineAsync({ label, layout, compute }));
+      const pipeline = await this.#device.wait(
+        activity,
+        createPipeline(device, shader, module as GPUShaderModule, layout),
+      );
       return { pipeline, layouts };
     } catch (error) {
       // The rejection says little; the module knows the place.
@@ -62,15 +64,31 @@ export class PipelineCache {
   }
 }
 
+function keyOf({ code, entryPoint, drawsTo }: Shader): string {
+  return entryPoint === 'main' && !drawsTo ? code : `${entryPoint} ${drawsTo} ${code}`;
+}
+
+function createPipeline(
+  device: GPUDevice,
+  { label, entryPoint, drawsTo }: Shader,
+  module: GPUShaderModule,
+  layout: GPUPipelineLayout,
+): Promise<Pipeline['pipeline']> {
+  if (!drawsTo) return device.createComputePipelineAsync({ label, layout, compute: { module, entryPoint } });
+  const fragment = { module, entryPoint, targets: [{ format: drawsTo }] };
+  return device.createRenderPipelineAsync({ label, layout, vertex: { module, entryPoint: 'corner' }, fragment });
+}
+
 // Explicit layouts, because an automatic one leaves out the bindings that a variant happens not to use.
-function createLayouts(device: GPUDevice, { label, bindings }: Shader): GPUBindGroupLayout[] {
+function createLayouts(device: GPUDevice, { label, bindings, drawsTo }: Shader): GPUBindGroupLayout[] {
+  const visibility = drawsTo ? ShaderStage.FRAGMENT : ShaderStage.COMPUTE;
   const groupCount = Math.max(-1, ...bindings.map(({ group }) => group)) + 1;
   return Array.from({ length: groupCount }, (_, index) =>
     device.createBindGroupLayout({
       label,
       entries: bindings
         .filter(({ group }) => group === index)
-        .map(({ binding, type }) => ({ binding, visibility: ShaderStage.COMPUTE, buffer: { type } })),
+        .map(({ binding, type }) => ({ binding, visibility, buffer: { type } })),
     }),
   );
 }

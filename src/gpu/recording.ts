@@ -8,6 +8,7 @@ import {
   type GpuTraits,
   type Grid,
   quadsIn,
+  type Surface,
   Table,
 } from '../graph/gpu-pass.js';
 import type { Kernel } from '../graph/kernel.js';
@@ -25,6 +26,8 @@ export interface Dispatch {
   /** In the order of the shader's bindings, with no entry for its gathered uniforms. */
   readonly resources: readonly (DeviceBuffer | Table | undefined)[];
   readonly uniforms: Readonly<Record<string, UniformValue>>;
+  /** Makes it a draw. */
+  readonly surface?: Surface;
 }
 
 export type Command =
@@ -125,8 +128,21 @@ class Recorder implements GpuPass {
     const { workgroups, fold } = this.#size(shader, grid);
     // WebGPU warns of an empty dispatch, and Dawn prints the warning to stdout.
     if (!(workgroups instanceof DeviceBuffer) && workgroups.includes(0)) return;
+    this.commands.push({
+      kind: 'dispatch',
+      shader,
+      workgroups,
+      ...this.#bind(shader, { gridFold: fold, ...bindings }),
+    });
+  }
+
+  draw(shader: Shader, surface: Surface, bindings: Bindings): void {
+    this.commands.push({ kind: 'dispatch', shader, workgroups: [1, 1, 1], surface, ...this.#bind(shader, bindings) });
+  }
+
+  #bind(shader: Shader, bindings: Bindings): Pick<Dispatch, 'resources' | 'uniforms'> {
     const named = new Map<string, DeviceBuffer | Table>();
-    const uniforms: Record<string, UniformValue> = { gridFold: fold };
+    const uniforms: Record<string, UniformValue> = {};
     for (const [name, binding] of Object.entries(bindings)) {
       const bound = binding instanceof Input ? this.buffer(binding) : binding;
       if (bound instanceof DeviceBuffer || bound instanceof Table) named.set(name, bound);
@@ -137,7 +153,7 @@ class Recorder implements GpuPass {
       if (named.has(name) || (shader.uniforms && name === UNIFORMS)) return named.get(name);
       throw new Error(`nothing is bound to ${name} in ${shader.label}`);
     });
-    this.commands.push({ kind: 'dispatch', shader, workgroups, resources, uniforms });
+    return { resources, uniforms };
   }
 
   clear(buffer: DeviceBuffer): void {

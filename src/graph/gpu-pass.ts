@@ -72,6 +72,9 @@ export type Grid =
   | { readonly exactly: Triple }
   | { readonly indirect: Input | DeviceBuffer };
 
+/** What a render pass draws on. It is asked for as the pass is encoded, since a canvas's texture soon expires. */
+export type Surface = (device: GPUDevice) => GPUTexture;
+
 /** What a kernel records its GPU commands on. */
 export interface GpuPass {
   readonly traits: GpuTraits;
@@ -83,6 +86,8 @@ export interface GpuPass {
   image(input: Input<ImageType>): DeviceImage;
   /** A grid with no threads records nothing. */
   dispatch(shader: Shader, grid: Grid, bindings: Bindings): void;
+  /** One triangle, in a render pass of its own. The shader must have a `drawsTo`. */
+  draw(shader: Shader, surface: Surface, bindings: Bindings): void;
   clear(buffer: DeviceBuffer): void;
   copy(from: DeviceBuffer, to: DeviceBuffer, byteLength: number): void;
 }

@@ -1,3 +1,4 @@
+import { cacheKeyOf } from './cache-keys.js';
 import type { Kernel } from './kernel.js';
 import type { CachedNode, ImageNode, Node, PointwiseNode, SourceNode } from './nodes.js';
 import type { Pass, Plan, Read, Value } from './plan.js';
@@ -51,9 +52,13 @@ class Planner {
   }
 
   #dependencies(node: Node): Node[] {
-    if (node.kind === 'result') return node.kernel.inputs.map((input) => input.node);
-    if (node.kind === 'source' || (node.kind === 'cached' && this.#context.isHeld(node))) return [];
-    return [this.#standIn(node)];
+    if (node.kind === 'source' || this.#heldAs(node)) return [];
+    return node.kind === 'result' ? node.kernel.inputs.map((input) => input.node) : [this.#standIn(node)];
+  }
+
+  #heldAs(node: Node): CachedNode | undefined {
+    const key = cacheKeyOf(node);
+    return key && this.#context.isHeld(key) ? key : undefined;
   }
 
   /** The node that computes the same value. */
@@ -73,10 +78,12 @@ class Planner {
   }
 
   #newValue(node: Node): Value {
-    if (node.kind === 'result') return this.#pass(node.kernel).outputs[node.index];
-    if (node.kind === 'source' || (node.kind === 'cached' && this.#context.isHeld(node))) return this.#input(node);
-    const value = this.#resolve(this.#standIn(node));
-    if (node.kind === 'cached') value.cacheAs.push(node);
+    if (node.kind === 'source') return this.#input(node);
+    const key = cacheKeyOf(node);
+    if (key && this.#context.isHeld(key)) return this.#input(key);
+    const value =
+      node.kind === 'result' ? this.#pass(node.kernel).outputs[node.index] : this.#resolve(this.#standIn(node));
+    if (key) value.cacheAs.push(key);
     return value;
   }
 

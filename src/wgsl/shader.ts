@@ -10,7 +10,7 @@ export interface ShaderBinding {
   readonly type: 'uniform' | 'storage' | 'read-only-storage';
 }
 
-/** A complete compute shader, and what the host must know to dispatch it. */
+/** A complete shader, and what the host must know to dispatch it. */
 export interface Shader {
   readonly label: string;
   readonly code: string;
@@ -19,6 +19,8 @@ export interface Shader {
   readonly bindings: readonly ShaderBinding[];
   /** The layout of the binding named `uniforms`, into which the linker gathers every uniform. */
   readonly uniforms?: UniformLayout;
+  /** Makes it a render shader for textures of this format: the entry point is the fragment stage, after `corner`. */
+  readonly drawsTo?: GPUTextureFormat;
 }
 
 export const UNIFORMS = 'uniforms';

@@ -29,16 +29,17 @@ const pointwiseShader = defineShader('pointwise', (run: { from: PixelFormat; to:
 export function fuseRun(input: ImageNode, run: readonly PointwiseNode[]): ImageNode {
   let image = input;
   let start = 0;
-  let buffers = 0;
-  for (const [i, { step }] of run.entries()) {
-    const wanted = step.wgsl.split('var<storage').length - 1;
-    if (i > start && (buffers + wanted > MOST_BUFFERS || i - start === MOST_STEPS)) {
-      image = pointwisePass(image, run.slice(start, i), 'f32');
-      [start, buffers] = [i, 0];
-    }
-    buffers += wanted;
+  for (let i = 1; i < run.length; i++) {
+    if (fitsOneShader(run.slice(start, i + 1))) continue;
+    image = pointwisePass(image, run.slice(start, i), 'f32');
+    start = i;
   }
   return pointwisePass(image, run.slice(start), run[run.length - 1].type.format);
+}
+
+export function fitsOneShader(run: readonly PointwiseNode[]): boolean {
+  const buffers = run.reduce((total, { step }) => total + step.wgsl.split('var<storage').length - 1, 0);
+  return run.length <= MOST_STEPS && buffers <= MOST_BUFFERS;
 }
 
 function pointwisePass(image: ImageNode, run: readonly PointwiseNode[], format: PixelFormat): ImageNode {
