@@ -5,6 +5,8 @@ import type { PlanReport } from '../graph/report.js';
 import type { ArgumentsOf } from '../operations/operation.js';
 import { lowerSteps, type Recipe } from '../operations/recipe.js';
 import { lowerOperation, OPERATION_NAMES, type Operations, type Step } from '../operations/registry.js';
+import type { Canvas } from './canvas.js';
+import { type DrawOptions, readDrawn } from './drawing.js';
 import {
   type Histogram,
   type HistogramChannel,
@@ -86,6 +88,11 @@ export class KilnImage implements Computable<Pixels> {
   /** Writes a file, whole or not at all, and creates missing folders. */
   save(path: string, options?: SaveOptions): Promise<void> {
     return this.session.request('save', () => readSaved(this.session, this.node, path, options));
+  }
+
+  /** Shows the image on a canvas. On the GPU that is a render pass, and nothing is read back. */
+  draw(canvas: Canvas, options?: DrawOptions): Promise<void> {
+    return this.session.request('draw', () => readDrawn(this.session, this.node, canvas, options));
   }
 
   /** Counts the pixels that are not fully transparent. */

@@ -1,0 +1,74 @@
+import type { PixelFormat } from '../../core/pixels.js';
+import type { Surface } from '../../graph/gpu-pass.js';
+import { type ImageNode, Input, type Node, type PointwiseNode, wholeNodes } from '../../graph/nodes.js';
+import { runEndingAt } from '../../graph/planner.js';
+import { bufferOf } from '../../graph/types.js';
+import { defineShader } from '../../wgsl/shader.js';
+import { convertFormat } from '../convert/convert.js';
+import { fitsOneShader } from '../pointwise/pointwise.js';
+import { runBindings, runWgsl, type StepShape, shapeOf } from '../pointwise/run.js';
+import { Axis } from '../resample/axis.js';
+import { resample } from '../resample/resample.js';
+import { imageInput, pixelsWgsl } from '../shared/image.js';
+import levelsWgsl from '../shared/levels.wgsl';
+import drawWgsl from './draw.wgsl';
+import { isOneToOne, type Placement } from './placement.js';
+
+const drawShader = defineShader('draw', (run: { from: PixelFormat; shape: StepShape[] }) => [
+  pixelsWgsl,
+  levelsWgsl,
+  imageInput('source', run.from),
+  runWgsl(run.shape),
+  drawWgsl,
+]);
+
+/** A render pass, for the GPU backend alone. Its node has no value: computing it draws. */
+export function drawOn(surface: Surface, drawsTo: GPUTextureFormat, image: ImageNode, placement: Placement): Node {
+  const [stored, run] = splitLastRun(image);
+  const source = new Input(stored);
+  const { covered, ...mapping } = placement;
+  const corners = { near: [covered.x, covered.y], far: [covered.x + covered.width, covered.y + covered.height] };
+  return wholeNodes([bufferOf(0)], {
+    name: [...run.map(({ step }) => step.name), 'draw'].join(' + '),
+    inputs: [source, ...run.flatMap(({ step }) => step.inputs ?? [])],
+    cost: 8 + 4 * run.length,
+    gpu(pass) {
+      const shader = { ...drawShader({ from: stored.type.format, shape: shapeOf(run, false) }), drawsTo };
+      pass.draw(shader, surface, { ...runBindings(run), source, placement: { ...corners, ...mapping } });
+    },
+    cpu: () => Promise.reject(new Error('a render pass needs the GPU backend')),
+  })[0];
+}
+
+function splitLastRun(image: ImageNode): [stored: ImageNode, run: PointwiseNode[]] {
+  if (image.kind !== 'pointwise') return [image, []];
+  const [stored, run] = runEndingAt(image);
+  return fitsOneShader(run) ? [stored, run] : [image, []];
+}
+
+/** The render pass's twin: the covered part of the canvas, which must not be empty, as an image with straight alpha. */
+export function fitted(image: ImageNode, placement: Placement): ImageNode {
+  const { width, height, opaque } = image.type;
+  const levels = convertFormat(image, 'u8');
+  if (isOneToOne(placement, image.type)) return levels;
+  const across = boxAxis(placement, 0, width, placement.covered.width);
+  const down = boxAxis(placement, 1, height, placement.covered.height);
+  return resample(levels, across, down, {
+    name: 'fit',
+    format: 'u8',
+    opaque,
+    premultiplies: !opaque,
+    unpremultiplies: !opaque,
+  });
+}
+
+function boxAxis(placement: Placement, axis: 0 | 1, sourceSize: number, size: number): Axis {
+  const [origin, stride, box] = [placement.origin[axis], placement.stride[axis], placement.box[axis]];
+  return Axis.of(`draw ${origin} ${stride} ${box}`, sourceSize, size, 'clamp', (index) => {
+    const centre = Math.min(sourceSize, Math.max(0, origin + (index + 0.5) * stride));
+    const [low, high] = [Math.max(0, centre - box / 2), Math.min(sourceSize, centre + box / 2)];
+    const start = Math.floor(low);
+    const shareOf = (pixel: number): number => (Math.min(high, pixel + 1) - Math.max(low, pixel)) / (high - low);
+    return { start, weights: Array.from({ length: Math.ceil(high) - start }, (_, i) => shareOf(start + i)) };
+  });
+}
