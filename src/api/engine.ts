@@ -7,6 +7,7 @@ import type { Profile } from '../graph/profile.js';
 import { KilnArray } from './array.js';
 import { type ArrayData, type ArrayOptions, type ElementTypeOf, nodesOfData } from './array-io.js';
 import { KilnImage } from './image.js';
+import { LiveChain, type StepDefinition } from './live-chain.js';
 import { decodeFile, type FileSource, loadFile } from './opening.js';
 import { type FromPixelsOptions, nodeOfPicture, nodeOfPixels, type PixelSource } from './pixel-io.js';
 import { type Computable, RESULT } from './query.js';
@@ -64,6 +65,11 @@ export class KilnEngine implements AsyncDisposable {
   array<Data extends ArrayData>(data: Data, options?: ArrayOptions): KilnArray<ElementTypeOf<Data>> {
     this.session.assertOpen('array');
     return new KilnArray(this.session, nodesOfData(data, options));
+  }
+
+  /** Links steps to a source. Both can be changed, and only what a change touches is computed again. */
+  live(source: KilnImage, steps?: readonly StepDefinition[]): LiveChain {
+    return new LiveChain(this.session, source, steps);
   }
 
   /** Computes several results in one submission, and what they share only once. An image gives its pixels. */

@@ -1,0 +1,154 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import { isPlainObject, KilnError } from '../core/errors.js';
+import { boolean, integer, invalidParameter, parseParameter } from '../core/parameters.js';
+import type { Step } from '../operations/registry.js';
+import type { Canvas } from './canvas.js';
+import type { DrawOptions } from './drawing.js';
+import { KilnImage } from './image.js';
+import { MergedDraws } from './live-draws.js';
+import { Links, type StepDefinition, type StepState, snapshot } from './live-links.js';
+import type { Session } from './session.js';
+
+export type { StepDefinition };
+
+type ParametersOf<Definition> = Definition extends Step ? Partial<Omit<Definition, 'op'>> : never;
+
+/** One step of a live chain. A change that is refused throws, and leaves the chain as it was. */
+export interface LiveStep {
+  /** A frozen copy of the step, with its parameters as they are now, or its function. */
+  readonly definition: StepDefinition;
+  /** A step that is switched off keeps its place and its parameters, and does nothing. */
+  enabled: boolean;
+  /** Changes the parameters that are named; `undefined` restores a default. A whole step, or a function, replaces it. */
+  set(change: ParametersOf<Step> | StepDefinition): void;
+  /** Gives it this place in the chain, counted from 0. */
+  moveTo(index: number): void;
+  remove(): void;
+}
+
+interface Entry extends StepState {
+  readonly handle: LiveStep;
+}
+
+const ENABLED = boolean('Whether the step runs.');
+
+/** A source and steps that can be changed. Only a changed step and those after it are computed again. */
+export class LiveChain implements Disposable {
+  readonly #session: Session;
+  readonly #links: Links;
+  readonly #draws = new MergedDraws((canvas, options) => this.image.draw(canvas, options));
+  #source: KilnImage;
+  #entries: readonly Entry[] = [];
+  #disposed = false;
+
+  /** @internal */
+  constructor(session: Session, source: KilnImage, steps: readonly StepDefinition[] = []) {
+    this.#session = session;
+    this.#links = new Links(session);
+    this.#source = source;
+    this.replace(steps);
+  }
+
+  /** The image that the first step reads. */
+  get source(): KilnImage {
+    return this.#source;
+  }
+
+  set source(source: KilnImage) {
+    this.#commit(this.#entries, source);
+  }
+
+  /** In order, with those that are switched off. */
+  get steps(): readonly LiveStep[] {
+    return this.#entries.map(({ handle }) => handle);
+  }
+
+  /** The result as it stands: an ordinary image, which shares the chain's work and which later changes leave alone. */
+  get image(): KilnImage {
+    return this.#links.result;
+  }
+
+  /** Adds a step at `index`, which is the end by default. */
+  add(step: StepDefinition, index: number = this.#entries.length): LiveStep {
+    const entry = this.#newEntry(step);
+    this.#commit(this.#entries.toSpliced(checkIndex('add', index, this.#entries.length), 0, entry));
+    return entry.handle;
+  }
+
+  /** Puts these steps in place of all the others, and may change the source with them. An equal start stays computed. */
+  replace(steps: readonly StepDefinition[], source: KilnImage = this.#source): void {
+    if (!Array.isArray(steps)) throw invalidParameter('live', 'the steps', "a list, such as a recipe's steps", steps);
+    this.#commit(
+      Array.from(steps, (step) => this.#newEntry(step)),
+      source,
+    );
+  }
+
+  /** Draws the latest result. Calls that come while a frame is under way share the next one, and the last one wins. */
+  draw(canvas: Canvas, options?: DrawOptions): Promise<void> {
+    return this.#disposed ? Promise.reject(disposed()) : this.#draws.request(canvas, options);
+  }
+
+  /** Frees the results that the chain holds at once. Without this call, they go when their memory is needed. */
+  dispose(): void {
+    this.#disposed = true;
+    this.#links.release();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  #commit(entries: readonly Entry[], source: KilnImage = this.#source): void {
+    if (this.#disposed) throw disposed();
+    this.#session.assertOpen('live');
+    if (!(source instanceof KilnImage)) throw invalidParameter('live', 'the source', 'an image', source);
+    this.#links.update(source, entries);
+    [this.#entries, this.#source] = [entries, source];
+  }
+
+  #newEntry(step: unknown): Entry {
+    let now: Entry;
+    const others = (): Entry[] => {
+      if (!this.#entries.includes(now)) throw new KilnError('disposed', 'live: this step has left its chain');
+      return this.#entries.filter((entry) => entry !== now);
+    };
+    const put = (changes: Partial<Entry>, index = this.#entries.indexOf(now)): void => {
+      const entry = { ...now, stale: false, ...changes };
+      this.#commit(others().toSpliced(index, 0, entry));
+      now = entry;
+    };
+    const handle: LiveStep = {
+      get definition() {
+        return now.definition;
+      },
+      get enabled() {
+        return now.enabled;
+      },
+      set enabled(enabled) {
+        put({ enabled: parseParameter('live', 'enabled', ENABLED, enabled) });
+      },
+      set: (change) => put({ definition: changed(now.definition, change), stale: typeof change === 'function' }),
+      moveTo: (index) => put({}, checkIndex('moveTo', index, others().length)),
+      remove: () => this.#commit(others()),
+    };
+    now = { handle, definition: snapshot(step) as StepDefinition, enabled: true };
+    return now;
+  }
+}
+
+function changed(definition: StepDefinition, change: unknown): StepDefinition {
+  if (typeof change === 'function') return change as StepDefinition;
+  if (isPlainObject(change) && 'op' in change) return snapshot(change) as Step;
+  if (isPlainObject(change) && typeof definition !== 'function') return snapshot({ ...definition, ...change }) as Step;
+  const expected = typeof definition === 'function' ? 'a function or a step' : 'an object of parameters';
+  throw invalidParameter('set', 'the change', expected, change);
+}
+
+function checkIndex(owner: string, index: unknown, last: number): number {
+  return parseParameter(owner, 'the index', integer(0, last, 'A place in the chain.'), index);
+}
+
+function disposed(): KilnError {
+  return new KilnError('disposed', 'live: the chain has been disposed');
+}

@@ -1,0 +1,128 @@
+import { isPlainObject, KilnError, locateErrors, show } from '../core/errors.js';
+import { mark, unmark } from '../graph/cache-keys.js';
+import type { ImageNode, Node } from '../graph/nodes.js';
+import { operationNamed, type Step } from '../operations/registry.js';
+import { KilnImage } from './image.js';
+import type { Session } from './session.js';
+
+/** An operation as data, or a function from image to image, which is called whenever its input changes. */
+export type StepDefinition = Step | ((image: KilnImage) => KilnImage);
+
+export interface StepState {
+  readonly definition: StepDefinition;
+  readonly enabled: boolean;
+  /** Its function was set again, and may have closed over something that has changed. */
+  readonly stale?: boolean;
+}
+
+/** The source, or a step that is switched on, and the image that it gives. */
+interface Link {
+  readonly cause: KilnImage | StepState;
+  readonly image: KilnImage;
+  readonly marked: readonly Node[];
+}
+
+/**
+ * A live chain's graph. It is the very graph that the same steps give when they are written out, so it rounds alike.
+ * Links that a change does not reach keep their nodes, and the backend holds the values of those.
+ */
+export class Links {
+  readonly #session: Session;
+  #links: readonly Link[] = [];
+  #result: KilnImage | undefined;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  get result(): KilnImage {
+    return this.#result as KilnImage;
+  }
+
+  /** Nothing changes if a step throws. */
+  update(source: KilnImage, steps: readonly StepState[]): void {
+    const old = this.#links;
+    const links = [old[0]?.cause === source ? old[0] : this.#link(source, source)];
+    let clean = links[0] === old[0] ? 1 : 0;
+    for (const [i, step] of steps.entries()) {
+      if (!step.enabled) continue;
+      if (clean === links.length && old[clean] && doesTheSame(old[clean].cause as StepState, step)) {
+        links.push({ ...old[clean++], cause: step });
+        continue;
+      }
+      const input = links[links.length - 1].image;
+      const output = locateErrors(`step ${i + 1}`, () => applyStep(input, step.definition));
+      links.push(this.#link(step, output, input.node));
+    }
+    for (const node of links.slice(clean).flatMap(({ marked }) => marked)) mark(node);
+    this.release(clean);
+    this.#links = links;
+    this.#result = links[links.length - 1].image;
+  }
+
+  /** Drops the links from this one on, with their values. */
+  release(first = 0): void {
+    for (const node of this.#links.slice(first).flatMap(({ marked }) => marked)) {
+      unmark(node, (key, released) => this.#session.release(key, released));
+    }
+    this.#links = this.#links.slice(0, first);
+  }
+
+  #link(cause: Link['cause'], image: KilnImage, input?: ImageNode): Link {
+    const own = image.session === this.#session ? image : new KilnImage(this.#session, image.node);
+    return { cause, image: own, marked: worthHolding(image.node, input) };
+  }
+}
+
+/**
+ * A step's result and, since a pointwise step runs again with the later ones that it is fused to, all that such a step
+ * reads: an equalisation's map, say, or the blur inside a sharpening.
+ */
+function worthHolding(output: ImageNode, input: ImageNode | undefined): Node[] {
+  const nodes: Node[] = [output];
+  for (let node = output; node !== input && node.kind === 'pointwise'; node = node.input) {
+    nodes.push(node.input, ...(node.step.inputs ?? []).map((side) => side.node));
+  }
+  return nodes.filter(({ kind }) => kind === 'result' || kind === 'pointwise');
+}
+
+function applyStep(image: KilnImage, definition: unknown): KilnImage {
+  if (typeof definition === 'function') {
+    const result: unknown = definition(image);
+    if (result instanceof KilnImage) return result;
+    throw new KilnError('invalid-parameter', `expected the function to give an image, got ${show(result)}`);
+  }
+  if (!isPlainObject(definition) || !('op' in definition)) {
+    throw new KilnError('invalid-recipe', `expected a function, or an object with an "op", got ${show(definition)}`);
+  }
+  const { op, ...parameters } = definition;
+  return image[operationNamed(op)](parameters as never);
+}
+
+function doesTheSame(before: StepState, now: StepState): boolean {
+  return before === now || (!now.stale && areEqual(before.definition, now.definition));
+}
+
+function isData(value: unknown): value is Record<string, unknown> {
+  return Array.isArray(value) || isPlainObject(value);
+}
+
+/** Lists and plain objects are compared by content, and images, functions and the like by identity. */
+function areEqual(one: unknown, other: unknown): boolean {
+  if (Object.is(one, other)) return true;
+  if (!isData(one) || !isData(other) || Array.isArray(one) !== Array.isArray(other)) return false;
+  const keys = Object.keys(one);
+  return (
+    keys.length === Object.keys(other).length && keys.every((key) => key in other && areEqual(one[key], other[key]))
+  );
+}
+
+/** Deeper than any operation's parameters, so that it stops only at a cycle, which the operation then refuses. */
+const DEEPEST = 8;
+
+/** A frozen copy, so that a caller who changes a matrix in place and sets it again is seen to have changed it. */
+export function snapshot(value: unknown, depth = 0): unknown {
+  if (!isData(value) || depth > DEEPEST) return value;
+  if (Array.isArray(value)) return Object.freeze(value.map((item) => snapshot(item, depth + 1)));
+  return Object.freeze(Object.fromEntries(Object.entries(value).map(([key, it]) => [key, snapshot(it, depth + 1)])));
+}
