@@ -1,3 +1,4 @@
+import { invalidParameter } from '../core/parameters.js';
 import { checkPixelCount, type PixelFormat, type Pixels } from '../core/pixels.js';
 import type { FileFormat } from '../formats/file-formats.js';
 import type { ImageNode } from '../graph/nodes.js';
@@ -6,6 +7,7 @@ import type { ArgumentsOf } from '../operations/operation.js';
 import { lowerSteps, type Recipe } from '../operations/recipe.js';
 import { lowerOperation, OPERATION_NAMES, type Operations, type Step } from '../operations/registry.js';
 import type { Canvas } from './canvas.js';
+import type { PixelFunction } from './custom/pixel-function.js';
 import { type DrawOptions, readDrawn } from './drawing.js';
 import {
   type Histogram,
@@ -68,6 +70,12 @@ export class KilnImage implements Computable<Pixels> {
   /** Applies steps that are given as data. */
   apply(steps: readonly Step[] | Recipe): KilnImage {
     return new KilnImage(this.session, lowerSteps(this.node, steps));
+  }
+
+  /** Applies an effect that `pixelFunction()` made. Its parameters are uniforms, so new values compile nothing. */
+  shade<Values>(effect: PixelFunction<Values>, parameters?: NoInfer<Values>): KilnImage {
+    if (!effect?.lower) throw invalidParameter('shade', 'the effect', 'what pixelFunction() returns', effect);
+    return new KilnImage(this.session, effect.lower(this.node, parameters));
   }
 
   /** Pins this result, so that chains which start from it do not compute it again. */

@@ -12,6 +12,12 @@ export { parseRecipe, type Recipe } from '../operations/recipe.js';
 export { listOperations, type OperationInfo, type Step } from '../operations/registry.js';
 export type { ElementType, KeptArray, KilnArray } from './array.js';
 export type { ArrayOptions, ReadOptions } from './array-io.js';
+export {
+  type PixelContext,
+  type PixelFunction,
+  type PixelFunctionOptions,
+  pixelFunction,
+} from './custom/pixel-function.js';
 export type { DrawOptions } from './drawing.js';
 export type { KilnEngine } from './engine.js';
 export type { KeptImage, KilnImage } from './image.js';

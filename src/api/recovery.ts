@@ -47,6 +47,10 @@ export class RecoveringBackend implements Backend {
     return this.#current.device;
   }
 
+  get vet(): Backend['vet'] {
+    return this.#current.vet?.bind(this.#current);
+  }
+
   execute(makePlan: PlanMaker, signal?: AbortSignal): Promise<Profile> {
     const result = this.#persist(makePlan, signal);
     const settled: Promise<unknown> = result.catch(ignore).then(() => this.#underWay.delete(settled));

@@ -100,7 +100,8 @@ export class PassEncoder {
     const { ring } = this.#frame;
     if (resource instanceof DeviceBuffer) {
       // A binding cannot be empty, and shaders may read any buffer as 16-byte vectors.
-      return { buffer: this.#buffer(resource), size: roundUp(Math.max(resource.byteLength, 1), 16) };
+      const size = roundUp(Math.max(resource.byteLength, 1), shader.bindings[index].exact ? 4 : 16);
+      return { buffer: this.#buffer(resource), size };
     }
     if (resource) {
       const bytes = bytesOf(resource.data);

@@ -3,13 +3,14 @@ import { asKilnError, hasCode } from '../core/errors.js';
 import { allocateBytes } from '../core/memory.js';
 import { Turns } from '../core/turns.js';
 import type { Backend, PlanMaker } from '../graph/backend.js';
-import type { DeviceBuffer } from '../graph/gpu-pass.js';
+import type { DeviceBuffer, GpuTraits } from '../graph/gpu-pass.js';
 import type { CachedNode } from '../graph/nodes.js';
 import { type Plan, type Value, valuesOf } from '../graph/plan.js';
 import { markPhase, type Profile, startProfile } from '../graph/profile.js';
 import { type PassReport, reportPass } from '../graph/report.js';
 import { hostBytes } from '../graph/types.js';
 import { ValueCache } from '../graph/value-cache.js';
+import type { UserModule } from '../wgsl/user-source.js';
 import { describeAdapter } from './adapter.js';
 import { Lease } from './buffer-pool.js';
 import { reportDispatch } from './explain.js';
@@ -17,6 +18,7 @@ import type { Job } from './job.js';
 import { dispatchesOf, layoutOf, type Recording, recordPlan } from './recording.js';
 import { Runtime, type RuntimeOptions } from './runtime.js';
 import { TiledRun } from './tiled-run.js';
+import { vetModule } from './vetting.js';
 
 /** Larger tiles are no faster, since transfers set the pace. */
 const LARGEST_TILE_BYTES = 2 ** 27;
@@ -65,6 +67,11 @@ export class GpuBackend implements Backend {
       dispatches: dispatchesOf([recording.passes[i]]).map(reportDispatch),
       ...tiling,
     }));
+  }
+
+  async vet(source: UserModule): Promise<GpuTraits> {
+    await vetModule(this.#runtime.device, source);
+    return this.#runtime.traits;
   }
 
   release(node: CachedNode, released: () => void): void {

@@ -3,6 +3,7 @@ import type { Shader } from '../wgsl/shader.js';
 import { keepLoops, unrollLoops } from '../wgsl/unroll.js';
 import type { CheckedDevice } from './checked-device.js';
 import { ShaderStage } from './flags.js';
+import { vetModule } from './vetting.js';
 
 export interface Pipeline {
   readonly pipeline: GPUComputePipeline | GPURenderPipeline;
@@ -36,7 +37,8 @@ export class PipelineCache {
   }
 
   async #compile(shader: Shader): Promise<Pipeline> {
-    const { label } = shader;
+    const { label, userModules = [] } = shader;
+    for (const source of userModules) await vetModule(this.#device, source);
     const device = this.#device.raw;
     const code = device.adapterInfo.isFallbackAdapter ? keepLoops(shader.code) : unrollLoops(shader.code);
     const activity = `compiling ${label}`;

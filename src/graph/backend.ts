@@ -1,3 +1,5 @@
+import type { UserModule } from '../wgsl/user-source.js';
+import type { GpuTraits } from './gpu-pass.js';
 import type { CachedNode } from './nodes.js';
 import type { Plan } from './plan.js';
 import type { Profile } from './profile.js';
@@ -21,6 +23,8 @@ export interface Backend {
   execute(makePlan: PlanMaker, signal?: AbortSignal): Promise<Profile>;
   /** Says how the plan would run now, and runs nothing. */
   explain(makePlan: PlanMaker): PassReport[];
+  /** Only on a GPU: has its compiler check a user's WGSL, and gives the limits that the kernel must keep to. */
+  vet?(source: UserModule): Promise<GpuTraits>;
   /** Drops a cached value, and calls `released` before any later request is planned. */
   release(node: CachedNode, released: () => void): void;
   /** Lets the requests under way finish, then frees everything. */

@@ -1,3 +1,4 @@
+import type { UserModule } from '../wgsl/user-source.js';
 import type { Call, CpuTile } from './cpu-pass.js';
 import type { Bindings } from './gpu-pass.js';
 import type { Input } from './nodes.js';
@@ -8,6 +9,8 @@ export interface PointwiseStep {
   /** Declares `fn apply(color: vec4f, position: vec2i) -> vec4f`, and any uniforms and buffers that it reads. */
   readonly wgsl: string;
   readonly bindings: Bindings;
+  /** What `wgsl` was made from, where a user wrote it. */
+  readonly userModule?: UserModule;
   /** The nodes that it reads, beside the image itself. */
   readonly inputs?: readonly Input[];
   /** It starts from the stored values of its input, and its own result is rounded as if it were stored. */

@@ -1,12 +1,12 @@
 const TOKEN = /\/\/.*|\/\*[\s\S]*?\*\/|\d[\w.]*|[\p{XID_Start}_]\p{XID_Continue}*|\S/gu;
 const DECLARING_KEYWORDS = new Set(['fn', 'struct', 'const', 'alias', 'var', 'override']);
 
-interface Token {
+export interface Token {
   readonly text: string;
   readonly index: number;
 }
 
-function tokenize(source: string): Token[] {
+export function tokenize(source: string): Token[] {
   return Array.from(source.matchAll(TOKEN), (match) => ({ text: match[0], index: match.index })).filter(
     ({ text }) => !text.startsWith('//') && !text.startsWith('/*'),
   );

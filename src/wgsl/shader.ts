@@ -1,5 +1,6 @@
 import { rename, withoutComments } from './names.js';
 import { constantValue, structLayout, type UniformLayout } from './uniforms.js';
+import type { UserModule } from './user-source.js';
 
 export type Triple = readonly [number, number, number];
 
@@ -8,6 +9,8 @@ export interface ShaderBinding {
   readonly group: number;
   readonly binding: number;
   readonly type: 'uniform' | 'storage' | 'read-only-storage';
+  /** Bound at its own length, and not rounded up to whole vectors, so that `arrayLength` is true. */
+  readonly exact?: boolean;
 }
 
 /** A complete shader, and what the host must know to dispatch it. */
@@ -21,9 +24,14 @@ export interface Shader {
   readonly uniforms?: UniformLayout;
   /** Makes it a render shader for textures of this format: the entry point is the fragment stage, after `corner`. */
   readonly drawsTo?: GPUTextureFormat;
+  /** The parts of it that users wrote, which are checked alone before it is compiled. */
+  readonly userModules?: readonly UserModule[];
 }
 
 export const UNIFORMS = 'uniforms';
+
+/** Users' code makes a new variant with every edit. The oldest make way, and are linked again if they come back. */
+const MOST_VARIANTS = 256;
 
 /**
  * Joins pieces of WGSL into a shader with the entry point `main`. The pieces declare their buffers with no `@group` or
@@ -50,6 +58,7 @@ export function defineShader<Variant = void>(
     const key = JSON.stringify(variant);
     const shader = linked.get(key) ?? link(label, pieces(variant));
     linked.set(key, shader);
+    if (linked.size > MOST_VARIANTS) linked.delete(linked.keys().next().value as string);
     return shader;
   };
 }

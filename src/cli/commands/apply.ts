@@ -11,6 +11,7 @@ import { lowerSteps, parseRecipe } from '../../operations/recipe.js';
 import { lowerOperation, type OperationName } from '../../operations/registry.js';
 import { backendOption, loadInput, numberOrText, STANDARD_STREAM } from '../common.js';
 import { addInspectionOptions, type InspectionOptions, withInspectedEngine } from '../inspection.js';
+import { addShaderFlag } from '../shader-flag.js';
 import { addStepFlags } from '../step-flags.js';
 import { UsageError } from '../terminal.js';
 
@@ -51,6 +52,7 @@ export function addApply(program: Command): void {
       apply(input, await Promise.all(links.map((it) => it())), options),
     );
   addInspectionOptions(command);
+  addShaderFlag(command, (load) => links.push(load));
   addStepFlags(command, ({ op, ...parameters }) => {
     links.push(() => (image) => lowerOperation(image, op as OperationName, parameters));
   });

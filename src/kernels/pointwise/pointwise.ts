@@ -53,7 +53,8 @@ function pointwisePass(image: ImageNode, run: readonly PointwiseNode[], format: 
       inputs: [source, ...run.flatMap(({ step }) => step.inputs ?? [])],
       cost: run.reduce((total, { step }) => total + (step.cost ?? STEP_COST), STEP_COST),
       gpu(pass) {
-        const shader = pointwiseShader({ from: image.type.format, to: format, shape });
+        const userModules = run.flatMap(({ step }) => step.userModule ?? []);
+        const shader = { ...pointwiseShader({ from: image.type.format, to: format, shape }), userModules };
         pass.dispatch(shader, threadPerQuad(pass.result.region), { ...runBindings(run), source, result: pass.result });
       },
       cpu(tile) {
