@@ -8,7 +8,7 @@ import { KilnArray } from './array.js';
 import { type ArrayData, type ArrayOptions, type ElementTypeOf, nodesOfData } from './array-io.js';
 import { KilnImage } from './image.js';
 import { LiveChain, type StepDefinition } from './live-chain.js';
-import { decodeFile, type FileSource, loadFile } from './opening.js';
+import { decodeFile, type FileSource, loadFile, type OpenOptions } from './opening.js';
 import { type FromPixelsOptions, nodeOfPicture, nodeOfPixels, type PixelSource } from './pixel-io.js';
 import { type Computable, RESULT } from './query.js';
 import type { Session } from './session.js';
@@ -49,11 +49,11 @@ export class KilnEngine implements AsyncDisposable {
     return this.session.lastProfile;
   }
 
-  /** Decodes a file, and turns it upright. */
-  async open(source: FileSource): Promise<KilnImage> {
+  /** Decodes a file, turns it upright and converts it to sRGB. */
+  async open(source: FileSource, options?: OpenOptions): Promise<KilnImage> {
     this.session.assertOpen('open');
-    const picture = await decodeFile(this.session, await loadFile(this.session, 'open', source));
-    return new KilnImage(this.session, nodeOfPicture(picture));
+    const picture = await decodeFile(this.session, await loadFile(this.session, 'open', source), options);
+    return new KilnImage(this.session, nodeOfPicture(picture), picture.metadata);
   }
 
   fromPixels(pixels: PixelSource, options?: FromPixelsOptions): KilnImage {

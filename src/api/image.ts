@@ -19,9 +19,11 @@ import {
 } from './measurements.js';
 import { type Kept, pin } from './pin.js';
 import { type PixelsOptions, readPixels } from './pixel-io.js';
+import type { Metadata } from './platform.js';
 import { type Computable, Query, RESULT } from './query.js';
 import { type EncodeOptions, readEncoded, readSaved, type SaveOptions } from './saving.js';
 import type { Session } from './session.js';
+import { type ImageTensor, readTensor, type TensorOptions } from './tensor.js';
 
 type OperationMethods = { [Name in keyof Operations]: (...args: ArgumentsOf<Operations[Name]>) => KilnImage };
 
@@ -37,22 +39,30 @@ export class KilnImage implements Computable<Pixels> {
   readonly node: ImageNode;
   /** @internal */
   readonly session: Session;
+  /** @internal That of the file which the chain began with. */
+  readonly metadata: Metadata | undefined;
 
   static {
     for (const name of OPERATION_NAMES) {
       function method(this: KilnImage, argument?: unknown): KilnImage {
         const node = lowerOperation(this.node, name, argument);
         checkPixelCount(name, node.type.width, node.type.height, this.session.settings.maxPixels);
-        return new KilnImage(this.session, node);
+        return this.derive(node);
       }
       Object.defineProperty(KilnImage.prototype, name, { value: method, writable: true, configurable: true });
     }
   }
 
   /** @internal */
-  constructor(session: Session, node: ImageNode) {
+  constructor(session: Session, node: ImageNode, metadata?: Metadata) {
     this.session = session;
     this.node = node;
+    this.metadata = metadata;
+  }
+
+  /** @internal The next image in this one's chain. */
+  derive(node: ImageNode): KilnImage {
+    return new KilnImage(this.session, node, this.metadata);
   }
 
   get width(): number {
@@ -69,33 +79,38 @@ export class KilnImage implements Computable<Pixels> {
 
   /** Applies steps that are given as data. */
   apply(steps: readonly Step[] | Recipe): KilnImage {
-    return new KilnImage(this.session, lowerSteps(this.node, steps));
+    return this.derive(lowerSteps(this.node, steps));
   }
 
   /** Applies an effect that `pixelFunction()` made. Its parameters are uniforms, so new values compile nothing. */
   shade<Values>(effect: PixelFunction<Values>, parameters?: NoInfer<Values>): KilnImage {
     if (!effect?.lower) throw invalidParameter('shade', 'the effect', 'what pixelFunction() returns', effect);
-    return new KilnImage(this.session, effect.lower(this.node, parameters));
+    return this.derive(effect.lower(this.node, parameters));
   }
 
   /** Pins this result, so that chains which start from it do not compute it again. */
   keep(): KeptImage {
     const { node, handle } = pin(this.session, this.node);
-    return Object.assign(new KilnImage(this.session, node), handle);
+    return Object.assign(this.derive(node), handle);
   }
 
   pixels<Format extends PixelFormat = PixelFormat>(options?: PixelsOptions<Format>): Promise<Pixels<Format>> {
     return this.session.request('pixels', () => readPixels(this.node, options)) as Promise<Pixels<Format>>;
   }
 
+  /** A model's input: (value − mean) / deviation in float32, for values in 0..1. */
+  toTensor(options?: TensorOptions): Promise<ImageTensor> {
+    return this.session.request('toTensor', () => readTensor(this.node, options));
+  }
+
   /** The bytes of a file in that format. */
   encode(format: FileFormat, options?: EncodeOptions): Promise<Uint8Array<ArrayBuffer>> {
-    return this.session.request('encode', () => readEncoded(this.session, this.node, format, options));
+    return this.session.request('encode', () => readEncoded(this.session, this.node, format, options, this.metadata));
   }
 
   /** Writes a file, whole or not at all, and creates missing folders. */
   save(path: string, options?: SaveOptions): Promise<void> {
-    return this.session.request('save', () => readSaved(this.session, this.node, path, options));
+    return this.session.request('save', () => readSaved(this.session, this.node, path, options, this.metadata));
   }
 
   /** Shows the image on a canvas. On the GPU that is a render pass, and nothing is read back. */

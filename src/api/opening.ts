@@ -2,7 +2,7 @@ import { asKilnError, isPlainObject, KilnError } from '../core/errors.js';
 import { bytesOf } from '../core/memory.js';
 import { integer, invalidParameter, parseOptions, satisfying } from '../core/parameters.js';
 import type { Picture } from '../core/pixels.js';
-import { checkClaim, checkFileSize, DEFAULT_MAX_FILE_BYTES } from '../formats/file-checks.js';
+import { checkClaim, checkFileSize } from '../formats/file-checks.js';
 import { claimOf, identify } from '../formats/signatures.js';
 import type { DecodedPicture, DecoderSettings, LoadedFile } from './platform.js';
 import type { Session } from './session.js';
@@ -38,8 +38,12 @@ const OPEN_OPTIONS = {
 
 const READABLE = 'JPEG, PNG, WebP, AVIF, TIFF, GIF, BMP or Netpbm';
 
-export async function loadFile({ platform }: Session, action: string, source: FileSource): Promise<LoadedFile> {
-  const maxBytes = DEFAULT_MAX_FILE_BYTES;
+export async function loadFile(
+  { platform, settings }: Session,
+  action: string,
+  source: FileSource,
+): Promise<LoadedFile> {
+  const maxBytes = settings.maxFileBytes;
   let file: LoadedFile;
   if (typeof source === 'string' && source) file = { bytes: await platform.readFile(source, maxBytes), name: source };
   else if (ArrayBuffer.isView(source)) file = { bytes: bytesOf(source), name: 'the data' };

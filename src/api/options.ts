@@ -1,5 +1,6 @@
 import { choice, integer, type Parameter, satisfying, type ValuesOf } from '../core/parameters.js';
 import { DEFAULT_MAX_PIXELS } from '../core/pixels.js';
+import { DEFAULT_MAX_FILE_BYTES } from '../formats/file-checks.js';
 import type { Profile } from '../graph/profile.js';
 import type { PlanReport } from '../graph/report.js';
 import type { PassOutput } from './pass-outputs.js';
@@ -27,6 +28,8 @@ export interface EngineOptions {
   onPassOutput?: (output: PassOutput) => void | Promise<void>;
   /** Told when Kiln works round a fault, such as a lost device. By default it is `console.warn`. */
   onWarning?: (message: string) => void;
+  /** The largest file to open; by default 1 GiB. */
+  maxFileBytes?: number;
 }
 
 export const ENGINE_OPTIONS = {
@@ -45,6 +48,7 @@ export const ENGINE_OPTIONS = {
   onPlan: listener<'onPlan'>('Gets each plan.').optional(),
   onPassOutput: listener<'onPassOutput'>("Gets each pass's outputs.").optional(),
   onWarning: listener<'onWarning'>('Gets warnings.').default((message) => console.warn(`kiln: ${message}`)),
+  maxFileBytes: integer(1, Number.MAX_SAFE_INTEGER, 'The largest file.').default(DEFAULT_MAX_FILE_BYTES),
 };
 
 /** The options once they are checked, with their defaults. */

@@ -1,10 +1,10 @@
-import { buffer } from 'node:stream/consumers';
 import { Option } from 'commander';
 import type { KilnEngine } from '../api/engine.js';
 import type { LoadedFile } from '../api/opening.js';
 import { loadFile } from '../api/opening.js';
 import { BACKEND_CHOICES, type EngineOptions } from '../api/options.js';
 import { KilnError } from '../core/errors.js';
+import { readWholeStream } from '../node/files.js';
 import { createEngine } from '../node/index.js';
 import { report, UsageError } from './terminal.js';
 
@@ -27,7 +27,7 @@ export async function withEngine<T>(options: EngineOptions, use: (kiln: KilnEngi
 export async function loadInput(kiln: KilnEngine, path: string): Promise<LoadedFile> {
   if (path !== STANDARD_STREAM) return loadFile(kiln.session, 'open', path);
   if (process.stdin.isTTY) throw new UsageError('expected an image on stdin, got a terminal');
-  const bytes = await buffer(process.stdin);
+  const bytes = await readWholeStream(process.stdin, 'stdin', kiln.session.settings.maxFileBytes);
   if (bytes.length === 0) throw new KilnError('damaged-file', 'stdin is empty: expected an image');
   return { bytes, name: 'stdin' };
 }

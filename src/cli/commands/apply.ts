@@ -3,6 +3,7 @@ import { KilnImage } from '../../api/image.js';
 import { decodeFile } from '../../api/opening.js';
 import type { EngineOptions } from '../../api/options.js';
 import { nodeOfPicture } from '../../api/pixel-io.js';
+import type { EncodeOptions } from '../../api/saving.js';
 import { locateErrors, reasonOf, show } from '../../core/errors.js';
 import { FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../../formats/file-formats.js';
 import type { ImageNode } from '../../graph/nodes.js';
@@ -15,12 +16,12 @@ import { addShaderFlag } from '../shader-flag.js';
 import { addStepFlags } from '../step-flags.js';
 import { UsageError } from '../terminal.js';
 
-interface ApplyOptions extends InspectionOptions {
-  backend: EngineOptions['backend'];
+interface ApplyOptions
+  extends EncodeOptions,
+    InspectionOptions,
+    Pick<EngineOptions, 'backend' | 'maxPixels' | 'maxFileBytes'> {
   output: string;
   format?: string;
-  quality?: number;
-  lossless?: boolean;
   overwrite?: boolean;
 }
 
@@ -44,6 +45,11 @@ export function addApply(program: Command): void {
     .option('--format <name>', `${FILE_FORMATS.join(', ')} (default: by the extension, or png on stdout)`)
     .option('--quality <1-100>', 'for JPEG, WebP and AVIF', numberOrText)
     .option('--lossless', 'for WebP and AVIF')
+    .option('--progressive', 'for JPEG and PNG')
+    .option('--background <colour>', 'what transparency is laid over in JPEG, PPM and PGM (default: white)')
+    .option('--keep-metadata', "copy the input's EXIF, XMP and pixel density")
+    .option('--max-pixels <count>', 'the largest image to accept', numberOrText)
+    .option('--max-file-bytes <count>', 'the largest file to open', numberOrText)
     .option('--overwrite', 'replace the output if it exists')
     .addOption(backendOption())
     .addHelpText('after', HELP)
@@ -65,20 +71,23 @@ async function readRecipe(path: string): Promise<Link> {
 }
 
 async function apply(input: string, links: readonly Link[], options: ApplyOptions): Promise<void> {
-  const { backend, output, quality, lossless, overwrite = false } = options;
+  const { backend, maxPixels, maxFileBytes, output, overwrite = false } = options;
+  const { quality, lossless, progressive, background, keepMetadata } = options;
+  const encoding = { quality, lossless, progressive, background, keepMetadata };
   const format = outputFormat(options);
   const toStdout = output === STANDARD_STREAM;
   if (toStdout && process.stdout.isTTY) throw new UsageError('stdout is a terminal; redirect it, or give -o a file');
   if (!toStdout && !overwrite) await refuseExisting(output);
 
-  await withInspectedEngine({ backend }, options, async (kiln) => {
-    const source = nodeOfPicture(await decodeFile(kiln.session, await loadInput(kiln, input)));
+  await withInspectedEngine({ backend, maxPixels, maxFileBytes }, options, async (kiln) => {
+    const picture = await decodeFile(kiln.session, await loadInput(kiln, input));
     const image = new KilnImage(
       kiln.session,
-      links.reduce((node, link) => link(node), source),
+      links.reduce((node, link) => link(node), nodeOfPicture(picture)),
+      picture.metadata,
     );
-    if (toStdout) process.stdout.write(await image.encode(format, { quality, lossless }));
-    else await image.save(output, { format, quality, lossless, overwrite });
+    if (toStdout) process.stdout.write(await image.encode(format, encoding));
+    else await image.save(output, { ...encoding, format, overwrite });
   });
 }
 
