@@ -1,7 +1,7 @@
 import { isPlainObject, KilnError, locateErrors, show } from '../core/errors.js';
 import { mark, unmark } from '../graph/cache-keys.js';
 import type { ImageNode, Node } from '../graph/nodes.js';
-import { operationNamed, type Step } from '../operations/registry.js';
+import { lowerOperation, operationNamed, type Step } from '../operations/registry.js';
 import { KilnImage } from './image.js';
 import type { Session } from './session.js';
 
@@ -96,7 +96,7 @@ function applyStep(image: KilnImage, definition: unknown): KilnImage {
     throw new KilnError('invalid-recipe', `expected a function, or an object with an "op", got ${show(definition)}`);
   }
   const { op, ...parameters } = definition;
-  return image[operationNamed(op)](parameters as never);
+  return image.derive(lowerOperation(image.node, operationNamed(op), parameters));
 }
 
 function doesTheSame(before: StepState, now: StepState): boolean {
