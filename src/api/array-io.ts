@@ -1,10 +1,18 @@
+import { KilnError } from '../core/errors.js';
 import { allocateBytes, bytesOf, viewAs } from '../core/memory.js';
 import { boolean, invalidParameter, parseOptions, satisfying } from '../core/parameters.js';
 import { typedArrayName } from '../core/pixels.js';
-import { sourceNode } from '../graph/nodes.js';
+import { type BufferNode, sourceNode } from '../graph/nodes.js';
 import type { Target } from '../graph/planner.js';
 import { bufferOf } from '../graph/types.js';
-import { type ArrayNodes, capacityOf, ELEMENT_TYPES, type ElementType } from '../kernels/shared/array.js';
+import type { Reduction } from '../kernels/reduce/reduce.js';
+import {
+  type ArrayNodes,
+  capacityOf,
+  ELEMENT_ARRAYS,
+  ELEMENT_TYPES,
+  type ElementType,
+} from '../kernels/shared/array.js';
 import type { Reading } from './session.js';
 
 /** The typed array that holds each element type. */
@@ -32,7 +40,7 @@ export interface ReadOptions {
   into?: ArrayData;
 }
 
-export const ELEMENT_ARRAYS = { u32: Uint32Array, i32: Int32Array, f32: Float32Array } as const;
+export { ELEMENT_ARRAYS };
 
 const ARRAY_DATA = 'a Uint32Array, Int32Array or Float32Array';
 
@@ -60,9 +68,34 @@ export function nodesOfData<Data extends ArrayData>(data: Data, options?: unknow
   return { type, elements: sourceNode(bufferOf(bytes.length), bytes) };
 }
 
+/** The array's length, and the error for any lengths on the way to it that only the device could compare. */
 export function readLength(array: ArrayNodes): { targets: Target[]; finish(): number } {
   const length = Uint32Array.of(capacityOf(array));
-  return { targets: array.count ? [{ node: array.count, into: bytesOf(length) }] : [], finish: () => length[0] };
+  const paired = new Uint32Array(2);
+  const targetsFor = (node: BufferNode | undefined, words: Uint32Array): Target[] =>
+    node ? [{ node, into: bytesOf(words) }] : [];
+  return {
+    targets: [...targetsFor(array.count, length), ...targetsFor(array.pairing, paired)],
+    finish() {
+      if (paired[0] === paired[1]) return length[0];
+      throw new KilnError(
+        'invalid-parameter',
+        `compact or sortBy: the flags or keys must have the array's length, ${paired[0]}, got ${paired[1]}`,
+      );
+    },
+  };
+}
+
+export function readReduction(array: ArrayNodes, reduced: ArrayNodes, reduction: Reduction): Reading<number> {
+  const length = readLength(array);
+  const into = new Uint8Array(4);
+  return {
+    targets: [{ node: reduced.elements, into }, ...length.targets],
+    finish() {
+      if (length.finish() > 0 || reduction === 'sum') return elementsIn(array.type, into)[0];
+      throw new KilnError('invalid-parameter', `reduce: an empty array has no ${reduction}`);
+    },
+  };
 }
 
 export function readElements<Type extends ElementType>(

@@ -1,10 +1,24 @@
+import { KilnError } from '../core/errors.js';
+import { boolean, choice, invalidParameter, parseOptions, parseParameter } from '../core/parameters.js';
+import type { BufferNode } from '../graph/nodes.js';
+import { compactArray } from '../kernels/compact/compact.js';
+import { REDUCTIONS, type Reduction, reduceArray } from '../kernels/reduce/reduce.js';
+import { scanArray } from '../kernels/scan/scan.js';
 import { type ArrayNodes, capacityOf, type ElementType } from '../kernels/shared/array.js';
-import { type ElementArrays, type ReadOptions, readElements, readLength } from './array-io.js';
+import { type ElementArrays, type ReadOptions, readElements, readLength, readReduction } from './array-io.js';
 import { type Kept, pin } from './pin.js';
 import { type Computable, Query, RESULT } from './query.js';
 import type { Session } from './session.js';
 
-export type { ElementType };
+export type { ElementType, Reduction };
+
+export interface ScanOptions {
+  /** Whether each sum takes in its own element too; by default it does not. */
+  inclusive?: boolean;
+}
+
+const SCAN_OPTIONS = { inclusive: boolean('Whether each sum takes in its own element.').default(false) };
+const REDUCTION = choice(REDUCTIONS, 'What to work out.');
 
 /** An array that stays with the backend until it is disposed of. */
 export type KeptArray<Type extends ElementType = ElementType> = KilnArray<Type> & Kept;
@@ -41,19 +55,40 @@ export class KilnArray<Type extends ElementType = ElementType> implements Comput
     return new Query(() => this.session.request('count', () => readLength(this.nodes)));
   }
 
+  /** The sum, which wraps at 32 bits for integers, or an extreme. A NaN among the elements makes each of them NaN. */
+  reduce(reduction: Reduction): ArrayQuery<number, Type> {
+    const reduced = reduceArray(this.nodes, parseParameter('reduce', 'the reduction', REDUCTION, reduction));
+    return new ArrayQuery(
+      () => this.session.request('reduce', () => readReduction(this.nodes, reduced, reduction)),
+      () => this.#with(reduced),
+    );
+  }
+
+  /** Running sums: of the elements before each one or, if `inclusive`, up to and with it. */
+  scan(options?: ScanOptions): KilnArray<Type> {
+    return this.#with(scanArray(this.nodes, parseOptions('scan', SCAN_OPTIONS, options).inclusive));
+  }
+
+  /** The elements whose flag is not 0, in their order. */
+  compact(flags: KilnArray): KilnArray<Type> {
+    return this.#with(compactArray(this.nodes, this.#partner('compact', 'flags', flags)));
+  }
+
   /** Pins this result, so that chains which start from it do not compute it again. */
   keep(): KeptArray<Type> {
-    const { session, nodes } = this;
-    const elements = pin(session, nodes.elements);
-    const count = nodes.count && pin(session, nodes.count);
-    const pins = count ? [elements, count] : [elements];
-    const targets = pins.map(({ node }) => ({ node }));
-    const ready = (): Promise<void> => session.request('ready', () => ({ targets, finish() {} }));
+    const { session } = this;
+    const pins: { node: BufferNode; handle: Kept }[] = [];
+    const hold = (node: BufferNode): BufferNode => {
+      pins.push(pin(session, node));
+      return pins[pins.length - 1].node;
+    };
+    const { type, elements, count, pairing } = this.nodes;
+    const nodes = { type, elements: hold(elements), count: count && hold(count), pairing: pairing && hold(pairing) };
+    const ready = (): Promise<void> => session.request('ready', () => ({ targets: pins, finish() {} }));
     const dispose = (): void => {
       for (const { handle } of pins) handle.dispose();
     };
-    const kept = new KilnArray(session, { type: nodes.type, elements: elements.node, count: count?.node });
-    return Object.assign(kept, { ready, dispose, [Symbol.dispose]: dispose });
+    return Object.assign(this.#with(nodes), { ready, dispose, [Symbol.dispose]: dispose });
   }
 
   /** Computes the elements, and brings them to the host. */
@@ -63,5 +98,33 @@ export class KilnArray<Type extends ElementType = ElementType> implements Comput
 
   [RESULT](): Promise<ElementArrays[Type]> {
     return this.read();
+  }
+
+  #with<Result extends ElementType>(nodes: ArrayNodes<Result>): KilnArray<Result> {
+    return new KilnArray(this.session, nodes);
+  }
+
+  /** Checks an array that goes with this one element by element, as far as the host can. */
+  #partner(action: string, name: string, other: unknown): ArrayNodes {
+    if (!(other instanceof KilnArray)) throw invalidParameter(action, name, 'an array from kiln.array()', other);
+    if ((this.length ?? 0) <= other.capacity && (other.length ?? 0) <= this.capacity) return other.nodes;
+    const [wanted, got] = [this, other].map((it) => it.length ?? `at most ${it.capacity}`);
+    throw new KilnError('invalid-parameter', `${action}: ${name} must have the array's length, ${wanted}, got ${got}`);
+  }
+}
+
+/** A query whose result a later step can also take on the device, with no trip to the host. */
+export class ArrayQuery<Result, Type extends ElementType> extends Query<Result> {
+  readonly #array: () => KilnArray<Type>;
+
+  /** @internal */
+  constructor(start: () => Promise<Result>, array: () => KilnArray<Type>) {
+    super(start);
+    this.#array = array;
+  }
+
+  /** The result as a lazy array. */
+  toArray(): KilnArray<Type> {
+    return this.#array();
   }
 }

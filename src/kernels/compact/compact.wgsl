@@ -1,0 +1,47 @@
+// A scan of the flags, whose terms are 0 and 1, says where each kept element goes. A tile's elements are gathered in
+// workgroup memory first, so that neighbouring threads write neighbouring words.
+
+var<storage, read> values: array<vec4u>;
+var<storage, read_write> result: array<u32>;
+var<storage, read_write> resultCount: u32;
+var<workgroup> gathered: array<u32, TILE_LENGTH>;
+
+fn work(seat: Seat, tile: u32) {
+  if (tile > 0 && tile * TILE_LENGTH >= elementCount) {
+    return;
+  }
+  var flags: array<vec4u, VECTORS>;
+  var elements: array<vec4u, VECTORS>;
+  @unroll for (var step = 0; step < VECTORS; step++) {
+    let vector = vectorOf(seat, tile, step);
+    flags[step] = termsAt(vector);
+    elements[step] = values[min(vector, arrayLength(&values) - 1)];
+  }
+
+  var places: array<u32, VECTORS>;
+  var keptByTeam = 0u;
+  @unroll for (var step = 0; step < VECTORS; step++) {
+    let own = combineVector(flags[step]);
+    places[step] = keptByTeam + sumBeforeLane(own);
+    keptByTeam += acrossLanes(own);
+  }
+  let kept = acrossTeams(seat, keptByTeam);
+
+  @unroll for (var step = 0; step < VECTORS; step++) {
+    var place = kept.before + places[step];
+    @unroll for (var i = 0; i < 4; i++) {
+      if (flags[step][i] != 0) {
+        gathered[place] = elements[step][i];
+        place++;
+      }
+    }
+  }
+  let start = sumBeforeTile(seat, tile, kept.total);
+
+  for (var place = threadOf(seat); place < kept.total; place += WORKGROUP_X) {
+    result[start + place] = gathered[place];
+  }
+  if (threadOf(seat) == 0 && elementCount - tile * TILE_LENGTH <= TILE_LENGTH) {
+    resultCount = start + kept.total;
+  }
+}

@@ -1,0 +1,82 @@
+import { viewAs } from '../../core/memory.js';
+import type { CpuPass } from '../../graph/cpu-pass.js';
+import { DeviceBuffer, type GpuPass } from '../../graph/gpu-pass.js';
+import { wholeNodes } from '../../graph/nodes.js';
+import { bufferOf } from '../../graph/types.js';
+import { defineShader } from '../../wgsl/shader.js';
+import {
+  ArrayInput,
+  type ArrayNodes,
+  chunkCount,
+  chunkOf,
+  type DeviceArray,
+  ELEMENT_ARRAYS,
+  ELEMENT_COST,
+  ELEMENT_TYPES,
+  type ElementType,
+  elementCountOf,
+} from '../shared/array.js';
+import reduceWgsl from './reduce.wgsl';
+import { MEASURES, type Measure, type Terms, type TileShape, termsOf, termsWgsl, tileCount } from './terms.js';
+
+export const REDUCTIONS = ['sum', 'min', 'max'] as const;
+export type Reduction = (typeof REDUCTIONS)[number];
+
+export const REDUCE_TILE: TileShape = { threads: 256, vectors: 8 };
+
+const RANGES = { u32: [0, 2 ** 32 - 1], i32: [-(2 ** 31), 2 ** 31 - 1], f32: [-Infinity, Infinity] } as const;
+
+const reduceShader = defineShader('reduce', (terms: Terms) => [termsWgsl(terms), reduceWgsl]);
+
+/** An array of one element. The minimum of no elements is the type's largest value, and the maximum its smallest. */
+export function reduceArray<Type extends ElementType>(array: ArrayNodes<Type>, reduction: Reduction): ArrayNodes<Type> {
+  const { type, pairing } = array;
+  const input = new ArrayInput(array);
+  const [elements] = wholeNodes([bufferOf(4)], {
+    name: `reduce ${reduction}`,
+    inputs: input.inputs,
+    cost: ELEMENT_COST,
+    gpu(pass) {
+      const terms = termsOf(reduction, type, REDUCE_TILE, pass.traits);
+      let level = input.onDevice(pass);
+      while (tileCount(level, terms) > 1) level = recordTileTotals(pass, level, terms);
+      recordTileTotals(pass, level, terms, pass.outputs[0]);
+    },
+    async cpu(pass) {
+      const totals = await measureChunks(pass, input.onHost(pass), type, reduction);
+      const [least, most] = RANGES[type];
+      const merge = {
+        sum: () => totals.reduce((sum, total) => sum + total, 0),
+        min: () => Math.min(most, ...totals),
+        max: () => Math.max(least, ...totals),
+      };
+      viewAs<Record<number, number>>(ELEMENT_ARRAYS[type], pass.outputs[0])[0] = merge[reduction]();
+    },
+  });
+  return { type, elements, pairing };
+}
+
+/** Records one level of the tree, and gives the array that has an element for each tile. */
+export function recordTileTotals(pass: GpuPass, array: DeviceArray, terms: Terms, into?: DeviceBuffer): DeviceArray {
+  const tiles = tileCount(array, terms);
+  const totals = into ?? new DeviceBuffer('tile totals', 4 * tiles);
+  const bindings = { source: array.source, elementCount: elementCountOf(array), totals };
+  pass.dispatch(reduceShader(terms), { workgroups: [tiles] }, bindings);
+  return { type: terms.measure === 'count' ? 'u32' : array.type, source: totals, length: tiles };
+}
+
+/** The measure of each chunk, on the CPU. */
+export async function measureChunks(
+  pass: CpuPass,
+  words: Uint32Array,
+  type: ElementType,
+  measure: Measure,
+): Promise<Float64Array> {
+  const totals = new Float64Array(chunkCount(words));
+  await pass.run(totals.length, ELEMENT_COST * words.length, (task, index) => {
+    const chunk = chunkOf(words, index);
+    const [total, elements] = [task.write(totals.subarray(index, index + 1)), task.read(chunk)];
+    task.call('measureElements', total, elements, chunk.length, ELEMENT_TYPES.indexOf(type), MEASURES.indexOf(measure));
+  });
+  return totals;
+}

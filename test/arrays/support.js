@@ -1,0 +1,39 @@
+import { describe, expect } from 'vitest';
+import { engineFor, plainEngine } from '../support/engines.js';
+
+export const TYPES = [Uint32Array, Int32Array, Float32Array];
+
+/** Round the edges of a vector, and of each kernel's tile. */
+export const LENGTHS = [0, 1, 3, 5, 513, 3073, 4096, 8192, 8193, 20_011];
+
+/** Declares a suite for the CPU, for the subgroup kernels and for the plain ones. */
+export function describeEngines(name, define) {
+  const engines = { cpu: () => engineFor('cpu'), subgroups: () => engineFor('gpu'), plain: plainEngine };
+  for (const [kind, engine] of Object.entries(engines)) {
+    describe(`${name} (${kind})`, async () => define(await engine(), kind));
+  }
+}
+
+/** Seeded noise: any integer of the type, or floats of either sign and many magnitudes. */
+export function noise(Type, length, seed = 1) {
+  let state = Math.imul(seed, 0x9e3779b9);
+  const words = Int32Array.from({ length }, () => {
+    state ^= state << 13;
+    state ^= state >>> 17;
+    state ^= state << 5;
+    return state;
+  });
+  return Type === Float32Array ? Type.from(words, (word) => word / 2 ** (16 + (word & 15))) : Type.from(words);
+}
+
+/** Numbers from 0 up to, and not with, `limit`. */
+export function noiseBelow(limit, length, seed = 2) {
+  return noise(Uint32Array, length, seed).map((word) => (word >>> 4) % limit);
+}
+
+/** Like `toEqual`, but quick on long arrays, and it names the first difference. */
+export function expectElements(got, wanted) {
+  expect([got.constructor.name, got.length]).toEqual([wanted.constructor.name, wanted.length]);
+  const at = wanted.findIndex((element, i) => !Object.is(element, got[i]));
+  expect(got[at], `element ${at} of ${wanted.length}`).toBe(wanted[at]);
+}
