@@ -2,6 +2,7 @@ import type { Picture } from '../core/pixels.js';
 import type { Size } from '../core/region.js';
 import type { CpuPlatform } from '../cpu/scheduler.js';
 import type { FileFormat } from '../formats/file-formats.js';
+import type { AnimationCodecs } from './animation/codecs.js';
 
 /** A file's content, and what messages call it. */
 export interface LoadedFile {
@@ -40,7 +41,7 @@ export interface EncoderSettings {
 export type CodecFormat = Exclude<FileFormat, 'ppm' | 'pgm' | 'bmp'>;
 
 /** All that differs between Node and a browser. An entry point hands one to the engine. */
-export interface Platform extends CpuPlatform {
+export interface Platform extends CpuPlatform, Partial<AnimationCodecs> {
   /** Gives no adapter, and prints nothing, where there is none. */
   findAdapter(options: { software: boolean }): Promise<GPUAdapter | undefined>;
   /** What to do about a missing adapter. */

@@ -1,0 +1,158 @@
+import { allocateBytes } from '../../core/memory.js';
+import { integer, invalidParameter, number, parseParameter } from '../../core/parameters.js';
+import type { Size } from '../../core/region.js';
+import { ignore } from '../../core/turns.js';
+import { type ImageNode, sourceNode } from '../../graph/nodes.js';
+import { hostBytes, type ImageType } from '../../graph/types.js';
+import { KilnImage } from '../image.js';
+import type { Session } from '../session.js';
+import type { AnimationFormat } from './codecs.js';
+import { equalizeTogether } from './equalize.js';
+import { checkSameSize, type Reel, selectFrames } from './reel.js';
+import type { AnimationEncodeOptions, AnimationSaveOptions } from './saving.js';
+import { changeSpeed } from './timing.js';
+
+/** One finished picture of an animation. It stays valid for as long as it is kept. */
+export interface AnimationFrame {
+  readonly image: KilnImage;
+  /** As it is stored. Players show a delay of 10 ms or less as 100 ms. */
+  readonly delayMs: number;
+  /** Its place in the animation, from 0. */
+  readonly index: number;
+}
+
+const SPEED_FACTOR = number(0.01, 100, 'How many times as fast.');
+
+/** A lazy, immutable animation. Each edit gives a new one, and no frame is decoded until it is asked for. */
+export class KilnAnimation {
+  /** @internal */
+  readonly session: Session;
+  /** @internal */
+  readonly reel: Reel;
+
+  /** @internal */
+  constructor(session: Session, reel: Reel) {
+    this.session = session;
+    this.reel = reel;
+  }
+
+  get width(): number {
+    return this.reel.size().width;
+  }
+
+  get height(): number {
+    return this.reel.size().height;
+  }
+
+  get frameCount(): number {
+    return this.reel.delaysMs.length;
+  }
+
+  /** How often it plays again after the first time: 0 to play once, and `Infinity` to loop for ever. */
+  get repeats(): number {
+    return this.reel.repeats;
+  }
+
+  /** Each frame's stored delay. */
+  get delaysMs(): number[] {
+    return [...this.reel.delaysMs];
+  }
+
+  /** The damage that has been found in the file so far. Damage inside a frame is found when that is decoded. */
+  get warnings(): string[] {
+    return [...this.reel.warnings];
+  }
+
+  /** Seeks to one frame, counted from 0. */
+  async frame(index: number): Promise<AnimationFrame> {
+    this.session.assertOpen('frame');
+    parseParameter('frame', 'the index', integer(0, this.frameCount - 1, 'Which frame.'), index);
+    const image = new KilnImage(this.session, await this.reel.nodeAt(index));
+    return { image, delayMs: this.reel.delaysMs[index], index };
+  }
+
+  /** Streams the frames in order, in memory that does not grow with their number. */
+  async *frames(): AsyncGenerator<AnimationFrame, void> {
+    let next = 0;
+    try {
+      while (next < this.frameCount) {
+        const frame = await this.frame(next++);
+        // While the caller waits for the backend, the next frame is decoded. A failure comes again when it is asked for.
+        const upcoming = next;
+        this.session.platform
+          .yieldToEventLoop()
+          .then(() => upcoming === next && upcoming < this.frameCount && this.reel.prepare(upcoming))
+          .catch(ignore);
+        yield frame;
+      }
+    } finally {
+      next = this.frameCount;
+    }
+  }
+
+  /**
+   * Applies a chain to every frame. `chain` is called whenever a frame is asked for, and on a blank image if the size
+   * is asked for first. Its results must all have one size.
+   */
+  map(chain: (image: KilnImage, index: number) => KilnImage): KilnAnimation {
+    if (typeof chain !== 'function') throw invalidParameter('map', 'the chain', 'a function', chain);
+    let size: Size | undefined;
+    const lower = (node: ImageNode, index: number): ImageNode => {
+      const result = chain(new KilnImage(this.session, node), index);
+      if (!(result instanceof KilnImage)) throw invalidParameter('map', "the chain's result", 'an image', result);
+      size ??= result.node.type;
+      checkSameSize('map', index, result, size);
+      return result.node;
+    };
+    return this.#with({
+      ...this.reel,
+      size: () => size ?? lower(blankImage(this), 0).type,
+      nodeAt: async (index) => lower(await this.reel.nodeAt(index), index),
+    });
+  }
+
+  /** Like an image's `equalize`, but by one histogram of all the frames, so that the result does not flicker. */
+  equalize(...[parameters]: Parameters<KilnImage['equalize']>): KilnAnimation {
+    return this.#with(equalizeTogether(this.session, this.reel, parameters));
+  }
+
+  /** The frames from `start` up to, but not including, `end`. A negative number counts from the end. */
+  trim(start: number, end: number = this.frameCount): KilnAnimation {
+    const count = this.frameCount;
+    parseParameter('trim', 'start', integer(-count, count - 1, 'The first frame.'), start);
+    parseParameter('trim', 'end', integer(-count, count, 'The first frame to leave out.'), end);
+    const indices = [...this.reel.delaysMs.keys()].slice(start, end);
+    if (indices.length === 0) throw invalidParameter('trim', 'end', `after start, which is ${start}`, end);
+    return this.#with(selectFrames(this.reel, indices));
+  }
+
+  /** The same frames, each with its own delay, from last to first. */
+  reverse(): KilnAnimation {
+    return this.#with(selectFrames(this.reel, [...this.reel.delaysMs.keys()].reverse()));
+  }
+
+  /** Plays `factor` times as fast. Players cannot show more than 50 frames a second, so those past that are left out. */
+  speed(factor: number): KilnAnimation {
+    return this.#with(changeSpeed(this.reel, parseParameter('speed', 'the factor', SPEED_FACTOR, factor)));
+  }
+
+  /** The bytes of a file in that format. All frames together may have at most the engine's `maxPixels`. */
+  async encode(format: AnimationFormat, options?: AnimationEncodeOptions): Promise<Uint8Array<ArrayBuffer>> {
+    return (await import('./saving.js')).encodeReel(this.session, this.reel, format, options);
+  }
+
+  /** Writes a GIF or a WebP, whole or not at all, and creates missing folders. It has the limit of `encode`. */
+  async save(path: string, options?: AnimationSaveOptions): Promise<void> {
+    return (await import('./saving.js')).saveReel(this.session, this.reel, path, options);
+  }
+
+  #with(reel: Reel): KilnAnimation {
+    return new KilnAnimation(this.session, reel);
+  }
+}
+
+/** It takes no memory unless it is computed. */
+function blankImage({ width, height }: Size): ImageNode {
+  const type: ImageType = { kind: 'image', width, height, format: 'u8', opaque: false, gray: false };
+  return { kind: 'cached', type, pinned: false, origin: () => sourceNode(type, allocateBytes(hostBytes(type))) };
+}

@@ -1,0 +1,67 @@
+import { isPlainObject } from '../../core/errors.js';
+import { bytesOf } from '../../core/memory.js';
+import { parseOptions } from '../../core/parameters.js';
+import type { PixelFormat } from '../../core/pixels.js';
+import { type BufferNode, sourceNode } from '../../graph/nodes.js';
+import { bufferOf } from '../../graph/types.js';
+import { convertFormat } from '../../kernels/convert/convert.js';
+import { applyLevelMap, equalizationMap } from '../../kernels/equalize/equalize.js';
+import { countHistogram, type HistogramChannel, levelCount } from '../../kernels/histogram/histogram.js';
+import { equalize } from '../../operations/histogram/equalize.js';
+import type { Session } from '../session.js';
+import { forEachFrame, type Reel } from './reel.js';
+
+/** The kernel counts in 32 bits. This leaves room for each bin to be rounded up. */
+const MOST_COUNTED = 2 ** 32 - 2 ** 17;
+
+/** Maps every frame's levels alike. The first frame that is asked for waits for a pass over them all. */
+export function equalizeTogether(session: Session, reel: Reel, argument: unknown): Reel {
+  const options = argument === undefined || isPlainObject(argument) ? argument : { method: argument };
+  const { method, mode } = parseOptions('equalize', equalize.parameters, options);
+  const channels: HistogramChannel[] = mode === 'luma' ? ['luma'] : ['red', 'green', 'blue'];
+
+  const measure = async (): Promise<{ format: PixelFormat; map: BufferNode }> => {
+    const { format } = (await reel.nodeAt(0)).type;
+    const counts = await countAllFrames(session, reel, format, channels);
+    const origin = equalizationMap(
+      sourceNode(bufferOf(counts.byteLength), counts),
+      levelCount(format),
+      method === 'stretch',
+    );
+    return { format, map: { kind: 'cached', type: origin.type, pinned: false, origin: () => origin } };
+  };
+  let measured: ReturnType<typeof measure> | undefined;
+  return {
+    ...reel,
+    async nodeAt(index) {
+      measured ??= measure().catch((error: unknown) => {
+        measured = undefined;
+        throw error;
+      });
+      const { format, map } = await measured;
+      return applyLevelMap(convertFormat(await reel.nodeAt(index), format), 'equalize', map, mode === 'luma');
+    },
+  };
+}
+
+async function countAllFrames(
+  session: Session,
+  reel: Reel,
+  format: PixelFormat,
+  channels: readonly HistogramChannel[],
+): Promise<Uint32Array> {
+  const totals = new Float64Array(channels.length * levelCount(format));
+  await forEachFrame(reel, (frame) =>
+    session.request('equalize', () => {
+      const counts = new Uint32Array(totals.length);
+      const node = countHistogram(convertFormat(frame, format), channels, levelCount(format));
+      const finish = (): void => {
+        for (let i = 0; i < counts.length; i++) totals[i] += counts[i];
+      };
+      return { targets: [{ node, into: bytesOf(counts) }], finish };
+    }),
+  );
+  const pixels = totals.reduce((sum, count) => sum + count) / channels.length;
+  const divisor = Math.max(1, pixels / MOST_COUNTED);
+  return Uint32Array.from(totals, (count) => Math.ceil(count / divisor));
+}

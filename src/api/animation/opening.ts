@@ -1,0 +1,130 @@
+import { KilnError } from '../../core/errors.js';
+import { allocateBytes } from '../../core/memory.js';
+import { boolean, integer, parseOptions } from '../../core/parameters.js';
+import { checkPixelCount } from '../../core/pixels.js';
+import { areaOf, clip } from '../../core/region.js';
+import { type AnimationIndex, unreadAnimation } from '../../formats/animation-index.js';
+import { type GifIndex, indexGif } from '../../formats/gif/gif-index.js';
+import { decodeFrame } from '../../formats/gif/patches.js';
+import { identify } from '../../formats/signatures.js';
+import { indexWebp, isAnimatedWebp } from '../../formats/webp-index.js';
+import { decodeFile, type FileSource, type LoadedFile, loadFile } from '../opening.js';
+import { nodeOfPicture } from '../pixel-io.js';
+import type { Session } from '../session.js';
+import { KilnAnimation } from './animation.js';
+import type { AnimationFormat } from './codecs.js';
+import { GifPlayer } from './gif-player.js';
+import type { Player } from './player.js';
+import { type Reel, reelOfNodes } from './reel.js';
+import { WebpPlayer } from './webp-player.js';
+
+export interface OpenAnimationOptions {
+  /** Makes an error of all that would be a warning, such as a file that is cut off. */
+  strict?: boolean;
+  /** The most pixels in all frames together; by default 2³², which is about 2,000 frames of 1920×1080. */
+  maxTotalPixels?: number;
+}
+
+/** An animation, and how its file stores it, unless that is a still. */
+export interface OpenedAnimation {
+  readonly animation: KilnAnimation;
+  readonly stored?: { readonly format: AnimationFormat; readonly index: AnimationIndex };
+}
+
+const OPEN_OPTIONS = {
+  strict: boolean('Whether damage is an error.').default(false),
+  maxTotalPixels: integer(1, Number.MAX_SAFE_INTEGER, 'The most pixels in all frames.').default(2 ** 32),
+};
+
+/** A file can have any number of damaged frames. */
+const MOST_WARNINGS = 100;
+
+export async function openAnimation(session: Session, source: FileSource, options: unknown): Promise<KilnAnimation> {
+  const settings = parseOptions('openAnimation', OPEN_OPTIONS, options);
+  // Frames are decoded later, by when the caller may have reused its bytes.
+  const isBorrowed = ArrayBuffer.isView(source) || source instanceof ArrayBuffer;
+  const { bytes, name } = await loadFile(session, 'openAnimation', source);
+  const file = { bytes: isBorrowed ? copyOf(bytes) : bytes, name };
+  return (await readAnimation(session, file, settings)).animation;
+}
+
+export async function readAnimation(
+  session: Session,
+  file: LoadedFile,
+  options?: OpenAnimationOptions,
+): Promise<OpenedAnimation> {
+  const { strict, maxTotalPixels } = parseOptions('openAnimation', OPEN_OPTIONS, options);
+  const { bytes, name } = file;
+  const { maxPixels } = session.settings;
+  const warnings: string[] = [];
+  const reportDamage = (damage: string, outcome = ''): void => {
+    if (strict) throw new KilnError('damaged-file', `${name} ${damage}`);
+    const warning = warnings.length < MOST_WARNINGS ? `${name} ${damage}${outcome}` : `${name} has more damaged frames`;
+    if (!warnings.includes(warning)) warnings.push(warning);
+  };
+  const play = (
+    format: AnimationFormat,
+    index: AnimationIndex,
+    start: () => Player<AnimationIndex>,
+  ): OpenedAnimation => {
+    checkIndex(name, index, maxPixels, maxTotalPixels);
+    const count = index.frames.length;
+    if (index.damage) reportDamage(index.damage, `; it has ${count} whole frame${count === 1 ? '' : 's'}`);
+    return { animation: new KilnAnimation(session, reelOfPlayer(index, start(), warnings)), stored: { format, index } };
+  };
+
+  if (identify(bytes)?.format === 'gif') {
+    const index = withUnclosedFrame(bytes, indexGif(bytes), maxPixels);
+    return play('gif', index, () => new GifPlayer(session, bytes, index, reportDamage));
+  }
+  if (isAnimatedWebp(bytes)) {
+    const index = indexWebp(bytes);
+    return play('webp', index, () => new WebpPlayer(session, name, index));
+  }
+  const unread = unreadAnimation(bytes);
+  if (unread) {
+    warnings.push(`${name} is an animated ${unread}, of which only the first picture can be read`);
+    if (strict) throw new KilnError('unsupported-format', warnings[0]);
+  }
+  const still = nodeOfPicture(await decodeFile(session, file));
+  return { animation: new KilnAnimation(session, { ...reelOfNodes([still], [0], 0), warnings }) };
+}
+
+function copyOf(bytes: Uint8Array): Uint8Array {
+  const copy = allocateBytes(bytes.length);
+  copy.set(bytes);
+  return copy;
+}
+
+/** Browsers show a last frame that lacks nothing but the byte that closes it. */
+function withUnclosedFrame(bytes: Uint8Array, index: GifIndex, maxPixels: number): GifIndex {
+  const { unclosed: frame } = index;
+  if (!frame || areaOf(clip(frame.region, index)) === 0 || areaOf(frame.region) > maxPixels) return index;
+  return decodeFrame(bytes, frame, index).missing > 0 ? index : { ...index, frames: [...index.frames, frame] };
+}
+
+function checkIndex(name: string, index: AnimationIndex, maxPixels: number, maxTotalPixels: number): void {
+  const { width, height, frames, damage } = index;
+  if (frames.length === 0) {
+    throw new KilnError('damaged-file', `${name} ${damage ? `${damage}, and has no whole frame` : 'has no frames'}`);
+  }
+  if (areaOf(index) === 0) throw new KilnError('damaged-file', `${name} has no canvas: its size is ${width}×${height}`);
+  checkPixelCount(name, width, height, maxPixels);
+  let total = 0;
+  for (const [i, { region }] of frames.entries()) {
+    checkPixelCount(`frame ${i} of ${name}`, region.width, region.height, maxPixels);
+    // What lies past the canvas has to be decoded too.
+    total += Math.max(areaOf(index), areaOf(region));
+  }
+  if (total <= maxTotalPixels) return;
+  throw new KilnError(
+    'too-large',
+    `${name}: ${frames.length} frames with ${total} pixels in all are over the limit of ${maxTotalPixels}, which the maxTotalPixels option raises`,
+  );
+}
+
+function reelOfPlayer(index: AnimationIndex, player: Player<AnimationIndex>, warnings: readonly string[]): Reel {
+  const nodeAt: Reel['nodeAt'] = (frame) => player.frame(frame);
+  const delaysMs = index.frames.map(({ delayMs }) => delayMs);
+  return { delaysMs, repeats: index.repeats, warnings, size: () => index, nodeAt, prepare: nodeAt };
+}

@@ -1,0 +1,111 @@
+import { KilnError, show } from '../../core/errors.js';
+import { allocateBytes, viewAs } from '../../core/memory.js';
+import { boolean, choice, integer, invalidParameter, parseOptions, parseParameter } from '../../core/parameters.js';
+import { areaOf } from '../../core/region.js';
+import { readPixels } from '../pixel-io.js';
+import type { Session } from '../session.js';
+import { ANIMATION_FORMATS, type AnimationFormat, type Film } from './codecs.js';
+import { forEachFrame, type Reel } from './reel.js';
+import { LONGEST_DELAY_MS, REPEATS, storedDelays } from './timing.js';
+
+export interface AnimationEncodeOptions {
+  /** From 1 to 100, for WebP. */
+  quality?: number;
+  /** For WebP. A GIF loses nothing where each frame has at most 255 colours, and no partly transparent pixel. */
+  lossless?: boolean;
+  /** How often it plays again after the first time, in place of the animation's own number. */
+  repeats?: number;
+}
+
+export interface AnimationSaveOptions extends AnimationEncodeOptions {
+  /** By default, the one that the path's extension names. */
+  format?: AnimationFormat;
+  /** With false, a file that exists is an error. */
+  overwrite?: boolean;
+}
+
+const FORMAT = choice(ANIMATION_FORMATS, 'The file format.');
+
+const ENCODE_OPTIONS = {
+  quality: integer(1, 100, 'For WebP.').optional(),
+  lossless: boolean('For WebP.').optional(),
+  repeats: REPEATS.optional(),
+};
+
+const SAVE_OPTIONS = {
+  ...ENCODE_OPTIONS,
+  format: FORMAT.optional(),
+  overwrite: boolean('Whether to replace a file that exists.').default(true),
+};
+
+const LONGEST_SIDE: Readonly<Record<AnimationFormat, number>> = { gif: 65535, webp: 16383 };
+
+export async function encodeReel(
+  session: Session,
+  reel: Reel,
+  name: unknown,
+  options: unknown,
+): Promise<Uint8Array<ArrayBuffer>> {
+  session.assertOpen('encode');
+  const format = parseParameter('encode', 'format', FORMAT, name);
+  const { repeats = reel.repeats, ...settings } = parseOptions('encode', ENCODE_OPTIONS, options);
+  const { encodeAnimation } = session.platform;
+  if (!encodeAnimation) throw new KilnError('unsupported-format', 'encode: this platform cannot write animations');
+  return encodeAnimation({ ...(await shoot(session, reel, format)), repeats }, format, settings);
+}
+
+export async function saveReel(session: Session, reel: Reel, path: unknown, options: unknown): Promise<void> {
+  if (typeof path !== 'string' || path === '') throw invalidParameter('save', 'the path', 'a file name', path);
+  const { format = animationFormatOf(path), overwrite, ...settings } = parseOptions('save', SAVE_OPTIONS, options);
+  if (!format) {
+    throw new KilnError(
+      'unsupported-format',
+      `save: an animation needs a name that ends in .gif or .webp, got ${show(path)}; other formats hold only one frame`,
+    );
+  }
+  await session.platform.writeFile(path, await encodeReel(session, reel, format, settings), { overwrite });
+}
+
+export function animationFormatOf(path: string): AnimationFormat | undefined {
+  return ANIMATION_FORMATS.find((format) => path.toLowerCase().endsWith(`.${format}`));
+}
+
+/** Computes every frame, each straight into its place in one array. */
+async function shoot(session: Session, reel: Reel, format: AnimationFormat): Promise<Omit<Film, 'repeats'>> {
+  const delaysMs = storedDelays(reel.delaysMs, format);
+  let film: Omit<Film, 'repeats'> | undefined;
+  await forEachFrame(reel, async (node, index) => {
+    const { width, height, opaque } = node.type;
+    const frameBytes = 4 * areaOf(node.type);
+    if (!film) {
+      checkLimits({ width, height, delaysMs }, format, session.settings.maxPixels);
+      film = { width, height, delaysMs, data: allocateBytes(frameBytes * delaysMs.length) };
+    }
+    const into = film.data.subarray(index * frameBytes, (index + 1) * frameBytes);
+    await session.request('encode', () => readPixels(node, { into }));
+    if (format === 'gif' && !opaque) roundAlpha(viewAs(Int32Array, into));
+  });
+  return film as Omit<Film, 'repeats'>;
+}
+
+function checkLimits(film: Omit<Film, 'repeats' | 'data'>, format: AnimationFormat, maxPixels: number): void {
+  const { width, height, delaysMs } = film;
+  const refuse = (reason: string): never => {
+    throw new KilnError(
+      'too-large',
+      `cannot write ${delaysMs.length} frames of ${width}×${height} as ${format}: ${reason}`,
+    );
+  };
+  if (Math.max(width, height) > LONGEST_SIDE[format]) refuse(`a side may be at most ${LONGEST_SIDE[format]} pixels`);
+  if (delaysMs.some((delayMs) => delayMs > LONGEST_DELAY_MS)) refuse(`a delay may be at most ${LONGEST_DELAY_MS} ms`);
+  if (areaOf(film) * delaysMs.length > maxPixels) {
+    refuse(
+      `the encoder takes all frames at once, up to ${maxPixels} pixels; resize or trim it, or raise the maxPixels option`,
+    );
+  }
+}
+
+/** A GIF's pixel is either there or not. The word's sign is the top bit of its alpha. */
+function roundAlpha(pixels: Int32Array): void {
+  for (let i = 0; i < pixels.length; i++) pixels[i] = (pixels[i] | 0xff000000) & (pixels[i] >> 31);
+}

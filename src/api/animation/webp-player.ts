@@ -1,0 +1,81 @@
+import { allocatePixels } from '../../core/channels.js';
+import { KilnError } from '../../core/errors.js';
+import { isOpaque, type Pixels } from '../../core/pixels.js';
+import { areaOf, clip, type Region } from '../../core/region.js';
+import { stillOfFrame, type WebpIndex } from '../../formats/webp-index.js';
+import { type ImageNode, type SourceNode, sourceNode } from '../../graph/nodes.js';
+import { canvasType } from '../../kernels/patch/patch.js';
+import { decodeFile } from '../opening.js';
+import type { Session } from '../session.js';
+import { covers, Player } from './player.js';
+
+/**
+ * Has the platform decode one patch at a time, since a decoder of whole animations starts again from the first frame
+ * on every call. The patches arrive as RGBA on the host, so that is where they are joined.
+ */
+export class WebpPlayer extends Player<WebpIndex> {
+  readonly #session: Session;
+  readonly #name: string;
+
+  constructor(session: Session, name: string, index: WebpIndex) {
+    super(index);
+    this.#session = session;
+    this.#name = name;
+  }
+
+  protected standsAlone(frame: number): boolean {
+    const { blends, region } = this.index.frames[frame];
+    return !blends && covers(region, this.index);
+  }
+
+  protected async draw(frame: number, below: ImageNode | undefined): Promise<ImageNode> {
+    const { region, blends } = this.index.frames[frame];
+    const patch = await this.#decode(frame);
+    const canvas = allocatePixels('u8', areaOf(this.index));
+    const backdrop = this.backdropOf(frame, below);
+    if (backdrop) canvas.set((backdrop.image as SourceNode).bytes);
+    if (backdrop?.cleared) for (const row of this.#rowsOf(canvas, backdrop.cleared)) row.fill(0);
+    for (const [y, row] of this.#rowsOf(canvas, clip(region, this.index)).entries()) {
+      const colors = patch.data.subarray(4 * y * patch.width, 4 * y * patch.width + row.length);
+      if (blends) layOver(row, colors);
+      else row.set(colors);
+    }
+    return sourceNode(canvasType(this.index, isOpaque(canvas)), canvas);
+  }
+
+  protected async toHost(canvas: ImageNode): Promise<ImageNode> {
+    return canvas;
+  }
+
+  async #decode(frame: number): Promise<Pixels<'u8'>> {
+    const entry = this.index.frames[frame];
+    const name = `frame ${frame} of ${this.#name}`;
+    const patch = await decodeFile(this.#session, { bytes: stillOfFrame(this.index, entry), name });
+    const { width, height } = entry.region;
+    if (patch.width === width && patch.height === height) return patch as Pixels<'u8'>;
+    const got = `${patch.width}×${patch.height}`;
+    throw new KilnError('damaged-file', `${name} is damaged: expected ${width}×${height} pixels, got ${got}`);
+  }
+
+  #rowsOf(canvas: Uint8ClampedArray, { x, y, width, height }: Region): Uint8ClampedArray[] {
+    return Array.from({ length: height }, (_, row) => {
+      const start = 4 * ((y + row) * this.index.width + x);
+      return canvas.subarray(start, start + 4 * width);
+    });
+  }
+}
+
+/** Source-over, with straight alpha. */
+function layOver(row: Uint8ClampedArray, colors: Uint8ClampedArray): void {
+  for (let at = 0; at < row.length; at += 4) {
+    const alpha = colors[at + 3];
+    if (alpha === 0) continue;
+    if (alpha === 255) {
+      for (let i = at; i < at + 4; i++) row[i] = colors[i];
+      continue;
+    }
+    const showing = (row[at + 3] * (255 - alpha)) / 255;
+    for (let i = at; i < at + 3; i++) row[i] = (colors[i] * alpha + row[i] * showing) / (alpha + showing);
+    row[at + 3] = alpha + showing;
+  }
+}

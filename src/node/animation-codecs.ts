@@ -1,0 +1,57 @@
+import type { Sharp } from 'sharp';
+import type { AnimationFormat, Film } from '../api/animation/codecs.js';
+import type { EncoderSettings } from '../api/platform.js';
+import { asKilnError, KilnError } from '../core/errors.js';
+import { retimeGif } from '../formats/gif/gif-index.js';
+import { loadSharp } from './load-sharp.js';
+
+/** The most that sharp takes for a delay, and for a number of plays. */
+const LARGEST_SETTING = 65535;
+
+export async function encodeAnimation(
+  film: Film,
+  format: AnimationFormat,
+  settings: EncoderSettings,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const sharp = await loadSharp();
+  const { width, height, data, delaysMs } = film;
+  try {
+    const raw = { width, height: height * delaysMs.length, pageHeight: height, channels: 4 } as const;
+    const frames = sharp(data, { raw, limitInputPixels: false });
+    return (await (format === 'gif' ? toGif(frames, film) : toWebp(frames, film, settings))) as Uint8Array<ArrayBuffer>;
+  } catch (error) {
+    throw asKilnError(
+      error,
+      'write-failed',
+      `cannot encode ${delaysMs.length} frames of ${width}×${height} as ${format}`,
+    );
+  }
+}
+
+async function toGif(frames: Sharp, { delaysMs, repeats }: Film): Promise<Uint8Array> {
+  // By default the encoder merges equal frames, and reuses a palette that is only nearly right.
+  const bytes = await frames
+    .gif({ loop: playsOf(repeats), keepDuplicateFrames: true, interPaletteMaxError: 0 })
+    .toBuffer();
+  // A GIF can hold longer delays, and one more repeat, than sharp can be asked for.
+  retimeGif(bytes, delaysMs, repeats);
+  return bytes;
+}
+
+function toWebp(
+  frames: Sharp,
+  { delaysMs, repeats }: Film,
+  { quality, lossless }: EncoderSettings,
+): Promise<Uint8Array> {
+  const long = delaysMs.findIndex((delayMs) => delayMs > LARGEST_SETTING);
+  if (long >= 0) {
+    const reason = `frame ${long} lasts ${delaysMs[long]} ms, and the WebP encoder takes at most ${LARGEST_SETTING}`;
+    throw new KilnError('write-failed', `${reason}; save it as a GIF`);
+  }
+  return frames.webp({ loop: playsOf(repeats), delay: [...delaysMs], quality, lossless }).toBuffer();
+}
+
+/** sharp counts the first play too, and has 0 for no end. */
+function playsOf(repeats: number): number {
+  return Number.isFinite(repeats) ? Math.min(repeats + 1, LARGEST_SETTING) : 0;
+}
