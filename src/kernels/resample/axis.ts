@@ -7,16 +7,23 @@ export interface Taps {
 }
 
 /** Output `i` weighs the source from `starts[i]` on, by `weights[offsets[i]]` up to `weights[offsets[i + 1]]`. */
-export interface AxisTable {
+export interface AxisTable<Weights = Float32Array> {
   readonly starts: Int32Array;
   readonly offsets: Int32Array;
-  readonly weights: Float32Array;
+  readonly weights: Weights;
 }
 
-/** The same for each four outputs: `sweeps` has their first source pixel, a count, and an offset into `weights`. */
-export interface QuadTable {
-  readonly sweeps: Int32Array;
-  readonly weights: Float32Array;
+export function tabulate<Weights extends Float32Array | Int32Array>(
+  size: number,
+  tapsOf: (index: number) => Taps,
+  type: new (length: number) => Weights,
+): AxisTable<Weights> {
+  const all = Array.from({ length: size }, (_, i) => tapsOf(i));
+  const offsets = new Int32Array(size + 1);
+  for (const [i, { weights }] of all.entries()) offsets[i + 1] = offsets[i] + weights.length;
+  const weights = new type(offsets[size]);
+  for (const [i, taps] of all.entries()) weights.set(taps.weights, offsets[i]);
+  return { starts: Int32Array.from(all, ({ start }) => start), offsets, weights };
 }
 
 const MOST_REMEMBERED = 32;
@@ -29,7 +36,6 @@ export class Axis {
   readonly border: Border;
   readonly #tapsOf: (index: number) => Taps;
   #table: AxisTable | undefined;
-  #wholeQuads: QuadTable | undefined;
 
   /** `key` names `tapsOf`, so that a chain that is built again for each frame reuses its tables. */
   static of(key: string, sourceSize: number, size: number, border: Border, tapsOf: (index: number) => Taps): Axis {
@@ -48,7 +54,7 @@ export class Axis {
   }
 
   get table(): AxisTable {
-    this.#table ??= this.#build();
+    this.#table ??= tabulate(this.size, (i) => this.#folded(this.#tapsOf(i)), Float32Array);
     return this.#table;
   }
 
@@ -62,21 +68,6 @@ export class Axis {
       end = Math.max(end, starts[i] + offsets[i + 1] - offsets[i]);
     }
     return [start, end - start];
-  }
-
-  quads(first: number, count: number): QuadTable {
-    if (count < this.size) return this.#groupInQuads(first, count);
-    this.#wholeQuads ??= this.#groupInQuads(0, count);
-    return this.#wholeQuads;
-  }
-
-  #build(): AxisTable {
-    const all = Array.from({ length: this.size }, (_, i) => this.#folded(this.#tapsOf(i)));
-    const offsets = new Int32Array(this.size + 1);
-    for (const [i, { weights }] of all.entries()) offsets[i + 1] = offsets[i] + weights.length;
-    const weights = new Float32Array(offsets[this.size]);
-    for (const [i, taps] of all.entries()) weights.set(taps.weights, offsets[i]);
-    return { starts: Int32Array.from(all, ({ start }) => start), offsets, weights };
   }
 
   /** Moves the weights past the edge onto the pixels that stand there, so that a wide margin costs nothing. */
@@ -94,24 +85,13 @@ export class Axis {
     for (const [i, place] of places.entries()) if (place >= 0) weights[place - start] += taps.weights[i];
     return { start, weights };
   }
+}
 
-  #groupInQuads(first: number, count: number): QuadTable {
-    const table = this.table;
-    const sweeps = new Int32Array(4 * Math.ceil(count / 4));
-    let total = 0;
-    for (let i = 0; i < count; i += 4) {
-      const [start, length] = this.reach(first + i, Math.min(4, count - i));
-      sweeps.set([start, length, total], i);
-      total += length;
-    }
-    const weights = new Float32Array(4 * total);
-    for (let i = 0; i < count; i++) {
-      const lane = i % 4;
-      let at = 4 * (sweeps[i - lane + 2] + table.starts[first + i] - sweeps[i - lane]) + lane;
-      for (let tap = table.offsets[first + i]; tap < table.offsets[first + i + 1]; tap++, at += 4) {
-        weights[at] = table.weights[tap];
-      }
-    }
-    return { sweeps, weights };
-  }
+/** Remembers what `make` works out from an axis, for as long as the axis lives. */
+export function perAxis<T>(make: (axis: Axis) => T): (axis: Axis) => T {
+  const made = new WeakMap<Axis, T>();
+  return (axis) => {
+    if (!made.has(axis)) made.set(axis, make(axis));
+    return made.get(axis) as T;
+  };
 }

@@ -1,8 +1,9 @@
 // Both axes take a slice of the `AxisTable` of axis.ts.
 
-import { View } from '../../cpu/view.as';
+import { U8, View } from '../../cpu/view.as';
 import { loadRow, loadWeightedRow, PIXEL, storeRow, storeWeightedRow } from '../shared/rows.as';
-import { addProduct } from '../shared/vectors.as';
+import { toEncoded, toLinear } from '../shared/srgb.as';
+import { addProduct, splatAlpha, withAlphaOf } from '../shared/vectors.as';
 
 /** Filters each of the source's rows to `width` float pixels, in `between`. */
 export function resampleRows(
@@ -13,11 +14,13 @@ export function resampleRows(
   offsets: usize,
   weights: usize,
   premultiplies: bool,
+  linear: bool,
   row: usize,
 ): void {
   let to = between;
   for (let y = source.y; y < source.y + source.height; y++) {
-    if (premultiplies) loadWeightedRow(source, source.x, y, source.width, row);
+    if (linear) loadLinearRow(source, y, row);
+    else if (premultiplies) loadWeightedRow(source, source.x, y, source.width, row);
     else loadRow(source, source.x, y, source.width, row);
     let weight = weights;
     for (let x = 0; x < width; x++, to += PIXEL) {
@@ -46,6 +49,7 @@ export function resampleColumns(
   offsets: usize,
   weights: usize,
   unpremultiplies: bool,
+  linear: bool,
   row: usize,
 ): void {
   const pitch = result.width * PIXEL;
@@ -70,7 +74,8 @@ export function resampleColumns(
       v128.store(row + offset, c, 32);
       v128.store(row + offset, d, 48);
     }
-    if (unpremultiplies) storeWeightedRow(result, result.x, result.y + y, result.width, row);
+    if (linear) storeLinearRow(result, result.y + y, row);
+    else if (unpremultiplies) storeWeightedRow(result, result.x, result.y + y, result.width, row);
     else storeRow(result, result.x, result.y + y, result.width, row);
     first = end;
   }
@@ -78,4 +83,41 @@ export function resampleColumns(
 
 function tapCount(offsets: usize, index: i32): i32 {
   return load<i32>(offsets + 4 * index, 4) - load<i32>(offsets + 4 * index);
+}
+
+/** The linear light of each u8 level. */
+const LIGHT = memory.data(4 * 256, 16);
+
+function fillLight(): void {
+  for (let level = 0; level < 256; level++) {
+    v128.store32_lane(LIGHT + 4 * level, toLinear(f32x4.splat(<f32>level / 255)), 0);
+  }
+}
+
+function lightOf(pixel: usize): v128 {
+  const red = v128.load32_zero(LIGHT + 4 * <i32>load<u8>(pixel));
+  const redGreen = v128.load32_lane(LIGHT + 4 * <i32>load<u8>(pixel, 1), red, 1);
+  return v128.load32_lane(LIGHT + 4 * <i32>load<u8>(pixel, 2), redGreen, 2);
+}
+
+function loadLinearRow(source: View, y: i32, row: usize): void {
+  if (load<f32>(LIGHT, 4) == 0) fillLight();
+  loadRow(source, source.x, y, source.width, row);
+  const isBytes = source.format == U8;
+  const end = row + source.width * PIXEL;
+  for (let at = row, from = source.at(source.x, y); at < end; at += PIXEL, from += 4) {
+    const color = v128.load(at);
+    const light = isBytes ? lightOf(from) : toLinear(color);
+    v128.store(at, withAlphaOf(f32x4.mul(light, splatAlpha(color)), color));
+  }
+}
+
+function storeLinearRow(result: View, y: i32, row: usize): void {
+  // Storing divides by alpha, so the encoded colour is weighted by it again.
+  for (let at = row; at < row + result.width * PIXEL; at += PIXEL) {
+    const sum = v128.load(at);
+    const alpha = splatAlpha(sum);
+    v128.store(at, withAlphaOf(f32x4.mul(toEncoded(f32x4.div(sum, alpha)), alpha), sum));
+  }
+  storeWeightedRow(result, result.x, y, result.width, row);
 }

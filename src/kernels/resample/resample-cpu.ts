@@ -1,0 +1,76 @@
+import { roundUp } from '../../core/memory.js';
+import type { CpuTile } from '../../graph/cpu-pass.js';
+import { type Axis, type AxisTable, perAxis, tabulate } from './axis.js';
+import type { ResampleJob } from './resample.js';
+
+/** Whole-number weights in units of 2^-`shift`, two to a word. `starts` counts pairs of source pixels. */
+interface PairTable extends AxisTable<Int32Array> {
+  readonly shift: number;
+}
+
+/** With finer weights, the sums of resample-bytes.as.ts would overflow. */
+const LARGEST_SHIFT = 18;
+/** Rounding this many weights moves a sum by a quarter of a level at the very most. */
+const MOST_WHOLE_TAPS = 1024;
+
+const pairTableOf = perAxis(({ size, table }: Axis): PairTable | undefined => {
+  const { starts, offsets, weights } = table;
+  if (starts.some((_, i) => offsets[i + 1] - offsets[i] > MOST_WHOLE_TAPS)) return undefined;
+  const largest = weights.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0);
+  const shift = Math.min(LARGEST_SHIFT, Math.floor(Math.log2(32766 / largest)));
+  const pairsOf = (i: number) => ({
+    start: starts[i] >> 1,
+    weights: inPairs(weights.subarray(offsets[i], offsets[i + 1]), starts[i] & 1, 2 ** shift),
+  });
+  return { ...tabulate(size, pairsOf, Int32Array), shift };
+});
+
+/** Rounds the running total and not each weight, so that they still sum to 1 and a flat picture stays flat. */
+function inPairs(weights: Float32Array, skipped: number, one: number): number[] {
+  const pairs = new Array<number>(Math.ceil((skipped + weights.length) / 2)).fill(0);
+  for (let i = 0, total = 0; i < weights.length; i++) {
+    const whole = Math.round((total + weights[i]) * one) - Math.round(total * one);
+    total += weights[i];
+    pairs[(skipped + i) >> 1] |= (whole & 0xffff) << (16 * ((skipped + i) & 1));
+  }
+  return pairs;
+}
+
+export function resampleOnCpu(tile: CpuTile, job: ResampleJob): void {
+  const staysInBytes = job.format === 'u8' && job.source.node.type.format === 'u8' && job.opaque && !job.linear;
+  const [across, down] = staysInBytes ? [job.across, job.down].map(pairTableOf) : [];
+  if (across && down) resampleBytes(tile, job, across, down);
+  else resampleFloats(tile, job);
+}
+
+function resampleBytes(tile: CpuTile, { source }: ResampleJob, across: PairTable, down: PairTable): void {
+  const { x, y, width, height } = tile.region;
+  const needed = tile.regionOf(source);
+  const bandBytes = 32 * roundUp(needed.width + 1, 16);
+  const bands = tile.scratch(bandBytes * Math.ceil(height / 4));
+  const strips = tile.scratch(128 * (needed.height + 2));
+  const sums = tile.scratch(32 * roundUp(Math.max(width, height), 4));
+  const [input, output] = [tile.input(source), tile.output];
+  const [columns, rows] = [slice(tile, across, x, width), slice(tile, down, y, height)];
+  tile.call('resampleBytesDown', bands, bandBytes, height, input, ...rows, down.shift, strips, sums);
+  tile.call('resampleBytesAcross', output, bands, bandBytes, needed.x >> 1, ...columns, across.shift, sums);
+}
+
+function resampleFloats(tile: CpuTile, job: ResampleJob): void {
+  const { source, premultiplies, unpremultiplies, linear = false } = job;
+  const { x, y, width, height } = tile.region;
+  const needed = tile.regionOf(source);
+  const row = tile.scratch(16 * Math.max(needed.width, width));
+  const between = tile.scratch(16 * width * needed.height);
+  const [columns, rows] = [slice(tile, job.across.table, x, width), slice(tile, job.down.table, y, height)];
+  tile.call('resampleRows', between, width, tile.input(source), ...columns, +premultiplies, +linear, row);
+  tile.call('resampleColumns', tile.output, between, needed.y, ...rows, +unpremultiplies, +linear, row);
+}
+
+function slice(tile: CpuTile, table: AxisTable<Float32Array | Int32Array>, first: number, count: number): number[] {
+  return [
+    tile.read(table.starts.subarray(first, first + count)),
+    tile.read(table.offsets.subarray(first, first + count + 1)),
+    tile.read(table.weights.subarray(table.offsets[first], table.offsets[first + count])),
+  ];
+}
