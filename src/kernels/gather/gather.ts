@@ -1,0 +1,151 @@
+import { type Border, foldIndex } from '../../core/border.js';
+import { type Color, isGray } from '../../core/color.js';
+import { FULL_SCALE, PIXEL_ARRAYS, type PixelFormat } from '../../core/pixels.js';
+import type { Region } from '../../core/region.js';
+import { Table } from '../../graph/gpu-pass.js';
+import { type ImageNode, Input, tileNode } from '../../graph/nodes.js';
+import { constants, defineShader } from '../../wgsl/shader.js';
+import { imageInput, imageOutput, pixelsWgsl, threadPerQuad, transposed } from '../shared/image.js';
+import { IMAGE_TILE, type WorkgroupShape, workgroup } from '../shared/workgroups.js';
+import gatherWgsl from './gather.wgsl';
+
+/** One axis of the result: how long it is, and where on the source's axis each of its pixels comes from. */
+export interface Picking {
+  readonly size: number;
+  /** Only rises or only falls. It may reach past the edge. */
+  sourceOf(index: number): number;
+}
+
+export interface Gathering {
+  readonly name: string;
+  readonly across: Picking;
+  readonly down: Picking;
+  /** `across` picks the source's rows, and `down` its columns. */
+  readonly transposes?: boolean;
+  /** What lies past the edge. */
+  readonly outside?: Exclude<Border, 'transparent'> | Color;
+}
+
+/** A block of 32 pixels each way, so that a transposition reads and writes whole cache lines. */
+const TRANSPOSING: WorkgroupShape = [8, 32];
+const BACKGROUND = -1;
+
+const gatherShader = defineShader('gather', ({ format, transposes }: { format: PixelFormat; transposes: boolean }) => [
+  workgroup(transposes ? TRANSPOSING : IMAGE_TILE),
+  constants({ TRANSPOSES: transposes }),
+  pixelsWgsl,
+  imageInput('source', format),
+  imageOutput('result', format),
+  gatherWgsl,
+]);
+
+/** `size` pixels in a row, from `start` on. */
+export function inOrder(size: number, start = 0): Picking {
+  return { size, sourceOf: (index) => start + index };
+}
+
+export function reversed(size: number): Picking {
+  return { size, sourceOf: (index) => size - 1 - index };
+}
+
+/** Moves pixels without changing them. Each axis is picked on its own, which is enough to crop, pad, flip and turn. */
+export function gather(image: ImageNode, gathering: Gathering): ImageNode {
+  const { name, transposes = false, outside = 'clamp' } = gathering;
+  const { format, opaque, gray } = image.type;
+  const oriented = (region: Region): Region => (transposes ? transposed(region) : region);
+  const [border, color]: [Border, Color] =
+    typeof outside === 'string' ? [outside, [0, 0, 0, 0]] : ['transparent', outside];
+  const [columns, rows] = transposes ? (['height', 'width'] as const) : (['width', 'height'] as const);
+  const across = new Picks(gathering.across, image.type[columns], border);
+  const down = new Picks(gathering.down, image.type[rows], border);
+  const hasBackground = border === 'transparent' && (across.reachesOutside || down.reachesOutside);
+  const full = FULL_SCALE[format];
+  const levels = color.map((value) => (format === 'f32' ? value : Math.round(value * full)));
+
+  const needs = (region: Region): Region => {
+    const [x, width] = across.reach(region.x, region.width);
+    const [y, height] = down.reach(region.y, region.height);
+    return oriented({ x, y, width, height });
+  };
+  const source = new Input(image, needs, border === 'wrap' ? border : undefined);
+  /** For each column and each row of `region`, its source as counted from the corner of `held`. */
+  const tablesFor = (region: Region, held: Region): [Int32Array, Int32Array] => {
+    const { x, y, width, height } = oriented(held);
+    return [across.table(region.x, region.width, x, width), down.table(region.y, region.height, y, height)];
+  };
+
+  return tileNode(
+    {
+      ...image.type,
+      width: gathering.across.size,
+      height: gathering.down.size,
+      opaque: opaque && (!hasBackground || color[3] === 1),
+      gray: gray && (!hasBackground || isGray(color)),
+    },
+    {
+      name,
+      inputs: [source],
+      cost: 4,
+      gpu(pass) {
+        const { result } = pass;
+        const [across, down] = tablesFor(result.region, pass.image(source).region).map((it) => new Table(it));
+        const background = levels.map((level) => level / full);
+        const bindings = { source, result, across, down, background };
+        pass.dispatch(gatherShader({ format, transposes }), threadPerQuad(result.region), bindings);
+      },
+      cpu(tile) {
+        const [across, down] = tablesFor(tile.region, tile.regionOf(source));
+        const tables = [across, down, PIXEL_ARRAYS[format].from(levels)].map((it) => tile.read(it));
+        const [first, count] = transposes ? [0, 0] : longestRun(across.subarray(0, tile.region.width));
+        tile.call('gather', tile.output, tile.input(source), ...tables, +transposes, first, count);
+      },
+    },
+  );
+}
+
+/** A picking with the border applied. A wrap is left to the input, which fetches only the parts that are needed. */
+class Picks {
+  readonly reachesOutside: boolean;
+  readonly #sourceOf: (index: number) => number | undefined;
+
+  constructor({ size, sourceOf }: Picking, sourceSize: number, border: Border) {
+    this.reachesOutside = [sourceOf(0), sourceOf(size - 1)].some((end) => end < 0 || end >= sourceSize);
+    this.#sourceOf = (index) => {
+      if (border === 'wrap') return sourceOf(index);
+      const place = foldIndex(sourceOf(index), sourceSize, border);
+      return place < 0 ? undefined : place;
+    };
+  }
+
+  reach(first: number, count: number): [start: number, length: number] {
+    let [least, most] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+    for (let i = first; i < first + count; i++) {
+      const place = this.#sourceOf(i);
+      if (place === undefined) continue;
+      least = Math.min(least, place);
+      most = Math.max(most, place);
+    }
+    return least > most ? [0, 1] : [least, most - least + 1];
+  }
+
+  /** Padded to whole quads. */
+  table(first: number, count: number, heldStart: number, heldLength: number): Int32Array {
+    const table = new Int32Array(4 * Math.ceil(count / 4));
+    for (let i = 0; i < count; i++) {
+      const place = this.#sourceOf(first + i);
+      table[i] = place === undefined ? BACKGROUND : foldIndex(place - heldStart, heldLength, 'wrap');
+    }
+    return table;
+  }
+}
+
+/** The most neighbours that stay neighbours, which are copied as one block. */
+function longestRun(table: Int32Array): [first: number, count: number] {
+  let longest: [number, number] = [0, 0];
+  for (let i = 0, first = 0; i < table.length; i++) {
+    if (table[i] === BACKGROUND) first = i + 1;
+    else if (table[i] - table[first] !== i - first) first = i;
+    if (i + 1 - first > longest[1]) longest = [first, i + 1 - first];
+  }
+  return longest;
+}

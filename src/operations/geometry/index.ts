@@ -1,0 +1,4 @@
+export { crop } from './crop.js';
+export { flip } from './flip.js';
+export { pad } from './pad.js';
+export { resize } from './resize.js';

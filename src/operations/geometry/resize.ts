@@ -1,0 +1,70 @@
+import { color } from '../../core/color.js';
+import { KilnError } from '../../core/errors.js';
+import { boolean, choice } from '../../core/parameters.js';
+import { areaOf, clip, type Region, type Size } from '../../core/region.js';
+import type { ImageNode } from '../../graph/nodes.js';
+import { gather, inOrder, type Picking } from '../../kernels/gather/gather.js';
+import { resample } from '../../kernels/resample/resample.js';
+import { defineOperation } from '../operation.js';
+import { FITS, layOut, position } from './fit.js';
+import { resizedAxis, type SmoothFilter } from './resize-filters.js';
+import { checkSides, side } from './sides.js';
+
+export const resize = defineOperation({
+  summary: 'Scales to a width, a height or a box. A missing side keeps the aspect ratio.',
+  details: [
+    '`cover` fills the box and crops the rest, `contain` fits inside it and pads the rest, and `fill` stretches.',
+    '`inside` and `outside` keep the whole picture, at the largest size within the box or the smallest that covers it.',
+    '`bilinear`, `bicubic` (a = −½) and `lanczos3` sample at pixel centres and widen when shrinking;',
+    'their weights are cut at the edge and renormalised. `area` weights by overlap,',
+    'and `nearest` takes pixel floor((x + ½) × old size / new size). Colour is weighted by alpha.',
+  ].join(' '),
+  parameters: {
+    width: side('The width of the box.').optional(),
+    height: side('The height of the box.').optional(),
+    fit: choice(FITS, 'What to do where the box has another shape than the image.').default('cover'),
+    filter: choice(['lanczos3', 'bicubic', 'bilinear', 'area', 'nearest'], 'How pixels are mixed.').default('lanczos3'),
+    position: position('The part that cover keeps, or where contain puts the image.').default('center'),
+    background: color('What contain pads with.').default('black'),
+    enlarge: boolean('With false, the picture is never scaled up.').default(true),
+    linear: boolean('Whether to mix in linear light, which keeps fine bright detail bright.').default(false),
+  },
+  bare: 'width',
+  example: { width: 100, height: 100 },
+  lower(image, { filter, background, linear, ...fitting }) {
+    if (fitting.width === undefined && fitting.height === undefined) {
+      throw new KilnError('invalid-parameter', 'resize: expected a width or a height, got neither');
+    }
+    const { scaled, window } = layOut(image.type, fitting);
+    checkSides('resize', window);
+    const part = clip(window, scaled);
+    const keepsSize = scaled.width === image.type.width && scaled.height === image.type.height;
+    const picture =
+      filter === 'nearest' || keepsSize ? picked(image, scaled, part) : filtered(image, scaled, part, filter, linear);
+    if (areaOf(part) === areaOf(window)) return picture;
+    const [across, down] = [inOrder(window.width, window.x), inOrder(window.height, window.y)];
+    return gather(picture, { name: 'resize: pad', across, down, outside: background });
+  },
+});
+
+function picked(image: ImageNode, scaled: Size, part: Region): ImageNode {
+  const nearest = (from: number, to: number, first: number, size: number): Picking => ({
+    size,
+    sourceOf: (index) => Math.floor(((first + index + 0.5) * from) / to),
+  });
+  return gather(image, {
+    name: 'resize',
+    across: nearest(image.type.width, scaled.width, part.x, part.width),
+    down: nearest(image.type.height, scaled.height, part.y, part.height),
+  });
+}
+
+function filtered(image: ImageNode, scaled: Size, part: Region, filter: SmoothFilter, linear: boolean): ImageNode {
+  const { width, height, format, opaque } = image.type;
+  return resample(
+    image,
+    resizedAxis(filter, width, scaled.width, part.x, part.width),
+    resizedAxis(filter, height, scaled.height, part.y, part.height),
+    { name: 'resize', format, opaque, premultiplies: true, unpremultiplies: true, linear },
+  );
+}
