@@ -21,7 +21,7 @@ function log2(value: v128): v128 {
 }
 
 /** The whole part goes into the exponent's bits, and the rest through Taylor's series. */
-function exp2(exponent: v128): v128 {
+export function exp2(exponent: v128): v128 {
   const bounded = f32x4.pmin(f32x4.pmax(f32x4.splat(-125), exponent), f32x4.splat(127));
   // Adding 1.5 × 2^23 rounds to a whole number, and leaves it in the low bits.
   const shifted = f32x4.add(bounded, f32x4.splat(12582912));
