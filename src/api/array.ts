@@ -5,6 +5,7 @@ import { compactArray } from '../kernels/compact/compact.js';
 import { REDUCTIONS, type Reduction, reduceArray } from '../kernels/reduce/reduce.js';
 import { scanArray } from '../kernels/scan/scan.js';
 import { type ArrayNodes, capacityOf, type ElementType } from '../kernels/shared/array.js';
+import { sortArray } from '../kernels/sort/sort.js';
 import { type ElementArrays, type ReadOptions, readElements, readLength, readReduction } from './array-io.js';
 import { type Kept, pin } from './pin.js';
 import { type Computable, Query, RESULT } from './query.js';
@@ -72,6 +73,16 @@ export class KilnArray<Type extends ElementType = ElementType> implements Comput
   /** The elements whose flag is not 0, in their order. */
   compact(flags: KilnArray): KilnArray<Type> {
     return this.#with(compactArray(this.nodes, this.#partner('compact', 'flags', flags)));
+  }
+
+  /** The elements in ascending order. −0 comes before +0, and NaN last. */
+  sort(): KilnArray<Type> {
+    return this.#with(sortArray(this.nodes));
+  }
+
+  /** The elements in the order that `sort` gives their keys. Those with equal keys keep their order. */
+  sortBy(keys: KilnArray): KilnArray<Type> {
+    return this.#with(sortArray(this.nodes, this.#partner('sortBy', 'keys', keys)));
   }
 
   /** Pins this result, so that chains which start from it do not compute it again. */

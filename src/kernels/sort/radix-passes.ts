@@ -1,0 +1,105 @@
+import { DeviceBuffer, type GpuPass, type GpuTraits } from '../../graph/gpu-pass.js';
+import { constants, defineShader } from '../../wgsl/shader.js';
+import { recordScan } from '../scan/scan.js';
+import { boundOf, type DeviceArray, type ElementType, elementCountOf, elementsWgsl } from '../shared/array.js';
+import { teams } from '../shared/teams.js';
+import countDigitsWgsl from './count-digits.wgsl';
+import digitsWgsl from './digits.wgsl';
+import rankPlainWgsl from './rank-plain.wgsl';
+import rankSubgroupsWgsl from './rank-subgroups.wgsl';
+import scatterWgsl from './scatter.wgsl';
+
+const RADIX = 256;
+const DIGIT_BITS = 8;
+
+const MOST_STEPS = 16;
+const MOST_RUNS = 2112;
+const COUNT_VECTORS = 4;
+
+/** A workgroup's threads form at most `squads` squads, and each thread takes `steps` keys of a tile. */
+interface SortShape {
+  readonly threads: number;
+  readonly squads: number;
+  readonly steps: number;
+  /** 0 for the plain kernel. */
+  readonly widestSubgroup: number;
+}
+
+/** Every squad has a kilobyte of tallies, so where subgroups are narrow the workgroup is small. */
+function sortShape({ subgroups, subgroupSizes: [narrowest, widest], maxWorkgroupBytes }: GpuTraits): SortShape {
+  const usesBallots = subgroups && widest <= 8 * narrowest;
+  const width = usesBallots ? narrowest : 32;
+  const threads = Math.min(RADIX, (usesBallots || maxWorkgroupBytes >= 2 ** 15 ? 8 : 4) * width);
+  const squads = threads / width;
+  // Beside the tile lie the squads' tables, the displacements, and two words a thread for sums.
+  const tileWords = maxWorkgroupBytes / 4 - RADIX * ((usesBallots ? 1 : 2) * squads + 1) - 2 * threads;
+  const steps = Math.min(MOST_STEPS, 4 * Math.floor(tileWords / threads / 4));
+  return { threads, squads, steps, widestSubgroup: usesBallots ? widest : 0 };
+}
+
+function digitPieces(type: ElementType, { threads, steps }: SortShape): string[] {
+  return [constants({ TILE_LENGTH: threads * steps }), elementsWgsl(type), digitsWgsl];
+}
+
+const countShader = defineShader('count digits', ({ type, shape }: { type: ElementType; shape: SortShape }) => [
+  ...digitPieces(type, shape),
+  constants({ VECTORS: COUNT_VECTORS }),
+  countDigitsWgsl,
+]);
+
+const scatterShader = defineShader(
+  'scatter digits',
+  ({ type, shape, hasValues }: { type: ElementType; shape: SortShape; hasValues: boolean }) => [
+    teams({ threads: shape.threads, subgroups: shape.widestSubgroup > 0, term: 'u32' }),
+    ...digitPieces(type, shape),
+    constants({
+      SQUADS: shape.squads,
+      STEPS: shape.steps,
+      WIDEST_SUBGROUP: shape.widestSubgroup,
+      HAS_VALUES: hasValues,
+    }),
+    shape.widestSubgroup > 0 ? rankSubgroupsWgsl : rankPlainWgsl,
+    scatterWgsl,
+  ],
+);
+
+/** Records a radix sort, from the lowest digit up. `result` gets the `values` or, with none, the keys themselves. */
+export function recordSort(
+  pass: GpuPass,
+  array: DeviceArray,
+  values: DeviceBuffer | undefined,
+  result: DeviceBuffer,
+  keyBits: number,
+): void {
+  const shape = sortShape(pass.traits);
+  const { type, source } = array;
+  const tiles = Math.ceil(boundOf(array) / (shape.threads * shape.steps));
+  if (tiles === 0) return;
+  const runCount = Math.ceil(tiles / Math.ceil(tiles / MOST_RUNS));
+  const [counts, runStarts] = pairOf('digit counts', 4 * RADIX * runCount);
+  const unused = new DeviceBuffer('nothing', 4);
+  // The passes go back and forth between two buffers, and end in the first.
+  const results = [result, new DeviceBuffer('half-sorted elements', result.byteLength)];
+  const keyBuffers = values ? pairOf('half-sorted keys', source.byteLength) : results;
+  let from = { keys: source, values: values ?? source };
+  for (let digitShift = 0; digitShift < keyBits; digitShift += DIGIT_BITS) {
+    const passesLeft = Math.ceil((keyBits - digitShift) / DIGIT_BITS) - 1;
+    const sortedKeys = values && passesLeft === 0 ? unused : keyBuffers[passesLeft % 2];
+    const sortedValues = values ? results[passesLeft % 2] : unused;
+    const grid = { workgroups: [runCount] } as const;
+    const bindings = { ...from, elementCount: elementCountOf(array), digitShift, runCount };
+    pass.dispatch(countShader({ type, shape }), grid, { ...bindings, counts });
+    recordScan(pass, { type: 'u32', source: counts, length: RADIX * runCount, result: runStarts });
+    const outputs = { sortedKeys, sortedValues, writesKeys: passesLeft > 0 };
+    pass.dispatch(scatterShader({ type, shape, hasValues: !!values }), grid, {
+      ...bindings,
+      runStarts,
+      ...outputs,
+    });
+    from = { keys: sortedKeys, values: values ? sortedValues : sortedKeys };
+  }
+}
+
+function pairOf(label: string, byteLength: number): DeviceBuffer[] {
+  return [new DeviceBuffer(label, byteLength), new DeviceBuffer(label, byteLength)];
+}
