@@ -1,5 +1,6 @@
+import { type Abortable, signalParameter, throwIfAborted } from '../../core/abort.js';
 import { allocateBytes } from '../../core/memory.js';
-import { integer, invalidParameter, number, parseParameter } from '../../core/parameters.js';
+import { integer, invalidParameter, number, parseOptions, parseParameter } from '../../core/parameters.js';
 import type { Size } from '../../core/region.js';
 import { ignore } from '../../core/turns.js';
 import { type ImageNode, sourceNode } from '../../graph/nodes.js';
@@ -21,6 +22,7 @@ export interface AnimationFrame {
   readonly index: number;
 }
 
+const FRAME_OPTIONS = { signal: signalParameter };
 const SPEED_FACTOR = number(0.01, 100, 'How many times as fast.');
 
 /** A lazy, immutable animation. Each edit gives a new one, and no frame is decoded until it is asked for. */
@@ -58,25 +60,28 @@ export class KilnAnimation {
     return [...this.reel.delaysMs];
   }
 
-  /** The damage that has been found in the file so far. Damage inside a frame is found when that is decoded. */
+  /** What `onWarning` has been told of the file so far. Damage inside a frame is found when that is decoded. */
   get warnings(): string[] {
     return [...this.reel.warnings];
   }
 
   /** Seeks to one frame, counted from 0. */
-  async frame(index: number): Promise<AnimationFrame> {
+  async frame(index: number, options?: Abortable): Promise<AnimationFrame> {
     this.session.assertOpen('frame');
     parseParameter('frame', 'the index', integer(0, this.frameCount - 1, 'Which frame.'), index);
-    const image = new KilnImage(this.session, await this.reel.nodeAt(index));
+    const { signal } = parseOptions('frame', FRAME_OPTIONS, options);
+    throwIfAborted(signal);
+    const image = new KilnImage(this.session, await this.reel.nodeAt(index, signal));
     return { image, delayMs: this.reel.delaysMs[index], index };
   }
 
   /** Streams the frames in order, in memory that does not grow with their number. */
-  async *frames(): AsyncGenerator<AnimationFrame, void> {
+  async *frames(options?: Abortable): AsyncGenerator<AnimationFrame, void> {
+    const settings = parseOptions('frames', FRAME_OPTIONS, options);
     let next = 0;
     try {
       while (next < this.frameCount) {
-        const frame = await this.frame(next++);
+        const frame = await this.frame(next++, settings);
         // While the caller waits for the backend, the next frame is decoded. A failure comes again when it is asked for.
         const upcoming = next;
         this.session.platform
@@ -107,7 +112,7 @@ export class KilnAnimation {
     return this.#with({
       ...this.reel,
       size: () => size ?? lower(blankImage(this), 0).type,
-      nodeAt: async (index) => lower(await this.reel.nodeAt(index), index),
+      nodeAt: async (index, signal) => lower(await this.reel.nodeAt(index, signal), index),
     });
   }
 

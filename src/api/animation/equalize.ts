@@ -2,6 +2,7 @@ import { isPlainObject } from '../../core/errors.js';
 import { bytesOf } from '../../core/memory.js';
 import { parseOptions } from '../../core/parameters.js';
 import type { PixelFormat } from '../../core/pixels.js';
+import { Turns } from '../../core/turns.js';
 import { type BufferNode, sourceNode } from '../../graph/nodes.js';
 import { bufferOf } from '../../graph/types.js';
 import { convertFormat } from '../../kernels/convert/convert.js';
@@ -10,6 +11,12 @@ import { countHistogram, type HistogramChannel, levelCount } from '../../kernels
 import { equalize } from '../../operations/histogram/equalize.js';
 import type { Session } from '../session.js';
 import { forEachFrame, type Reel } from './reel.js';
+
+interface SharedMap {
+  /** The first frame's. Any frame in another format is converted to it. */
+  readonly format: PixelFormat;
+  readonly map: BufferNode;
+}
 
 /** The kernel counts in 32 bits. This leaves room for each bin to be rounded up. */
 const MOST_COUNTED = 2 ** 32 - 2 ** 17;
@@ -20,9 +27,9 @@ export function equalizeTogether(session: Session, reel: Reel, argument: unknown
   const { method, mode } = parseOptions('equalize', equalize.parameters, options);
   const channels: HistogramChannel[] = mode === 'luma' ? ['luma'] : ['red', 'green', 'blue'];
 
-  const measure = async (): Promise<{ format: PixelFormat; map: BufferNode }> => {
-    const { format } = (await reel.nodeAt(0)).type;
-    const counts = await countAllFrames(session, reel, format, channels);
+  const measure = async (signal: AbortSignal | undefined): Promise<SharedMap> => {
+    const { format } = (await reel.nodeAt(0, signal)).type;
+    const counts = await countAllFrames(session, reel, format, channels, signal);
     const origin = equalizationMap(
       sourceNode(bufferOf(counts.byteLength), counts),
       levelCount(format),
@@ -30,16 +37,13 @@ export function equalizeTogether(session: Session, reel: Reel, argument: unknown
     );
     return { format, map: { kind: 'cached', type: origin.type, pinned: false, origin: () => origin } };
   };
-  let measured: ReturnType<typeof measure> | undefined;
+  const turns = new Turns();
+  let measured: SharedMap | undefined;
   return {
     ...reel,
-    async nodeAt(index) {
-      measured ??= measure().catch((error: unknown) => {
-        measured = undefined;
-        throw error;
-      });
-      const { format, map } = await measured;
-      return applyLevelMap(convertFormat(await reel.nodeAt(index), format), 'equalize', map, mode === 'luma');
+    async nodeAt(index, signal) {
+      const { format, map } = await turns.take(async () => (measured ??= await measure(signal)));
+      return applyLevelMap(convertFormat(await reel.nodeAt(index, signal), format), 'equalize', map, mode === 'luma');
     },
   };
 }
@@ -49,9 +53,10 @@ async function countAllFrames(
   reel: Reel,
   format: PixelFormat,
   channels: readonly HistogramChannel[],
+  signal: AbortSignal | undefined,
 ): Promise<Uint32Array> {
   const totals = new Float64Array(channels.length * levelCount(format));
-  await forEachFrame(reel, (frame) =>
+  await forEachFrame(reel, signal, (frame) =>
     session.request('equalize', () => {
       const counts = new Uint32Array(totals.length);
       const node = countHistogram(convertFormat(frame, format), channels, levelCount(format));

@@ -1,3 +1,4 @@
+import { type Abortable, signalParameter, throwIfAborted } from '../../core/abort.js';
 import { KilnError } from '../../core/errors.js';
 import { allocateBytes } from '../../core/memory.js';
 import { boolean, integer, parseOptions } from '../../core/parameters.js';
@@ -18,7 +19,7 @@ import type { Player } from './player.js';
 import { type Reel, reelOfNodes } from './reel.js';
 import { WebpPlayer } from './webp-player.js';
 
-export interface OpenAnimationOptions {
+export interface OpenAnimationOptions extends Abortable {
   /** Makes an error of all that would be a warning, such as a file that is cut off. */
   strict?: boolean;
   /** The most pixels in all frames together; by default 2³², which is about 2,000 frames of 1920×1080. */
@@ -34,18 +35,23 @@ export interface OpenedAnimation {
 const OPEN_OPTIONS = {
   strict: boolean('Whether damage is an error.').default(false),
   maxTotalPixels: integer(1, Number.MAX_SAFE_INTEGER, 'The most pixels in all frames.').default(2 ** 32),
+  signal: signalParameter,
 };
 
 /** A file can have any number of damaged frames. */
-const MOST_WARNINGS = 100;
+const MOST_WARNINGS = 10;
 
 export async function openAnimation(session: Session, source: FileSource, options: unknown): Promise<KilnAnimation> {
   const settings = parseOptions('openAnimation', OPEN_OPTIONS, options);
   // Frames are decoded later, by when the caller may have reused its bytes.
   const isBorrowed = ArrayBuffer.isView(source) || source instanceof ArrayBuffer;
-  const { bytes, name } = await loadFile(session, 'openAnimation', source);
-  const file = { bytes: isBorrowed ? copyOf(bytes) : bytes, name };
-  return (await readAnimation(session, file, settings)).animation;
+  const open = async (): Promise<OpenedAnimation> => {
+    const { bytes, name } = await loadFile(session, 'openAnimation', source);
+    return readAnimation(session, { bytes: isBorrowed ? copyOf(bytes) : bytes, name }, settings);
+  };
+  const { animation } = await session.admit(open, settings.signal);
+  throwIfAborted(settings.signal);
+  return animation;
 }
 
 export async function readAnimation(
@@ -55,12 +61,16 @@ export async function readAnimation(
 ): Promise<OpenedAnimation> {
   const { strict, maxTotalPixels } = parseOptions('openAnimation', OPEN_OPTIONS, options);
   const { bytes, name } = file;
-  const { maxPixels } = session.settings;
+  const { maxPixels, onWarning } = session.settings;
   const warnings: string[] = [];
+  const warn = (warning: string): void => {
+    if (warnings.includes(warning)) return;
+    warnings.push(warning);
+    onWarning(warning);
+  };
   const reportDamage = (damage: string, outcome = ''): void => {
     if (strict) throw new KilnError('damaged-file', `${name} ${damage}`);
-    const warning = warnings.length < MOST_WARNINGS ? `${name} ${damage}${outcome}` : `${name} has more damaged frames`;
-    if (!warnings.includes(warning)) warnings.push(warning);
+    warn(warnings.length < MOST_WARNINGS ? `${name} ${damage}${outcome}` : `${name} may have more damaged frames`);
   };
   const play = (
     format: AnimationFormat,
@@ -83,8 +93,9 @@ export async function readAnimation(
   }
   const unread = unreadAnimation(bytes);
   if (unread) {
-    warnings.push(`${name} is an animated ${unread}, of which only the first picture can be read`);
-    if (strict) throw new KilnError('unsupported-format', warnings[0]);
+    const warning = `${name} is an animated ${unread}, of which only the first picture can be read`;
+    if (strict) throw new KilnError('unsupported-format', warning);
+    warn(warning);
   }
   const still = nodeOfPicture(await decodeFile(session, file));
   return { animation: new KilnAnimation(session, { ...reelOfNodes([still], [0], 0), warnings }) };
@@ -124,7 +135,7 @@ function checkIndex(name: string, index: AnimationIndex, maxPixels: number, maxT
 }
 
 function reelOfPlayer(index: AnimationIndex, player: Player<AnimationIndex>, warnings: readonly string[]): Reel {
-  const nodeAt: Reel['nodeAt'] = (frame) => player.frame(frame);
+  const nodeAt: Reel['nodeAt'] = (frame, signal) => player.frame(frame, signal);
   const delaysMs = index.frames.map(({ delayMs }) => delayMs);
   return { delaysMs, repeats: index.repeats, warnings, size: () => index, nodeAt, prepare: nodeAt };
 }

@@ -1,3 +1,4 @@
+import { throwIfAborted } from '../../core/abort.js';
 import { areaOf, clip, type Region, type Size } from '../../core/region.js';
 import { Turns } from '../../core/turns.js';
 import type { AnimationIndex } from '../../formats/animation-index.js';
@@ -40,8 +41,8 @@ export abstract class Player<Index extends AnimationIndex> {
     this.#spacing = Math.max(CLOSEST_CHECKPOINTS, Math.ceil(index.frames.length / (affordable + 1)));
   }
 
-  frame(target: number): Promise<ImageNode> {
-    return this.#turns.take(() => this.#recent.get(target) ?? this.#seek(target));
+  frame(target: number, signal?: AbortSignal): Promise<ImageNode> {
+    return this.#turns.take(() => this.#recent.get(target) ?? this.#seek(target, signal));
   }
 
   /** Whether the frame hides all that came before it. */
@@ -82,7 +83,7 @@ export abstract class Player<Index extends AnimationIndex> {
     if (this.#recent.size > MOST_RECENT) this.#recent.delete(oldest);
   }
 
-  async #seek(target: number): Promise<ImageNode> {
+  async #seek(target: number, signal: AbortSignal | undefined): Promise<ImageNode> {
     const goesBack = target < this.#position;
     this.#position = target;
     for (const frame of this.#trail.keys()) if (!goesBack || frame > target) this.#trail.delete(frame);
@@ -90,6 +91,7 @@ export abstract class Player<Index extends AnimationIndex> {
     const { start, steps } = this.routeTo(target);
     let canvas = start;
     for (const [i, frame] of steps.entries()) {
+      throwIfAborted(signal);
       const isCostly = canvas !== undefined && this.#isCheckpoint(frame) && !this.standsAlone(frame);
       canvas = await this.draw(frame, canvas);
       this.remember(frame, canvas);

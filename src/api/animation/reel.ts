@@ -1,3 +1,4 @@
+import { throwIfAborted } from '../../core/abort.js';
 import { KilnError } from '../../core/errors.js';
 import type { Size } from '../../core/region.js';
 import { allFinished, ignore } from '../../core/turns.js';
@@ -10,7 +11,7 @@ export interface Reel {
   /** It grows as damaged frames are decoded. */
   readonly warnings: readonly string[];
   size(): Size;
-  nodeAt(index: number): Promise<ImageNode>;
+  nodeAt(index: number, signal?: AbortSignal): Promise<ImageNode>;
   /** Decodes a frame that is about to be asked for, and runs none of the user's code. */
   prepare(index: number): Promise<unknown>;
 }
@@ -38,7 +39,7 @@ export function selectFrames(
   return {
     ...reel,
     delaysMs,
-    nodeAt: (index) => reel.nodeAt(indices[index]),
+    nodeAt: (index, signal) => reel.nodeAt(indices[index], signal),
     prepare: (index) => reel.prepare(indices[index]),
   };
 }
@@ -46,12 +47,14 @@ export function selectFrames(
 /** Starts `use` on each frame in turn, and goes on to decode the next while the last few are still under way. */
 export async function forEachFrame(
   reel: Reel,
+  signal: AbortSignal | undefined,
   use: (node: ImageNode, index: number) => Promise<unknown>,
 ): Promise<void> {
   const underWay: Promise<unknown>[] = [];
   try {
     for (let index = 0; index < reel.delaysMs.length; index++) {
-      const used = use(await reel.nodeAt(index), index);
+      throwIfAborted(signal);
+      const used = use(await reel.nodeAt(index, signal), index);
       used.catch(ignore);
       underWay.push(used);
       if (underWay.length === FRAMES_UNDER_WAY) await underWay.shift();

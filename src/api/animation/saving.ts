@@ -1,3 +1,4 @@
+import { type Abortable, signalParameter, throwIfAborted } from '../../core/abort.js';
 import { KilnError, show } from '../../core/errors.js';
 import { allocateBytes, viewAs } from '../../core/memory.js';
 import { boolean, choice, integer, invalidParameter, parseOptions, parseParameter } from '../../core/parameters.js';
@@ -8,7 +9,7 @@ import { ANIMATION_FORMATS, type AnimationFormat, type Film } from './codecs.js'
 import { forEachFrame, type Reel } from './reel.js';
 import { LONGEST_DELAY_MS, REPEATS, storedDelays } from './timing.js';
 
-export interface AnimationEncodeOptions {
+export interface AnimationEncodeOptions extends Abortable {
   /** From 1 to 100, for WebP. */
   quality?: number;
   /** For WebP. A GIF loses nothing where each frame has at most 255 colours, and no partly transparent pixel. */
@@ -30,6 +31,7 @@ const ENCODE_OPTIONS = {
   quality: integer(1, 100, 'For WebP.').optional(),
   lossless: boolean('For WebP.').optional(),
   repeats: REPEATS.optional(),
+  signal: signalParameter,
 };
 
 const SAVE_OPTIONS = {
@@ -48,10 +50,12 @@ export async function encodeReel(
 ): Promise<Uint8Array<ArrayBuffer>> {
   session.assertOpen('encode');
   const format = parseParameter('encode', 'format', FORMAT, name);
-  const { repeats = reel.repeats, ...settings } = parseOptions('encode', ENCODE_OPTIONS, options);
+  const { repeats = reel.repeats, signal, ...settings } = parseOptions('encode', ENCODE_OPTIONS, options);
   const { encodeAnimation } = session.platform;
   if (!encodeAnimation) throw new KilnError('unsupported-format', 'encode: this platform cannot write animations');
-  return encodeAnimation({ ...(await shoot(session, reel, format)), repeats }, format, settings);
+  const bytes = await encodeAnimation({ ...(await shoot(session, reel, format, signal)), repeats }, format, settings);
+  throwIfAborted(signal);
+  return bytes;
 }
 
 export async function saveReel(session: Session, reel: Reel, path: unknown, options: unknown): Promise<void> {
@@ -71,10 +75,15 @@ export function animationFormatOf(path: string): AnimationFormat | undefined {
 }
 
 /** Computes every frame, each straight into its place in one array. */
-async function shoot(session: Session, reel: Reel, format: AnimationFormat): Promise<Omit<Film, 'repeats'>> {
+async function shoot(
+  session: Session,
+  reel: Reel,
+  format: AnimationFormat,
+  signal: AbortSignal | undefined,
+): Promise<Omit<Film, 'repeats'>> {
   const delaysMs = storedDelays(reel.delaysMs, format);
   let film: Omit<Film, 'repeats'> | undefined;
-  await forEachFrame(reel, async (node, index) => {
+  await forEachFrame(reel, signal, async (node, index) => {
     const { width, height, opaque } = node.type;
     const frameBytes = 4 * areaOf(node.type);
     if (!film) {
@@ -82,7 +91,7 @@ async function shoot(session: Session, reel: Reel, format: AnimationFormat): Pro
       film = { width, height, delaysMs, data: allocateBytes(frameBytes * delaysMs.length) };
     }
     const into = film.data.subarray(index * frameBytes, (index + 1) * frameBytes);
-    await session.request('encode', () => readPixels(node, { into }));
+    await session.request('encode', () => ({ ...readPixels(node, { into }), signal }));
     if (format === 'gif' && !opaque) roundAlpha(viewAs(Int32Array, into));
   });
   return film as Omit<Film, 'repeats'>;
