@@ -26,10 +26,12 @@ export interface OpenAnimationOptions extends Abortable {
   maxTotalPixels?: number;
 }
 
-/** An animation, and how its file stores it, unless that is a still. */
 export interface OpenedAnimation {
   readonly animation: KilnAnimation;
-  readonly stored?: { readonly format: AnimationFormat; readonly index: AnimationIndex };
+  /** The file's format, such as `gif`. */
+  readonly format: string;
+  /** How the file stores its frames, unless it is a still. */
+  readonly index?: AnimationIndex;
 }
 
 const OPEN_OPTIONS = {
@@ -52,6 +54,11 @@ export async function openAnimation(session: Session, source: FileSource, option
   const { animation } = await session.admit(open, settings.signal);
   throwIfAborted(settings.signal);
   return animation;
+}
+
+/** Whether the file may hold more than one picture. */
+export function isAnimationFile(bytes: Uint8Array): boolean {
+  return identify(bytes)?.format === 'gif' || isAnimatedWebp(bytes) || unreadAnimation(bytes) !== undefined;
 }
 
 export async function readAnimation(
@@ -80,7 +87,7 @@ export async function readAnimation(
     checkIndex(name, index, maxPixels, maxTotalPixels);
     const count = index.frames.length;
     if (index.damage) reportDamage(index.damage, `; it has ${count} whole frame${count === 1 ? '' : 's'}`);
-    return { animation: new KilnAnimation(session, reelOfPlayer(index, start(), warnings)), stored: { format, index } };
+    return { animation: new KilnAnimation(session, reelOfPlayer(index, start(), warnings)), format, index };
   };
 
   if (identify(bytes)?.format === 'gif') {
@@ -97,8 +104,9 @@ export async function readAnimation(
     if (strict) throw new KilnError('unsupported-format', warning);
     warn(warning);
   }
-  const still = nodeOfPicture(await decodeFile(session, file));
-  return { animation: new KilnAnimation(session, { ...reelOfNodes([still], [0], 0), warnings }) };
+  const still = await decodeFile(session, file);
+  const reel = { ...reelOfNodes([nodeOfPicture(still)], [0], 0), warnings };
+  return { animation: new KilnAnimation(session, reel), format: still.fileFormat };
 }
 
 function copyOf(bytes: Uint8Array): Uint8Array {

@@ -1,13 +1,15 @@
 import { type Abortable, signalParameter, throwIfAborted } from '../../core/abort.js';
 import { KilnError, show } from '../../core/errors.js';
-import { allocateBytes, viewAs } from '../../core/memory.js';
+import { allocateBytes, bytesOf, viewAs } from '../../core/memory.js';
 import { boolean, choice, integer, invalidParameter, parseOptions, parseParameter } from '../../core/parameters.js';
-import { areaOf } from '../../core/region.js';
+import type { Pixels } from '../../core/pixels.js';
+import { areaOf, type Size } from '../../core/region.js';
 import { readPixels } from '../pixel-io.js';
+import type { EncoderSettings, Platform } from '../platform.js';
 import type { Session } from '../session.js';
 import { ANIMATION_FORMATS, type AnimationFormat, type Film } from './codecs.js';
 import { forEachFrame, type Reel } from './reel.js';
-import { LONGEST_DELAY_MS, REPEATS, storedDelays } from './timing.js';
+import { REPEATS, storedDelays } from './timing.js';
 
 export interface AnimationEncodeOptions extends Abortable {
   /** From 1 to 100, for WebP. */
@@ -51,9 +53,12 @@ export async function encodeReel(
   session.assertOpen('encode');
   const format = parseParameter('encode', 'format', FORMAT, name);
   const { repeats = reel.repeats, signal, ...settings } = parseOptions('encode', ENCODE_OPTIONS, options);
-  const { encodeAnimation } = session.platform;
-  if (!encodeAnimation) throw new KilnError('unsupported-format', 'encode: this platform cannot write animations');
-  const bytes = await encodeAnimation({ ...(await shoot(session, reel, format, signal)), repeats }, format, settings);
+  const bytes = await encodeFilm(
+    session.platform,
+    { ...(await shoot(session, reel, format, signal)), repeats },
+    format,
+    settings,
+  );
   throwIfAborted(signal);
   return bytes;
 }
@@ -68,6 +73,26 @@ export async function saveReel(session: Session, reel: Reel, path: unknown, opti
     );
   }
   await session.platform.writeFile(path, await encodeReel(session, reel, format, settings), { overwrite });
+}
+
+/** A still is a GIF of one frame, which plays once. */
+export async function encodeStillGif(
+  platform: Platform,
+  { width, height, data }: Pixels,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const pixels = bytesOf(data.slice());
+  roundAlpha(viewAs(Int32Array, pixels));
+  return encodeFilm(platform, { width, height, data: pixels, delaysMs: [0], repeats: 0 }, 'gif', {});
+}
+
+function encodeFilm(
+  platform: Platform,
+  film: Film,
+  format: AnimationFormat,
+  settings: EncoderSettings,
+): Promise<Uint8Array<ArrayBuffer>> {
+  if (platform.encodeAnimation) return platform.encodeAnimation(film, format, settings);
+  throw new KilnError('unsupported-format', 'encode: this platform cannot write animations');
 }
 
 export function animationFormatOf(path: string): AnimationFormat | undefined {
@@ -87,7 +112,7 @@ async function shoot(
     const { width, height, opaque } = node.type;
     const frameBytes = 4 * areaOf(node.type);
     if (!film) {
-      checkLimits({ width, height, delaysMs }, format, session.settings.maxPixels);
+      checkFilmSize(session, node.type, delaysMs.length, format);
       film = { width, height, delaysMs, data: allocateBytes(frameBytes * delaysMs.length) };
     }
     const into = film.data.subarray(index * frameBytes, (index + 1) * frameBytes);
@@ -97,20 +122,15 @@ async function shoot(
   return film as Omit<Film, 'repeats'>;
 }
 
-function checkLimits(film: Omit<Film, 'repeats' | 'data'>, format: AnimationFormat, maxPixels: number): void {
-  const { width, height, delaysMs } = film;
+export function checkFilmSize({ settings }: Session, size: Size, frameCount: number, format: AnimationFormat): void {
+  const { width, height } = size;
   const refuse = (reason: string): never => {
-    throw new KilnError(
-      'too-large',
-      `cannot write ${delaysMs.length} frames of ${width}×${height} as ${format}: ${reason}`,
-    );
+    throw new KilnError('too-large', `cannot write ${frameCount} frames of ${width}×${height} as ${format}: ${reason}`);
   };
   if (Math.max(width, height) > LONGEST_SIDE[format]) refuse(`a side may be at most ${LONGEST_SIDE[format]} pixels`);
-  if (delaysMs.some((delayMs) => delayMs > LONGEST_DELAY_MS)) refuse(`a delay may be at most ${LONGEST_DELAY_MS} ms`);
-  if (areaOf(film) * delaysMs.length > maxPixels) {
-    refuse(
-      `the encoder takes all frames at once, up to ${maxPixels} pixels; resize or trim it, or raise the maxPixels option`,
-    );
+  if (areaOf(size) * frameCount > settings.maxPixels) {
+    const advice = 'resize or trim it, or raise the maxPixels option';
+    refuse(`the encoder takes all frames at once, up to ${settings.maxPixels} pixels; ${advice}`);
   }
 }
 

@@ -1,3 +1,4 @@
+import { KilnError } from '../../core/errors.js';
 import { satisfying } from '../../core/parameters.js';
 import type { AnimationFormat } from './codecs.js';
 import { type Reel, selectFrames } from './reel.js';
@@ -45,7 +46,13 @@ export function changeSpeed(reel: Reel, factor: number): Reel {
 export function storedDelays(delaysMs: readonly number[], format: AnimationFormat): number[] {
   const tick = format === 'gif' ? GIF_TICK_MS : 1;
   let owed = 0;
-  return delaysMs.map((delayMs) => {
+  return delaysMs.map((delayMs, index) => {
+    if (delayMs > LONGEST_DELAY_MS) {
+      throw new KilnError(
+        'too-large',
+        `frame ${index} lasts ${delayMs} ms, and a file holds at most ${LONGEST_DELAY_MS}`,
+      );
+    }
     // Rounding must not take a delay across the line below which players ignore it.
     if (shownDelay(delayMs) !== delayMs) return tick * Math.round(delayMs / tick);
     const stored = Math.max(10 + tick, tick * Math.round((delayMs + owed) / tick));
