@@ -1,10 +1,11 @@
+import { type Abortable, signalParameter, throwIfAborted } from '../core/abort.js';
 import { asKilnError, isPlainObject, KilnError } from '../core/errors.js';
 import { bytesOf } from '../core/memory.js';
-import { integer, invalidParameter, parseOptions, satisfying } from '../core/parameters.js';
+import { integer, invalidParameter, Parameter, parseOptions } from '../core/parameters.js';
 import type { Picture } from '../core/pixels.js';
 import { checkClaim, checkFileSize } from '../formats/file-checks.js';
 import { claimOf, identify } from '../formats/signatures.js';
-import type { DecodedPicture, DecoderSettings, LoadedFile } from './platform.js';
+import type { DecodedPicture, LoadedFile } from './platform.js';
 import type { Session } from './session.js';
 
 export type { LoadedFile };
@@ -12,7 +13,7 @@ export type { LoadedFile };
 /** A path, a file's bytes, or a Blob. */
 export type FileSource = string | Uint8Array | ArrayBuffer | Blob;
 
-export interface OpenOptions {
+export interface OpenOptions extends Abortable {
   /**
    * The size that is needed, once the picture is upright. A JPEG or WebP several times that size is decoded smaller,
    * which is faster, but never smaller than this. Follow it with `resize`.
@@ -28,28 +29,41 @@ export interface OpenedFile extends DecodedPicture {
 const SIDE = integer(1, 2 ** 30, 'In pixels.').optional();
 
 const OPEN_OPTIONS = {
-  shrinkTo: satisfying(
-    'size',
-    '{ width, height }, or one of them',
-    'The size that is needed.',
-    isPlainObject,
+  shrinkTo: new Parameter(
+    { kind: 'size', doc: 'The size that is needed.', expected: '{ width, height }, or one of them' },
+    (input) =>
+      isPlainObject(input) ? parseOptions('open: shrinkTo', { width: SIDE, height: SIDE }, input) : undefined,
   ).optional(),
+  signal: signalParameter,
 };
 
 const READABLE = 'JPEG, PNG, WebP, AVIF, TIFF, GIF, BMP or Netpbm';
+
+/** Reads and decodes a file when its turn comes. */
+export function openFile(session: Session, source: FileSource, options: unknown): Promise<OpenedFile> {
+  const { signal, ...settings } = parseOptions('open', OPEN_OPTIONS, options);
+  return session.admit(async () => {
+    const picture = await decodeFile(session, await loadFile(session, 'open', source, signal), settings);
+    throwIfAborted(signal);
+    return picture;
+  }, signal);
+}
 
 export async function loadFile(
   { platform, settings }: Session,
   action: string,
   source: FileSource,
+  signal?: AbortSignal,
 ): Promise<LoadedFile> {
   const maxBytes = settings.maxFileBytes;
   let file: LoadedFile;
-  if (typeof source === 'string' && source) file = { bytes: await platform.readFile(source, maxBytes), name: source };
+  if (typeof source === 'string' && source)
+    file = { bytes: await platform.readFile(source, maxBytes, signal), name: source };
   else if (ArrayBuffer.isView(source)) file = { bytes: bytesOf(source), name: 'the data' };
   else if (source instanceof ArrayBuffer) file = { bytes: new Uint8Array(source), name: 'the data' };
   else if (source instanceof Blob) file = await loadBlob(source, maxBytes);
   else throw invalidParameter(action, 'the source', 'a path, bytes or a Blob', source);
+  throwIfAborted(signal);
   checkFileSize(file.name, file.bytes.length, maxBytes);
   if (file.bytes.length === 0) throw new KilnError('damaged-file', `${file.name} is empty: expected an image`);
   return file;
@@ -69,9 +83,8 @@ async function loadBlob(blob: Blob & { name?: string }, maxBytes: number): Promi
 export async function decodeFile(
   { platform, settings: { maxPixels } }: Session,
   file: LoadedFile,
-  options?: OpenOptions,
+  { shrinkTo }: Pick<OpenOptions, 'shrinkTo'> = {},
 ): Promise<OpenedFile> {
-  const shrinkTo = parseShrinkTo(options);
   const { bytes, name } = file;
   const signature = identify(bytes);
   if (!signature) throw new KilnError('unsupported-format', `${name} is not an image: expected ${READABLE}`);
@@ -90,13 +103,6 @@ export async function decodeFile(
     }
     throw new KilnError('unsupported-format', unreadable, { cause: error });
   }
-}
-
-function parseShrinkTo(options: unknown): DecoderSettings['shrinkTo'] {
-  const { shrinkTo } = parseOptions('open', OPEN_OPTIONS, options);
-  if (!shrinkTo) return undefined;
-  const size = parseOptions('open: shrinkTo', { width: SIDE, height: SIDE }, shrinkTo);
-  return size.width || size.height ? size : undefined;
 }
 
 async function loadReader(format: string): Promise<(bytes: Uint8Array, name: string, maxPixels: number) => Picture> {

@@ -1,4 +1,5 @@
-import { allocatePixels, expandToRgba, hasAlpha, pixelArray, type Samples } from '../core/channels.js';
+import { type Abortable, signalParameter } from '../core/abort.js';
+import { allocatePixels, expandToRgba, hasAlpha, type Samples } from '../core/channels.js';
 import { KilnError, show } from '../core/errors.js';
 import { allocateBytes, bytesOf, copyRows } from '../core/memory.js';
 import { boolean, choice, invalidParameter, parseOptions, satisfying } from '../core/parameters.js';
@@ -12,6 +13,7 @@ import {
   type Picture,
   type PixelFormat,
   type Pixels,
+  pixelArray,
 } from '../core/pixels.js';
 import { type ImageNode, sourceNode } from '../graph/nodes.js';
 import { hostBytes } from '../graph/types.js';
@@ -36,7 +38,7 @@ export interface FromPixelsOptions {
   copy?: boolean;
 }
 
-export interface PixelsOptions<Format extends PixelFormat = PixelFormat> {
+export interface PixelsOptions<Format extends PixelFormat = PixelFormat> extends Abortable {
   /** By default that of `into`, or else the image's own. */
   format?: Format;
   /** An array of the right length to fill. Reusing one saves more time than a light filter takes. */
@@ -57,6 +59,7 @@ const FROM_PIXELS_OPTIONS = { copy: boolean('Whether to copy the data.').default
 const PIXELS_OPTIONS = {
   format: choice(PIXEL_FORMATS, 'The type of the result.').optional(),
   into: satisfying<PixelData>('array', PIXEL_DATA, 'The array to fill.', (it) => formatOf(it) !== undefined).optional(),
+  signal: signalParameter,
 };
 
 export function nodeOfPicture({ width, height, data, opaque, gray }: Picture): ImageNode {
@@ -110,7 +113,11 @@ function parseSource(source: PixelSource, maxPixels: number): { format: PixelFor
 }
 
 export function readPixels(image: ImageNode, options: unknown): Reading<Pixels> {
-  const { into, format = formatOf(into) ?? image.type.format } = parseOptions('pixels', PIXELS_OPTIONS, options);
+  const {
+    into,
+    signal,
+    format = formatOf(into) ?? image.type.format,
+  } = parseOptions('pixels', PIXELS_OPTIONS, options);
   const { width, height } = image.type;
   if (into && formatOf(into) !== format) throw invalidParameter('pixels', 'into', `an array of ${format}`, into);
   if (into && into.length !== 4 * width * height) {
@@ -124,7 +131,7 @@ export function readPixels(image: ImageNode, options: unknown): Reading<Pixels> 
   const node = convertFormat(image, format);
   const bytes = into ? bytesOf(into) : allocateBytes(hostBytes(node.type));
   const data = into instanceof PIXEL_ARRAYS[format] ? (into as Pixels['data']) : pixelArray(format, bytes);
-  return { targets: [{ node, into: bytes }], finish: () => ({ width, height, data }) };
+  return { targets: [{ node, into: bytes }], signal, finish: () => ({ width, height, data }) };
 }
 
 function invalidPixels(message: string): KilnError {

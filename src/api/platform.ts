@@ -46,8 +46,8 @@ export interface Platform extends CpuPlatform, Partial<AnimationCodecs> {
   findAdapter(options: { software: boolean }): Promise<GPUAdapter | undefined>;
   /** What to do about a missing adapter. */
   gpuAdvice(): string;
-  /** It may give up, with `checkFileSize`, on a file of more than `maxBytes`. */
-  readFile(path: string, maxBytes: number): Promise<Uint8Array>;
+  /** It may give up, with `checkFileSize`, on a file of more than `maxBytes`, or with `throwIfAborted`. */
+  readFile(path: string, maxBytes: number, signal?: AbortSignal): Promise<Uint8Array>;
   /** Leaves the whole file or none of it, and creates missing folders. */
   writeFile(path: string, bytes: Uint8Array, options: { overwrite: boolean }): Promise<void>;
   /**

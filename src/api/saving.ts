@@ -1,4 +1,4 @@
-import { pixelArray } from '../core/channels.js';
+import { type Abortable, signalParameter, throwIfAborted } from '../core/abort.js';
 import { type Color, color } from '../core/color.js';
 import { KilnError } from '../core/errors.js';
 import {
@@ -10,7 +10,7 @@ import {
   parseParameter,
   type ValuesOf,
 } from '../core/parameters.js';
-import { isOpaque, type Picture, type Pixels } from '../core/pixels.js';
+import { isOpaque, type Picture, type Pixels, pixelArray } from '../core/pixels.js';
 import { CAPACITIES, FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../formats/file-formats.js';
 import type { ImageNode } from '../graph/nodes.js';
 import { convertFormat } from '../kernels/convert/convert.js';
@@ -20,7 +20,7 @@ import { readPixels } from './pixel-io.js';
 import type { EncoderSettings, Metadata, Platform } from './platform.js';
 import type { Reading, Session } from './session.js';
 
-export interface EncodeOptions {
+export interface EncodeOptions extends Abortable {
   /** From 1 to 100, for JPEG, WebP and AVIF. */
   quality?: number;
   /** For WebP and AVIF. The other formats always are, but for JPEG, which never is. */
@@ -57,6 +57,7 @@ const ENCODE_OPTIONS = {
   progressive: boolean('Whether a coarse picture comes first.').optional(),
   background: BACKGROUND.default('white'),
   keepMetadata: boolean('Whether to write the metadata.').default(false),
+  signal: signalParameter,
 };
 
 const SAVE_OPTIONS = {
@@ -85,15 +86,15 @@ export function readSaved(
 ): Reading<void> {
   if (typeof path !== 'string' || path === '') throw invalidParameter('save', 'the path', 'a file name', path);
   const { format = formatOfPath(path), overwrite, ...settings } = parseOptions('save', SAVE_OPTIONS, options);
-  const { targets, finish } = encoding(session, image, format, settings, metadata);
-  return { targets, finish: async () => session.platform.writeFile(path, await finish(), { overwrite }) };
+  const { finish, ...reading } = encoding(session, image, format, settings, metadata);
+  return { ...reading, finish: async () => session.platform.writeFile(path, await finish(), { overwrite }) };
 }
 
 function encoding(
   { platform }: Session,
   image: ImageNode,
   format: FileFormat,
-  { background, keepMetadata, ...settings }: ValuesOf<typeof ENCODE_OPTIONS>,
+  { background, keepMetadata, signal, ...settings }: ValuesOf<typeof ENCODE_OPTIONS>,
   metadata: Metadata | undefined,
 ): Reading<Uint8Array<ArrayBuffer>> {
   if (settings.lossless && format === 'jpeg') {
@@ -104,10 +105,17 @@ function encoding(
   const { targets, finish } = readWithoutCopy(stored);
   return {
     targets,
+    signal,
     async finish() {
       const pixels = await finish();
       const picture = { ...pixels, gray, opaque: opaque || isOpaque(pixels.data) };
-      return write(platform, picture, format, { ...settings, metadata: keepMetadata ? metadata : undefined });
+      const bytes = await write(platform, picture, format, {
+        ...settings,
+        metadata: keepMetadata ? metadata : undefined,
+      });
+      // An encoder cannot be stopped, but its file need not be written.
+      throwIfAborted(signal);
+      return bytes;
     },
   };
 }
@@ -120,7 +128,7 @@ function fitToFormat(image: ImageNode, format: FileFormat, background: Color): I
     throw new KilnError('too-large', `${format} holds up to ${longestSide} pixels a side, got ${width}×${height}`);
   }
   let result = alpha ? image : flattenOnto(image, background);
-  if (format === 'pgm' && !result.type.gray) result = lowerOperation(result, 'saturate', 0);
+  if (format === 'pgm' && !result.type.gray) result = lowerOperation(result, 'grayscale', undefined);
   return convertFormat(result, deep && image.type.format !== 'u8' ? 'u16' : 'u8');
 }
 

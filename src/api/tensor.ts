@@ -1,3 +1,4 @@
+import { type Abortable, signalParameter } from '../core/abort.js';
 import { allocateBytes, bytesOf, copyRows, viewAs } from '../core/memory.js';
 import { choice, invalidParameter, Parameter, parseOptions, satisfying } from '../core/parameters.js';
 import { formatOf } from '../core/pixels.js';
@@ -8,7 +9,7 @@ import { type Lane, tensorRows } from '../kernels/tensor/tensor.js';
 import { lowerOperation } from '../operations/registry.js';
 import type { Reading } from './session.js';
 
-export interface TensorOptions {
+export interface TensorOptions extends Abortable {
   /** `chw`, the default, has a plane for each channel, and `hwc` has each pixel's channels side by side. */
   layout?: 'chw' | 'hwc';
   /** Which channels, in what order; by default `rgb`. `gray` is one channel of luma. */
@@ -53,10 +54,11 @@ const TENSOR_OPTIONS = {
     'The array to fill.',
     (it) => formatOf(it) === 'f32',
   ).optional(),
+  signal: signalParameter,
 };
 
 export function readTensor(image: ImageNode, options: unknown): Reading<ImageTensor> {
-  const { layout, channels, mean, deviation, into } = parseOptions('toTensor', TENSOR_OPTIONS, options);
+  const { layout, channels, mean, deviation, into, signal } = parseOptions('toTensor', TENSOR_OPTIONS, options);
   const lanes = lanesOf(CHANNEL_ORDERS[channels], mean, deviation);
   const { width, height } = image.type;
   const dims: ImageTensor['dims'] =
@@ -67,7 +69,7 @@ export function readTensor(image: ImageNode, options: unknown): Reading<ImageTen
   }
   const data = (into ?? viewAs(Float32Array, allocateBytes(4 * length))) as ImageTensor['data'];
 
-  const source = channels === 'gray' ? lowerOperation(convertFormat(image, 'f32'), 'saturate', 0) : image;
+  const source = channels === 'gray' ? lowerOperation(convertFormat(image, 'f32'), 'grayscale', undefined) : image;
   const planes = layout === 'chw' ? lanes.map((lane) => [lane]) : [lanes];
   const planeBytes = data.byteLength / planes.length;
   const readings = planes.map((plane, i) =>
@@ -75,6 +77,7 @@ export function readTensor(image: ImageNode, options: unknown): Reading<ImageTen
   );
   return {
     targets: readings.flatMap(({ targets }) => targets),
+    signal,
     finish() {
       for (const reading of readings) reading.finish();
       return { type: 'float32', data, dims };

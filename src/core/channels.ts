@@ -1,12 +1,12 @@
-import { allocateBytes, viewAs } from './memory.js';
+import { allocateBytes } from './memory.js';
 import {
   BYTES_PER_PIXEL,
   FULL_SCALE,
   formatOf,
-  PIXEL_ARRAYS,
   type PixelArrays,
   type PixelFormat,
   type Pixels,
+  pixelArray,
 } from './pixels.js';
 
 type PixelArray = PixelArrays[PixelFormat];
@@ -20,12 +20,8 @@ export interface Samples {
   readonly data: ArrayLike<number>;
 }
 
-export function pixelArray<Format extends PixelFormat>(format: Format, bytes: Uint8Array): PixelArrays[Format] {
-  return viewAs<PixelArray>(PIXEL_ARRAYS[format], bytes) as PixelArrays[Format];
-}
-
 export function allocatePixels<Format extends PixelFormat>(format: Format, count: number): PixelArrays[Format] {
-  return pixelArray(format, allocateBytes(count * BYTES_PER_PIXEL[format]));
+  return pixelArray(format, allocateBytes(count * BYTES_PER_PIXEL[format])) as PixelArrays[Format];
 }
 
 export function hasAlpha(channels: number): boolean {

@@ -1,8 +1,8 @@
 import type { Metadata as Header, Sharp, SharpOptions } from 'sharp';
 import type { CodecFormat, DecodedPicture, DecoderSettings, EncoderSettings, LoadedFile } from '../api/platform.js';
-import { expandToRgba, packGray, pixelArray } from '../core/channels.js';
+import { expandToRgba, packGray } from '../core/channels.js';
 import { asKilnError, KilnError } from '../core/errors.js';
-import { checkPixelCount, isOpaque, type Picture, type PixelFormat } from '../core/pixels.js';
+import { checkPixelCount, isOpaque, type Picture, type PixelFormat, pixelArray } from '../core/pixels.js';
 import type { Size } from '../core/region.js';
 import { loadSharp } from './load-sharp.js';
 import { metadataOf, withMetadata } from './metadata.js';
@@ -46,9 +46,10 @@ export async function decode(file: LoadedFile, format: string, settings: Decoder
   return { width, height, data, opaque, gray: header.channels <= 2, metadata: metadataOf(header) };
 }
 
-function shrinkOnLoad(image: Sharp, header: Header, { width = 1, height = 1 }: Partial<Size>): void {
+function shrinkOnLoad(image: Sharp, header: Header, { width, height }: Partial<Size>): void {
+  if (!width && !height) return;
   const upright = header.autoOrient;
-  const shrink = SHRINKS.find((it) => upright.width >= it * width && upright.height >= it * height);
+  const shrink = SHRINKS.find((it) => upright.width >= it * (width || 1) && upright.height >= it * (height || 1));
   if (shrink) image.resize(Math.floor(upright.width / shrink), Math.floor(upright.height / shrink), { fit: 'fill' });
 }
 
