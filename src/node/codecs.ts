@@ -3,7 +3,7 @@ import type { CodecFormat, DecodedPicture, DecoderSettings, EncoderSettings, Loa
 import { expandToRgba, packGray } from '../core/channels.js';
 import { asKilnError, KilnError } from '../core/errors.js';
 import { checkPixelCount, isOpaque, type Picture, type PixelFormat, pixelArray } from '../core/pixels.js';
-import type { Size } from '../core/region.js';
+import { areaOf, type Size } from '../core/region.js';
 import { loadSharp } from './load-sharp.js';
 import { metadataOf, withMetadata } from './metadata.js';
 
@@ -19,6 +19,9 @@ const FORMAT_OF_DEPTH: Readonly<Record<string, PixelFormat>> = {
 
 /** The least shrinks for which sharp has libjpeg decode at an eighth, a quarter and a half of the size. */
 const SHRINKS = [9, 5, 3];
+
+/** Fitting JPEG's codes to a picture saves a few per cent, but holds all of its coefficients in memory. */
+const MOST_OPTIMISED_PIXELS = 2 ** 26;
 
 export async function decode(file: LoadedFile, format: string, settings: DecoderSettings): Promise<DecodedPicture> {
   const sharp = await loadSharp();
@@ -71,14 +74,21 @@ export async function encode(
       ? await withMetadata(sharp, { data, raw, space }, settings.metadata)
       : sharp(data, { raw, limitInputPixels: false });
     if (opaque) image.removeAlpha();
-    return (await withEncoder(image.toColourspace(space), format, settings).toBuffer()) as Uint8Array<ArrayBuffer>;
+    return (await withEncoder(
+      image.toColourspace(space),
+      picture,
+      format,
+      settings,
+    ).toBuffer()) as Uint8Array<ArrayBuffer>;
   } catch (error) {
     throw asKilnError(error, 'write-failed', `cannot encode ${width}×${height} pixels as ${format}`);
   }
 }
 
-function withEncoder(image: Sharp, format: CodecFormat, { quality, lossless, progressive }: EncoderSettings): Sharp {
-  if (format === 'jpeg') return image.jpeg({ quality, progressive });
+function withEncoder(image: Sharp, size: Size, format: CodecFormat, settings: EncoderSettings): Sharp {
+  const { quality, lossless, progressive } = settings;
+  if (format === 'jpeg')
+    return image.jpeg({ quality, progressive, optimiseCoding: areaOf(size) <= MOST_OPTIMISED_PIXELS });
   if (format === 'webp') return image.webp({ quality, lossless });
   if (format === 'avif') return image.avif({ quality, lossless });
   // sharp's default for TIFF is JPEG compression, and a quality would give a PNG a palette.
