@@ -2,7 +2,7 @@ import type { Metadata as Header, Sharp, SharpOptions } from 'sharp';
 import type { CodecFormat, DecodedPicture, DecoderSettings, EncoderSettings, LoadedFile } from '../api/platform.js';
 import { expandToRgba, packGray } from '../core/channels.js';
 import { asKilnError, KilnError } from '../core/errors.js';
-import { checkPixelCount, isOpaque, type Picture, type PixelFormat, pixelArray } from '../core/pixels.js';
+import { checkPixelCount, FULL_SCALE, isOpaque, type Picture, type PixelFormat, pixelArray } from '../core/pixels.js';
 import { areaOf, type Size } from '../core/region.js';
 import { loadSharp } from './load-sharp.js';
 import { metadataOf, withMetadata } from './metadata.js';
@@ -10,12 +10,10 @@ import { metadataOf, withMetadata } from './metadata.js';
 // failOn stays at its default: anything lower accepts a bad checksum.
 const READING: SharpOptions = { autoOrient: true, limitInputPixels: false };
 
-const FORMAT_OF_DEPTH: Readonly<Record<string, PixelFormat>> = {
-  uchar: 'u8',
-  ushort: 'u16',
-  float: 'f32',
-  double: 'f32',
-};
+const DEPTH_OF_FORMAT = { u8: 'uchar', u16: 'ushort', f32: 'float' } as const;
+const DEEP_SPACES = ['rgb16', 'grey16'];
+/** Those of deep TIFF files whose values are no levels of red, green and blue. */
+const ABSOLUTE_SPACES = ['lab', 'labs', 'xyz'];
 
 /** The least shrinks for which sharp has libjpeg decode at an eighth, a quarter and a half of the size. */
 const SHRINKS = [9, 5, 3];
@@ -27,26 +25,37 @@ export async function decode(file: LoadedFile, format: string, settings: Decoder
   const sharp = await loadSharp();
   const header = await sharp(file.bytes, READING).metadata();
   checkPixelCount(file.name, header.width, header.height, settings.maxPixels);
-  const pixelFormat = FORMAT_OF_DEPTH[header.depth];
-  if (!pixelFormat) {
-    const expected = 'floats, or unsigned values of up to 16 bits';
-    throw new KilnError('unsupported-format', `${file.name}: expected ${expected}, got the type ${header.depth}`);
-  }
+  const pixelFormat = pixelFormatOf(header, file.name);
   // On its way in, sharp would take a deep picture to Display P3, and a deep grey one nowhere.
-  const convertsLast = pixelFormat === 'u16' && header.hasProfile && header.space !== 'cmyk';
+  const convertsLast = pixelFormat === 'u16' && header.hasProfile && DEEP_SPACES.includes(header.space);
   const image = sharp(file.bytes, { ...READING, ignoreIcc: convertsLast || pixelFormat === 'f32' });
   if (convertsLast) image.toColourspace(header.space).withIccProfile('srgb', { attach: false });
   else image.toColourspace({ u8: 'srgb', u16: 'rgb16', f32: header.space }[pixelFormat]);
   if (settings.shrinkTo && (format === 'jpeg' || format === 'webp')) shrinkOnLoad(image, header, settings.shrinkTo);
   if (pixelFormat !== 'f32') image.ensureAlpha();
 
-  const depth = pixelFormat === 'f32' ? 'float' : header.depth;
+  const depth = DEPTH_OF_FORMAT[pixelFormat];
   const { data: bytes, info } = await image.raw({ depth }).toBuffer({ resolveWithObject: true });
   const { width, height, channels } = info;
   let data = pixelArray(pixelFormat, bytes);
   if (channels !== 4) data = expandToRgba({ width, height, channels, pitch: width * channels, data }, pixelFormat);
+  if (header.format === 'heif' && pixelFormat === 'u16') stretchToFullScale(data, header.bitsPerSample ?? 16);
   const opaque = !header.hasAlpha || isOpaque(data);
   return { width, height, data, opaque, gray: header.channels <= 2, metadata: metadataOf(header) };
+}
+
+function pixelFormatOf({ depth, space }: Header, name: string): PixelFormat {
+  if (depth === 'uchar') return 'u8';
+  if (depth === 'ushort' || ABSOLUTE_SPACES.includes(space)) return 'u16';
+  if ((depth === 'float' || depth === 'double') && space !== 'cmyk') return 'f32';
+  const expected = 'unsigned values of up to 16 bits, or floats of grey or RGB';
+  throw new KilnError('unsupported-format', `${name}: expected ${expected}, got ${depth} values of ${space}`);
+}
+
+/** sharp only shifts 10 and 12 bits up, which leaves white a little grey and a solid alpha a little clear. */
+function stretchToFullScale(data: Picture['data'], bits: number): void {
+  const scale = FULL_SCALE.u16 / (2 ** 16 - 2 ** (16 - bits));
+  for (let i = 0; i < data.length; i++) data[i] = Math.min(FULL_SCALE.u16, data[i] * scale + 0.5);
 }
 
 function shrinkOnLoad(image: Sharp, header: Header, { width, height }: Partial<Size>): void {
@@ -89,7 +98,7 @@ function withEncoder(image: Sharp, size: Size, format: CodecFormat, settings: En
   const { quality, lossless, progressive } = settings;
   if (format === 'jpeg')
     return image.jpeg({ quality, progressive, optimiseCoding: areaOf(size) <= MOST_OPTIMISED_PIXELS });
-  if (format === 'webp') return image.webp({ quality, lossless });
+  if (format === 'webp') return image.webp({ quality, lossless, exact: lossless });
   if (format === 'avif') return image.avif({ quality, lossless });
   // sharp's default for TIFF is JPEG compression, and a quality would give a PNG a palette.
   return format === 'tiff' ? image.tiff({ compression: 'lzw' }) : image.png({ progressive });

@@ -120,6 +120,19 @@ test('a TIFF of 16 bits opens as u16, and one of floats as f32', async () => {
   expect(await opened(floats([0.25, -1, 3], 2))).toMatchObject({ format: 'f32', pixels: [[0.25, -1, 3, 1]] });
 });
 
+test.each([10, 12])('an AVIF of %i bits reaches full white and full alpha', async (bitdepth) => {
+  const white = sharpOf(flat(1, 1, [255, 255, 255, 255], 'u16')).toColourspace('rgb16');
+  const file = await white.avif({ bitdepth, lossless: true }).toBuffer();
+  expect(await opened(file)).toMatchObject({ format: 'u16', pixels: [[65535, 65535, 65535, 65535]] });
+});
+
+test.each(['lab', 'labs'])('a TIFF in %s is converted to sRGB', async (space) => {
+  const orange = flat(1, 1, [255, 128, 0, 255]);
+  const file = await sharpOf(orange).removeAlpha().toColourspace(space).tiff({ compression: 'lzw' }).toBuffer();
+  const { data } = await (await kiln.open(file)).pixels({ format: 'u8' });
+  expect(largestGap(data, orange.data)).toBeLessThanOrEqual(1);
+});
+
 test('a progressive JPEG has the pixels of a baseline one', async () => {
   const encode = (progressive) => sharpOf(gradient(33, 17)).jpeg({ progressive }).toBuffer();
   expect(await opened(await encode(true))).toEqual(await opened(await encode(false)));
