@@ -37,8 +37,8 @@ export interface EncoderSettings {
   readonly metadata?: Metadata;
 }
 
-/** The formats that Kiln has no writer of its own for. */
-export type CodecFormat = Exclude<FileFormat, 'ppm' | 'pgm' | 'bmp'>;
+/** The formats that `encode` writes. */
+export type CodecFormat = Exclude<FileFormat, 'gif' | 'bmp' | 'ppm' | 'pgm'>;
 
 /** All that differs between Node and a browser. An entry point hands one to the engine. */
 export interface Platform extends CpuPlatform, Partial<AnimationCodecs> {

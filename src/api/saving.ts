@@ -23,7 +23,7 @@ import type { Reading, Session } from './session.js';
 export interface EncodeOptions extends Abortable {
   /** From 1 to 100, for JPEG, WebP and AVIF. */
   quality?: number;
-  /** For WebP and AVIF. The other formats always are, but for JPEG, which never is. */
+  /** For WebP and AVIF. PNG, TIFF, BMP, PPM and PGM always are. */
   lossless?: boolean;
   /** For JPEG and PNG: a file that shows a coarse picture while it loads. */
   progressive?: boolean;
@@ -144,6 +144,7 @@ async function write(
   format: FileFormat,
   settings: EncoderSettings,
 ): Promise<Uint8Array<ArrayBuffer>> {
+  if (format === 'gif') return (await import('./animation/saving.js')).encodeStillGif(platform, picture);
   if (format === 'bmp') return (await import('../formats/bmp/write.js')).writeBmp(picture);
   if (format !== 'ppm' && format !== 'pgm') return platform.encode(picture, format, settings);
   return (await import('../formats/netpbm/write.js')).writeNetpbm(picture, format);

@@ -1,7 +1,7 @@
 import { KilnError, show } from '../core/errors.js';
 
 /** The formats that an image can be written in. */
-export const FILE_FORMATS = ['png', 'jpeg', 'webp', 'avif', 'tiff', 'bmp', 'ppm', 'pgm'] as const;
+export const FILE_FORMATS = ['png', 'jpeg', 'webp', 'avif', 'tiff', 'gif', 'bmp', 'ppm', 'pgm'] as const;
 export type FileFormat = (typeof FILE_FORMATS)[number];
 
 /** What a format can hold. */
@@ -20,6 +20,7 @@ export const CAPACITIES: Readonly<Record<FileFormat, Capacity>> = {
   webp: { alpha: true, deep: false, longestSide: 16383 },
   avif: { alpha: true, deep: false, longestSide: 16384 },
   tiff: { alpha: true, deep: true, longestSide: ANY_SIDE },
+  gif: { alpha: true, deep: false, longestSide: 65535 },
   bmp: { alpha: true, deep: false, longestSide: ANY_SIDE },
   ppm: { alpha: false, deep: true, longestSide: ANY_SIDE },
   pgm: { alpha: false, deep: true, longestSide: ANY_SIDE },

@@ -9,7 +9,7 @@ import { withEngine } from '../support/engines.js';
 import { expectKilnError } from '../support/expectations.js';
 import { noise } from '../support/images.js';
 import { be16, be32, bmp, bytes, png, tiff } from './builders.js';
-import { kiln, sharpOf } from './support.js';
+import { kiln } from './support.js';
 
 const image = kiln.fromPixels(noise(64, 48));
 
@@ -30,8 +30,8 @@ describe('open', () => {
     }
   });
 
-  test.each([...FILE_FORMATS, 'gif'])('refuses a cut-off %s', async (format) => {
-    const file = await (format === 'gif' ? sharpOf(noise(64, 48)).gif().toBuffer() : image.encode(format));
+  test.each(FILE_FORMATS)('refuses a cut-off %s', async (format) => {
+    const file = await image.encode(format);
     for (const length of [20, file.length >> 1, Math.floor(0.95 * file.length)]) {
       const path = fileWith(file.subarray(0, length));
       await expectKilnError(() => kiln.open(path), 'damaged-file', 'photo.jpg is damaged or cut off');

@@ -4,9 +4,10 @@ import fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { FILE_FORMATS } from '../../src/formats/file-formats.ts';
+import { fromPixels } from '../reference/image.js';
 import { runKiln, temporaryFolder } from '../support/cli.js';
 import { describeBackends } from '../support/engines.js';
-import { checkProperty } from '../support/expectations.js';
+import { checkProperty, expectPixels } from '../support/expectations.js';
 import { channelOf, flat, noise, paint } from '../support/images.js';
 import { be16, bytes, exifWithThumbnail, le32, png } from './builders.js';
 import { kiln, largestGap, opened, sharpOf } from './support.js';
@@ -25,8 +26,8 @@ test.each([
   ['bmp', ['u8'], [1, 2, 3, 4]],
   ['ppm', ['u8', 'u16'], [1, 3]],
   ['pgm', ['u8', 'u16'], [1]],
-  ['webp', ['u8'], [1, 3]],
-  ['avif', ['u8'], [1, 3]],
+  ['webp', ['u8'], [1, 2, 3, 4]],
+  ['avif', ['u8'], [1, 2, 3, 4]],
 ])('%s gives back every value', async (format, depths, layouts) => {
   const side = fc.integer({ min: 1, max: 13 });
   for (const [depth, channels] of depths.flatMap((depth) => layouts.map((channels) => [depth, channels]))) {
@@ -44,6 +45,11 @@ test.each(['jpeg', 'webp', 'avif'])('lossy %s stays close, and a lower quality m
   expect(largestGap((await reopened(image, format, { quality: 95 })).data, pixels.data)).toBeLessThanOrEqual(8);
   const [low, high] = await Promise.all([10, 95].map((quality) => image.encode(format, { quality })));
   expect(low.length).toBeLessThan(high.length);
+});
+
+test('GIF gives back a picture of few colours', async () => {
+  const pixels = paint(6, 4, (x, y) => (x === y ? [0, 0, 0, 0] : [x % 2, y % 2, 1, 1]));
+  expectPixels(await reopened(kiln.fromPixels(pixels), 'gif'), fromPixels(pixels), { weighted: true });
 });
 
 test('the extension picks the format, and missing folders are made', async () => {
