@@ -182,3 +182,21 @@ export function unusedPrefix({ code }: ParsedSource): string {
   while (code.includes(prefix)) prefix += '_';
   return prefix;
 }
+
+/** All that some tokens may depend on, each after what it depends on itself. */
+export function declarationsUsedBy({ declarations }: ParsedSource, tokens: readonly Token[]): Declaration[] {
+  const unvisited = new Map(declarations.map((declaration) => [declaration.name, declaration]));
+  const visit = (within: readonly Token[]): Declaration[] =>
+    within.flatMap(({ text }, i) => {
+      const declaration = unvisited.get(text);
+      if (!declaration || within[i - 1]?.text === '.' || isDeclaredAt(within, i)) return [];
+      unvisited.delete(text);
+      return [...visit(declaration.tokens), declaration];
+    });
+  return visit(tokens);
+}
+
+/** Whether the name at `tokens[index]` is being given to a member, an argument or a variable. */
+export function isDeclaredAt(tokens: readonly Token[], index: number): boolean {
+  return tokens[index + 1]?.text === ':' || /^(let|var|const)$/.test(tokens[index - 1]?.text);
+}

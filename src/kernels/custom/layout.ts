@@ -1,0 +1,196 @@
+// Where the parts of a WGSL value lie in a buffer, and how plain JavaScript values go in and come out.
+import { KilnError, show } from '../../core/errors.js';
+import { allocateBytes, bytesOf, roundUp } from '../../core/memory.js';
+import { invalidParameter } from '../../core/parameters.js';
+import { typedArrayName } from '../../core/pixels.js';
+import { suggest } from '../../core/suggest.js';
+import type { ElementType } from '../shared/array.js';
+import { SCALARS, type Scalar } from './scalars.js';
+
+export type Layout = ScalarLayout | ListLayout | StructLayout;
+
+interface Placement {
+  /** The type, as messages name it. */
+  readonly name: string;
+  readonly size: number;
+  readonly align: number;
+}
+
+export interface ScalarLayout extends Placement {
+  readonly kind: 'scalar';
+  readonly type: ElementType;
+}
+
+/** A vector, an array, or a matrix as a list of its columns. */
+export interface ListLayout extends Placement {
+  readonly kind: 'list';
+  readonly item: Layout;
+  readonly stride: number;
+  /** Absent for an array that is as long as its buffer. Its `size` is that of one item. */
+  readonly count?: number;
+}
+
+export interface StructLayout extends Placement {
+  readonly kind: 'struct';
+  readonly members: readonly { readonly name: string; readonly offset: number; readonly layout: Layout }[];
+}
+
+/** A value's bytes, and the length of its open array, which is 0 where it has none. */
+export interface Packed {
+  readonly bytes: Uint8Array;
+  readonly length: number;
+}
+
+/** The array with no fixed length that a type is, or that is its last `member`. */
+export function openArrayOf(layout: Layout): { list: ListLayout; offset: number; member?: string } | undefined {
+  if (layout.kind === 'list') return layout.count === undefined ? { list: layout, offset: 0 } : undefined;
+  const last = layout.kind === 'struct' ? layout.members.at(-1) : undefined;
+  const list = last && openArrayOf(last.layout)?.list;
+  return list && { list, offset: last.offset, member: last.name };
+}
+
+/** For a type with no struct in it: the type of its numbers, and how many it has. An open array counts one item. */
+export function numbersIn(layout: Layout): { type: ElementType; count: number } | undefined {
+  if (layout.kind !== 'list') return layout.kind === 'scalar' ? { type: layout.type, count: 1 } : undefined;
+  const item = numbersIn(layout.item);
+  return item && { type: item.type, count: item.count * (layout.count ?? 1) };
+}
+
+export function byteLengthOf(layout: Layout, length: number): number {
+  const open = openArrayOf(layout);
+  if (!open) return layout.size;
+  return open.member
+    ? roundUp(open.offset + Math.max(1, length) * open.list.stride, layout.align)
+    : length * open.list.stride;
+}
+
+/** Equal for types whose values are the same bytes under the same member names. */
+export function signatureOf(layout: Layout): string {
+  return JSON.stringify(layout, (_, part) => (part?.kind ? { ...part, name: undefined } : part));
+}
+
+/** Errors say where in the binding `name` of the kernel `owner` the value goes wrong. */
+export function pack(owner: string, name: string, layout: Layout, value: unknown): Packed {
+  const open = openArrayOf(layout);
+  const list = open?.member ? (value as Record<string, unknown> | undefined)?.[open.member] : value;
+  const length = open && isList(list) ? Math.ceil(list.length / (numbersPerItem(open.list, list) ?? 1)) : 0;
+  const bytes = allocateBytes(byteLengthOf(layout, length));
+  new Packer(owner, name, bytes).write(layout, 0, value);
+  return { bytes, length };
+}
+
+export function unpack(layout: Layout, { bytes, length }: Packed): unknown {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const read = (part: Layout, offset: number): unknown => {
+    if (part.kind === 'scalar') return view[`get${scalarOf(part.type).view}`](offset, true);
+    if (part.kind === 'list') {
+      return Array.from({ length: part.count ?? length }, (_, i) => read(part.item, offset + i * part.stride));
+    }
+    const object: Record<string, unknown> = {};
+    for (const member of part.members) object[member.name] = read(member.layout, offset + member.offset);
+    return object;
+  };
+  return read(layout, 0);
+}
+
+function scalarOf(type: ElementType): Scalar {
+  return SCALARS[type] as Scalar;
+}
+
+function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || typedArrayName(value) !== undefined;
+}
+
+/** Where a list of vectors or matrices is given as one run of numbers: how many make an item. */
+function numbersPerItem({ item }: ListLayout, value: ArrayLike<unknown>): number | undefined {
+  return item.kind === 'list' && typeof value[0] === 'number' ? numbersIn(item)?.count : undefined;
+}
+
+class Packer {
+  readonly #owner: string;
+  readonly #bytes: Uint8Array;
+  readonly #view: DataView;
+  readonly #path: (string | number)[];
+
+  constructor(owner: string, name: string, bytes: Uint8Array) {
+    this.#owner = owner;
+    this.#path = [name];
+    this.#bytes = bytes;
+    this.#view = new DataView(bytes.buffer);
+  }
+
+  write(layout: Layout, offset: number, value: unknown): void {
+    if (layout.kind === 'list') this.#writeList(layout, offset, value);
+    else if (layout.kind === 'struct') this.#writeStruct(layout, offset, value);
+    else {
+      const scalar = scalarOf(layout.type);
+      if (!scalar.holds(value)) throw this.#invalid(`${scalar.expected} (${layout.name})`, value);
+      this.#view[`set${scalar.view}`](offset, value, true);
+    }
+  }
+
+  #writeList(layout: ListLayout, offset: number, value: unknown): void {
+    const { name, item, stride } = layout;
+    if (!isList(value)) throw this.#invalid(`a list (${name})`, value);
+    const numbers = numbersIn(item);
+    const perItem = numbersPerItem(layout, value) ?? 1;
+    const count = layout.count ?? Math.floor(value.length / perItem);
+    if (value.length !== count * perItem) {
+      const expected = `${layout.count ? count * perItem : `a multiple of ${perItem}`} (${name})`;
+      throw invalidParameter(this.#owner, `the length of ${this.#place()}`, expected, value.length);
+    }
+    if (numbers && ArrayBuffer.isView(value)) {
+      const wanted = `${scalarOf(numbers.type).view}Array`;
+      if (typedArrayName(value) !== wanted) throw this.#invalid(`a plain list or a ${wanted} (${name})`, value);
+      if (stride === 4 * perItem && count > 0) {
+        this.#bytes.set(bytesOf(value), offset);
+        return;
+      }
+    }
+    for (let i = 0; i < count; i++) {
+      const part = perItem === 1 ? value[i] : (value as unknown[]).slice(i * perItem, (i + 1) * perItem);
+      this.#writePart(i, item, offset + i * stride, part);
+    }
+  }
+
+  #writeStruct({ name, members }: StructLayout, offset: number, value: unknown): void {
+    if (typeof value !== 'object' || value === null || isList(value)) {
+      throw this.#invalid(`an object with ${members.map((member) => member.name).join(', ')} (${name})`, value);
+    }
+    for (const key of Object.keys(value)) {
+      if (members.some((member) => member.name === key)) continue;
+      const advice = suggest(
+        key,
+        members.map((member) => member.name),
+      );
+      throw new KilnError(
+        'invalid-parameter',
+        `${this.#owner}: ${this.#place()} (${name}) has no member ${show(key)}; ${advice}`,
+      );
+    }
+    for (const member of members) {
+      this.#writePart(
+        member.name,
+        member.layout,
+        offset + member.offset,
+        (value as Record<string, unknown>)[member.name],
+      );
+    }
+  }
+
+  #writePart(step: string | number, layout: Layout, offset: number, value: unknown): void {
+    this.#path.push(step);
+    this.write(layout, offset, value);
+    this.#path.pop();
+  }
+
+  #place(): string {
+    return this.#path.reduce((path, step) =>
+      typeof step === 'number' ? `${path}[${step}]` : `${path}.${step}`,
+    ) as string;
+  }
+
+  #invalid(expected: string, value: unknown): KilnError {
+    return invalidParameter(this.#owner, this.#place(), expected, value);
+  }
+}
