@@ -6,6 +6,7 @@ import { allFinished } from '../core/turns.js';
 import type { Profile } from '../graph/profile.js';
 import { KilnArray } from './array.js';
 import { type ArrayData, type ArrayOptions, type ElementTypeOf, nodesOfData } from './array-io.js';
+import type { KernelOptions, KernelResults, KilnKernel } from './custom/kernel.js';
 import { KilnImage } from './image.js';
 import { LiveChain, type StepDefinition } from './live-chain.js';
 import { decodeFile, type FileSource, loadFile, type OpenOptions } from './opening.js';
@@ -70,6 +71,12 @@ export class KilnEngine implements AsyncDisposable {
   /** Links steps to a source. Both can be changed, and only what a change touches is computed again. */
   live(source: KilnImage, steps?: readonly StepDefinition[]): LiveChain {
     return new LiveChain(this.session, source, steps);
+  }
+
+  /** Checks a compute shader in WGSL, and gives a kernel to dispatch. It needs the GPU backend. */
+  async kernel<Results = KernelResults>(wgsl: string, options?: KernelOptions): Promise<KilnKernel<Results>> {
+    const { createKernel } = await import('./custom/kernel.js');
+    return createKernel(this.session, wgsl, options);
   }
 
   /** Computes several results in one submission, and what they share only once. An image gives its pixels. */

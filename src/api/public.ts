@@ -12,6 +12,9 @@ export { parseRecipe, type Recipe } from '../operations/recipe.js';
 export { listOperations, type OperationInfo, type Step } from '../operations/registry.js';
 export type { ElementType, KeptArray, KilnArray } from './array.js';
 export type { ArrayOptions, ReadOptions } from './array-io.js';
+export type { KeptBuffer, KilnBuffer } from './custom/buffer.js';
+export type { DispatchSize } from './custom/dispatch-size.js';
+export type { KernelOptions, KilnKernel } from './custom/kernel.js';
 export {
   type PixelContext,
   type PixelFunction,

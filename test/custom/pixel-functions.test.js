@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { foldIndex } from '../../src/core/border.ts';
 import { pixelFunction } from '../../src/node/index.ts';
 import { fromPixels } from '../reference/image.js';
-import { describeBackends, engineFor } from '../support/engines.js';
+import { describeBackends, engineFor, withEngine } from '../support/engines.js';
 import { checkProperty, expectKilnError, expectPixels } from '../support/expectations.js';
 import { AWKWARD_SIZES, channelOf, FORMATS, flat, grayRow, noise } from '../support/images.js';
 
@@ -91,6 +91,15 @@ describeBackends('a pixel function', (kiln) => {
     });
   });
 });
+
+test('a pixel function gives the same picture in tiles on the GPU', () =>
+  withEngine({ backend: 'gpu', memoryBudget: 2 ** 16, profile: true }, async (kiln) => {
+    const pixels = noise(151, 131);
+    const image = kiln.fromPixels(pixels).shade(shift('wrap'), { by: [3, -2] });
+    const moved = expected(pixels, (x, y, at) => at((x + 3) % 151, (y + 129) % 131));
+    const wanted = expectedRamp({ ...pixels, data: Uint8ClampedArray.from(moved.data, (value) => 255 * value) }, {});
+    expectPixels(await image.shade(ramp).pixels(), wanted);
+  }));
 
 describe('a pixel function on the CPU', async () => {
   const kiln = await engineFor('cpu');
