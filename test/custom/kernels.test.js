@@ -64,6 +64,16 @@ describe('a full kernel', () => {
     await expectKilnError(() => kiln.kernel(wgsl), 'invalid-parameter', 'entryPoint', 'plan, count');
   });
 
+  test.each([
+    ['A / 2 * 2', 8],
+    ['A % 4 + (1 << 2)', 5],
+    ['V.y * max(V.x, 4)', 12],
+  ])('works out a workgroup size of %s', async (size, value) => {
+    const constants = 'const A = 9; const V: vec2<u32> = vec2(2, 3);';
+    const kernel = await kiln.kernel(`${OUT} ${constants} @compute @workgroup_size(${size}) fn main() {}`);
+    expect(kernel.workgroupSize).toEqual([value, 1, 1]);
+  });
+
   test('steps a kept buffer without another upload', async () => {
     const step = await kiln.kernel(`struct Body { at: vec3f, speed: vec3f }
       var<storage, read_write> bodies: array<Body>;
@@ -242,6 +252,16 @@ describe('a mistake', () => {
       `${OUT} var t: texture_2d<f32>;\n${ONE} { _ = textureNumLevels(t); }`,
       'shader-error',
       '2:62: the image t can be given only to',
+    ],
+    [
+      `const N = array(1, 2)[1]; var<storage, read_write> a: array<u32, N>; ${ONE} {}`,
+      'shader-error',
+      '1:66: cannot work out N',
+    ],
+    [
+      `${OUT} const F: f32 = 5;\n@compute @workgroup_size(u32(ceil(F / 2))) fn main() {}`,
+      'shader-error',
+      '2:26: cannot work out',
     ],
     [`${OUT} fn main() {}`, 'shader-error', '@compute'],
     [`${ONE} {}`, 'shader-error', 'writes nothing'],

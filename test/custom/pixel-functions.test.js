@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { foldIndex } from '../../src/core/border.ts';
 import { pixelFunction } from '../../src/node/index.ts';
+import { defineShader } from '../../src/wgsl/shader.ts';
 import { fromPixels } from '../reference/image.js';
 import { describeBackends, engineFor, withEngine } from '../support/engines.js';
 import { checkProperty, expectKilnError, expectPixels } from '../support/expectations.js';
@@ -101,6 +102,14 @@ test('a pixel function gives the same picture in tiles on the GPU', () =>
     expectPixels(await image.shade(ramp).pixels(), wanted);
   }));
 
+test('the linker lets go of old variants, since every edit of a pixel function makes one', () => {
+  const variant = defineShader('edited', (edit) => [`const EDIT = ${edit};`]);
+  const first = variant(0);
+  expect(variant(0)).toBe(first);
+  for (let edit = 1; edit < 1000; edit++) variant(edit);
+  expect(variant(0)).not.toBe(first);
+});
+
 describe('a pixel function on the CPU', async () => {
   const kiln = await engineFor('cpu');
   const image = kiln.fromPixels(flat(3, 2, [1, 2, 3, 255]));
@@ -159,6 +168,7 @@ ${radius} fn pixel(result: vec4<f32>, at: vec2<i32>,) -> vec4<f32> {
     [`@range(0, 1) var<uniform> a: f32 = 1; const b: i32 = 0.5;\n${HEAD} { return color; }`, '1:54: cannot convert'],
     [`${HEAD} {\r\n  return premultiply(color);\r\n}`, "2:10: unresolved call target 'premultiply'"],
     [`fn half(x: f32) -> f32 { return x / 2; }\n@radius(2) ${HEAD} {\nreturn half(color); }`, /3:13: .* 'half'/],
+    [`${HEAD} {\n  workgroupBarrier(); return color;\n}`, "2:3: 'workgroupBarrier'"],
     [`${HEAD} {\n  return dpdx(color);\n}`, '2:10: built-in cannot be used by compute'],
   ])('has its errors shown at their own line and column, also when fused', async (wgsl, place) => {
     const chain = image

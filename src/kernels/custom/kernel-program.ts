@@ -4,6 +4,7 @@ import { suggest } from '../../core/suggest.js';
 import type { GpuTraits } from '../../graph/gpu-pass.js';
 import type { Triple } from '../../wgsl/shader.js';
 import { errorAt, type UserModule, type UserSource } from '../../wgsl/user-source.js';
+import { confirmSizes } from './confirm-sizes.js';
 import { type KernelCode, rewriteKernel } from './kernel-shader.js';
 import { reflectCount, reflectLayout } from './reflection.js';
 import { numbered, portableFormat, type Resource, readResource, resourceDeclarations } from './resources.js';
@@ -48,6 +49,7 @@ export async function readKernelProgram(
   const declared = variables.map((variable, slot) => readResource(source, variable, slot));
   const resources = entries.length === 1 ? declared : declared.filter(({ declaration }) => used.includes(declaration));
   checkDeclarations(source, used, resources, traits);
+  await confirmSizes(source, entry, resources, vet);
   const workgroupSize = readWorkgroupSize(source, entry, traits);
   return {
     name: source.name,

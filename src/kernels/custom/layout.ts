@@ -1,6 +1,6 @@
 // Where the parts of a WGSL value lie in a buffer, and how plain JavaScript values go in and come out.
 import { KilnError, show } from '../../core/errors.js';
-import { allocateBytes, bytesOf, roundUp } from '../../core/memory.js';
+import { allocateBytes, roundUp, viewAs } from '../../core/memory.js';
 import { invalidParameter } from '../../core/parameters.js';
 import { typedArrayName } from '../../core/pixels.js';
 import { suggest } from '../../core/suggest.js';
@@ -80,11 +80,13 @@ export function pack(owner: string, name: string, layout: Layout, value: unknown
 }
 
 export function unpack(layout: Layout, { bytes, length }: Packed): unknown {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const words = wordsOf(bytes);
   const read = (part: Layout, offset: number): unknown => {
-    if (part.kind === 'scalar') return view[`get${scalarOf(part.type).view}`](offset, true);
+    if (part.kind === 'scalar') return words[part.type][offset / 4];
     if (part.kind === 'list') {
-      return Array.from({ length: part.count ?? length }, (_, i) => read(part.item, offset + i * part.stride));
+      const items = new Array(part.count ?? length);
+      for (let i = 0; i < items.length; i++) items[i] = read(part.item, offset + i * part.stride);
+      return items;
     }
     const object: Record<string, unknown> = {};
     for (const member of part.members) object[member.name] = read(member.layout, offset + member.offset);
@@ -93,8 +95,10 @@ export function unpack(layout: Layout, { bytes, length }: Packed): unknown {
   return read(layout, 0);
 }
 
-function scalarOf(type: ElementType): Scalar {
-  return SCALARS[type] as Scalar;
+type Words = Readonly<Record<ElementType, Uint32Array | Int32Array | Float32Array>>;
+
+function wordsOf(bytes: Uint8Array): Words {
+  return { u32: viewAs(Uint32Array, bytes), i32: viewAs(Int32Array, bytes), f32: viewAs(Float32Array, bytes) };
 }
 
 function isList(value: unknown): value is ArrayLike<unknown> {
@@ -108,24 +112,22 @@ function numbersPerItem({ item }: ListLayout, value: ArrayLike<unknown>): number
 
 class Packer {
   readonly #owner: string;
-  readonly #bytes: Uint8Array;
-  readonly #view: DataView;
+  readonly #words: Words;
   readonly #path: (string | number)[];
 
   constructor(owner: string, name: string, bytes: Uint8Array) {
     this.#owner = owner;
     this.#path = [name];
-    this.#bytes = bytes;
-    this.#view = new DataView(bytes.buffer);
+    this.#words = wordsOf(bytes);
   }
 
   write(layout: Layout, offset: number, value: unknown): void {
     if (layout.kind === 'list') this.#writeList(layout, offset, value);
     else if (layout.kind === 'struct') this.#writeStruct(layout, offset, value);
     else {
-      const scalar = scalarOf(layout.type);
+      const scalar = SCALARS[layout.type] as Scalar;
       if (!scalar.holds(value)) throw this.#invalid(`${scalar.expected} (${layout.name})`, value);
-      this.#view[`set${scalar.view}`](offset, value, true);
+      this.#words[layout.type][offset / 4] = value;
     }
   }
 
@@ -140,10 +142,10 @@ class Packer {
       throw invalidParameter(this.#owner, `the length of ${this.#place()}`, expected, value.length);
     }
     if (numbers && ArrayBuffer.isView(value)) {
-      const wanted = `${scalarOf(numbers.type).view}Array`;
+      const wanted = typedArrayName(this.#words[numbers.type]);
       if (typedArrayName(value) !== wanted) throw this.#invalid(`a plain list or a ${wanted} (${name})`, value);
       if (stride === 4 * perItem && count > 0) {
-        this.#bytes.set(bytesOf(value), offset);
+        this.#words[numbers.type].set(value as ArrayLike<number>, offset / 4);
         return;
       }
     }

@@ -98,13 +98,15 @@ function readNeighborhood(
   return { radius: isParameter ? text : radius, border };
 }
 
-/** What completes the user's text for the compiler's check. The entry point brings out what compute shaders lack. */
+/** Completes the user's text for the compiler's check. As in a real pass, only some threads of a workgroup call it. */
 function standIns(source: ParsedSource, supplied: readonly string[]): string {
   return [
     '',
     supplied.includes('imageSize') ? 'var<private> imageSize: vec2i;' : '',
     supplied.includes('neighbor') ? 'fn neighbor(dx: i32, dy: i32) -> vec4f { return vec4f(); }' : '',
-    `@compute @workgroup_size(1) fn ${unusedPrefix(source)}main() { _ = pixel(vec4f(), vec2i()); }`,
+    `@compute @workgroup_size(2) fn ${unusedPrefix(source)}main(@builtin(local_invocation_index) thread: u32) {`,
+    '  if (thread == 0) { _ = pixel(vec4f(), vec2i()); }',
+    '}',
   ].join('\n');
 }
 

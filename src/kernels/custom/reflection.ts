@@ -7,7 +7,7 @@ import { type Token, tokenize } from '../../wgsl/names.js';
 import { errorAt } from '../../wgsl/user-source.js';
 import type { ElementType } from '../shared/array.js';
 import type { Layout, ListLayout } from './layout.js';
-import { codeOf, declarationsUsedBy, type ParsedSource, unusedPrefix } from './syntax.js';
+import { codeOf, compact, type Declaration, declarationsUsedBy, type ParsedSource, unusedPrefix } from './syntax.js';
 
 /** How a type that is written in `source` lies in memory. */
 export function reflectLayout(source: ParsedSource, type: readonly Token[]): Layout {
@@ -28,13 +28,23 @@ function atPlaceOf<T>(source: ParsedSource, tokens: readonly Token[], reflect: (
   }
 }
 
-/** The library is given only what the type depends on, in the order that it needs, and no function to stumble over. */
 function reflectType(source: ParsedSource, type: string, extra = ''): TypeInfo {
-  const declarations = declarationsUsedBy(source, tokenize(`${type} ${extra}`))
-    .filter(({ keyword }) => /^(struct|alias|const|override)$/.test(keyword))
-    .map(({ tokens }) => codeOf(source, tokens).replace(/^override/, 'const'));
   const probe = `var<storage> ${unusedPrefix(source)}probe: ${type};`;
-  return new WgslReflect([...declarations, extra, probe].join('\n')).storage[0].type;
+  return new WgslReflect(withDependencies(source, `${extra}\n${probe}`)).storage[0].type;
+}
+
+/** `wgsl` after just what it depends on: in the order that the library needs, and with no function to stumble over. */
+export function withDependencies(source: ParsedSource, wgsl: string): string {
+  const used = declarationsUsedBy(source, tokenize(wgsl));
+  const kept = used.filter(({ keyword }) => /^(struct|alias|const|override)$/.test(keyword));
+  return [...kept.map((declaration) => libraryForm(source, declaration)), wgsl].join('\n');
+}
+
+/** The library knows no override's value, and cannot convert a constant vector. */
+function libraryForm(source: ParsedSource, { keyword, name, type, value, tokens }: Declaration): string {
+  if (keyword === 'struct' || keyword === 'alias') return codeOf(source, tokens);
+  const annotation = type.length === 0 || /^vec\d[iu]$/.test(compact(type)) ? '' : `: ${compact(type)}`;
+  return `const ${name}${annotation} = ${codeOf(source, value)};`;
 }
 
 // The library evaluates the length of an array more fully than anything else.

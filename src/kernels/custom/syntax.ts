@@ -89,19 +89,19 @@ function readAttributes(source: UserSource, tokens: Token[], from: number): { at
   return { attributes, next };
 }
 
-/** The items in the parentheses that open at `tokens[open]`, and the index of the closing one. */
+/** The items in the parentheses or angle brackets that open at `tokens[open]`, and the index of the closing one. */
 export function readList(
   source: UserSource,
   tokens: readonly Token[],
   open: number,
 ): { args: Token[][]; last: number } {
   const args: Token[][] = [[]];
-  const closers = [')'];
+  const closers = [tokens[open].text === '<' ? '>' : ')'];
   for (let at = open + 1; at < tokens.length; at++) {
     const { text } = tokens[at];
     if (text === '(') closers.push(')');
-    // Elsewhere an angle bracket may be a comparison, but only these templates have commas.
-    else if (text === '<' && (closers.at(-1) === '>' || /^(array|ptr)$/.test(tokens[at - 1].text))) closers.push('>');
+    // After anything but a type's name, an angle bracket compares or shifts.
+    else if (text === '<' && /^(array|atomic|vec\d|mat\dx\d)$/.test(tokens[at - 1].text)) closers.push('>');
     else if (text === closers.at(-1)) closers.pop();
     if (closers.length === 0) return { args: args.filter((arg) => arg.length > 0), last: at };
     if (text === ',' && closers.length === 1) args.push([]);
