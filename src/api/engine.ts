@@ -7,6 +7,7 @@ import type { Profile } from '../graph/profile.js';
 import { KilnArray } from './array.js';
 import { type ArrayData, type ArrayOptions, type ElementTypeOf, nodesOfData } from './array-io.js';
 import type { KernelOptions, KernelResults, KilnKernel } from './custom/kernel.js';
+import { type GpuBufferSource, nodeOfGpuBuffer, nodeOfGpuTexture } from './hand-offs.js';
 import { KilnImage } from './image.js';
 import { LiveChain, type StepDefinition } from './live-chain.js';
 import { decodeFile, type FileSource, loadFile, type OpenOptions } from './opening.js';
@@ -60,6 +61,16 @@ export class KilnEngine implements AsyncDisposable {
   fromPixels(pixels: PixelSource, options?: FromPixelsOptions): KilnImage {
     this.session.assertOpen('fromPixels');
     return new KilnImage(this.session, nodeOfPixels(pixels, options, this.session.settings.maxPixels));
+  }
+
+  /** An image of RGBA rows in a buffer on the engine's device. Each request that uses it reads the buffer. */
+  fromGpuBuffer(source: GpuBufferSource): KilnImage {
+    return new KilnImage(this.session, nodeOfGpuBuffer(this.session, source));
+  }
+
+  /** An image of a texture on the engine's device. Each request that uses it reads the texture. */
+  fromGpuTexture(texture: GPUTexture): KilnImage {
+    return new KilnImage(this.session, nodeOfGpuTexture(this.session, texture));
   }
 
   /** An array of the numbers in a `Uint32Array`, `Int32Array` or `Float32Array`. */

@@ -9,6 +9,7 @@ import { lowerOperation, OPERATION_NAMES, type Operations, type Step } from '../
 import type { Canvas } from './canvas.js';
 import type { PixelFunction } from './custom/pixel-function.js';
 import { type DrawOptions, readDrawn } from './drawing.js';
+import { fillGpuBuffer, fillGpuTexture, type ToGpuBufferOptions } from './hand-offs.js';
 import {
   type Histogram,
   type HistogramChannel,
@@ -101,6 +102,16 @@ export class KilnImage implements Computable<Pixels> {
   /** A model's input: (value − mean) / deviation in float32, for values in 0..1. */
   toTensor(options?: TensorOptions): Promise<ImageTensor> {
     return this.session.request('toTensor', () => readTensor(this.node, options));
+  }
+
+  /** Writes RGBA rows, in the image's format, into a buffer on the engine's device. Nothing is read back. */
+  toGpuBuffer(buffer: GPUBuffer, options?: ToGpuBufferOptions): Promise<void> {
+    return this.session.request('toGpuBuffer', () => fillGpuBuffer(this.session, this.node, buffer, options));
+  }
+
+  /** Draws the image, with straight alpha, on a texture of its size on the engine's device. Nothing is read back. */
+  toGpuTexture(texture: GPUTexture): Promise<void> {
+    return this.session.request('toGpuTexture', () => fillGpuTexture(this.session, this.node, texture));
   }
 
   /** The bytes of a file in that format. */

@@ -23,6 +23,7 @@ export {
 } from './custom/pixel-function.js';
 export type { DrawOptions } from './drawing.js';
 export type { KilnEngine } from './engine.js';
+export type { GpuBufferSource, ToGpuBufferOptions } from './hand-offs.js';
 export type { KeptImage, KilnImage } from './image.js';
 export type { LiveChain, LiveStep, StepDefinition } from './live-chain.js';
 export type { ChannelStats, Histogram, HistogramOptions, Stats } from './measurements.js';

@@ -1,11 +1,14 @@
 import { bytesOf, roundUp } from '../core/memory.js';
-import { DeviceBuffer, type Surface, Table } from '../graph/gpu-pass.js';
+import { DeviceBuffer, ForeignBuffer, ForeignTexture, type Surface, Table } from '../graph/gpu-pass.js';
 import type { Shader } from '../wgsl/shader.js';
 import type { UniformLayout } from '../wgsl/uniforms.js';
 import type { Lease } from './buffer-pool.js';
 import type { Frame } from './frame.js';
 import type { Pipeline } from './pipeline-cache.js';
 import type { Dispatch, RecordedPass } from './recording.js';
+
+/** A caller's texture may have layers and smaller levels. */
+const FIRST_PICTURE: GPUTextureViewDescriptor = { dimension: '2d', mipLevelCount: 1, arrayLayerCount: 1 };
 
 /** The ring slices that the dispatches will take. */
 export function sliceSizesOf(dispatches: readonly Dispatch[]): number[] {
@@ -68,7 +71,7 @@ export class PassEncoder {
   }
 
   #draw(encoder: GPUCommandEncoder, pass: RecordedPass, dispatch: Dispatch): void {
-    const view = (dispatch.surface as Surface)(this.#device).createView();
+    const view = (dispatch.surface as Surface)(this.#device).createView(FIRST_PICTURE);
     const render = encoder.beginRenderPass({
       ...this.#describe(pass),
       colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }],
@@ -95,9 +98,11 @@ export class PassEncoder {
     }
   }
 
-  #resource({ shader, resources, uniforms }: Dispatch, index: number): GPUBufferBinding {
+  #resource({ shader, resources, uniforms }: Dispatch, index: number): GPUBindingResource {
     const resource = resources[index];
     const { ring } = this.#frame;
+    if (resource instanceof ForeignTexture) return resource.texture.createView(FIRST_PICTURE);
+    if (resource instanceof ForeignBuffer) return { buffer: resource.buffer, size: resource.byteLength };
     if (resource instanceof DeviceBuffer) {
       // A binding cannot be empty, and shaders may read any buffer as 16-byte vectors.
       const size = roundUp(Math.max(resource.byteLength, 1), shader.bindings[index].exact ? 4 : 16);

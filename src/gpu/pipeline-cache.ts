@@ -90,7 +90,11 @@ function createLayouts(device: GPUDevice, { label, bindings, drawsTo }: Shader):
       label,
       entries: bindings
         .filter(({ group }) => group === index)
-        .map(({ binding, type }) => ({ binding, visibility, buffer: { type } })),
+        .map(({ binding, type }) =>
+          type === 'texture'
+            ? { binding, visibility, texture: { sampleType: 'unfilterable-float' } }
+            : { binding, visibility, buffer: { type } },
+        ),
     }),
   );
 }

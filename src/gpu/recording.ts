@@ -4,10 +4,13 @@ import {
   type Bindings,
   DeviceBuffer,
   DeviceImage,
+  ForeignBuffer,
+  ForeignTexture,
   type GpuPass,
   type GpuTraits,
   type Grid,
   quadsIn,
+  type Resource,
   type Surface,
   Table,
 } from '../graph/gpu-pass.js';
@@ -24,7 +27,7 @@ export interface Dispatch {
   /** A buffer makes the dispatch indirect. */
   readonly workgroups: Triple | DeviceBuffer;
   /** In the order of the shader's bindings, with no entry for its gathered uniforms. */
-  readonly resources: readonly (DeviceBuffer | Table | undefined)[];
+  readonly resources: readonly (Resource | undefined)[];
   readonly uniforms: Readonly<Record<string, UniformValue>>;
   /** Makes it a draw. */
   readonly surface?: Surface;
@@ -77,7 +80,9 @@ export function recordPass(
   const recorder = new Recorder(kernel, traits, inputs, outputs);
   kernel.gpu(recorder);
   const used = new Set(recorder.commands.flatMap(buffersOf));
-  const scratch = [...used].filter((buffer) => !inputs.includes(buffer) && !outputs.includes(buffer));
+  const scratch = [...used].filter(
+    (it) => !(it instanceof ForeignBuffer || inputs.includes(it) || outputs.includes(it)),
+  );
   const sizes = [...inputs, ...outputs].map((it) =>
     it instanceof DeviceImage ? areaOf(it.region) : it.byteLength / 4,
   );
@@ -141,11 +146,12 @@ class Recorder implements GpuPass {
   }
 
   #bind(shader: Shader, bindings: Bindings): Pick<Dispatch, 'resources' | 'uniforms'> {
-    const named = new Map<string, DeviceBuffer | Table>();
+    const named = new Map<string, Resource>();
     const uniforms: Record<string, UniformValue> = {};
     for (const [name, binding] of Object.entries(bindings)) {
       const bound = binding instanceof Input ? this.buffer(binding) : binding;
-      if (bound instanceof DeviceBuffer || bound instanceof Table) named.set(name, bound);
+      if (bound instanceof DeviceBuffer || bound instanceof Table || bound instanceof ForeignTexture)
+        named.set(name, bound);
       else uniforms[name] = bound;
       if (bound instanceof DeviceImage) uniforms[`${name}View`] = viewOf(bound);
     }

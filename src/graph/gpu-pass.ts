@@ -50,6 +50,25 @@ export class DeviceImage extends DeviceBuffer {
   }
 }
 
+/** The first bytes of a caller's buffer. */
+export class ForeignBuffer extends DeviceBuffer {
+  readonly buffer: GPUBuffer;
+
+  constructor(buffer: GPUBuffer, byteLength: number) {
+    super("the caller's buffer", byteLength);
+    this.buffer = buffer;
+  }
+}
+
+/** A caller's texture, to read. */
+export class ForeignTexture {
+  readonly texture: GPUTexture;
+
+  constructor(texture: GPUTexture) {
+    this.texture = texture;
+  }
+}
+
 /** Host data that a shader reads as a buffer. It travels in the frame's ring, so it should be small. */
 export class Table {
   readonly data: ArrayBufferView;
@@ -59,8 +78,10 @@ export class Table {
   }
 }
 
+export type Resource = DeviceBuffer | Table | ForeignTexture;
+
 /** A shader's buffers and uniforms, by name. An image bound as `name` also sets the uniform `nameView`. */
-export type Bindings = Readonly<Record<string, Input | DeviceBuffer | Table | UniformValue>>;
+export type Bindings = Readonly<Record<string, Input | Resource | UniformValue>>;
 
 /**
  * The size of a dispatch. `threads` and `workgroups` round up, and fold into z past the device's limit, which

@@ -5,7 +5,7 @@ import { describeType } from './types.js';
 export interface DispatchReport {
   shader: string;
   workgroupSize: readonly [number, number, number];
-  /** A name stands for the buffer that holds an indirect dispatch's size, or for what a render pass draws on. */
+  /** Words stand for an indirect dispatch, by the buffer that holds its size, or for a render pass. */
   workgroups: readonly [number, number, number] | string;
   /** For each of the shader's bindings, what is bound to it. */
   bindings: Record<string, string>;

@@ -8,7 +8,7 @@ export interface ShaderBinding {
   readonly name: string;
   readonly group: number;
   readonly binding: number;
-  readonly type: 'uniform' | 'storage' | 'read-only-storage';
+  readonly type: 'uniform' | 'storage' | 'read-only-storage' | 'texture';
   /** Bound at its own length, and not rounded up to whole vectors, so that `arrayLength` is true. */
   readonly exact?: boolean;
 }
@@ -86,15 +86,19 @@ function gatherUniforms(code: string): string {
   ].join('\n');
 }
 
+const BINDING_TYPES: Readonly<Record<string, ShaderBinding['type']>> = {
+  '<uniform>': 'uniform',
+  '<storage, read>': 'read-only-storage',
+  '<storage, read_write>': 'storage',
+  '': 'texture',
+};
+
 function numberBindings(unnumbered: string): { code: string; bindings: ShaderBinding[] } {
   const bindings: ShaderBinding[] = [];
-  const code = unnumbered.replace(
-    /^var<(uniform|storage, \w+)> (\w+)/gm,
-    (declaration, space: string, name: string) => {
-      const type = space === 'uniform' ? space : space.endsWith('read_write') ? 'storage' : 'read-only-storage';
-      bindings.push({ name, group: 0, binding: bindings.length, type });
-      return `@group(0) @binding(${bindings.length - 1}) ${declaration}`;
-    },
-  );
+  const declaration = /^var(<uniform>|<storage, \w+>|(?= \w+: texture_2d)) (\w+)/gm;
+  const code = unnumbered.replace(declaration, (text, space: string, name: string) => {
+    bindings.push({ name, group: 0, binding: bindings.length, type: BINDING_TYPES[space] });
+    return `@group(0) @binding(${bindings.length - 1}) ${text}`;
+  });
   return { code, bindings };
 }
