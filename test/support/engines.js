@@ -1,4 +1,4 @@
-import { describe } from 'vitest';
+import { describe, onTestFinished } from 'vitest';
 import { findAdapter } from '../../src/node/adapter.ts';
 import { createEngine } from '../../src/node/index.ts';
 
@@ -45,4 +45,25 @@ export async function withEngine(options, use) {
   } finally {
     await kiln.dispose();
   }
+}
+
+/** Makes a device claim lower limits than it has. */
+export function withLimits(device, lowered) {
+  const limits = {};
+  for (const name in device.limits) limits[name] = lowered[name] ?? device.limits[name];
+  return Object.defineProperty(device, 'limits', { value: limits });
+}
+
+/** Gives a list that gains `{ method, descriptor }` for each call of these methods, until the test ends. */
+export function spyOnDevice(device, methods) {
+  const calls = [];
+  for (const method of methods) {
+    const original = device[method];
+    device[method] = (descriptor) => {
+      calls.push({ method, descriptor });
+      return original.call(device, descriptor);
+    };
+    onTestFinished(() => delete device[method]);
+  }
+  return calls;
 }
