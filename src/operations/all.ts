@@ -1,5 +1,6 @@
 // Whatever is exported here is an operation, under that name.
 export * from './color/index.js';
 export * from './filter/index.js';
+export * from './geometry/index.js';
 export * from './histogram/index.js';
 export * from './layers/index.js';
