@@ -12,10 +12,14 @@ export interface Kept extends Disposable {
   dispose(): void;
 }
 
-/** A node that the backend holds on to from its first use, and the methods that control it. */
+/**
+ * A node that the backend holds on to from its first use, and the methods that control it.
+ * `gone` is the error's message for a use that comes too late.
+ */
 export function pin<Type extends ValueType>(
   session: Session,
   value: Node<Type>,
+  gone = 'a result of keep() was used after its dispose()',
 ): { node: CachedNode<Type>; handle: Kept } {
   let origin: Node<Type> | undefined = value;
   const node: CachedNode<Type> = {
@@ -24,7 +28,7 @@ export function pin<Type extends ValueType>(
     pinned: true,
     origin() {
       if (origin) return origin;
-      throw new KilnError('disposed', 'a result of keep() was used after its dispose()');
+      throw new KilnError('disposed', gone);
     },
   };
   // Forgetting the origin lets a loop that keeps each step and disposes of the one before run in constant memory.
