@@ -4,6 +4,9 @@ import { isPlainObject } from '../core/errors.js';
 import { invalidParameter, parseOptions } from '../core/parameters.js';
 import { allFinished } from '../core/turns.js';
 import type { Profile } from '../graph/profile.js';
+import type { KilnAnimation } from './animation/animation.js';
+import { animationOfFrames, type FrameSource, type FromFramesOptions } from './animation/from-frames.js';
+import type { OpenAnimationOptions } from './animation/opening.js';
 import { KilnArray } from './array.js';
 import { type ArrayData, type ArrayOptions, type ElementTypeOf, nodesOfData } from './array-io.js';
 import type { KernelOptions, KernelResults, KilnKernel } from './custom/kernel.js';
@@ -71,6 +74,18 @@ export class KilnEngine implements AsyncDisposable {
   /** An image of a texture on the engine's device. Each request that uses it reads the texture. */
   fromGpuTexture(texture: GPUTexture): KilnImage {
     return new KilnImage(this.session, nodeOfGpuTexture(this.session, texture));
+  }
+
+  /** Opens a GIF or an animated WebP, and decodes no frame yet. Any other image is an animation of one frame. */
+  async openAnimation(source: FileSource, options?: OpenAnimationOptions): Promise<KilnAnimation> {
+    this.session.assertOpen('openAnimation');
+    return (await import('./animation/opening.js')).openAnimation(this.session, source, options);
+  }
+
+  /** An animation of images that all have one size. */
+  fromFrames(frames: readonly FrameSource[], options?: FromFramesOptions): KilnAnimation {
+    this.session.assertOpen('fromFrames');
+    return animationOfFrames(this.session, frames, options);
   }
 
   /** An array of the numbers in a `Uint32Array`, `Int32Array` or `Float32Array`. */

@@ -10,6 +10,11 @@ export type { DispatchReport, PassReport, PlanReport } from '../graph/report.js'
 export { toTrace } from '../graph/trace.js';
 export { parseRecipe, type Recipe } from '../operations/recipe.js';
 export { listOperations, type OperationInfo, type Step } from '../operations/registry.js';
+export type { AnimationFrame, KilnAnimation } from './animation/animation.js';
+export type { AnimationFormat } from './animation/codecs.js';
+export type { FrameSource, FromFramesOptions } from './animation/from-frames.js';
+export type { OpenAnimationOptions } from './animation/opening.js';
+export type { AnimationEncodeOptions, AnimationSaveOptions } from './animation/saving.js';
 export type { ElementType, KeptArray, KilnArray } from './array.js';
 export type { ArrayOptions, ReadOptions } from './array-io.js';
 export type { KeptBuffer, KilnBuffer } from './custom/buffer.js';

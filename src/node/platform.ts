@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import type { Platform } from '../api/platform.js';
 import { findAdapter, gpuAdvice } from './adapter.js';
+import { encodeAnimation } from './animation-codecs.js';
 import { decode, encode } from './codecs.js';
 import { readWholeFile, writeWholeFile } from './files.js';
 import { startWorker } from './workers.js';
@@ -16,4 +17,5 @@ export const nodePlatform: Platform = {
   writeFile: writeWholeFile,
   decode,
   encode,
+  encodeAnimation,
 };
