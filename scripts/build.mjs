@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
+import { buildBrowser } from './lib/build-browser.mjs';
 import { filesUnder, fingerprint, isFresh, markFresh, root } from './lib/project.mjs';
 
 const ENTRY_POINTS = ['node/index', 'cli/main', 'samples/landscape'];
@@ -41,6 +42,7 @@ mkdirSync(join(root, 'src/generated'), { recursive: true });
 generate('version', JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).version);
 await buildWasm();
 await buildWorker('node');
+await buildWorker('browser');
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 await esbuild.build({
@@ -56,6 +58,7 @@ await esbuild.build({
   packages: 'external',
   loader: { '.wgsl': 'text' },
 });
+await buildBrowser();
 chmodSync(join(root, 'dist/cli/main.js'), 0o755);
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], {
   cwd: root,

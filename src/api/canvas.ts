@@ -7,6 +7,20 @@ export interface Canvas {
   getContext(kind: string): unknown;
 }
 
+/** A browser's class of this name, or nothing in a project that has no DOM types. */
+type Dom<Name extends string> =
+  typeof globalThis extends Record<Name, { prototype: infer Instance }> ? Instance : never;
+
+/** What a browser can open, beside a file. */
+export type VisualSource =
+  | Dom<'ImageBitmap'>
+  | Dom<'ImageData'>
+  | Dom<'HTMLCanvasElement'>
+  | Dom<'OffscreenCanvas'>
+  | Dom<'HTMLImageElement'>
+  | Dom<'HTMLVideoElement'>
+  | Dom<'VideoFrame'>;
+
 export function isCanvas(value: unknown): value is Canvas {
   const { getContext, width, height } = (value ?? {}) as Partial<Canvas>;
   return typeof getContext === 'function' && Number.isInteger(width) && Number.isInteger(height);

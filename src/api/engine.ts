@@ -11,6 +11,7 @@ import { KilnArray } from './array.js';
 import { type ArrayData, type ArrayOptions, type ElementTypeOf, nodesOfData } from './array-io.js';
 import type { KernelOptions, KernelResults, KilnKernel } from './custom/kernel.js';
 import { type GpuBufferSource, nodeOfGpuBuffer, nodeOfGpuTexture } from './hand-offs.js';
+import type { VisualSource } from './canvas.js';
 import { KilnImage } from './image.js';
 import { LiveChain, type StepDefinition } from './live-chain.js';
 import { decodeFile, type FileSource, loadFile, type OpenOptions } from './opening.js';
@@ -54,10 +55,12 @@ export class KilnEngine implements AsyncDisposable {
     return this.session.lastProfile;
   }
 
-  /** Decodes a file, turns it upright and converts it to sRGB. */
-  async open(source: FileSource, options?: OpenOptions): Promise<KilnImage> {
+  /** Decodes a file, upright and in sRGB. In a browser it also takes a canvas, a video and the like. */
+  async open(source: FileSource | VisualSource, options?: OpenOptions): Promise<KilnImage> {
     this.session.assertOpen('open');
-    const picture = await decodeFile(this.session, await loadFile(this.session, 'open', source), options);
+    const captured = this.session.platform.capture?.(source, this.session.settings.maxPixels);
+    if (captured) return new KilnImage(this.session, nodeOfPicture(await captured));
+    const picture = await decodeFile(this.session, await loadFile(this.session, 'open', source as FileSource), options);
     return new KilnImage(this.session, nodeOfPicture(picture), picture.metadata);
   }
 

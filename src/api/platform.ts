@@ -55,6 +55,8 @@ export interface Platform extends CpuPlatform, Partial<AnimationCodecs> {
    * reported as a damaged file or, for a format that few installs read, as an unsupported one.
    */
   decode(file: LoadedFile, format: string, settings: DecoderSettings): Promise<DecodedPicture>;
+  /** Reads a canvas, a video or the like, as it is at the call. For any other source it gives nothing. */
+  capture?(source: unknown, maxPixels: number): Promise<Picture> | undefined;
   /** The picture is `u8`, or for PNG and TIFF also `u16`. For JPEG it is opaque. Its data must not be changed. */
   encode(picture: Picture, format: CodecFormat, settings: EncoderSettings): Promise<Uint8Array<ArrayBuffer>>;
 }

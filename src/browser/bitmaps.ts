@@ -1,0 +1,71 @@
+import { allocatePixels } from '../core/channels.js';
+import { KilnError } from '../core/errors.js';
+import { bytesOf, copyRows } from '../core/memory.js';
+import { isOpaque, type Picture, type PixelArrays } from '../core/pixels.js';
+import { type Region, tilesOf } from '../core/region.js';
+
+type Levels = PixelArrays['u8'];
+
+/** The largest canvas that every browser allows. */
+const TILE = { width: 4096, height: 4096 };
+
+/** A bitmap's pixels, upright, in sRGB and with straight alpha. */
+export async function readBitmap(bitmap: ImageBitmap): Promise<Picture> {
+  const { width, height } = bitmap;
+  const data = throughCanvas(bitmap);
+  const opaque = isOpaque(data);
+  const exact = opaque ? undefined : await throughVideoFrame(bitmap).catch(() => undefined);
+  return { width, height, data: exact && showAlike(exact, data) ? exact : data, opaque, gray: false };
+}
+
+/** Works everywhere, but a canvas holds 8 premultiplied bits, which rounds the colours of translucent pixels. */
+function throughCanvas(bitmap: ImageBitmap): Levels {
+  const tiles = tilesOf(bitmap, TILE);
+  if (tiles.length === 1) return readTile(bitmap, tiles[0]);
+  const data = allocatePixels('u8', bitmap.width * bitmap.height);
+  for (const tile of tiles) {
+    const from = { bytes: bytesOf(readTile(bitmap, tile)), pitch: 4 * tile.width };
+    const to = { bytes: bytesOf(data).subarray(4 * (tile.y * bitmap.width + tile.x)), pitch: 4 * bitmap.width };
+    copyRows(from, to, from.pitch, tile.height);
+  }
+  return data;
+}
+
+function readTile(bitmap: ImageBitmap, { x, y, width, height }: Region): Levels {
+  const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
+  if (!context) throw new KilnError('out-of-memory', `the browser has no memory for a canvas of ${width}×${height}`);
+  context.drawImage(bitmap, -x, -y);
+  return context.getImageData(0, 0, width, height).data;
+}
+
+/** The bitmap's own bytes. Nothing promises that they are upright, in sRGB or not premultiplied. */
+async function throughVideoFrame(bitmap: ImageBitmap): Promise<Levels | undefined> {
+  const frame = new VideoFrame(bitmap, { timestamp: 0 });
+  try {
+    if (frame.format !== 'RGBA' && frame.format !== 'BGRA') return undefined;
+    const data = allocatePixels('u8', bitmap.width * bitmap.height);
+    // Asking copyTo for RGBA would premultiply on the way.
+    await frame.copyTo(data);
+    if (frame.format === 'BGRA') swapRedAndBlue(data);
+    return data;
+  } finally {
+    frame.close();
+  }
+}
+
+function swapRedAndBlue(data: Levels): void {
+  for (let i = 0; i < data.length; i += 4) {
+    const blue = data[i];
+    data[i] = data[i + 2];
+    data[i + 2] = blue;
+  }
+}
+
+/** Whether they differ by no more than premultiplying and dividing again can explain. */
+function showAlike(one: Levels, other: Levels): boolean {
+  for (let i = 0; i < one.length; i++) {
+    const weight = i % 4 === 3 ? 255 : other[i | 3];
+    if (Math.abs(one[i] - other[i]) * weight > 2 * 255) return false;
+  }
+  return true;
+}

@@ -1,0 +1,60 @@
+import type { DecoderSettings, LoadedFile } from '../api/platform.js';
+import { asKilnError, KilnError } from '../core/errors.js';
+import { checkPixelCount, isOpaque, type Picture } from '../core/pixels.js';
+import { readBitmap } from './bitmaps.js';
+
+const VISUAL = /^\[object (Image(Bitmap|Data)|OffscreenCanvas|VideoFrame|HTML(Canvas|Image|Video)Element)]$/;
+
+/** Every browser reads these, so a failure means damage. Any other format may be one that this browser lacks. */
+const ALWAYS_READ = ['png', 'jpeg', 'gif', 'webp'];
+
+export async function decode(file: LoadedFile, format: string, { maxPixels }: DecoderSettings): Promise<Picture> {
+  try {
+    return await pictureOf(new Blob([file.bytes.slice()]), file.name, maxPixels);
+  } catch (error) {
+    if (ALWAYS_READ.includes(format)) throw error;
+    throw asKilnError(
+      error,
+      'unsupported-format',
+      `${file.name} is ${format.toUpperCase()}, which this browser did not read`,
+    );
+  }
+}
+
+/** Takes what the source shows at the moment of the call: it may be drawn over, or closed, straight after. */
+export function capture(source: unknown, maxPixels: number): Promise<Picture> | undefined {
+  // By its tag, since it may come from another frame, and since a worker lacks most of these classes.
+  const kind = VISUAL.exec(Object.prototype.toString.call(source))?.[1];
+  if (!kind) return undefined;
+  const name = `the ${kind}`;
+  const picture = isPlainImageData(source)
+    ? copyOf(source, maxPixels)
+    : pictureOf(source as ImageBitmapSource, name, maxPixels);
+  return picture.catch((error: unknown) => {
+    const why =
+      (error as Error).name === 'SecurityError' ? 'comes from another origin, without CORS' : 'has no picture';
+    throw asKilnError(error, 'read-failed', `open: ${name} ${why}`);
+  });
+}
+
+function isPlainImageData(source: unknown): source is ImageData {
+  const { data, colorSpace = 'srgb' } = source as Partial<ImageData>;
+  return data?.BYTES_PER_ELEMENT === 1 && colorSpace === 'srgb';
+}
+
+async function copyOf({ width, height, data }: ImageData, maxPixels: number): Promise<Picture> {
+  checkPixelCount('the ImageData', width, height, maxPixels);
+  if (data.length === 0)
+    throw new KilnError('invalid-pixels', 'open: the memory of the ImageData has been transferred');
+  return { width, height, data: data.slice(), opaque: isOpaque(data), gray: false };
+}
+
+async function pictureOf(source: ImageBitmapSource, name: string, maxPixels: number): Promise<Picture> {
+  const bitmap = await createImageBitmap(source, { premultiplyAlpha: 'none' });
+  try {
+    checkPixelCount(name, bitmap.width, bitmap.height, maxPixels);
+    return await readBitmap(bitmap);
+  } finally {
+    bitmap.close();
+  }
+}

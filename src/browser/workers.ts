@@ -1,0 +1,38 @@
+import { ignore } from '../core/turns.js';
+import type { WorkerEvents, WorkerHandle } from '../cpu/worker-protocol.js';
+import workerSource from '../generated/browser-worker.js';
+
+let workerUrl: string | undefined;
+
+export function startWorker(events: WorkerEvents): WorkerHandle {
+  // The source is inlined, so that no bundler has a file to find, and so that it works from another origin.
+  workerUrl ??= URL.createObjectURL(new Blob([workerSource], { type: 'text/javascript' }));
+  const worker = new Worker(workerUrl, { name: 'kiln' });
+  const fail = (reason: string): void => {
+    worker.terminate();
+    events.died(reason);
+  };
+  worker.onmessage = ({ data }) => events.reply(data);
+  worker.onmessageerror = () => fail('its reply could not be read');
+  worker.onerror = (event) => {
+    event.preventDefault();
+    fail(event.message || 'it did not start; a Content Security Policy must allow "worker-src blob:"');
+  };
+  return {
+    post: (request, transfer) => worker.postMessage(request, transfer),
+    setBusy: ignore,
+    terminate: () => worker.terminate(),
+  };
+}
+
+/** A message, since timers are slowed to 4 ms when nested, and to a second in a hidden tab. */
+export function yieldToEventLoop(): Promise<void> {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(undefined);
+  });
+}
