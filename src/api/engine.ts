@@ -12,9 +12,11 @@ import { type ArrayData, type ArrayOptions, type ElementTypeOf, nodesOfData } fr
 import type { KernelOptions, KernelResults, KilnKernel } from './custom/kernel.js';
 import { type GpuBufferSource, nodeOfGpuBuffer, nodeOfGpuTexture } from './hand-offs.js';
 import type { VisualSource } from './canvas.js';
+import type { KernelOptions, KernelResults, KilnKernel } from './custom/kernel.js';
+import { type GpuBufferSource, nodeOfGpuBuffer, nodeOfGpuTexture } from './hand-offs.js';
 import { KilnImage } from './image.js';
 import { LiveChain, type StepDefinition } from './live-chain.js';
-import { decodeFile, type FileSource, loadFile, type OpenOptions } from './opening.js';
+import { type FileSource, type OpenOptions, openFile } from './opening.js';
 import { type FromPixelsOptions, nodeOfPicture, nodeOfPixels, type PixelSource } from './pixel-io.js';
 import { type Computable, RESULT } from './query.js';
 import type { Session } from './session.js';
@@ -60,7 +62,7 @@ export class KilnEngine implements AsyncDisposable {
     this.session.assertOpen('open');
     const captured = this.session.platform.capture?.(source, this.session.settings.maxPixels);
     if (captured) return new KilnImage(this.session, nodeOfPicture(await captured));
-    const picture = await decodeFile(this.session, await loadFile(this.session, 'open', source as FileSource), options);
+    const picture = await openFile(this.session, source as FileSource, options);
     return new KilnImage(this.session, nodeOfPicture(picture), picture.metadata);
   }
 
