@@ -1,3 +1,4 @@
+import { type Abortable, signalParameter } from '../core/abort.js';
 import { KilnError } from '../core/errors.js';
 import { allocateBytes, bytesOf, viewAs } from '../core/memory.js';
 import { boolean, invalidParameter, parseOptions, satisfying } from '../core/parameters.js';
@@ -35,12 +36,10 @@ export interface ArrayOptions {
   copy?: boolean;
 }
 
-export interface ReadOptions {
+export interface ReadOptions extends Abortable {
   /** A typed array of the same type, as long as the array's `capacity`, to fill in place of a new one. */
   into?: ArrayData;
 }
-
-export { ELEMENT_ARRAYS };
 
 const ARRAY_DATA = 'a Uint32Array, Int32Array or Float32Array';
 
@@ -48,6 +47,7 @@ const ARRAY_OPTIONS = { copy: boolean('Whether to copy the data.').default(true)
 
 const READ_OPTIONS = {
   into: satisfying<ArrayData>('array', ARRAY_DATA, 'The array to fill.', (it) => !!elementTypeOf(it)).optional(),
+  signal: signalParameter,
 };
 
 export function elementTypeOf(data: unknown): ElementType | undefined {
@@ -102,7 +102,7 @@ export function readElements<Type extends ElementType>(
   array: ArrayNodes<Type>,
   options: unknown,
 ): Reading<ElementArrays[Type]> {
-  const { into } = parseOptions('read', READ_OPTIONS, options);
+  const { into, signal } = parseOptions('read', READ_OPTIONS, options);
   const capacity = capacityOf(array);
   if (into && elementTypeOf(into) !== array.type) {
     throw invalidParameter('read', 'into', `of the array's type, ${ELEMENT_ARRAYS[array.type].name}`, into);
@@ -118,6 +118,7 @@ export function readElements<Type extends ElementType>(
   };
   return {
     targets: [{ node: array.elements, into: bytesOf(data) }, ...length.targets],
+    signal,
     finish: finish as () => ElementArrays[Type],
   };
 }

@@ -1,12 +1,16 @@
 import { KilnError } from '../core/errors.js';
 import { boolean, choice, invalidParameter, parseOptions, parseParameter } from '../core/parameters.js';
 import type { BufferNode } from '../graph/nodes.js';
+import { countElements } from '../kernels/array-histogram/array-histogram.js';
 import { compactArray } from '../kernels/compact/compact.js';
 import { REDUCTIONS, type Reduction, reduceArray } from '../kernels/reduce/reduce.js';
 import { scanArray } from '../kernels/scan/scan.js';
 import { type ArrayNodes, capacityOf, type ElementType } from '../kernels/shared/array.js';
 import { sortArray } from '../kernels/sort/sort.js';
+import { type ArrayHistogramOptions, parseBins } from './array-bins.js';
+import { imageOfNodes, type ToImageOptions } from './array-images.js';
 import { type ElementArrays, type ReadOptions, readElements, readLength, readReduction } from './array-io.js';
+import { KilnImage } from './image.js';
 import { type Kept, pin } from './pin.js';
 import { type Computable, Query, RESULT } from './query.js';
 import type { Session } from './session.js';
@@ -83,6 +87,20 @@ export class KilnArray<Type extends ElementType = ElementType> implements Comput
   /** The elements in the order that `sort` gives their keys. Those with equal keys keep their order. */
   sortBy(keys: KilnArray): KilnArray<Type> {
     return this.#with(sortArray(this.nodes, this.#partner('sortBy', 'keys', keys)));
+  }
+
+  /** How many elements lie in each of some even parts of a range. Those outside it, and NaN, are not counted. */
+  histogram(options?: ArrayHistogramOptions): ArrayQuery<ElementArrays['u32'], 'u32'> {
+    const counts = this.#with(countElements(this.nodes, parseBins(this.type, options)));
+    return new ArrayQuery(
+      () => counts.read(),
+      () => counts,
+    );
+  }
+
+  /** The elements as pixels, in reading order. */
+  toImage(options: ToImageOptions): KilnImage {
+    return new KilnImage(this.session, imageOfNodes(this.nodes, options, this.session.settings.maxPixels));
   }
 
   /** Pins this result, so that chains which start from it do not compute it again. */

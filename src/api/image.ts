@@ -6,6 +6,8 @@ import type { PlanReport } from '../graph/report.js';
 import type { ArgumentsOf } from '../operations/operation.js';
 import { lowerSteps, type Recipe } from '../operations/recipe.js';
 import { lowerOperation, OPERATION_NAMES, type Operations, type Step } from '../operations/registry.js';
+import { type ArrayQuery, KilnArray } from './array.js';
+import { nodesOfImage, type ToArrayOptions } from './array-images.js';
 import type { Canvas } from './canvas.js';
 import type { PixelFunction } from './custom/pixel-function.js';
 import { type DrawOptions, readDrawn } from './drawing.js';
@@ -14,14 +16,14 @@ import {
   type Histogram,
   type HistogramChannel,
   type HistogramOptions,
-  readHistogram,
-  readStats,
+  queryHistogram,
+  queryStats,
   type Stats,
 } from './measurements.js';
 import { type Kept, pin } from './pin.js';
 import { type PixelsOptions, readPixels } from './pixel-io.js';
 import type { Metadata } from './platform.js';
-import { type Computable, Query, RESULT } from './query.js';
+import { type Computable, RESULT } from './query.js';
 import { type EncodeOptions, readEncoded, readSaved, type SaveOptions } from './saving.js';
 import type { Session } from './session.js';
 import { type ImageTensor, readTensor, type TensorOptions } from './tensor.js';
@@ -132,15 +134,21 @@ export class KilnImage implements Computable<Pixels> {
   /** Counts the pixels that are not fully transparent. */
   histogram<Channel extends HistogramChannel = 'red' | 'green' | 'blue'>(
     options?: HistogramOptions<Channel>,
-  ): Query<Histogram<Channel>> {
-    return new Query<Histogram<Channel>>(() =>
-      this.session.request('histogram', () => readHistogram(this.node, options)),
-    );
+  ): ArrayQuery<Histogram<Channel>, 'u32'> {
+    return queryHistogram(this.session, this.node, options);
   }
 
   /** Describes the pixels that are not fully transparent. */
-  stats(): Query<Stats> {
-    return new Query(() => this.session.request('stats', () => readStats(this.node)));
+  stats(): ArrayQuery<Stats, 'f32'> {
+    return queryStats(this.session, this.node);
+  }
+
+  /** The pixels, or one channel of them, as a lazy array in reading order. */
+  toArray(options: ToArrayOptions & { format: 'f32' }): KilnArray<'f32'>;
+  toArray(options: ToArrayOptions & ({ format: 'u8' | 'u16' } | { channels: 'packed' })): KilnArray<'u32'>;
+  toArray(options?: ToArrayOptions): KilnArray<'u32' | 'f32'>;
+  toArray(options?: ToArrayOptions): KilnArray<'u32' | 'f32'> {
+    return new KilnArray(this.session, nodesOfImage(this.node, options));
   }
 
   /** The plan that would compute this image now. Nothing runs. */

@@ -1,10 +1,12 @@
 import { viewAs } from '../core/memory.js';
 import { integer, parseOptions, satisfying } from '../core/parameters.js';
 import { FULL_SCALE } from '../core/pixels.js';
-import type { ImageNode } from '../graph/nodes.js';
+import type { BufferNode, ImageNode } from '../graph/nodes.js';
+import { momentsToArray } from '../kernels/array-image/stats-array.js';
 import { countHistogram, HISTOGRAM_CHANNELS, type HistogramChannel } from '../kernels/histogram/histogram.js';
 import { measureMoments, momentsIn } from '../kernels/stats/stats.js';
-import type { Reading } from './session.js';
+import { ArrayQuery, KilnArray } from './array.js';
+import type { Reading, Session } from './session.js';
 
 export type { HistogramChannel };
 
@@ -45,10 +47,33 @@ const HISTOGRAM_OPTIONS = {
   bins: integer(1, 65536, 'How many even parts 0..1 is cut into.').default(256),
 };
 
-export function readHistogram(image: ImageNode, options: unknown): Reading<Histogram<HistogramChannel>> {
+interface Counts {
+  readonly node: BufferNode;
+  readonly channels: readonly HistogramChannel[];
+  readonly bins: number;
+}
+
+export function queryHistogram(
+  session: Session,
+  image: ImageNode,
+  options: unknown,
+): ArrayQuery<Histogram<HistogramChannel>, 'u32'> {
+  // Made at first use, so that bad options reject the query, and once, so that both of its forms share a pass.
+  let counts: Counts | undefined;
+  const counted = (): Counts => (counts ??= countsFor(image, options));
+  return new ArrayQuery(
+    () => session.request('histogram', () => readHistogram(counted())),
+    () => new KilnArray(session, { type: 'u32', elements: counted().node }),
+  );
+}
+
+function countsFor(image: ImageNode, options: unknown): Counts {
   const { channels: wanted, bins } = parseOptions('histogram', HISTOGRAM_OPTIONS, options);
   const channels = HISTOGRAM_CHANNELS.filter((name) => wanted.includes(name));
-  const node = countHistogram(image, channels, bins);
+  return { node: countHistogram(image, channels, bins), channels, bins };
+}
+
+function readHistogram({ node, channels, bins }: Counts): Reading<Histogram<HistogramChannel>> {
   const into = new Uint8Array(node.type.byteLength);
   const countsOf = (slot: number): Uint32Array => viewAs(Uint32Array, into).slice(slot * bins, (slot + 1) * bins);
   return {
@@ -58,8 +83,15 @@ export function readHistogram(image: ImageNode, options: unknown): Reading<Histo
   };
 }
 
-export function readStats(image: ImageNode): Reading<Stats> {
-  const node = measureMoments(image);
+export function queryStats(session: Session, image: ImageNode): ArrayQuery<Stats, 'f32'> {
+  const moments = measureMoments(image);
+  return new ArrayQuery(
+    () => session.request('stats', () => readStats(image, moments)),
+    () => new KilnArray(session, momentsToArray(moments)),
+  );
+}
+
+function readStats(image: ImageNode, node: BufferNode): Reading<Stats> {
   const into = new Uint8Array(node.type.byteLength);
   const scale = FULL_SCALE[image.type.format];
   // An extreme is a stored level, so it can be given exactly.

@@ -6,12 +6,11 @@ export const TYPES = [Uint32Array, Int32Array, Float32Array];
 /** Round the edges of a vector, and of each kernel's tile. */
 export const LENGTHS = [0, 1, 3, 5, 513, 3073, 4096, 8192, 8193, 20_011];
 
-/** Declares a suite for the CPU, for the subgroup kernels and for the plain ones. */
-export function describeEngines(name, define) {
-  const engines = { cpu: () => engineFor('cpu'), subgroups: () => engineFor('gpu'), plain: plainEngine };
-  for (const [kind, engine] of Object.entries(engines)) {
-    describe(`${name} (${kind})`, async () => define(await engine(), kind));
-  }
+const ENGINES = { cpu: () => engineFor('cpu'), subgroups: () => engineFor('gpu'), plain: plainEngine };
+
+/** Declares a suite for the CPU, for the subgroup kernels and for the plain ones, or for some of those `kinds`. */
+export function describeEngines(name, define, kinds = Object.keys(ENGINES)) {
+  for (const kind of kinds) describe(`${name} (${kind})`, async () => define(await ENGINES[kind](), kind));
 }
 
 /** Seeded noise: any integer of the type, or floats of either sign and many magnitudes. */

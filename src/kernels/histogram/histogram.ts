@@ -18,7 +18,7 @@ export function levelCount(format: PixelFormat): number {
 }
 
 /** Workgroup memory is zeroed on every start, so the usual 256 bins get no more than they need. */
-function localCounters(channels: number, bins: number): number {
+export function localCounters(channels: number, bins: number): number {
   return [256 * channels, WORKGROUP_BYTES / 4].find((capacity) => channels * bins <= capacity) ?? 0;
 }
 

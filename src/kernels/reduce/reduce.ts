@@ -12,6 +12,7 @@ import {
   type DeviceArray,
   ELEMENT_ARRAYS,
   ELEMENT_COST,
+  ELEMENT_RANGES,
   ELEMENT_TYPES,
   type ElementType,
   elementCountOf,
@@ -23,8 +24,6 @@ export const REDUCTIONS = ['sum', 'min', 'max'] as const;
 export type Reduction = (typeof REDUCTIONS)[number];
 
 export const REDUCE_TILE: TileShape = { threads: 256, vectors: 8 };
-
-const RANGES = { u32: [0, 2 ** 32 - 1], i32: [-(2 ** 31), 2 ** 31 - 1], f32: [-Infinity, Infinity] } as const;
 
 const reduceShader = defineShader('reduce', (terms: Terms) => [termsWgsl(terms), reduceWgsl]);
 
@@ -44,7 +43,7 @@ export function reduceArray<Type extends ElementType>(array: ArrayNodes<Type>, r
     },
     async cpu(pass) {
       const totals = await measureChunks(pass, input.onHost(pass), type, reduction);
-      const [least, most] = RANGES[type];
+      const [least, most] = ELEMENT_RANGES[type];
       const merge = {
         sum: () => totals.reduce((sum, total) => sum + total, 0),
         min: () => Math.min(most, ...totals),

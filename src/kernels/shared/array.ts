@@ -12,6 +12,12 @@ export type ElementType = (typeof ELEMENT_TYPES)[number];
 
 export const ELEMENT_ARRAYS = { u32: Uint32Array, i32: Int32Array, f32: Float32Array } as const;
 
+export const ELEMENT_RANGES = {
+  u32: [0, 2 ** 32 - 1],
+  i32: [-(2 ** 31), 2 ** 31 - 1],
+  f32: [-Infinity, Infinity],
+} as const;
+
 /** An array as kernels see it. */
 export interface ArrayNodes<Type extends ElementType = ElementType> {
   readonly type: Type;
