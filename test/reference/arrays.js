@@ -1,7 +1,7 @@
 /** The sum before each element, and then the sum of them all: in float64, or wrapped for integers. */
 export function runningSums(values) {
   const sums = new (values instanceof Float32Array ? Float64Array : values.constructor)(values.length + 1);
-  for (const [i, value] of values.entries()) sums[i + 1] = sums[i] + value;
+  for (let i = 0; i < values.length; i++) sums[i + 1] = sums[i] + values[i];
   return sums;
 }
 

@@ -1,0 +1,92 @@
+// The array primitives, on as many random u32 as the frame has pixels.
+
+import assert from 'node:assert/strict';
+import { runningSums } from '../../test/reference/arrays.js';
+import { seededRandom } from '../../test/support/images.js';
+import { timeKernels } from '../lib/timing.mjs';
+
+function randomWords(length, limit, seed) {
+  const random = seededRandom(seed);
+  const words = new Uint32Array(length);
+  for (let i = 0; i < length; i++) words[i] = random() * limit;
+  return words;
+}
+
+function assertEach(result, length, holds) {
+  assert.equal(result.length, length);
+  for (let i = 0; i < length; i++) if (!holds(i)) assert.fail(`element ${i} is ${result[i]}`);
+}
+
+/** `data` gives the typed arrays that `compute` gets as lazy arrays, and that `check` gets after the result. */
+function arrayRow({ data = (length) => [randomWords(length, 2 ** 32, 1)], compute, check, ...row }) {
+  return {
+    ...row,
+    once: true,
+    prepare({ kiln, pixels }) {
+      const inputs = data(pixels.width * pixels.height);
+      const result = compute(...inputs.map((input) => kiln.array(input, { copy: false })));
+      return { run: () => timeKernels(kiln, result), check: async () => check(await result.read(), ...inputs) };
+    },
+  };
+}
+
+/** A sum of scrambled elements: equal for two orders of the same elements, and almost never otherwise. */
+function fingerprint(words) {
+  let sum = 0;
+  for (let i = 0; i < words.length; i++) sum = (sum + Math.imul(words[i] ^ (words[i] >>> 15), words[i] | 1)) | 0;
+  return sum;
+}
+
+export default [
+  arrayRow({
+    name: 'sum',
+    target: { ms: 0.054 },
+    compute: (values) => values.reduce('sum').toArray(),
+    check: ([sum], values) => assert.equal(sum, runningSums(values).at(-1)),
+  }),
+  arrayRow({
+    name: 'exclusive scan',
+    target: { ms: 0.138 },
+    compute: (values) => values.scan(),
+    check: (sums, values) =>
+      assertEach(sums, values.length, (i) => sums[i] === (i && sums[i - 1] + values[i - 1]) >>> 0),
+  }),
+  arrayRow({
+    name: 'exclusive scan of floats',
+    data: (length) => [new Float32Array(randomWords(length, 1000, 1))],
+    compute: (values) => values.scan(),
+    check(sums, values) {
+      const wanted = runningSums(values);
+      assertEach(sums, values.length, (i) => Math.abs(sums[i] - wanted[i]) <= 1e-6 * wanted[i]);
+    },
+  }),
+  arrayRow({
+    name: 'compact half',
+    target: { copies: 2.2 },
+    data: (length) => [randomWords(length, 2 ** 32, 1), randomWords(length, 2, 2)],
+    compute: (values, flags) => values.compact(flags),
+    check(kept, values, flags) {
+      let next = 0;
+      assertEach(flags, values.length, (i) => !flags[i] || kept[next++] === values[i]);
+      assert.equal(kept.length, next);
+    },
+  }),
+  arrayRow({
+    name: 'sort',
+    target: { ms: 1.708 },
+    compute: (values) => values.sort(),
+    check(sorted, values) {
+      assertEach(sorted, values.length, (i) => i === 0 || sorted[i - 1] <= sorted[i]);
+      assert.equal(fingerprint(sorted), fingerprint(values));
+    },
+  }),
+  arrayRow({
+    name: 'sort by keys',
+    data: (length) => [new Uint32Array(length).map((_, i) => i), randomWords(length, 2 ** 32, 1)],
+    compute: (places, keys) => places.sortBy(keys),
+    check(order, places, keys) {
+      const follows = (a, b) => (keys[a] - keys[b] || a - b) < 0;
+      assertEach(order, places.length, (i) => i === 0 || follows(order[i - 1], order[i]));
+    },
+  }),
+];
