@@ -9,9 +9,10 @@ import { parseArgs } from 'node:util';
 import { createEngine } from 'kiln-gpu';
 import { deviceCopy, openDevice } from './lib/device.mjs';
 import { FRAME_KINDS, makeFrame, SIZES } from './lib/frames.mjs';
+import { startHeater } from './lib/heater.mjs';
 import { measure, wallTime } from './lib/timing.mjs';
 
-const USAGE = `npm run bench -- [--backend auto|gpu|cpu] [--only PATTERN] [--runs N] [--json FILE]
+const USAGE = `npm run bench -- [--backend auto|gpu|cpu] [--only PATTERN] [--runs N] [--json FILE] [--unchecked]
   [--sizes ${Object.keys(SIZES).join(',')},WIDTHxHEIGHT] [--frames ${FRAME_KINDS.join(',')}]`;
 
 const { values: options } = parseArgs({
@@ -21,6 +22,7 @@ const { values: options } = parseArgs({
     sizes: { type: 'string' },
     frames: { type: 'string', default: 'noise' },
     runs: { type: 'string', default: '15' },
+    unchecked: { type: 'boolean' },
     json: { type: 'string' },
     help: { type: 'boolean' },
   },
@@ -36,10 +38,10 @@ async function loadRows(backend) {
   return rows.filter(({ backends }) => backends?.includes(backend) ?? true);
 }
 
-async function timeCopy(device, { data }) {
+async function timeCopy({ device, heater, pixels: { data } }) {
   const spare = device ? undefined : data.slice();
   const copy = device ? deviceCopy(device, data.length) : { run: () => wallTime(() => spare.set(data)) };
-  const timing = await measure(copy.run, Number(options.runs));
+  const timing = await measure(() => copy.run(), Number(options.runs), heater);
   copy.dispose?.();
   return timing;
 }
@@ -49,8 +51,8 @@ async function timeRow(row, context) {
   let timing;
   try {
     trial = await row.prepare(context);
-    timing = await measure(trial.run, Number(options.runs));
-    await trial.check();
+    timing = await measure(trial.run, Number(options.runs), context.heater);
+    if (!options.unchecked) await trial.check();
     return timing;
   } catch (error) {
     process.exitCode = 1;
@@ -70,14 +72,15 @@ async function main() {
   const probe = await createEngine({ backend: options.backend });
   await probe.dispose();
   const device = probe.backend === 'gpu' ? await openDevice() : undefined;
+  const heater = await startHeater(device);
   const kiln = await createEngine({ backend: probe.backend, device, profile: true, memoryBudget: 2 ** 33 });
   let rows = await loadRows(kiln.backend);
   const results = [];
   for (const size of (options.sizes ?? (device ? '8k' : '4k')).split(',')) {
     for (const frame of options.frames.split(',')) {
       const pixels = makeFrame(frame, ...(SIZES[size] ?? size.split('x').map(Number)));
-      const context = { kiln, device, pixels, image: kiln.fromPixels(pixels, { copy: false }) };
-      const copy = await timeCopy(device, pixels);
+      const context = { kiln, device, heater, pixels, image: kiln.fromPixels(pixels, { copy: false }) };
+      const copy = await timeCopy(context);
       console.log(
         `${kiln.description}, ${pixels.width}×${pixels.height} ${frame}: a copy takes ${copy.ms.toFixed(3)} ms`,
       );

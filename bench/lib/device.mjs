@@ -18,7 +18,9 @@ let instance;
 
 /** The device that Kiln and the plain copy share. */
 export async function openDevice() {
-  instance ??= create(['disable-dawn-features=timestamp_quantization']);
+  instance ??= create([
+    'disable-dawn-features=timestamp_quantization,use_vulkan_zero_initialize_workgroup_memory_extension',
+  ]);
   const adapter = await instance.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter?.features.has('timestamp-query')) throw new Error('the GPU benchmark needs an adapter with timestamps');
   return adapter.requestDevice({
@@ -40,13 +42,13 @@ export function deviceCopy(device, size) {
   const entries = frames.map((buffer, binding) => ({ binding, resource: { buffer } }));
   const bindGroup = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
   return {
-    async run() {
+    async run(times = 1) {
       const encoder = device.createCommandEncoder();
       const timestampWrites = { querySet, beginningOfPassWriteIndex: 0, endOfPassWriteIndex: 1 };
       const pass = encoder.beginComputePass({ timestampWrites });
       pass.setPipeline(pipeline);
       pass.setBindGroup(0, bindGroup);
-      pass.dispatchWorkgroups(Math.ceil(size / 16 / 256));
+      for (let i = 0; i < times; i++) pass.dispatchWorkgroups(Math.ceil(size / 16 / 256));
       pass.end();
       encoder.resolveQuerySet(querySet, 0, 2, resolved, 0);
       encoder.copyBufferToBuffer(resolved, 0, readable, 0, 16);

@@ -4,13 +4,17 @@ const FEWEST_RUNS = 3;
 const PATIENCE_MS = 1500;
 
 /** `run` gives one time, in milliseconds. The spread is the distance between the quartiles. */
-export async function measure(run, runs) {
+export async function measure(run, runs, heater) {
   await run();
+  await heater?.warmUp();
   const started = performance.now();
   const hasTime = () => performance.now() - started < PATIENCE_MS;
   for (let i = 1; i < WARM_UPS && hasTime(); i++) await run();
   const times = [];
-  while (times.length < runs && (times.length < FEWEST_RUNS || hasTime())) times.push(await run());
+  while (times.length < runs && (times.length < FEWEST_RUNS || hasTime())) {
+    await heater?.burst();
+    times.push(await run());
+  }
   times.sort((a, b) => a - b);
   const quantile = (part) => times[Math.round(part * (times.length - 1))];
   return { ms: quantile(0.5), spread: quantile(0.75) - quantile(0.25), runs: times.length };

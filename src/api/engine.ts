@@ -9,8 +9,6 @@ import { animationOfFrames, type FrameSource, type FromFramesOptions } from './a
 import type { OpenAnimationOptions } from './animation/opening.js';
 import { KilnArray } from './array.js';
 import { type ArrayData, type ArrayOptions, type ElementTypeOf, nodesOfData } from './array-io.js';
-import type { KernelOptions, KernelResults, KilnKernel } from './custom/kernel.js';
-import { type GpuBufferSource, nodeOfGpuBuffer, nodeOfGpuTexture } from './hand-offs.js';
 import type { VisualSource } from './canvas.js';
 import type { KernelOptions, KernelResults, KilnKernel } from './custom/kernel.js';
 import { type GpuBufferSource, nodeOfGpuBuffer, nodeOfGpuTexture } from './hand-offs.js';

@@ -6,6 +6,13 @@ import { hasGpuDevice, hasNamedDriver, hasVulkanDriver } from './vulkan.js';
 
 const PROBE_TIMEOUT_MS = 20_000;
 
+const UNWANTED_DAWN_FEATURES = [
+  // It rounds timestamps to 65 µs, which is longer than many passes take.
+  'timestamp_quantization',
+  // With it, SwiftShader takes 15 times as long to compile a shader with workgroup memory. Dawn then zeroes in a loop.
+  'use_vulkan_zero_initialize_workgroup_memory_extension',
+];
+
 // Dawn crashes if this is collected while a device is in use. The function below captures it, so it never is.
 let instance: GPU | undefined;
 
@@ -50,8 +57,7 @@ async function requestAdapter(): Promise<GPUAdapter | null> {
   const lendsRuntimeFolder = process.platform === 'linux' && !process.env.XDG_RUNTIME_DIR;
   if (lendsRuntimeFolder) process.env.XDG_RUNTIME_DIR = tmpdir();
   try {
-    // By default timestamps come in steps of 65 µs, which is longer than many passes take.
-    instance ??= create(['disable-dawn-features=timestamp_quantization']);
+    instance ??= create([`disable-dawn-features=${UNWANTED_DAWN_FEATURES.join(',')}`]);
     return await instance.requestAdapter({ powerPreference: 'high-performance' });
   } finally {
     if (lendsRuntimeFolder) delete process.env.XDG_RUNTIME_DIR;
