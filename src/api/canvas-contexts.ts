@@ -6,7 +6,7 @@ import { drawOn, fitted } from '../kernels/draw/draw.js';
 import type { Placement } from '../kernels/draw/placement.js';
 import { type Canvas, elementOf } from './canvas.js';
 import { readPixels } from './pixel-io.js';
-import type { Reading } from './session.js';
+import type { Reading, Session } from './session.js';
 
 /** One picture for one canvas. */
 export interface Drawing {
@@ -22,12 +22,13 @@ export interface Drawing {
 export type Repeat = () => boolean;
 
 /** A canvas keeps the first kind of context that it is asked for, so the GPU backend may have to use a 2D one. */
-export function showOnCanvas(drawing: Drawing, backend: 'gpu' | 'cpu'): Reading<Repeat> {
-  const webgpu = backend === 'gpu' && contextOf<GPUCanvasContext>(drawing.canvas, 'webgpu');
-  if (webgpu) return render(drawing, webgpu);
+export function showOnCanvas({ backend: { device }, settings }: Session, drawing: Drawing): Reading<Repeat> {
+  const webgpu = device && contextOf<GPUCanvasContext>(drawing.canvas, 'webgpu');
+  if (webgpu)
+    return render(drawing, webgpu, Math.min(device.limits.maxStorageBufferBindingSize, settings.memoryBudget / 2));
   const flat = contextOf<CanvasRenderingContext2D>(drawing.canvas, '2d');
   if (flat) return paint(drawing, flat);
-  const usable = backend === 'gpu' ? 'WebGPU or 2D' : '2D';
+  const usable = device ? 'WebGPU or 2D' : '2D';
   throw new KilnError(
     'invalid-parameter',
     `draw: expected a new canvas or a ${usable} one, got one with another context`,
@@ -42,7 +43,11 @@ function contextOf<Context>(canvas: Canvas, kind: string): Context | null {
   }
 }
 
-function render({ canvas, image, size, placement, prepare }: Drawing, context: GPUCanvasContext): Reading<Repeat> {
+function render(
+  { canvas, image, size, placement, prepare }: Drawing,
+  context: GPUCanvasContext,
+  room: number,
+): Reading<Repeat> {
   const format = globalThis.navigator?.gpu?.getPreferredCanvasFormat() ?? 'rgba8unorm';
   let repeat: Repeat;
   const surface = (device: GPUDevice): GPUTexture => {
@@ -59,7 +64,7 @@ function render({ canvas, image, size, placement, prepare }: Drawing, context: G
     repeat = watchForClearing(canvas, device);
     return context.getCurrentTexture();
   };
-  return { targets: [{ node: drawOn(surface, format, image, placement) }], finish: () => repeat };
+  return { targets: [{ node: drawOn({ surface, format, room }, image, placement) }], finish: () => repeat };
 }
 
 const watchers = new WeakMap<Canvas, MutationObserver>();

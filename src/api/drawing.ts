@@ -56,7 +56,7 @@ export function readDrawn(session: Session, image: ImageNode, canvas: unknown, o
 
   history.shown = undefined;
   const turn = ++history.asked;
-  const { targets, finish } = showOnCanvas(drawing, session.backend.kind);
+  const { targets, finish } = showOnCanvas(session, drawing);
   return {
     targets,
     async finish() {

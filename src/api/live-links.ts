@@ -1,7 +1,7 @@
 import { isPlainObject, KilnError, locateErrors, show } from '../core/errors.js';
 import { mark, unmark } from '../graph/cache-keys.js';
 import type { ImageNode, Node } from '../graph/nodes.js';
-import { lowerOperation, operationNamed, type Step } from '../operations/registry.js';
+import { operationNamed, type Step } from '../operations/registry.js';
 import { KilnImage } from './image.js';
 import type { Session } from './session.js';
 
@@ -69,7 +69,7 @@ export class Links {
   }
 
   #link(cause: Link['cause'], image: KilnImage, input?: ImageNode): Link {
-    const own = image.session === this.#session ? image : new KilnImage(this.#session, image.node);
+    const own = image.session === this.#session ? image : new KilnImage(this.#session, image.node, image.metadata);
     return { cause, image: own, marked: worthHolding(image.node, input) };
   }
 }
@@ -96,7 +96,8 @@ function applyStep(image: KilnImage, definition: unknown): KilnImage {
     throw new KilnError('invalid-recipe', `expected a function, or an object with an "op", got ${show(definition)}`);
   }
   const { op, ...parameters } = definition;
-  return image.derive(lowerOperation(image.node, operationNamed(op), parameters));
+  const method = image[operationNamed(op)] as (parameters: unknown) => KilnImage;
+  return method.call(image, parameters);
 }
 
 function doesTheSame(before: StepState, now: StepState): boolean {

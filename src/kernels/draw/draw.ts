@@ -1,8 +1,17 @@
+import { KilnError } from '../../core/errors.js';
 import type { PixelFormat } from '../../core/pixels.js';
-import type { Surface } from '../../graph/gpu-pass.js';
-import { type ImageNode, Input, type Node, type PointwiseNode, wholeNodes } from '../../graph/nodes.js';
+import { areaOf, wholeOf } from '../../core/region.js';
+import { DeviceImage, type Surface } from '../../graph/gpu-pass.js';
+import {
+  type ImageNode,
+  Input,
+  type Node,
+  type PointwiseNode,
+  type ResultNode,
+  wholeNodes,
+} from '../../graph/nodes.js';
 import { runEndingAt } from '../../graph/planner.js';
-import { bufferOf } from '../../graph/types.js';
+import { bufferOf, type ValueType } from '../../graph/types.js';
 import { defineShader } from '../../wgsl/shader.js';
 import { convertFormat } from '../convert/convert.js';
 import { fitsOneShader } from '../pointwise/pointwise.js';
@@ -14,6 +23,8 @@ import levelsWgsl from '../shared/levels.wgsl';
 import drawWgsl from './draw.wgsl';
 import { isOneToOne, type Placement } from './placement.js';
 
+const ONE_PIXEL = wholeOf({ width: 1, height: 1 });
+
 const drawShader = defineShader('draw', (run: { from: PixelFormat; shape: StepShape[] }) => [
   pixelsWgsl,
   levelsWgsl,
@@ -22,8 +33,30 @@ const drawShader = defineShader('draw', (run: { from: PixelFormat; shape: StepSh
   drawWgsl,
 ]);
 
+/** Where a render pass draws. */
+export interface RenderTarget {
+  readonly surface: Surface;
+  readonly format: GPUTextureFormat;
+  /** The most bytes that the pass may read. */
+  readonly room: number;
+}
+
 /** A render pass, for the GPU backend alone. Its node has no value: computing it draws. */
-export function drawOn(surface: Surface, drawsTo: GPUTextureFormat, image: ImageNode, placement: Placement): Node {
+export function drawOn(target: RenderTarget, image: ImageNode, placement: Placement): Node {
+  const direct = renderPass(target, image, placement);
+  const bytes = direct.kernel.inputs.reduce((total, { node }) => total + deviceBytes(node.type), 0);
+  if (bytes <= target.room) return direct;
+  // A render pass cannot run in tiles, but the fitting can.
+  const { covered } = placement;
+  const small = fitted(image, { ...placement, covered: areaOf(covered) > 0 ? covered : ONE_PIXEL });
+  return renderPass(target, small, { covered, origin: [0, 0], stride: [1, 1], box: [1, 1] });
+}
+
+function deviceBytes(type: ValueType): number {
+  return type.kind === 'image' ? new DeviceImage('', wholeOf(type), type.format).byteLength : type.byteLength;
+}
+
+function renderPass({ surface, format }: RenderTarget, image: ImageNode, placement: Placement): ResultNode {
   const [stored, run] = splitLastRun(image);
   const source = new Input(stored);
   const { covered, ...mapping } = placement;
@@ -33,10 +66,11 @@ export function drawOn(surface: Surface, drawsTo: GPUTextureFormat, image: Image
     inputs: [source, ...run.flatMap(({ step }) => step.inputs ?? [])],
     cost: 8 + 4 * run.length,
     gpu(pass) {
-      const shader = { ...drawShader({ from: stored.type.format, shape: shapeOf(run, false) }), drawsTo };
+      const shader = { ...drawShader({ from: stored.type.format, shape: shapeOf(run, false) }), drawsTo: format };
       pass.draw(shader, surface, { ...runBindings(run), source, placement: { ...corners, ...mapping } });
     },
-    cpu: () => Promise.reject(new Error('a render pass needs the GPU backend')),
+    cpu: () =>
+      Promise.reject(new KilnError('needs-gpu', 'draw: the GPU has gone, and the CPU backend needs a new canvas')),
   })[0];
 }
 
