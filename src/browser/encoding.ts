@@ -49,6 +49,6 @@ function isLosslessWebp(bytes: Uint8Array): boolean {
   return false;
 }
 
-export function cannotWrite(what: string): KilnError {
+function cannotWrite(what: string): KilnError {
   return new KilnError('unsupported-format', `this browser cannot write ${what}; every browser writes png and jpeg`);
 }

@@ -1,3 +1,4 @@
+import { throwIfAborted } from '../core/abort.js';
 import { asKilnError, KilnError } from '../core/errors.js';
 import { checkFileSize } from '../formats/file-checks.js';
 
@@ -5,9 +6,9 @@ import { checkFileSize } from '../formats/file-checks.js';
 const DOWNLOAD_GRACE_MS = 60_000;
 
 /** In a browser, a path is a URL. */
-export async function fetchFile(url: string, maxBytes: number): Promise<Uint8Array> {
+export async function fetchFile(url: string, maxBytes: number, signal?: AbortSignal): Promise<Uint8Array> {
   try {
-    const response = await fetch(url);
+    const response = await fetch(url, { signal });
     if (!response.ok) {
       const code = response.status === 404 ? 'file-not-found' : 'read-failed';
       throw new KilnError(code, `cannot read ${url}: the server answered ${response.status}`);
@@ -15,6 +16,7 @@ export async function fetchFile(url: string, maxBytes: number): Promise<Uint8Arr
     checkFileSize(url, Number(response.headers.get('content-length')), maxBytes);
     return new Uint8Array(await response.arrayBuffer());
   } catch (error) {
+    throwIfAborted(signal);
     throw asKilnError(error, 'read-failed', `cannot read ${url}`);
   }
 }

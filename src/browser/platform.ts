@@ -16,4 +16,5 @@ export const browserPlatform: Platform = {
   capture,
   decode,
   encode: async (...args) => (await import('./encoding.js')).encode(...args),
+  encodeAnimation: async (film, format) => (await import('./gif-encoding.js')).encodeAnimation(film, format),
 };
