@@ -58,7 +58,7 @@ describeBrowsers('draw', ({ backend, open }) => {
   });
 
   test('a slider moves a live chain, which the screen shows sharp and blended with the page', async () => {
-    const page = await open({ deviceScaleFactor: 2 });
+    const page = await open();
     await page.evaluate(async (source) => {
       document.body.innerHTML =
         '<canvas width="20" height="10" style="background: blue"></canvas><p><input type="range">';
@@ -105,7 +105,7 @@ describeBrowsers('draw', ({ backend, open }) => {
   });
 
   test('follows the layout, and never changes it', async () => {
-    const page = await open({ deviceScaleFactor: 2, viewport: { width: 100, height: 100 } });
+    const page = await open();
     const sizes = await page.evaluate(async (source) => {
       const image = kiln.fromPixels(imageDataOf(source));
       const canvases = [
@@ -139,6 +139,22 @@ describeBrowsers('draw', ({ backend, open }) => {
       [48, 24, 24, 12],
     ]);
   });
+
+  if (backend === 'gpu')
+    test('draws again after the device is lost', async () => {
+      const page = await open();
+      const shown = await page.evaluate(async (source) => {
+        const engine = await createEngine({ backend: 'gpu' });
+        const canvas = Object.assign(document.createElement('canvas'), { width: 40, height: 20 });
+        const live = engine.live(engine.fromPixels(imageDataOf(source)));
+        await live.draw(canvas);
+        engine.device.destroy();
+        await engine.device.lost;
+        await live.draw(canvas);
+        return shownOn(canvas);
+      }, toPage(SOURCE));
+      expectShown(shown, drawn(IMAGE, [40, 20], [0, 0, 40, 20]));
+    });
 
   test('uses a canvas that has a 2D context, and a failure leaves the last picture', async () => {
     const page = await open();

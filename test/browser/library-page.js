@@ -6,6 +6,7 @@ import { launchChromium, openPage, serve } from './chromium.js';
 const HELPERS = `
   import * as library from '/dist/browser/index.js';
   Object.assign(globalThis, library, {
+    library,
     imageDataOf: ({ width, height, data }) => new ImageData(Uint8ClampedArray.from(data), width, height),
     plain: ({ width, height, data }) => ({ width, height, data: [...data] }),
     shownOn(canvas) {
@@ -28,31 +29,32 @@ export function fromPage({ width, height, data }) {
 /**
  * Declares a suite for a Chromium with WebGPU, and for one without. `define` gets the backend that each should give,
  * the `options` that start it (the adapter is a software one, which `auto` passes over), and two ways to open a page:
- * `visit(url)`, and `open()` for one that has the built library, an engine `kiln`, and its `profiles`.
+ * `visit(url)`, and `open()` for one that has the built library, an engine `kiln`, and its `profiles`. Tests share
+ * that page, which is 100 pixels square at a pixel ratio of 2.
  */
 export function describeBrowsers(name, define) {
   for (const backend of ['gpu', 'cpu']) {
     describe(`${name} (${backend === 'gpu' ? 'with' : 'without'} WebGPU)`, () => {
       const options = backend === 'gpu' ? { backend } : {};
+      const servers = [];
       let browser;
+      let shared;
       beforeAll(async () => {
         browser = await launchChromium({ webgpu: backend === 'gpu' });
       });
-      afterAll(() => browser?.close());
+      afterAll(() => Promise.all([browser, ...servers].map((it) => it?.close())));
 
-      async function visit(url, context) {
-        const page = await openPage(browser, url, context);
+      function watched(page, closes) {
         onTestFinished(async () => {
-          await page.close();
-          expect(page.problems).toEqual([]);
+          if (closes) await page.close();
+          expect(page.problems.splice(0)).toEqual([]);
         });
         return page;
       }
 
-      async function open({ pages, isolated, ...context } = {}) {
-        const server = await serve(ROOT, { pages: { '/index.html': PAGE, ...pages }, isolated });
-        onTestFinished(server.close);
-        const page = await visit(server.url, context);
+      async function start({ pages, isolated, ...context }) {
+        servers.push(await serve(ROOT, { pages: { '/index.html': PAGE, ...pages }, isolated }));
+        const page = await openPage(browser, servers.at(-1).url, context);
         await page.evaluate(async (options) => {
           globalThis.profiles = [];
           globalThis.kiln = await createEngine({ ...options, profile: (profile) => profiles.push(profile) });
@@ -60,6 +62,15 @@ export function describeBrowsers(name, define) {
         return page;
       }
 
+      /** `own` asks for a page of the test's own, with options for `serve` and for the browser's context. */
+      async function open(own) {
+        if (own) return watched(await start(own), true);
+        shared ??= await start({ deviceScaleFactor: 2, viewport: { width: 100, height: 100 } });
+        await shared.evaluate(() => profiles.splice(0) && document.body.replaceChildren());
+        return watched(shared, false);
+      }
+
+      const visit = async (url) => watched(await openPage(browser, url), true);
       define({ backend, options, open, visit });
     });
   }
