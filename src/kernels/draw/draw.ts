@@ -18,6 +18,7 @@ import { fitsOneShader } from '../pointwise/pointwise.js';
 import { runBindings, runWgsl, type StepShape, shapeOf } from '../pointwise/run.js';
 import { Axis } from '../resample/axis.js';
 import { resample } from '../resample/resample.js';
+import coverWgsl from '../shared/cover.wgsl';
 import { imageInput, pixelsWgsl } from '../shared/image.js';
 import levelsWgsl from '../shared/levels.wgsl';
 import drawWgsl from './draw.wgsl';
@@ -30,6 +31,7 @@ const drawShader = defineShader('draw', (run: { from: PixelFormat; shape: StepSh
   levelsWgsl,
   imageInput('source', run.from),
   runWgsl(run.shape),
+  coverWgsl,
   drawWgsl,
 ]);
 
@@ -66,7 +68,12 @@ function renderPass({ surface, format }: RenderTarget, image: ImageNode, placeme
     inputs: [source, ...run.flatMap(({ step }) => step.inputs ?? [])],
     cost: 8 + 4 * run.length,
     gpu(pass) {
-      const shader = { ...drawShader({ from: stored.type.format, shape: shapeOf(run, false) }), drawsTo: format };
+      const userModules = run.flatMap(({ step }) => step.userModule ?? []);
+      const shader = {
+        ...drawShader({ from: stored.type.format, shape: shapeOf(run, false) }),
+        userModules,
+        drawsTo: format,
+      };
       pass.draw(shader, surface, { ...runBindings(run), source, placement: { ...corners, ...mapping } });
     },
     cpu: () =>

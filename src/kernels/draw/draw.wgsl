@@ -14,12 +14,6 @@ struct Placement {
 // A box wider than this is sampled evenly, so that no one thread walks a whole photo and trips the driver's watchdog.
 const MOST_TAPS = 64;
 
-// One triangle that covers the canvas.
-@vertex
-fn corner(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-  return vec4f(select(vec2f(-1), vec2f(3), vec2u(index) == vec2u(1, 2)), 0, 1);
-}
-
 @fragment
 fn main(@builtin(position) fragment: vec4f) -> @location(0) vec4f {
   if (any(fragment.xy < placement.near) || any(fragment.xy > placement.far)) {
