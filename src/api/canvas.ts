@@ -26,7 +26,7 @@ export function isCanvas(value: unknown): value is Canvas {
   return typeof getContext === 'function' && Number.isInteger(width) && Number.isInteger(height);
 }
 
-/** The canvas as a part of a page, where it is one. It may belong to another frame. */
+/** @internal The canvas as a part of a page, where it is one. It may belong to another frame. */
 export function elementOf(canvas: Canvas): HTMLCanvasElement | undefined {
   return 'clientWidth' in canvas ? (canvas as unknown as HTMLCanvasElement) : undefined;
 }

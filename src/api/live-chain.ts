@@ -11,7 +11,11 @@ import type { Session } from './session.js';
 
 export type { StepDefinition };
 
-type ParametersOf<Definition> = Definition extends Step ? Partial<Omit<Definition, 'op'>> : never;
+type KeysOf<Union> = Union extends unknown ? keyof Union : never;
+type ValueOf<Union, Key> = Union extends unknown ? Union[Key & keyof Union] : never;
+
+/** Some parameters of any operation. Which of them a step takes is checked when they are set. */
+type SomeParameters = { [Key in Exclude<KeysOf<Step>, 'op'>]?: ValueOf<Step, Key> | undefined };
 
 /** One step of a live chain. A change that is refused throws, and leaves the chain as it was. */
 export interface LiveStep {
@@ -20,7 +24,7 @@ export interface LiveStep {
   /** A step that is switched off keeps its place and its parameters, and does nothing. */
   enabled: boolean;
   /** Changes the parameters that are named; `undefined` restores a default. A whole step, or a function, replaces it. */
-  set(change: ParametersOf<Step> | StepDefinition): void;
+  set(change: SomeParameters | StepDefinition): void;
   /** Gives it this place in the chain, counted from 0. */
   moveTo(index: number): void;
   remove(): void;

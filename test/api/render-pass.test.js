@@ -44,6 +44,15 @@ test("a pixel function runs in the fragment shader, on the image's positions and
   expect(kiln.lastProfile.passes).toHaveLength(1);
 });
 
+test("a broken pixel function fails at the user's own line, and leaves the last picture", async () => {
+  const image = (await plainEngine()).fromPixels(flat(2, 2, [1, 2, 3, 255]));
+  const canvas = new TextureCanvas(2, 2);
+  await image.draw(canvas);
+  const broken = pixelFunction('fn pixel(c: vec4f, at: vec2i) -> vec4f {\n  return c.rgb;\n}');
+  await expectKilnError(() => image.shade(broken).draw(canvas, { size: 'keep' }), 'shader-error', /line 2\b|:2:/);
+  expect(await canvas.read()).toEqual(flat(2, 2, [1, 2, 3, 255]));
+});
+
 test('a run too long for one shader is stored first', async () => {
   const source = noise(5, 3);
   const steps = Array.from({ length: 33 }, (_, i) => ({ op: 'saturate', amount: i === 32 ? 0 : 1 }));

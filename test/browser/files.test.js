@@ -118,14 +118,14 @@ describeBrowsers('files and other sources', ({ open }) => {
       const again = await kiln.openAnimation(new Blob([bytes]));
       return {
         bytes: [...bytes],
-        second: plain(await again.frame(1).pixels()),
+        second: plain(await (await again.frame(1)).image.pixels()),
         failure: await failureOf(film.encode('webp')),
       };
     }, frames.map(toPage));
     const gif = await (await engineFor('cpu')).openAnimation(Uint8Array.from(bytes));
     expect(gif).toMatchObject({ repeats: 2, delaysMs: [70, 70, 70] });
-    for (const i of [0, 1]) expect(await gif.frame(i).pixels()).toEqual(frames[i]);
-    expectPixels(await gif.frame(2).pixels(), fromPixels(frames[2]), { tolerance: 13 / 255 });
+    for (const i of [0, 1]) expect(await (await gif.frame(i)).image.pixels()).toEqual(frames[i]);
+    expectPixels(await (await gif.frame(2)).image.pixels(), fromPixels(frames[2]), { tolerance: 13 / 255 });
     expect(fromPage(second)).toEqual(frames[1]);
     expect(failure).toMatch(/KilnError unsupported-format .* animated webp/);
   });
