@@ -1,0 +1,74 @@
+// A thread sums the glow on a block of 4×4 pixels. A Gaussian is the product of one across and one down, so a particle
+// costs the block eight exponentials and not sixteen. The lists of a row of tiles follow one another, so the particles
+// within reach are one run for each row, however crowded a tile is: there is no list of its own to overflow.
+
+// The `Glow` of glow.ts.
+struct Glow {
+  background: vec3f,
+  halo: vec3f,
+  core: vec3f,
+  size: vec2f,
+  falloff: vec2f,
+  reach: vec2f,
+  intensity: f32,
+}
+
+var<uniform> glow: Glow;
+var<uniform> tileSize: f32;
+var<uniform> tiles: vec2u;
+var<storage, read> positions: array<vec2f>;
+var<storage, read> counts: array<u32>;
+var<storage, read> offsets: array<u32>;
+
+const STEPS = vec4f(0, 1, 2, 3);
+
+@compute @workgroup_size(WORKGROUP_X, WORKGROUP_Y)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let place = threadAt(id) * vec2u(1, 4);
+  if (!resultHas(place)) {
+    return;
+  }
+  let centre = vec2f(resultPosition(place)) + 0.5;
+  let first = tileAt(centre - glow.reach);
+  let last = tileAt(centre + 3 + glow.reach);
+  // Each column of the matrix is a row of the block.
+  var sums: mat4x4f;
+  for (var row = first.y; row <= last.y; row++) {
+    let lastTile = row * tiles.x + last.x;
+    let end = offsets[lastTile] + counts[lastTile];
+    for (var start = offsets[row * tiles.x + first.x]; start < end; start += BATCH) {
+      sums += sumBatch(centre, start, min(start + BATCH, end));
+    }
+  }
+  @unroll for (var y = 0; y < 4; y++) {
+    let below = place + vec2u(0, u32(y));
+    if (resultHas(below)) {
+      resultStore(below, Quad(colorOf(sums[y].x), colorOf(sums[y].y), colorOf(sums[y].z), colorOf(sums[y].w)));
+    }
+  }
+}
+
+fn tileAt(pixel: vec2f) -> vec2u {
+  return vec2u(clamp(pixel / tileSize, vec2f(), vec2f(tiles - 1)));
+}
+
+fn sumBatch(centre: vec2f, start: u32, end: u32) -> mat4x4f {
+  var sums: mat4x4f;
+  for (var i = start; i < end; i++) {
+    let gap = fma(-positions[i], glow.size, centre) * glow.falloff;
+    let across = gap.x + STEPS * glow.falloff.x;
+    let down = gap.y + STEPS * glow.falloff.y;
+    let weightsAcross = exp2(-across * across);
+    let weightsDown = exp2(-down * down);
+    @unroll for (var y = 0; y < 4; y++) {
+      sums[y] += weightsAcross * weightsDown[y];
+    }
+  }
+  return sums;
+}
+
+fn colorOf(sum: f32) -> vec4f {
+  let g = sum * glow.intensity;
+  let level = min(g, 1);
+  return vec4f(glow.background + glow.halo * g + glow.core * (level * sqrt(level)), 1);
+}

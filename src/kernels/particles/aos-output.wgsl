@@ -1,0 +1,5 @@
+var<storage, read_write> stepped: array<vec4f>;
+
+fn storeParticle(i: u32, position: vec2f, velocity: vec2f) {
+  stepped[i] = vec4f(position, velocity);
+}

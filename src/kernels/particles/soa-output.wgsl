@@ -1,0 +1,6 @@
+var<storage, read_write> stepped: array<vec2f>;
+
+fn storeParticle(i: u32, position: vec2f, velocity: vec2f) {
+  stepped[i] = position;
+  stepped[particleCount + i] = velocity;
+}
