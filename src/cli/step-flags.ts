@@ -25,7 +25,7 @@ export function addStepFlags(command: Command, found: (step: Record<string, unkn
 }
 
 /** Reads `3`, `sigma=3,border=wrap` or `3,border=wrap`. */
-function stepOf({ name, parameters, bare }: OperationInfo, text: string): Record<string, unknown> {
+export function stepOf({ name, parameters, bare }: OperationInfo, text: string): Record<string, unknown> {
   const values = new Map<string, unknown>();
   for (const [i, part] of (text === '' ? [] : text.split(/,\s*(?=[a-z][\w-]*=)/i)).entries()) {
     const [, written, value = part] = /^([a-z][\w-]*)=(.*)$/is.exec(part) ?? [];
