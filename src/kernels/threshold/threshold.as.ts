@@ -1,3 +1,4 @@
+import { levelsOf } from '../shared/levels.as';
 import { lumaOf } from '../shared/luma.as';
 import { BLUE, GREEN, RED } from '../shared/span.as';
 
@@ -6,6 +7,46 @@ export function threshold(_x: i32, _y: i32, count: i32, span: usize, bar: f32): 
     const luma = lumaOf(v128.load(at, RED), v128.load(at, GREEN), v128.load(at, BLUE));
     storeWhiteWhere(at, f32x4.gt(luma, f32x4.splat(bar)));
   }
+}
+
+/** The first level with the greatest variance between the pixels up to it and those above it. */
+export function otsuLevel(result: usize, counts: usize, levels: i32): void {
+  let above: f64 = 0;
+  let sumAbove: f64 = 0;
+  for (let level = 0; level < levels; level++) {
+    const count = load<u32>(counts + 4 * level);
+    above += <f64>count;
+    sumAbove += <f64>count * <f64>level;
+  }
+  let below: f64 = 0;
+  let sumBelow: f64 = 0;
+  let greatest: f64 = 0;
+  store<u32>(result, 0);
+  for (let level = 0; level < levels; level++) {
+    const count = load<u32>(counts + 4 * level);
+    below += <f64>count;
+    above -= <f64>count;
+    sumBelow += <f64>count * <f64>level;
+    sumAbove -= <f64>count * <f64>level;
+    const gap = below * sumAbove - above * sumBelow;
+    const variance = (gap * gap) / max(below * above, 1);
+    if (variance <= greatest) continue;
+    greatest = variance;
+    store<u32>(result, level);
+  }
+}
+
+export function otsu(_x: i32, _y: i32, count: i32, span: usize, level: usize, format: i32): void {
+  const leastWhite = i32x4.splat(1000 * load<i32>(level) + 500);
+  for (let at = span; at < span + count * 4; at += 16) {
+    storeWhiteWhere(at, i32x4.ge_s(lumaThousandths(at, format), leastWhite));
+  }
+}
+
+function lumaThousandths(at: usize, format: i32): v128 {
+  const red = i32x4.mul(levelsOf(v128.load(at, RED), format), i32x4.splat(299));
+  const green = i32x4.mul(levelsOf(v128.load(at, GREEN), format), i32x4.splat(587));
+  return i32x4.add(i32x4.add(red, green), i32x4.mul(levelsOf(v128.load(at, BLUE), format), i32x4.splat(114)));
 }
 
 function storeWhiteWhere(at: usize, isWhite: v128): void {

@@ -1,0 +1,20 @@
+import { choice, number } from '../../core/parameters.js';
+import { stretchLevels } from '../../kernels/auto-levels/auto-levels.js';
+import { defineOperation } from '../operation.js';
+
+export const autoLevels = defineOperation({
+  summary: 'Stretches the levels in use to the whole range.',
+  details:
+    '(c − low) / (high − low), where low and high are the extreme levels that are left when floor(clip × N) of the N ' +
+    'visible pixels are set aside at each end. A channel with one level left is not changed.',
+  parameters: {
+    clip: number(0, 0.49, 'The share of pixels that may become black, and as many white.').default(0.001),
+    mode: choice(
+      ['channels', 'luma'],
+      "channels stretches each apart, which removes a cast; luma stretches all alike, by luma's range.",
+    ).default('channels'),
+  },
+  bare: 'clip',
+  example: {},
+  lower: (image, { clip, mode }) => stretchLevels(image, clip, mode === 'luma'),
+});
