@@ -4,6 +4,7 @@ import { isPlainObject } from '../core/errors.js';
 import { invalidParameter, parseOptions } from '../core/parameters.js';
 import { allFinished } from '../core/turns.js';
 import type { Profile } from '../graph/profile.js';
+import type { KilnLut } from '../operations/inputs.js';
 import type { KilnAnimation } from './animation/animation.js';
 import { animationOfFrames, type FrameSource, type FromFramesOptions } from './animation/from-frames.js';
 import type { OpenAnimationOptions } from './animation/opening.js';
@@ -14,6 +15,7 @@ import type { KernelOptions, KernelResults, KilnKernel } from './custom/kernel.j
 import { type GpuBufferSource, nodeOfGpuBuffer, nodeOfGpuTexture } from './hand-offs.js';
 import { KilnImage } from './image.js';
 import { LiveChain, type StepDefinition } from './live-chain.js';
+import { openLut } from './lut-files.js';
 import { type FileSource, type OpenOptions, openFile } from './opening.js';
 import { type FromPixelsOptions, nodeOfPicture, nodeOfPixels, type PixelSource } from './pixel-io.js';
 import { type Computable, RESULT } from './query.js';
@@ -62,6 +64,11 @@ export class KilnEngine implements AsyncDisposable {
     if (captured) return new KilnImage(this.session, nodeOfPicture(await captured));
     const picture = await openFile(this.session, source as FileSource, options);
     return new KilnImage(this.session, nodeOfPicture(picture), picture.metadata);
+  }
+
+  /** Reads a .cube file, 1D or 3D, for the `lut` operation. */
+  openLut(source: FileSource, options?: Abortable): Promise<KilnLut> {
+    return openLut(this.session, source, options);
   }
 
   fromPixels(pixels: PixelSource, options?: FromPixelsOptions): KilnImage {

@@ -1,6 +1,8 @@
 import { Parameter } from '../core/parameters.js';
 import type { PixelFormat } from '../core/pixels.js';
+import type { ColorTable } from '../formats/cube.js';
 import type { ImageNode } from '../graph/nodes.js';
+import { type Lookup, lookupOf } from '../kernels/lut/lut.js';
 
 /** A `KilnImage`, as this layer sees it. */
 export interface ImageInput {
@@ -21,4 +23,23 @@ export function isImage(value: unknown): value is ImageInput {
 export function anotherImage(doc: string): Parameter<ImageInput, ImageNode> {
   const expected = 'an image from open() or fromPixels()';
   return new Parameter({ kind: 'image', doc, expected }, (input) => (isImage(input) ? input.node : undefined));
+}
+
+/** A colour lookup table, from `openLut`. It belongs to no engine. */
+export class KilnLut {
+  readonly #lookup: Lookup;
+
+  /** @internal */
+  constructor(table: ColorTable) {
+    this.#lookup = lookupOf(table);
+  }
+
+  /** @internal */
+  static lookupIn(value: unknown): Lookup | undefined {
+    return value instanceof KilnLut ? value.#lookup : undefined;
+  }
+}
+
+export function colorTable(doc: string): Parameter<KilnLut, Lookup> {
+  return new Parameter({ kind: 'lut', doc, expected: 'a table from openLut()' }, KilnLut.lookupIn);
 }

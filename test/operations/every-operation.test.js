@@ -29,7 +29,7 @@ describeBackends('against its float64 reference', (kiln) => {
       expect(spec?.cases.length, `a reference for ${name}, with cases`).toBeGreaterThan(0);
       for (const { testCase, i, translucent, width, height } of trialsOf(spec.cases, format)) {
         const made =
-          typeof testCase === 'function' ? testCase({ kiln, width, height, format }) : { parameters: testCase };
+          typeof testCase === 'function' ? await testCase({ kiln, width, height, format }) : { parameters: testCase };
         const { parameters, forReference = parameters } = made;
         const source = noise(width, height, { format, translucent, seed: width + i });
         const pixels = await kiln.fromPixels(source)[name](parameters).pixels();

@@ -121,15 +121,19 @@ export const vibrance = {
     }),
 };
 
+/** A function from a colour and its place to the new red, green and blue. */
+export function vignetteOf({ width, height }, { amount = 0.5, radius = 0.4, feather = 0.6, color = 'black' }) {
+  return (own, x, y) => {
+    const distance = Math.hypot((x + 0.5) / width - 0.5, (y + 0.5) / height - 0.5) / Math.hypot(0.5, 0.5);
+    const t = Math.min(1, Math.max(0, (distance - radius) / feather));
+    const share = amount * t * t * (3 - 2 * t);
+    return NAMED_LEVELS[color].map((level, i) => own[i] * (1 - share) + (level / 255) * share);
+  };
+}
+
 export const vignette = {
   cases: [{}, { amount: 1, radius: 0.2, feather: 0.1, color: 'tan' }],
-  reference: (image, { amount = 0.5, radius = 0.4, feather = 0.6, color = 'black' }) =>
-    mapColors(image, (own, x, y) => {
-      const distance = Math.hypot((x + 0.5) / image.width - 0.5, (y + 0.5) / image.height - 0.5) / Math.hypot(0.5, 0.5);
-      const t = Math.min(1, Math.max(0, (distance - radius) / feather));
-      const share = amount * t * t * (3 - 2 * t);
-      return own.map((c, i) => c * (1 - share) + (NAMED_LEVELS[color][i] / 255) * share);
-    }),
+  reference: (image, parameters) => mapColors(image, vignetteOf(image, parameters)),
 };
 
 export const convert = {
