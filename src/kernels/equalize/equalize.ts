@@ -2,6 +2,8 @@ import { PIXEL_FORMATS } from '../../core/pixels.js';
 import { type BufferNode, type ImageNode, Input, pointwiseNode, wholeNodes } from '../../graph/nodes.js';
 import { constants, defineShader } from '../../wgsl/shader.js';
 import { levelCount } from '../histogram/histogram.js';
+import runningTotalsWgsl from '../shared/running-totals.wgsl';
+import scaleExactlyWgsl from '../shared/scale-exactly.wgsl';
 import { ARRAY_LINE, workgroup } from '../shared/workgroups.js';
 import equalizeWgsl from './equalize.wgsl';
 import equalizeMapWgsl from './equalize-map.wgsl';
@@ -12,6 +14,8 @@ const UNMAPPED = -1;
 const mapShader = defineShader('equalize map', (levels: number) => [
   workgroup(ARRAY_LINE),
   constants({ LEVELS: levels, UNMAPPED }),
+  runningTotalsWgsl,
+  scaleExactlyWgsl,
   equalizeMapWgsl,
 ]);
 
