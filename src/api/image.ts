@@ -1,11 +1,11 @@
 import { invalidParameter } from '../core/parameters.js';
-import { checkPixelCount, type PixelFormat, type Pixels } from '../core/pixels.js';
+import type { PixelFormat, Pixels } from '../core/pixels.js';
 import type { FileFormat } from '../formats/file-formats.js';
 import type { ImageNode } from '../graph/nodes.js';
 import type { PlanReport } from '../graph/report.js';
 import type { ArgumentsOf } from '../operations/operation.js';
-import { lowerSteps, type Recipe } from '../operations/recipe.js';
-import { lowerOperation, OPERATION_NAMES, type Operations, type Step } from '../operations/registry.js';
+import { type ApplyOptions, lowerSteps, type Recipe } from '../operations/recipe.js';
+import { lowerWithin, OPERATION_NAMES, type Operations, type Step } from '../operations/registry.js';
 import { type ArrayQuery, KilnArray } from './array.js';
 import { nodesOfImage, type ToArrayOptions } from './array-images.js';
 import type { Canvas } from './canvas.js';
@@ -48,9 +48,7 @@ export class KilnImage implements Computable<Pixels> {
   static {
     for (const name of OPERATION_NAMES) {
       function method(this: KilnImage, argument?: unknown): KilnImage {
-        const node = lowerOperation(this.node, name, argument);
-        checkPixelCount(name, node.type.width, node.type.height, this.session.settings.maxPixels);
-        return this.derive(node);
+        return this.derive(lowerWithin(this.session, this.node, name, argument));
       }
       Object.defineProperty(KilnImage.prototype, name, { value: method, writable: true, configurable: true });
     }
@@ -81,8 +79,8 @@ export class KilnImage implements Computable<Pixels> {
   }
 
   /** Applies steps that are given as data. */
-  apply(steps: readonly Step[] | Recipe): KilnImage {
-    return this.derive(lowerSteps(this.node, steps));
+  apply(steps: readonly Step[] | Recipe, options?: ApplyOptions): KilnImage {
+    return this.derive(lowerSteps(this.session, this.node, steps, options));
   }
 
   /** Applies an effect that `pixelFunction()` made. Its parameters are uniforms, so new values compile nothing. */

@@ -22,6 +22,8 @@ export interface EngineOptions {
   threads?: number;
   /** The largest image to accept; by default 16,384 × 16,384 pixels. */
   maxPixels?: number;
+  /** The most steps in one list or recipe; by default 10,000. */
+  maxSteps?: number;
   /** Called with each request's plan, before it runs. */
   onPlan?: (plan: PlanReport) => void;
   /** Called with each output of each pass, which is read back for it. The results stay the same. */
@@ -45,6 +47,7 @@ export const ENGINE_OPTIONS = {
   framesInFlight: integer(1, 8, 'Requests under way at once.').default(3),
   threads: integer(1, 256, 'CPU workers.').optional(),
   maxPixels: integer(1, 2 ** 30, 'The largest image.').default(DEFAULT_MAX_PIXELS),
+  maxSteps: integer(1, 2 ** 30, 'The longest recipe.').default(10_000),
   onPlan: listener<'onPlan'>('Gets each plan.').optional(),
   onPassOutput: listener<'onPassOutput'>("Gets each pass's outputs.").optional(),
   onWarning: listener<'onWarning'>('Gets warnings.').default((message) => console.warn(`kiln: ${message}`)),

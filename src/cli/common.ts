@@ -4,6 +4,7 @@ import type { LoadedFile } from '../api/opening.js';
 import { loadFile } from '../api/opening.js';
 import { BACKEND_CHOICES, type EngineOptions } from '../api/options.js';
 import { KilnError } from '../core/errors.js';
+import { parseDecimal } from '../core/text.js';
 import { readWholeStream } from '../node/files.js';
 import { createEngine } from '../node/index.js';
 import { report, UsageError } from './terminal.js';
@@ -34,5 +35,6 @@ export async function loadInput(kiln: KilnEngine, path: string): Promise<LoadedF
 
 /** A flag's text as a number or, where it is none, unchanged, so that the error can show what was typed. */
 export function numberOrText(text: string): number | string {
-  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : text;
+  const value = parseDecimal(text);
+  return Number.isNaN(value) ? text : value;
 }

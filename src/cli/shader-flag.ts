@@ -1,12 +1,10 @@
 import type { Command } from 'commander';
 import { pixelFunction } from '../api/custom/pixel-function.js';
 import { show } from '../core/errors.js';
-import type { ImageNode } from '../graph/nodes.js';
 import { readWholeFile } from '../node/files.js';
 import { numberOrText } from './common.js';
+import type { Link } from './step-options.js';
 import { UsageError } from './terminal.js';
-
-type Link = (image: ImageNode) => ImageNode;
 
 /** Adds `--shader`. `found` is called for each use, in the order of the command line, with a way to load it. */
 export function addShaderFlag(command: Command, found: (load: () => Promise<Link>) => void): void {

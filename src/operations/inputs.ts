@@ -4,6 +4,10 @@ import type { ColorTable } from '../formats/cube.js';
 import type { ImageNode } from '../graph/nodes.js';
 import { type Lookup, lookupOf } from '../kernels/lut/lut.js';
 
+/** The kinds of parameter that JSON cannot hold, and that a recipe gives by name. */
+export const INPUT_KINDS = ['image', 'lut'] as const;
+export type InputKind = (typeof INPUT_KINDS)[number];
+
 /** A `KilnImage`, as this layer sees it. */
 export interface ImageInput {
   /** @internal */
@@ -21,7 +25,7 @@ export function isImage(value: unknown): value is ImageInput {
 
 /** Another image of the same engine. */
 export function anotherImage(doc: string): Parameter<ImageInput, ImageNode> {
-  const expected = 'an image from open() or fromPixels()';
+  const expected = "an image from open() (in a recipe, an input's name; in a flag, a file)";
   return new Parameter({ kind: 'image', doc, expected }, (input) => (isImage(input) ? input.node : undefined));
 }
 
@@ -41,5 +45,6 @@ export class KilnLut {
 }
 
 export function colorTable(doc: string): Parameter<KilnLut, Lookup> {
-  return new Parameter({ kind: 'lut', doc, expected: 'a table from openLut()' }, KilnLut.lookupIn);
+  const expected = "a table from openLut() (in a recipe, an input's name; in a flag, a .cube file)";
+  return new Parameter({ kind: 'lut', doc, expected }, KilnLut.lookupIn);
 }

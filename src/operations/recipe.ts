@@ -1,7 +1,16 @@
-import { isPlainObject, KilnError, locateErrors, reasonOf, show } from '../core/errors.js';
+import { isPlainObject, KilnError, locateErrors, show } from '../core/errors.js';
+import { parseOptions, satisfying } from '../core/parameters.js';
 import { suggest } from '../core/suggest.js';
 import type { ImageNode } from '../graph/nodes.js';
-import { lowerOperation, operationNamed, type Step } from './registry.js';
+import type { ImageInput, InputKind, KilnLut } from './inputs.js';
+import {
+  inputParametersOf,
+  lowerWithin,
+  type OperationName,
+  operationNamed,
+  type Scope,
+  type Step,
+} from './registry.js';
 
 /** A chain of steps in the form that is stored as JSON. */
 export interface Recipe {
@@ -9,46 +18,105 @@ export interface Recipe {
   steps: readonly Step[];
 }
 
-const RECIPE_KEYS = ['version', 'steps'];
-
-/** Reads a recipe's JSON. Its steps' parameters are checked when it is applied. */
-export function parseRecipe(text: string): Recipe {
-  if (typeof text !== 'string') throw invalid(`expected the text of a recipe, got ${show(text)}`);
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(text);
-  } catch (error) {
-    throw invalid(`a recipe must be JSON: ${reasonOf(error)}`);
-  }
-  return { version: 1, steps: stepsOfRecipe(parsed) as Step[] };
+export interface ApplyOptions {
+  /** The images and tables that the steps name. A name is never taken as a path. */
+  inputs?: Readonly<Record<string, ImageInput | KilnLut>>;
 }
 
+/** An image or a table that steps name, and that whoever applies them must supply. */
+export interface InputInfo {
+  readonly name: string;
+  readonly kind: InputKind;
+}
+
+type Inputs = Readonly<Record<string, unknown>>;
+
+const RECIPE_KEYS = ['version', 'steps'];
+
+const APPLY_OPTIONS = {
+  inputs: satisfying<Inputs>('inputs', 'an object of images and tables', 'By name.', isPlainObject).default({}),
+};
+
 /** Adds a list of steps, or a recipe's, to the graph. */
-export function lowerSteps(image: ImageNode, steps: unknown): ImageNode {
+export function lowerSteps(scope: Scope, image: ImageNode, steps: unknown, options?: unknown): ImageNode {
+  const { inputs } = parseOptions('apply', APPLY_OPTIONS, options);
+  const list = stepsOf(steps);
+  const { maxSteps } = scope.settings;
+  if (list.length > maxSteps) {
+    const limit = `the limit of ${maxSteps}, which the maxSteps option raises`;
+    throw new KilnError('too-large', `${list.length} steps are over ${limit}`);
+  }
   let result = image;
-  for (const [i, step] of (Array.isArray(steps) ? steps : stepsOfRecipe(steps)).entries()) {
-    result = locateErrors(`step ${i + 1}`, () => {
-      if (!isPlainObject(step) || !('op' in step)) throw invalid(`expected an object with an "op", got ${show(step)}`);
-      const { op, ...parameters } = step;
-      return lowerOperation(result, operationNamed(op), parameters);
-    });
+  for (const [i, step] of list.entries()) {
+    result = locateErrors(`step ${i + 1}`, () => lowerStep(scope, result, step, inputs));
   }
   return result;
 }
 
-function stepsOfRecipe(recipe: unknown): unknown[] {
-  if (!isPlainObject(recipe)) throw invalid(`a recipe must be { "version": 1, "steps": [...] }, got ${show(recipe)}`);
+export function lowerStep(scope: Scope, image: ImageNode, step: unknown, inputs: Inputs = {}): ImageNode {
+  const { op, parameters } = readStep(step);
+  for (const [key] of inputParametersOf(op)) {
+    const name = parameters[key];
+    if (typeof name !== 'string') continue;
+    if (!Object.hasOwn(inputs, name)) throw missingInput(`${op}: ${key}`, name, Object.keys(inputs));
+    parameters[key] = inputs[name];
+  }
+  return lowerWithin(scope, image, op, parameters);
+}
+
+/** The inputs that steps name, each once, in the order of their first use. */
+export function listInputs(steps: readonly Step[] | Recipe): InputInfo[] {
+  const kinds = new Map<string, InputKind>();
+  for (const [i, step] of stepsOf(steps).entries()) {
+    locateErrors(`step ${i + 1}`, () => {
+      const { op, parameters } = readStep(step);
+      for (const [key, kind] of inputParametersOf(op)) {
+        const name = parameters[key];
+        if (typeof name !== 'string') continue;
+        if ((kinds.get(name) ?? kind) !== kind) throw invalidRecipe(`${show(name)} names both an image and a table`);
+        kinds.set(name, kind);
+      }
+    });
+  }
+  return Array.from(kinds, ([name, kind]) => ({ name, kind }));
+}
+
+function missingInput(subject: string, name: string, supplied: readonly string[]): KilnError {
+  const advice = supplied.length > 0 ? suggest(name, supplied) : 'supply it with apply(steps, { inputs })';
+  return new KilnError('invalid-parameter', `${subject} names the input ${show(name)}, which is missing; ${advice}`);
+}
+
+function readStep(step: unknown): { op: OperationName; parameters: Record<string, unknown> } {
+  if (isPlainObject(step) && 'op' in step) {
+    const { op, ...parameters } = step;
+    return { op: operationNamed(op), parameters };
+  }
+  const misspelt = isPlainObject(step) && Object.keys(step).find((key) => /^op/i.test(key) && key !== 'opacity');
+  const advice = misspelt ? `; write ${show(misspelt)} as "op"` : '';
+  throw invalidRecipe(`expected an object with an "op", got ${show(step)}${advice}`);
+}
+
+function stepsOf(steps: unknown): unknown[] {
+  return Array.isArray(steps) ? steps : stepsOfRecipe(steps);
+}
+
+export function stepsOfRecipe(recipe: unknown): unknown[] {
+  if (!isPlainObject(recipe)) {
+    throw invalidRecipe(`a recipe must be { "version": 1, "steps": [...] }, got ${show(recipe)}`);
+  }
   if ('version' in recipe && recipe.version !== 1) {
     const advice = typeof recipe.version === 'number' && recipe.version > 1 ? '; it needs a newer Kiln' : '';
-    throw invalid(`a recipe's version must be 1, got ${show(recipe.version)}${advice}`);
+    throw invalidRecipe(`a recipe's version must be 1, got ${show(recipe.version)}${advice}`);
   }
   const unknown = Object.keys(recipe).find((key) => !RECIPE_KEYS.includes(key));
-  if (unknown !== undefined) throw invalid(`a recipe has no key ${show(unknown)}; ${suggest(unknown, RECIPE_KEYS)}`);
-  if (!('version' in recipe)) throw invalid('a recipe must have "version": 1');
-  if (!Array.isArray(recipe.steps)) throw invalid(`a recipe's steps must be a list, got ${show(recipe.steps)}`);
+  if (unknown !== undefined) {
+    throw invalidRecipe(`a recipe has no key ${show(unknown)}; ${suggest(unknown, RECIPE_KEYS)}`);
+  }
+  if (!('version' in recipe)) throw invalidRecipe('a recipe must have "version": 1');
+  if (!Array.isArray(recipe.steps)) throw invalidRecipe(`a recipe's steps must be a list, got ${show(recipe.steps)}`);
   return recipe.steps;
 }
 
-function invalid(message: string): KilnError {
+export function invalidRecipe(message: string): KilnError {
   return new KilnError('invalid-recipe', message);
 }

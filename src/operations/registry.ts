@@ -1,15 +1,28 @@
 import { isPlainObject, KilnError, show } from '../core/errors.js';
 import { type ParameterInfo, parseOptions } from '../core/parameters.js';
+import { checkPixelCount } from '../core/pixels.js';
 import { suggest } from '../core/suggest.js';
 import type { ImageNode } from '../graph/nodes.js';
 import * as all from './all.js';
+import { type ImageInput, INPUT_KINDS, type InputKind, isImage, type KilnLut } from './inputs.js';
 import type { Operation, OptionsOf } from './operation.js';
 
 export type Operations = typeof all;
 export type OperationName = keyof Operations;
 
-/** One operation and its parameters, as data. */
-export type Step = { [Name in OperationName]: { op: Name } & OptionsOf<Operations[Name]> }[OperationName];
+type WithNamedInputs<Options> = {
+  [Key in keyof Options]: Options[Key] extends ImageInput | KilnLut ? Options[Key] | string : Options[Key];
+};
+
+/** One operation and its parameters, as data. An image or a table may be given as the name of an input. */
+export type Step = {
+  [Name in OperationName]: { op: Name } & WithNamedInputs<OptionsOf<Operations[Name]>>;
+}[OperationName];
+
+/** An engine's session, as this layer sees it. */
+export interface Scope {
+  readonly settings: { readonly maxPixels: number; readonly maxSteps: number };
+}
 
 /** An operation's declaration, as plain data. */
 export interface OperationInfo {
@@ -46,10 +59,32 @@ export function operationNamed(name: unknown): OperationName {
   );
 }
 
+/** The parameters that take an image or a table. */
+export function inputParametersOf(name: OperationName): [key: string, kind: InputKind][] {
+  return Object.entries(operations[name].parameters).flatMap(([key, { info }]) =>
+    INPUT_KINDS.filter((kind) => kind === info.kind).map((kind): [string, InputKind] => [key, kind]),
+  );
+}
+
 /** Checks `argument`, an object of parameters or a bare first one, and adds the operation to the graph. */
 export function lowerOperation(image: ImageNode, name: OperationName, argument: unknown): ImageNode {
   const operation = operations[name];
-  const isBare = operation.bare !== undefined && argument !== undefined && !isPlainObject(argument);
-  const options = isBare ? { [operation.bare as string]: argument } : argument;
-  return operation.lower(image, parseOptions(name, operation.parameters, options));
+  return operation.lower(image, parseOptions(name, operation.parameters, optionsFor(operation, argument)));
+}
+
+/** The same for a user's step, whose images must be the engine's own, and whose result must be within its limit. */
+export function lowerWithin(scope: Scope, image: ImageNode, name: OperationName, argument: unknown): ImageNode {
+  for (const [key] of inputParametersOf(name)) {
+    const input = (optionsFor(operations[name], argument) as Record<string, unknown> | null | undefined)?.[key];
+    if (!isImage(input) || input.session === scope) continue;
+    const advice = 'open it with this one, or pass its pixels() to fromPixels()';
+    throw new KilnError('invalid-parameter', `${name}: ${key} belongs to another engine; ${advice}`);
+  }
+  const result = lowerOperation(image, name, argument);
+  checkPixelCount(name, result.type.width, result.type.height, scope.settings.maxPixels);
+  return result;
+}
+
+function optionsFor({ bare }: Operation, argument: unknown): unknown {
+  return bare !== undefined && argument !== undefined && !isPlainObject(argument) ? { [bare]: argument } : argument;
 }

@@ -4,29 +4,23 @@ import { decodeFile } from '../../api/opening.js';
 import type { EngineOptions } from '../../api/options.js';
 import { nodeOfPicture } from '../../api/pixel-io.js';
 import type { EncodeOptions } from '../../api/saving.js';
-import { locateErrors, reasonOf, show } from '../../core/errors.js';
+import { reasonOf, show } from '../../core/errors.js';
 import { FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../../formats/file-formats.js';
-import type { ImageNode } from '../../graph/nodes.js';
-import { readWholeFile, refuseExisting } from '../../node/files.js';
-import { lowerSteps, parseRecipe } from '../../operations/recipe.js';
-import { lowerOperation, type OperationName } from '../../operations/registry.js';
+import { refuseExisting } from '../../node/files.js';
 import { backendOption, loadInput, numberOrText, STANDARD_STREAM } from '../common.js';
 import { addInspectionOptions, type InspectionOptions, withInspectedEngine } from '../inspection.js';
 import { addShaderFlag } from '../shader-flag.js';
-import { addStepFlags } from '../step-flags.js';
+import { addStepOptions, type Link, type LinkLoader } from '../step-options.js';
 import { UsageError } from '../terminal.js';
 
 interface ApplyOptions
   extends EncodeOptions,
     InspectionOptions,
-    Pick<EngineOptions, 'backend' | 'maxPixels' | 'maxFileBytes'> {
+    Pick<EngineOptions, 'backend' | 'maxPixels' | 'maxFileBytes' | 'maxSteps'> {
   output: string;
   format?: string;
   overwrite?: boolean;
 }
-
-/** A flag's step or a recipe's steps, ready to add to a graph. */
-type Link = (image: ImageNode) => ImageNode;
 
 const HELP = `
 Steps run in the order written. Each operation is a flag with a bare value or key=value pairs, and "kiln ops" lists them:
@@ -34,14 +28,13 @@ Steps run in the order written. Each operation is a flag with a bare value or ke
   kiln apply in.jpg --saturate 1.4 --gaussian-blur sigma=3,border=mirror --equalize -o out.png`;
 
 export function addApply(program: Command): void {
-  const links: (() => Link | Promise<Link>)[] = [];
+  const loaders: LinkLoader[] = [];
   const command = program
     .command('apply')
     .summary('run steps on an image')
     .usage('<input> [steps] -o <output> [options]')
     .argument('<input>', 'an image file, or - for stdin')
     .requiredOption('-o, --output <path>', 'the file to write, or - for stdout')
-    .option('--recipe <file>', 'steps from a JSON recipe, at this place in the order')
     .option('--format <name>', `${FILE_FORMATS.join(', ')} (default: by the extension, or png on stdout)`)
     .option('--quality <1-100>', 'for JPEG, WebP and AVIF', numberOrText)
     .option('--lossless', 'for WebP and AVIF')
@@ -50,28 +43,18 @@ export function addApply(program: Command): void {
     .option('--keep-metadata', "copy the input's EXIF, XMP and pixel density")
     .option('--max-pixels <count>', 'the largest image to accept', numberOrText)
     .option('--max-file-bytes <count>', 'the largest file to open', numberOrText)
+    .option('--max-steps <count>', 'the longest recipe to accept', numberOrText)
     .option('--overwrite', 'replace the output if it exists')
     .addOption(backendOption())
     .addHelpText('after', HELP)
-    .on('option:recipe', (path: string) => links.push(() => readRecipe(path)))
-    .action(async (input: string, options: ApplyOptions) =>
-      apply(input, await Promise.all(links.map((it) => it())), options),
-    );
+    .action((input: string, options: ApplyOptions) => apply(input, loaders, options));
   addInspectionOptions(command);
-  addShaderFlag(command, (load) => links.push(load));
-  addStepFlags(command, ({ op, ...parameters }) => {
-    links.push(() => (image) => lowerOperation(image, op as OperationName, parameters));
-  });
+  addShaderFlag(command, (load) => loaders.push(load));
+  addStepOptions(command, (load) => loaders.push(load));
 }
 
-async function readRecipe(path: string): Promise<Link> {
-  const text = new TextDecoder().decode(await readWholeFile(path));
-  const recipe = locateErrors(path, () => parseRecipe(text));
-  return (image) => locateErrors(path, () => lowerSteps(image, recipe));
-}
-
-async function apply(input: string, links: readonly Link[], options: ApplyOptions): Promise<void> {
-  const { backend, maxPixels, maxFileBytes, output, overwrite = false } = options;
+async function apply(input: string, loaders: readonly LinkLoader[], options: ApplyOptions): Promise<void> {
+  const { backend, maxPixels, maxFileBytes, maxSteps, output, overwrite = false } = options;
   const { quality, lossless, progressive, background, keepMetadata } = options;
   const encoding = { quality, lossless, progressive, background, keepMetadata };
   const format = outputFormat(options);
@@ -79,7 +62,9 @@ async function apply(input: string, links: readonly Link[], options: ApplyOption
   if (toStdout && process.stdout.isTTY) throw new UsageError('stdout is a terminal; redirect it, or give -o a file');
   if (!toStdout && !overwrite) await refuseExisting(output);
 
-  await withInspectedEngine({ backend, maxPixels, maxFileBytes }, options, async (kiln) => {
+  await withInspectedEngine({ backend, maxPixels, maxFileBytes, maxSteps }, options, async (kiln) => {
+    const links: Link[] = [];
+    for (const load of loaders) links.push(await load(kiln));
     const picture = await decodeFile(kiln.session, await loadInput(kiln, input));
     const image = new KilnImage(
       kiln.session,
