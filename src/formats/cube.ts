@@ -68,7 +68,8 @@ function readLines(text: string, name: string): { header: Header; values: number
   const damaged = (problem: string): KilnError =>
     new KilnError('damaged-file', `${name}, line ${lineNumber}: ${problem}`);
 
-  for (const [, line] of text.matchAll(/([^\r\n#]*)[^\r\n]*(?:\r\n?|\n|$)/g)) {
+  // A comment starts at #, and an old editor's end mark is treated as one.
+  for (const [, line] of text.matchAll(/([^\r\n#\cZ]*)[^\r\n]*(?:\r\n?|\n|$)/g)) {
     lineNumber++;
     const fields = line.trim().split(/\s+/);
     const keyword = /^[a-z]\w{3}/i.test(fields[0]) ? fields[0].toUpperCase() : undefined;
