@@ -1,6 +1,11 @@
-// Four running sums across a workgroup of one row. Every thread must call it.
+// Four running sums across a workgroup of one row. Every thread must call it. Two levels of plain loops need two
+// barriers, where doubling needs sixteen, and barriers are what software drivers are slowest at.
 
-var<workgroup> laneTotals: array<vec4u, WORKGROUP_X>;
+const LANES_PER_GROUP = 16;
+const LANE_GROUPS = WORKGROUP_X / LANES_PER_GROUP;
+
+var<workgroup> laneValues: array<vec4u, WORKGROUP_X>;
+var<workgroup> groupTotals: array<vec4u, LANE_GROUPS>;
 
 struct Totals {
   // Of the threads before this one.
@@ -9,14 +14,19 @@ struct Totals {
 }
 
 fn runningTotals(lane: u32, own: vec4u) -> Totals {
-  var total = own;
-  for (var reach = 1u; reach <= WORKGROUP_X; reach *= 2) {
-    workgroupBarrier();
-    laneTotals[lane] = total;
-    workgroupBarrier();
-    if (lane >= reach) {
-      total += laneTotals[lane - reach];
-    }
+  var totals = Totals();
+  laneValues[lane] = own;
+  workgroupBarrier();
+  for (var earlier = lane - lane % LANES_PER_GROUP; earlier < lane; earlier++) {
+    totals.before += laneValues[earlier];
   }
-  return Totals(total - own, laneTotals[WORKGROUP_X - 1]);
+  if ((lane + 1) % LANES_PER_GROUP == 0) {
+    groupTotals[lane / LANES_PER_GROUP] = totals.before + own;
+  }
+  workgroupBarrier();
+  for (var group = 0u; group < LANE_GROUPS; group++) {
+    totals.before += select(vec4u(), groupTotals[group], group < lane / LANES_PER_GROUP);
+    totals.whole += groupTotals[group];
+  }
+  return totals;
 }

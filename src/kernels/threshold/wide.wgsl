@@ -1,6 +1,8 @@
 // Whole numbers of 224 bits, as 16-bit digits with the lowest first.
 
 const DIGITS = 14;
+// The first factor of a product has at most this many: 80 bits.
+const SHORT_DIGITS = 5;
 alias Wide = array<u32, DIGITS>;
 
 // low + high × 65,536.
@@ -15,17 +17,16 @@ fn wide(low: u32, high: u32) -> Wide {
   return digits;
 }
 
+// With the loops written out, digits live in registers, and the compiler drops those that it knows to be 0.
 fn times(a: Wide, b: Wide) -> Wide {
   var product = Wide();
-  for (var i = 0; i < DIGITS; i++) {
-    if (a[i] == 0) {
-      continue;
-    }
-    var carry = 0u;
-    for (var j = i; j < DIGITS; j++) {
-      let sum = product[j] + a[i] * b[j - i] + carry;
-      product[j] = sum & 0xffff;
-      carry = sum >> 16;
+  @unroll for (var i = 0; i < SHORT_DIGITS; i++) {
+    var sum = 0u;
+    @unroll for (var j = 0; j < DIGITS; j++) {
+      if (j >= i) {
+        sum = (sum >> 16) + product[j] + a[i] * b[j - i];
+        product[j] = sum & 0xffff;
+      }
     }
   }
   return product;
@@ -34,19 +35,18 @@ fn times(a: Wide, b: Wide) -> Wide {
 // `a` must not be less than `b`.
 fn minus(a: Wide, b: Wide) -> Wide {
   var difference = Wide();
-  var borrow = 0u;
-  for (var i = 0; i < DIGITS; i++) {
-    let digit = a[i] - b[i] - borrow;
+  var digit = 0u;
+  @unroll for (var i = 0; i < DIGITS; i++) {
+    digit = a[i] - b[i] - (digit >> 31);
     difference[i] = digit & 0xffff;
-    borrow = digit >> 31;
   }
   return difference;
 }
 
 fn isGreater(a: Wide, b: Wide) -> bool {
-  var top = DIGITS - 1;
-  while (top > 0 && a[top] == b[top]) {
-    top--;
+  var greater = false;
+  @unroll for (var i = 0; i < DIGITS; i++) {
+    greater = select(a[i] > b[i], greater, a[i] == b[i]);
   }
-  return a[top] > b[top];
+  return greater;
 }
