@@ -41,7 +41,7 @@ export interface EncoderSettings {
 export type CodecFormat = Exclude<FileFormat, 'gif' | 'bmp' | 'ppm' | 'pgm'>;
 
 /** All that differs between Node and a browser. An entry point hands one to the engine. */
-export interface Platform extends CpuPlatform, Partial<AnimationCodecs> {
+export interface Platform extends CpuPlatform, AnimationCodecs {
   /** Gives no adapter, and prints nothing, where there is none. */
   findAdapter(options: { software: boolean }): Promise<GPUAdapter | undefined>;
   /** What to do about a missing adapter. */

@@ -11,38 +11,43 @@ import { covers, Player } from './player.js';
 /** Frames that nobody looks at are computed in batches of this many, which bounds the size of a request. */
 const LONGEST_BACKLOG = 4;
 
+/** So many of the latest canvases stay with the backend. Its own limit would be too many of a large one. */
+const MOST_HELD = 6;
+
 /** A frame's canvas. It is drawn on its parent's the first time, and replayed from the file if it is evicted. */
 class Canvas implements CachedNode<ImageType> {
   readonly kind = 'cached';
   readonly pinned = false;
   readonly type: ImageType;
-  // Let go of at first use: otherwise a frame that is kept would keep every frame before it.
-  #pending: { drawing: ImageNode; below: ImageNode | undefined } | undefined;
-  readonly #replay: (canvas: Canvas) => ImageNode;
+  /** Let go of at first use: otherwise a frame that is kept would keep every frame before it. */
+  pending: Drawing | undefined;
+  readonly origin: () => ImageNode;
 
-  constructor(drawing: ImageNode, below: ImageNode | undefined, replay: (canvas: Canvas) => ImageNode) {
-    this.type = drawing.type;
-    this.#pending = { drawing, below };
-    this.#replay = replay;
+  constructor(first: Drawing, originOf: (canvas: Canvas) => ImageNode) {
+    this.type = first.node.type;
+    this.pending = first;
+    this.origin = () => originOf(this);
   }
 
   /** How many canvases, up to this one, have not been computed yet. */
   get backlog(): number {
-    if (!this.#pending) return 0;
-    return 1 + (this.#pending.below instanceof Canvas ? this.#pending.below.backlog : 0);
+    if (!this.pending) return 0;
+    return 1 + (this.pending.below instanceof Canvas ? this.pending.below.backlog : 0);
   }
+}
 
-  origin(): ImageNode {
-    const drawing = this.#pending?.drawing;
-    this.#pending = undefined;
-    return drawing ?? this.#replay(this);
-  }
+interface Drawing {
+  readonly node: ImageNode;
+  /** The canvas that it starts from. */
+  readonly below: ImageNode | undefined;
 }
 
 /** Decodes indices on the host, and leaves the drawing, and the canvas, to the backend. */
 export class GifPlayer extends Player<GifIndex> {
   readonly #session: Session;
   readonly #bytes: Uint8Array;
+  /** Oldest first. */
+  readonly #held = new Set<Canvas>();
   readonly #reportDamage: (damage: string) => void;
 
   constructor(session: Session, bytes: Uint8Array, index: GifIndex, reportDamage: (damage: string) => void) {
@@ -63,7 +68,7 @@ export class GifPlayer extends Player<GifIndex> {
     if (below instanceof Canvas && below.backlog >= LONGEST_BACKLOG) {
       await this.#session.request('frame', () => ({ targets: [{ node: below }], finish() {} }));
     }
-    return new Canvas(this.#drawing(frame, below), below, this.#replay.bind(this, frame));
+    return new Canvas({ node: this.#drawing(frame, below), below }, this.#originOf.bind(this, frame));
   }
 
   protected async toHost(canvas: ImageNode): Promise<ImageNode> {
@@ -71,11 +76,28 @@ export class GifPlayer extends Player<GifIndex> {
     return sourceNode(canvas.type, data);
   }
 
-  #replay(frame: number, canvas: Canvas): ImageNode {
+  #originOf(frame: number, canvas: Canvas): ImageNode {
+    const { node, below } = canvas.pending ?? this.#replay(frame, canvas);
+    canvas.pending = undefined;
+    if (below instanceof Canvas) this.#hold(below);
+    this.#hold(canvas);
+    return node;
+  }
+
+  #replay(frame: number, canvas: Canvas): Drawing {
     const { start, steps } = this.routeTo(frame);
     // Frames that were kept tend to be read in order, and the next can then start from this one.
     this.remember(frame, canvas);
-    return steps.reduce((below, step) => this.#drawing(step, below), start) as ImageNode;
+    return { node: steps.reduce((below, step) => this.#drawing(step, below), start) as ImageNode, below: start };
+  }
+
+  #hold(canvas: Canvas): void {
+    this.#held.delete(canvas);
+    this.#held.add(canvas);
+    if (this.#held.size <= MOST_HELD) return;
+    const [oldest] = this.#held;
+    this.#held.delete(oldest);
+    this.#session.release(oldest);
   }
 
   #drawing(frame: number, below: ImageNode | undefined): ImageNode {

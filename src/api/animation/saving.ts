@@ -4,8 +4,9 @@ import { allocateBytes, bytesOf, viewAs } from '../../core/memory.js';
 import { boolean, choice, integer, invalidParameter, parseOptions, parseParameter } from '../../core/parameters.js';
 import type { Pixels } from '../../core/pixels.js';
 import { areaOf, type Size } from '../../core/region.js';
+import { CAPACITIES } from '../../formats/file-formats.js';
 import { readPixels } from '../pixel-io.js';
-import type { EncoderSettings, Platform } from '../platform.js';
+import type { Platform } from '../platform.js';
 import type { Session } from '../session.js';
 import { ANIMATION_FORMATS, type AnimationFormat, type Film } from './codecs.js';
 import { forEachFrame, type Reel } from './reel.js';
@@ -42,8 +43,6 @@ const SAVE_OPTIONS = {
   overwrite: boolean('Whether to replace a file that exists.').default(true),
 };
 
-const LONGEST_SIDE: Readonly<Record<AnimationFormat, number>> = { gif: 65535, webp: 16383 };
-
 export async function encodeReel(
   session: Session,
   reel: Reel,
@@ -53,8 +52,7 @@ export async function encodeReel(
   session.assertOpen('encode');
   const format = parseParameter('encode', 'format', FORMAT, name);
   const { repeats = reel.repeats, signal, ...settings } = parseOptions('encode', ENCODE_OPTIONS, options);
-  const bytes = await encodeFilm(
-    session.platform,
+  const bytes = await session.platform.encodeAnimation(
     { ...(await shoot(session, reel, format, signal)), repeats },
     format,
     settings,
@@ -82,17 +80,7 @@ export async function encodeStillGif(
 ): Promise<Uint8Array<ArrayBuffer>> {
   const pixels = bytesOf(data.slice());
   roundAlpha(viewAs(Int32Array, pixels));
-  return encodeFilm(platform, { width, height, data: pixels, delaysMs: [0], repeats: 0 }, 'gif', {});
-}
-
-function encodeFilm(
-  platform: Platform,
-  film: Film,
-  format: AnimationFormat,
-  settings: EncoderSettings,
-): Promise<Uint8Array<ArrayBuffer>> {
-  if (platform.encodeAnimation) return platform.encodeAnimation(film, format, settings);
-  throw new KilnError('unsupported-format', 'encode: this platform cannot write animations');
+  return platform.encodeAnimation({ width, height, data: pixels, delaysMs: [0], repeats: 0 }, 'gif', {});
 }
 
 export function animationFormatOf(path: string): AnimationFormat | undefined {
@@ -124,10 +112,11 @@ async function shoot(
 
 export function checkFilmSize({ settings }: Session, size: Size, frameCount: number, format: AnimationFormat): void {
   const { width, height } = size;
+  const { longestSide } = CAPACITIES[format];
   const refuse = (reason: string): never => {
     throw new KilnError('too-large', `cannot write ${frameCount} frames of ${width}×${height} as ${format}: ${reason}`);
   };
-  if (Math.max(width, height) > LONGEST_SIDE[format]) refuse(`a side may be at most ${LONGEST_SIDE[format]} pixels`);
+  if (Math.max(width, height) > longestSide) refuse(`a side may be at most ${longestSide} pixels`);
   if (areaOf(size) * frameCount > settings.maxPixels) {
     const advice = 'resize or trim it, or raise the maxPixels option';
     refuse(`the encoder takes all frames at once, up to ${settings.maxPixels} pixels; ${advice}`);
