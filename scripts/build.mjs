@@ -6,7 +6,7 @@ import * as esbuild from 'esbuild';
 import { buildBrowser } from './lib/build-browser.mjs';
 import { filesUnder, fingerprint, isFresh, markFresh, root } from './lib/project.mjs';
 
-const ENTRY_POINTS = ['node/index', 'cli/main', 'samples/landscape'];
+const ENTRY_POINTS = ['node/index', 'cli/main', 'scene/index', 'samples/landscape'];
 /** Where the tasks' memory starts: HEAP_START in src/cpu/task.ts. */
 const STATIC_PAGES = 4;
 

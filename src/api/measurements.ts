@@ -91,7 +91,7 @@ export function queryStats(session: Session, image: ImageNode): ArrayQuery<Stats
   );
 }
 
-function readStats(image: ImageNode, node: BufferNode): Reading<Stats> {
+export function readStats(image: ImageNode, node: BufferNode): Reading<Stats> {
   const into = new Uint8Array(node.type.byteLength);
   const scale = FULL_SCALE[image.type.format];
   // An extreme is a stored level, so it can be given exactly.

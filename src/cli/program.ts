@@ -6,10 +6,11 @@ import { addDevices } from './commands/devices.js';
 import { addDoctor } from './commands/doctor.js';
 import { addInfo } from './commands/info.js';
 import { addOps } from './commands/ops.js';
+import { addScene } from './commands/scene.js';
 import { suggestFlag } from './step-flags.js';
 import { ExitCode, report, UsageError } from './terminal.js';
 
-const COMMANDS = [addApply, addInfo, addOps, addDevices, addDoctor];
+const COMMANDS = [addApply, addScene, addInfo, addOps, addDevices, addDoctor];
 
 const USAGE_CODES = new Set<KilnError['code']>(['invalid-parameter', 'unknown-operation', 'invalid-recipe']);
 

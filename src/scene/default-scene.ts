@@ -1,11 +1,12 @@
 import { KilnArray } from '../api/array.js';
 import type { KilnEngine } from '../api/engine.js';
 import { KilnImage } from '../api/image.js';
-import type { Stats } from '../api/measurements.js';
+import { readStats, type Stats } from '../api/measurements.js';
 import type { Pixels } from '../core/pixels.js';
 import type { Size } from '../core/region.js';
 import type { ImageNode } from '../graph/nodes.js';
 import type { ParticleLayout } from '../kernels/particles/layout.js';
+import { measureMoments } from '../kernels/stats/stats.js';
 import type { Camera } from './camera.js';
 import { BLUR, CAMERA, checker, FRAME_STEP, GLOW_SIGMA, PREFIX_INPUT, QUAD, spiral } from './default-data.js';
 import { createMesh, type Mesh } from './mesh.js';
@@ -62,10 +63,11 @@ export class DefaultScene {
     const bins = this.#particles.bin({ width, height });
     const lists = [bins.counts, bins.offsets, bins.indices].map(({ nodes }) => nodes.elements);
     const [heatMap, counts] = asOnePass('tile_bin_particles', [bins.heatMap.node, ...lists]);
+    const moments = renamed('reduce_luminance', measureMoments(this.#reference.node));
     // Passes are planned in the order of their results.
     return this.#kiln.run({
       reference: this.#reference.pixels({ into: spare?.reference.data }),
-      stats: this.#reference.stats(),
+      stats: session.request('stats', () => readStats(this.#reference.node, moments)),
       blur: this.#blur.pixels({ into: spare?.blur.data }),
       prefix: this.#prefix,
       step,
