@@ -1,12 +1,13 @@
 // What the tests need from the system, beyond npm's packages.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { root, run } from './project.mjs';
 
 const SWIFTSHADER = '/usr/lib/chromium/vk_swiftshader_icd.json';
 
 /** Installs Debian packages as root, and otherwise stops with the command that does. */
-export function installPackages(packages, purpose) {
+function installPackages(packages, purpose) {
   const install = ['install', '-y', '--no-install-recommends', ...packages];
   if (process.getuid?.() !== 0 || !existsSync('/etc/debian_version')) {
     console.error(`The tests need ${purpose}. On Debian, this installs it:\n\n  sudo apt-get ${install.join(' ')}\n`);
@@ -29,4 +30,11 @@ export function environmentWithAdapter() {
   const env = { ...process.env, VK_ICD_FILENAMES: SWIFTSHADER, VK_DRIVER_FILES: SWIFTSHADER };
   if (!hasAdapter(env)) installPackages(['chromium', 'libvulkan1'], 'a WebGPU adapter, or a software driver');
   return env;
+}
+
+/** Installs the Debian package of the same name, unless one of `commands` is on the PATH. */
+export function ensureProgram(commands, purpose) {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  if (commands.some((command) => folders.some((folder) => existsSync(join(folder, command))))) return;
+  installPackages([commands[0]], purpose);
 }

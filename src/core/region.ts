@@ -36,10 +36,10 @@ export function clip(region: Region, size: Size): Region {
 }
 
 /** Covers an image with tiles, row by row. */
-export function tilesOf(image: Size, tile: Size): Region[] {
+export function tilesOf(image: Size, { width, height }: Size): Region[] {
   const tiles: Region[] = [];
-  for (let y = 0; y < image.height; y += tile.height) {
-    for (let x = 0; x < image.width; x += tile.width) tiles.push(clip({ ...tile, x, y }, image));
+  for (let y = 0; y < image.height; y += height) {
+    for (let x = 0; x < image.width; x += width) tiles.push(clip({ x, y, width, height }, image));
   }
   return tiles;
 }

@@ -1,17 +1,17 @@
 import { throwIfAborted } from '../core/abort.js';
 import { asKilnError } from '../core/errors.js';
-import { type Region, tilesOf, wholeOf } from '../core/region.js';
+import { areaOf, type Region, tilesOf, wholeOf } from '../core/region.js';
 import { Turns } from '../core/turns.js';
 import type { Backend, PlanMaker } from '../graph/backend.js';
 import { HostPool } from '../graph/host-pool.js';
 import { HostValues } from '../graph/host-values.js';
 import type { WholeKernel } from '../graph/kernel.js';
 import type { CachedNode } from '../graph/nodes.js';
-import { type Pass, valuesOf } from '../graph/plan.js';
+import type { Pass } from '../graph/plan.js';
 import { markPhase, type Profile, startProfile } from '../graph/profile.js';
 import { type PassReport, reportPass } from '../graph/report.js';
 import { extentOf, type Stage, stagesOf } from '../graph/stages.js';
-import { ValueCache } from '../graph/value-cache.js';
+import { HeldValues } from './held-values.js';
 import { type CpuPlatform, Scheduler, SMALL_WORK } from './scheduler.js';
 import { TaskBuilder } from './task-builder.js';
 import { chooseTileSize, measureTile } from './tile-size.js';
@@ -25,8 +25,7 @@ export class CpuBackend implements Backend {
   readonly #scheduler: Scheduler;
   readonly #turns = new Turns();
   readonly #pool = new HostPool();
-  // A cached value may be a source's memory or another node's, so it is left to the collector and not to the pool.
-  #cache = new ValueCache<Uint8Array>(() => {});
+  #cache = new HeldValues(this.#pool);
 
   readonly #isHeld = (node: CachedNode): boolean => this.#cache.get(node) !== undefined;
 
@@ -80,7 +79,7 @@ export class CpuBackend implements Backend {
     return this.#turns.take(() => {
       this.#scheduler.dispose();
       this.#pool.clear();
-      this.#cache = new ValueCache(() => {});
+      this.#cache = new HeldValues(this.#pool);
     });
   }
 
@@ -105,20 +104,22 @@ export class CpuBackend implements Backend {
       profile.passes.push({ name, startMs, ms: profile.waitMs - startMs });
     }
 
-    for (const value of valuesOf(plan)) for (const node of value.cacheAs) this.#cache.set(node, values.of(value));
     values.finish();
+    this.#cache.add(plan, values);
     markPhase(profile, 'wait');
     return profile;
   }
 
   #tilesOf(stage: Stage): Region[] {
-    const extent = extentOf(stage);
-    return tilesOf(extent, workOf(stage) <= SMALL_WORK ? extent : chooseTileSize(stage, this.#scheduler.threads));
+    const { x, y, ...size } = smallChangeOf(stage) ?? wholeOf(extentOf(stage));
+    const tiles = tilesOf(size, workOf(stage) <= SMALL_WORK ? size : chooseTileSize(stage, this.#scheduler.threads));
+    return tiles.map((tile) => ({ ...tile, x: x + tile.x, y: y + tile.y }));
   }
 
   async #runTiles(stage: Stage, values: HostValues, signal: AbortSignal | undefined): Promise<void> {
     const tiles = this.#tilesOf(stage);
-    const { kernel, outputs } = stage[stage.length - 1];
+    const { kernel, inputs, outputs } = stage[stage.length - 1];
+    if (smallChangeOf(stage)) values.of(outputs[0]).set(values.of(inputs[0]));
     const parts = kernel.kind === 'fold' ? tiles.map(() => new Uint8Array(kernel.outputs[0].byteLength)) : [];
     await this.#scheduler.run(tiles.length, workOf(stage), signal, (i) =>
       new TileTask(stage, tiles[i], values, parts[i]).build(),
@@ -151,5 +152,12 @@ export class CpuBackend implements Backend {
 }
 
 function workOf(stage: Stage): number {
-  return measureTile(stage, wholeOf(extentOf(stage))).work;
+  return measureTile(stage, smallChangeOf(stage) ?? wholeOf(extentOf(stage))).work;
+}
+
+/** Where a lone pass changes little of its input, one copy does the rest sooner than tiles would. */
+function smallChangeOf(stage: Stage): Region | undefined {
+  const { kernel } = stage[0];
+  const changes = stage.length === 1 && kernel.kind === 'tile' ? kernel.changes : undefined;
+  return changes && areaOf(changes) > 0 && areaOf(changes) < 0.6 * areaOf(extentOf(stage)) ? changes : undefined;
 }

@@ -94,7 +94,7 @@ export class TileTask extends TaskBuilder implements CpuTile {
     const { data, pitch, region, type } = view;
     const format = PIXEL_FORMATS.indexOf(type.format);
     const header = Int32Array.of(data, pitch, region.x, region.y, region.width, region.height, format, +type.opaque);
-    return { ...view, address: this.read(header) };
+    return { address: this.read(header), data, pitch, region, type };
   }
 }
 

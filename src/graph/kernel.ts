@@ -1,3 +1,4 @@
+import type { Region } from '../core/region.js';
 import type { CpuPass, CpuTile } from './cpu-pass.js';
 import type { GpuPass } from './gpu-pass.js';
 import type { Input } from './nodes.js';
@@ -19,6 +20,8 @@ interface KernelBase {
 export interface TileKernel extends KernelBase {
   readonly kind: 'tile';
   readonly outputs: readonly [ImageType];
+  /** A promise that outside this part of the image, the result is the first input, in the same size and format. */
+  readonly changes?: Region;
   cpu(tile: CpuTile): void;
 }
 

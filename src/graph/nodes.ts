@@ -80,11 +80,11 @@ export function pointwiseNode(
 }
 
 export function tileNode(type: ImageType, kernel: Omit<TileKernel, 'kind' | 'outputs'>): ImageNode {
-  return { kind: 'result', type, kernel: { ...kernel, kind: 'tile', outputs: [type] }, index: 0 };
+  return { kind: 'result', type, kernel: { kind: 'tile', outputs: [type], ...kernel }, index: 0 };
 }
 
 export function foldNode(type: BufferType, kernel: Omit<FoldKernel, 'kind' | 'outputs'>): BufferNode {
-  return { kind: 'result', type, kernel: { ...kernel, kind: 'fold', outputs: [type] }, index: 0 };
+  return { kind: 'result', type, kernel: { kind: 'fold', outputs: [type], ...kernel }, index: 0 };
 }
 
 /** One node for each output. */
@@ -92,7 +92,7 @@ export function wholeNodes<const Types extends readonly ValueType[]>(
   outputs: Types,
   definition: Omit<WholeKernel, 'kind' | 'outputs'>,
 ): { [K in keyof Types]: ResultNode<Types[K]> } {
-  const kernel: WholeKernel = { ...definition, kind: 'whole', outputs };
+  const kernel: WholeKernel = { kind: 'whole', outputs, ...definition };
   const nodes = outputs.map((type, index): ResultNode => ({ kind: 'result', type, kernel, index }));
   return nodes as { [K in keyof Types]: ResultNode<Types[K]> };
 }

@@ -49,6 +49,7 @@ export function drawPatch(canvas: Size, backdrop: Backdrop | undefined, patch: P
     name: 'patch',
     inputs: below ? [below, indices] : [indices],
     cost: 1,
+    changes: below && boundsOf(drawn, cleared),
     gpu(pass) {
       pass.dispatch(patchShader(), threadPerQuad(pass.result.region), {
         // With nothing below, all of it counts as cleared, so any image can fill the binding.
@@ -79,6 +80,14 @@ function indexImage({ region, indices }: Patch): ImageNode {
 function overlap(region: Region, tile: Region): Region {
   const part = clip({ ...region, x: region.x - tile.x, y: region.y - tile.y }, tile);
   return { ...part, x: part.x + tile.x, y: part.y + tile.y };
+}
+
+function boundsOf(first: Region, second: Region): Region {
+  if (areaOf(first) === 0 || areaOf(second) === 0) return areaOf(first) > 0 ? first : second;
+  const [x, y] = [Math.min(first.x, second.x), Math.min(first.y, second.y)];
+  const right = Math.max(first.x + first.width, second.x + second.width);
+  const bottom = Math.max(first.y + first.height, second.y + second.height);
+  return { x, y, width: right - x, height: bottom - y };
 }
 
 function fieldsOf({ x, y, width, height }: Region): number[] {

@@ -1,0 +1,43 @@
+import type { HostAllocator, HostValues } from '../graph/host-values.js';
+import type { CachedNode } from '../graph/nodes.js';
+import { type Plan, valuesOf } from '../graph/plan.js';
+import { ValueCache } from '../graph/value-cache.js';
+
+/** The CPU backend's cache. Memory that came from the pool goes back to it, so a stream of frames allocates nothing. */
+export class HeldValues {
+  readonly #cache: ValueCache<Uint8Array>;
+  /** How many nodes hold each piece of pooled memory. A source's own memory has no count. */
+  readonly #holders = new WeakMap<Uint8Array, number>();
+
+  constructor(pool: HostAllocator) {
+    this.#cache = new ValueCache((bytes) => {
+      if (this.#count(bytes, -1) === 0) pool.give(bytes);
+    });
+  }
+
+  get(node: CachedNode): Uint8Array | undefined {
+    return this.#cache.get(node);
+  }
+
+  delete(node: CachedNode): void {
+    this.#cache.delete(node);
+  }
+
+  /** Takes over what a finished plan is to cache. */
+  add(plan: Plan, values: HostValues): void {
+    const cached = valuesOf(plan).filter(({ cacheAs }) => cacheAs.length > 0);
+    // All are counted first, since adding one may evict another.
+    for (const value of cached) {
+      if (!value.source && !value.held) this.#holders.set(values.of(value), 0);
+      this.#count(values.of(value), value.cacheAs.length);
+    }
+    for (const value of cached) for (const node of value.cacheAs) this.#cache.set(node, values.of(value));
+  }
+
+  #count(bytes: Uint8Array, change: number): number | undefined {
+    const holders = this.#holders.get(bytes);
+    if (holders === undefined) return undefined;
+    this.#holders.set(bytes, holders + change);
+    return holders + change;
+  }
+}
