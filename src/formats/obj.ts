@@ -1,5 +1,7 @@
 import { KilnError, show } from '../core/errors.js';
+import { bytesOf } from '../core/memory.js';
 import { invalidParameter } from '../core/parameters.js';
+import { decodeText, parseDecimal } from '../core/text.js';
 import { triangulate } from './polygon.js';
 
 /** A mesh as `parseObj` gives it, and as `createMesh` takes it. */
@@ -18,11 +20,6 @@ const SKIPPED = new Set(
   bevel c_interp d_interp lod shadow_obj trace_obj ctech stech call csh bsp bzp cdc cdp res`.split(/\s+/),
 );
 
-const BYTE_ORDER_MARKS = new Map([
-  [0xfffe, 'utf-16le'],
-  [0xfeff, 'utf-16be'],
-]);
-const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 /** How C libraries print a value that is not finite. Exporters leave such normals on faces with no area. */
 const NOT_FINITE = /^[+-]?(nan(\(\w*\))?|inf(inity)?|1\.#\w+)$/i;
 const CORNER = /^([+-]?\d+)(?:\/([+-]?\d+)?(?:\/([+-]?\d+)?)?)?$/;
@@ -43,7 +40,7 @@ type Corner = readonly number[];
  */
 export function parseObj(source: string | Uint8Array | ArrayBuffer, name = 'the OBJ data'): ObjMesh {
   const reader = new ObjReader(name);
-  const lines = textOf(source).split(/\r\n?|\n/);
+  const lines = textOf(source, name).split(/\r\n?|\n/);
   for (let i = 0; i < lines.length; i++) {
     const lineNumber = i + 1;
     const words = wordsOf(lines[i]);
@@ -58,18 +55,11 @@ export function parseObj(source: string | Uint8Array | ArrayBuffer, name = 'the 
   return reader.finish();
 }
 
-function textOf(source: unknown): string {
+function textOf(source: unknown, name: string): string {
   if (typeof source === 'string') return source;
-  if (!ArrayBuffer.isView(source) && !(source instanceof ArrayBuffer)) {
-    throw invalidParameter('parseObj', 'the source', 'the text or bytes of a file', source);
-  }
-  const bytes = source instanceof ArrayBuffer ? new Uint8Array(source) : (source as Uint8Array);
-  const encoding = BYTE_ORDER_MARKS.get((bytes[0] << 8) | bytes[1]);
-  try {
-    return new TextDecoder(encoding).decode(bytes);
-  } catch (error) {
-    throw new KilnError('too-large', 'parseObj: the file is too long to read as text', { cause: error });
-  }
+  if (ArrayBuffer.isView(source)) return decodeText(bytesOf(source), name);
+  if (source instanceof ArrayBuffer) return decodeText(new Uint8Array(source), name);
+  throw invalidParameter('parseObj', 'the source', 'the text or bytes of a file', source);
 }
 
 function wordsOf(line: string): string[] {
@@ -111,7 +101,8 @@ class ObjReader {
     const { keyword, fewest, size } = LISTS[list];
     if (words.length < fewest) throw this.#broken(line, `${fewest} or more numbers after ${keyword}`, words.length);
     const numbers = words.map((word) => {
-      if (NUMBER.test(word) && Number.isFinite(Math.fround(Number(word)))) return Number(word);
+      const value = Math.fround(parseDecimal(word));
+      if (Number.isFinite(value)) return value;
       if (keyword !== 'v' && NOT_FINITE.test(word)) return 0;
       throw this.#broken(line, 'a finite number', show(word));
     });
