@@ -173,8 +173,9 @@ function normalOf(ray: Ray, vertices: usize, direction: v128): v128 {
 }
 
 function sampleTexture(texture: View, uv: v128, bilinear: bool, spare: usize): v128 {
-  const x = repeat(xOf(uv)) * <f32>texture.width;
-  const y = repeat(yOf(uv)) * <f32>texture.height;
+  const nudge: f32 = bilinear ? 0 : 1e-6;
+  const x = (repeat(xOf(uv)) + nudge) * <f32>texture.width;
+  const y = (repeat(yOf(uv)) + nudge) * <f32>texture.height;
   if (!bilinear) return texel(texture, min(<i32>x, texture.width - 1), min(<i32>y, texture.height - 1), spare);
   const left = <i32>floor(x - 0.5);
   const low = <i32>floor(y - 0.5);

@@ -69,12 +69,13 @@ fn faceNormal(triangle: u32, direction: vec3f) -> vec3f {
 fn sampleTexture(uv: vec2f) -> vec3f {
   let inside = select(fract(uv), saturate(uv), abs(uv - 0.5) < vec2f(0.500001));
   let size = textureView.size;
-  let place = inside * vec2f(size);
   if (!BILINEAR) {
-    return texel(min(vec2i(place), size - 1));
+    // Without the nudge, rounding would speckle a row of pixels that runs along the edge between two texels.
+    return texel(min(vec2i((inside + 1e-6) * vec2f(size)), size - 1));
   }
-  let corner = vec2i(floor(place - 0.5));
-  let share = fract(place - 0.5);
+  let place = inside * vec2f(size) - 0.5;
+  let corner = vec2i(floor(place));
+  let share = fract(place);
   let below = mix(texel(corner), texel(corner + vec2i(1, 0)), share.x);
   let above = mix(texel(corner + vec2i(0, 1)), texel(corner + vec2i(1, 1)), share.x);
   return mix(below, above, share.y);
