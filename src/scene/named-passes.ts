@@ -17,7 +17,10 @@ export function renamed<Type extends ValueType>(name: string, node: Node<Type>):
 export function asOnePass<const Nodes extends readonly Node[]>(name: string, nodes: Nodes): Nodes {
   const results = nodes as readonly Node[] as readonly ResultNode[];
   const kernels = [...kernelsBehind(results)];
-  const inputs = kernels.flatMap((kernel) => kernel.inputs.filter(({ node }) => node.kind !== 'result'));
+  const stored = kernels
+    .flatMap(({ inputs }) => inputs.map(({ node }) => node))
+    .filter(({ kind }) => kind !== 'result');
+  const inputs = [...new Set(stored)].map((node) => new Input(node));
 
   /** Gives each kernel's outputs a place, and then finds any input's. */
   function placeValues<Place>(
@@ -31,8 +34,10 @@ export function asOnePass<const Nodes extends readonly Node[]>(name: string, nod
       kernels.map((kernel) => [kernel, kernel.outputs.map((type, i) => placeFor(kernel, type, i))]),
     );
     const outputsOf = (kernel: Kernel): Place[] => places.get(kernel) as Place[];
-    const placeOf = (input: Input): Place =>
-      input.node.kind === 'result' ? outputsOf(input.node.kernel)[input.node.index] : outside(input);
+    const placeOf = ({ node }: Input): Place =>
+      node.kind === 'result'
+        ? outputsOf(node.kernel)[node.index]
+        : outside(inputs.find((it) => it.node === node) as Input);
     return { outputsOf, placeOf };
   }
 
