@@ -85,7 +85,7 @@ export class Particles implements Disposable {
 
   /**
    * Moves the particles on. Later calls see the result at once, so the promise need not be awaited; given to
-   * `kiln.run`, it shares a submission with the frame's other results. A step that fails is taken back.
+   * `kiln.run`, it shares a submission with the frame's other results. If the latest step fails, it is taken back.
    */
   step(options: StepOptions): Promise<void> {
     const motion = motionOf(options);
