@@ -1,54 +1,70 @@
 import type { Command } from 'commander';
-import { KilnImage } from '../../api/image.js';
+import { readAnimation } from '../../api/animation/opening.js';
+import { shownDelay } from '../../api/animation/timing.js';
 import type { Histogram, Stats } from '../../api/measurements.js';
-import { decodeFile } from '../../api/opening.js';
 import type { EngineOptions } from '../../api/options.js';
-import { nodeOfPicture } from '../../api/pixel-io.js';
 import { formatBytes } from '../../core/memory.js';
+import { isOpaque } from '../../core/pixels.js';
+import type { AnimationIndex } from '../../formats/animation-index.js';
+import { type AnimationFlags, addReadingFlags } from '../animation-steps.js';
 import { backendOption, loadInput, withEngine } from '../common.js';
 import { print, printable, printJson, table } from '../terminal.js';
+
+interface InfoOptions extends AnimationFlags, Pick<EngineOptions, 'backend'> {
+  json?: boolean;
+}
 
 const BARS = ' ▁▂▃▄▅▆▇█';
 const CHART_COLUMNS = 64;
 const CHART_LINES = 3;
 
 export function addInfo(program: Command): void {
-  program
+  const command = program
     .command('info')
-    .description("show an image's size, format, statistics and histogram")
+    .description("show an image's size, format, statistics and histogram, and an animation's frames")
     .argument('<input>', 'an image file, or - for stdin')
-    .option('--json', 'print JSON')
-    .addOption(backendOption())
-    .action(info);
+    .option('--json', 'print JSON');
+  addReadingFlags(command).addOption(backendOption()).action(info);
 }
 
-function info(input: string, { backend, json }: { backend: EngineOptions['backend']; json?: boolean }): Promise<void> {
+function info(input: string, { backend, json, strict, maxTotalPixels }: InfoOptions): Promise<void> {
   return withEngine({ backend }, async (kiln) => {
     const file = await loadInput(kiln, input);
-    const picture = await decodeFile(kiln.session, file);
-    const image = new KilnImage(kiln.session, nodeOfPicture(picture));
+    const { animation, format, index } = await readAnimation(kiln.session, file, { strict, maxTotalPixels });
+    const { image } = await animation.frame(0);
     const { stats, histogram } = await kiln.run({ stats: image.stats(), histogram: image.histogram() });
-    const { width, height, fileFormat: format, opaque, gray } = picture;
+    const { width, height, format: pixelFormat, gray } = image.node.type;
+    const opaque = image.node.type.opaque || (index !== undefined && isOpaque((await image.pixels()).data));
     const bytes = file.bytes.length;
     if (json) {
-      printJson({
-        file: file.name,
-        bytes,
-        format,
-        width,
-        height,
-        pixelFormat: image.format,
-        opaque,
-        gray,
-        stats,
-        histogram,
-      });
+      const still = { file: file.name, bytes, format, width, height, pixelFormat, opaque, gray, stats, histogram };
+      printJson({ ...still, ...(index && animationData(index)), warnings: animation.warnings });
       return;
     }
-    const kind = `${image.format} ${gray ? 'grey' : 'colour'}${opaque ? '' : ' with transparency'}`;
+    const kind = `${pixelFormat} ${gray ? 'grey' : 'colour'}${opaque ? '' : ' with transparency'}`;
     print(`${printable(file.name)}: ${format}, ${width}×${height}, ${kind}, ${formatBytes(bytes)}`);
+    if (index) print(`${describeFrames(index)}${index.frames.length > 1 ? '\n\nThe first frame:' : ''}`);
     print(`\n${describeStats(stats)}\n\n${drawHistogram(histogram)}`);
   });
+}
+
+/** JSON has no Infinity. */
+function animationData({ frames, repeats }: AnimationIndex): object {
+  return {
+    frameCount: frames.length,
+    repeats: Number.isFinite(repeats) ? repeats : 'forever',
+    frames: frames.map(({ region, delayMs, disposal }) => ({ ...region, delayMs, disposal })),
+  };
+}
+
+function describeFrames({ frames, repeats }: AnimationIndex): string {
+  const seconds = frames.reduce((total, { delayMs }) => total + shownDelay(delayMs), 0) / 1000;
+  const plays = repeats === 0 ? 'once' : Number.isFinite(repeats) ? `${repeats + 1} times` : 'for ever';
+  const summary = frames.length === 1 ? '1 frame' : `${frames.length} frames in ${seconds} s, played ${plays}`;
+  const rows = frames.map(({ region: { x, y, width, height }, delayMs, disposal }, i) =>
+    [i, x, y, width, height, `${delayMs} ms`, disposal].map(String),
+  );
+  return `${summary}\n\n${table([['frame', 'x', 'y', 'width', 'height', 'delay', 'disposal'], ...rows], [0, 1, 2, 3, 4, 5])}`;
 }
 
 function describeStats({ meanLuminance, ...channels }: Stats): string {

@@ -1,0 +1,114 @@
+import { extname, join } from 'node:path';
+import type { Command } from 'commander';
+import type { KilnAnimation } from '../../api/animation/animation.js';
+import { readAnimation } from '../../api/animation/opening.js';
+import { forEachFrame } from '../../api/animation/reel.js';
+import type { KilnEngine } from '../../api/engine.js';
+import { KilnImage } from '../../api/image.js';
+import type { EngineOptions } from '../../api/options.js';
+import { allocatePixels } from '../../core/channels.js';
+import { locateErrors, reasonOf, show } from '../../core/errors.js';
+import { bytesOf, copyRows } from '../../core/memory.js';
+import { integer, parseParameter } from '../../core/parameters.js';
+import { checkPixelCount } from '../../core/pixels.js';
+import { formatNamed, formatOfPath } from '../../formats/file-formats.js';
+import { refuseExisting } from '../../node/files.js';
+import { type AnimationFlags, addReadingFlags, parseRange } from '../animation-steps.js';
+import { backendOption, loadInput, numberOrText, STANDARD_STREAM, withEngine } from '../common.js';
+import { UsageError } from '../terminal.js';
+
+interface FramesOptions extends AnimationFlags, Pick<EngineOptions, 'backend' | 'maxPixels'> {
+  output: string;
+  frames: string;
+  sheet?: boolean;
+  columns?: number;
+  cellWidth?: number;
+  overwrite?: boolean;
+}
+
+const INDEX = '{index}';
+const WIDEST_USUAL_CELL = 240;
+const CELL_GAP = 4;
+const SHEET_SETTING = integer(1, 65535, "A measure of the sheet's grid.").optional();
+
+const HELP = `
+  kiln frames in.gif -o frames/
+  kiln frames in.gif --frames 10:20 -o 'out/shot-${INDEX}.jpg'
+  kiln frames in.gif --sheet --columns 6 -o sheet.png`;
+
+export function addFrames(program: Command): void {
+  const command = program
+    .command('frames')
+    .description("write an animation's finished frames, or a contact sheet")
+    .argument('<input>', 'a GIF or WebP file, or - for stdin')
+    .requiredOption('-o, --output <path>', `a folder, a name with ${INDEX} in it, or the sheet's file`)
+    .option('--frames <start:end>', 'the frames from start up to end, counted from 0', ':')
+    .option('--sheet', 'write one picture, with the frames in a grid')
+    .option('--columns <count>', 'across the sheet (default: about as many as rows)', numberOrText)
+    .option('--cell-width <pixels>', `of each frame on the sheet (default: up to ${WIDEST_USUAL_CELL})`, numberOrText)
+    .option('--max-pixels <count>', 'the largest image to accept', numberOrText)
+    .option('--overwrite', 'replace files that exist');
+  addReadingFlags(command).addOption(backendOption()).addHelpText('after', HELP).action(frames);
+}
+
+async function frames(input: string, options: FramesOptions): Promise<void> {
+  const { backend, maxPixels, strict, maxTotalPixels, sheet, overwrite = false } = options;
+  const range = parseRange(options.frames);
+  const pattern = patternOf(options);
+  await withEngine({ backend, maxPixels }, async (kiln) => {
+    const { animation: whole } = await readAnimation(kiln.session, await loadInput(kiln, input), {
+      strict,
+      maxTotalPixels,
+    });
+    const animation = locateErrors('--frames', () => whole.trim(...range));
+    const digits = Math.max(3, String(whole.frameCount - 1).length);
+    const numbers = [...whole.delaysMs.keys()].slice(...range).map((index) => String(index).padStart(digits, '0'));
+    const paths = sheet ? [pattern] : numbers.map((number) => pattern.replaceAll(INDEX, number));
+    // Every name is checked first, so that a refusal leaves nothing behind.
+    if (!overwrite) for (const path of paths) await refuseExisting(path);
+    if (sheet) return (await contactSheet(kiln, animation, options)).save(pattern, { overwrite });
+    return forEachFrame(animation.reel, undefined, (node, i) =>
+      new KilnImage(kiln.session, node).save(paths[i], { overwrite }),
+    );
+  });
+}
+
+function patternOf({ output, sheet, columns, cellWidth }: FramesOptions): string {
+  if (!sheet && (columns ?? cellWidth) !== undefined) throw new UsageError('--columns and --cell-width need --sheet');
+  if (sheet || output.includes(INDEX)) {
+    try {
+      formatOfPath(output);
+      return output;
+    } catch (error) {
+      throw new UsageError(reasonOf(error));
+    }
+  }
+  if (output !== STANDARD_STREAM && output !== '' && !formatNamed(extname(output).slice(1))) {
+    return join(output, `frame-${INDEX}.png`);
+  }
+  throw new UsageError(
+    `-o must be a folder or a name with ${INDEX} in it, got ${show(output)}; for one picture, add --sheet`,
+  );
+}
+
+async function contactSheet(kiln: KilnEngine, animation: KilnAnimation, options: FramesOptions): Promise<KilnImage> {
+  const { frameCount } = animation;
+  const wantedColumns = parseParameter('frames', '--columns', SHEET_SETTING, options.columns);
+  const wantedWidth = parseParameter('frames', '--cell-width', SHEET_SETTING, options.cellWidth);
+  const columns = Math.min(frameCount, wantedColumns ?? Math.ceil(Math.sqrt(frameCount)));
+  const cellWidth = wantedWidth ?? Math.min(animation.width, WIDEST_USUAL_CELL);
+  const cells =
+    cellWidth === animation.width ? animation : animation.map((image) => image.resize({ width: cellWidth }));
+
+  const [across, down] = [cells.width + CELL_GAP, cells.height + CELL_GAP];
+  const [width, height] = [columns * across - CELL_GAP, Math.ceil(frameCount / columns) * down - CELL_GAP];
+  checkPixelCount('the sheet', width, height, kiln.session.settings.maxPixels);
+  const data = allocatePixels('u8', width * height);
+  await forEachFrame(cells.reel, undefined, async (node, i) => {
+    const cell = await new KilnImage(kiln.session, node).pixels({ format: 'u8' });
+    const corner = 4 * (Math.floor(i / columns) * down * width + (i % columns) * across);
+    const to = { bytes: bytesOf(data.subarray(corner)), pitch: 4 * width };
+    copyRows({ bytes: bytesOf(cell.data), pitch: 4 * cell.width }, to, 4 * cell.width, cell.height);
+  });
+  return kiln.fromPixels({ width, height, data }, { copy: false });
+}
