@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { KilnEngine } from '../../api/engine.js';
 import { KilnImage } from '../../api/image.js';
 import { decodeFile } from '../../api/opening.js';
 import type { EngineOptions } from '../../api/options.js';
@@ -6,15 +7,23 @@ import { nodeOfPicture } from '../../api/pixel-io.js';
 import type { EncodeOptions } from '../../api/saving.js';
 import { reasonOf, show } from '../../core/errors.js';
 import { FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../../formats/file-formats.js';
-import { refuseExisting } from '../../node/files.js';
+import {
+  type AnimationFlags,
+  type AnyLink,
+  addAnimationFlags,
+  applyToAnimation,
+  isStillWork,
+} from '../animation-steps.js';
 import { backendOption, loadInput, numberOrText, STANDARD_STREAM } from '../common.js';
 import { addInspectionOptions, type InspectionOptions, withInspectedEngine } from '../inspection.js';
+import { claimOutput } from '../output.js';
 import { addShaderFlag } from '../shader-flag.js';
-import { addStepOptions, type Link, type LinkLoader } from '../step-options.js';
+import { addStepOptions } from '../step-options.js';
 import { UsageError } from '../terminal.js';
 
 interface ApplyOptions
   extends EncodeOptions,
+    AnimationFlags,
     InspectionOptions,
     Pick<EngineOptions, 'backend' | 'maxPixels' | 'maxFileBytes' | 'maxSteps'> {
   output: string;
@@ -22,16 +31,18 @@ interface ApplyOptions
   overwrite?: boolean;
 }
 
+type Loader = (kiln: KilnEngine) => Promise<AnyLink>;
+
 const HELP = `
 Steps run in the order written. Each operation is a flag with a bare value or key=value pairs, and "kiln ops" lists them:
 
   kiln apply in.jpg --saturate 1.4 --gaussian-blur sigma=3,border=mirror --equalize -o out.png`;
 
 export function addApply(program: Command): void {
-  const loaders: LinkLoader[] = [];
+  const loaders: Loader[] = [];
   const command = program
     .command('apply')
-    .summary('run steps on an image')
+    .summary('run steps on an image, or on every frame of an animation')
     .usage('<input> [steps] -o <output> [options]')
     .argument('<input>', 'an image file, or - for stdin')
     .requiredOption('-o, --output <path>', 'the file to write, or - for stdout')
@@ -51,28 +62,28 @@ export function addApply(program: Command): void {
   addInspectionOptions(command);
   addShaderFlag(command, (load) => loaders.push(load));
   addStepOptions(command, (load) => loaders.push(load));
+  addAnimationFlags(command, (link) => loaders.push(async () => link));
 }
 
-async function apply(input: string, loaders: readonly LinkLoader[], options: ApplyOptions): Promise<void> {
-  const { backend, maxPixels, maxFileBytes, maxSteps, output, overwrite = false } = options;
+async function apply(input: string, loaders: readonly Loader[], options: ApplyOptions): Promise<void> {
+  const { backend, maxPixels, maxFileBytes, maxSteps, output, overwrite } = options;
   const { quality, lossless, progressive, background, keepMetadata } = options;
   const encoding = { quality, lossless, progressive, background, keepMetadata };
   const format = outputFormat(options);
-  const toStdout = output === STANDARD_STREAM;
-  if (toStdout && process.stdout.isTTY) throw new UsageError('stdout is a terminal; redirect it, or give -o a file');
-  if (!toStdout && !overwrite) await refuseExisting(output);
+  const write = await claimOutput(output, overwrite);
 
   await withInspectedEngine({ backend, maxPixels, maxFileBytes, maxSteps }, options, async (kiln) => {
-    const links: Link[] = [];
+    const links: AnyLink[] = [];
     for (const load of loaders) links.push(await load(kiln));
-    const picture = await decodeFile(kiln.session, await loadInput(kiln, input));
+    const file = await loadInput(kiln, input);
+    if (!isStillWork(file, links)) return write(await applyToAnimation(kiln, file, links, format, encoding, options));
+    const picture = await decodeFile(kiln.session, file);
     const image = new KilnImage(
       kiln.session,
       links.reduce((node, link) => link(node), nodeOfPicture(picture)),
       picture.metadata,
     );
-    if (toStdout) process.stdout.write(await image.encode(format, encoding));
-    else await image.save(output, { ...encoding, format, overwrite });
+    return write(await image.encode(format, encoding));
   });
 }
 
