@@ -1,16 +1,18 @@
 import { Command, CommanderError } from 'commander';
 import { KilnError, reasonOf } from '../core/errors.js';
 import version from '../generated/version.js';
+import { addAnimate } from './commands/animate.js';
 import { addApply } from './commands/apply.js';
 import { addDevices } from './commands/devices.js';
 import { addDoctor } from './commands/doctor.js';
+import { addFrames } from './commands/frames.js';
 import { addInfo } from './commands/info.js';
 import { addOps } from './commands/ops.js';
 import { addScene } from './commands/scene.js';
 import { suggestFlag } from './step-flags.js';
 import { ExitCode, report, UsageError } from './terminal.js';
 
-const COMMANDS = [addApply, addScene, addInfo, addOps, addDevices, addDoctor];
+const COMMANDS = [addApply, addFrames, addAnimate, addScene, addInfo, addOps, addDevices, addDoctor];
 
 const USAGE_CODES = new Set<KilnError['code']>(['invalid-parameter', 'unknown-operation', 'invalid-recipe']);
 
