@@ -15,6 +15,8 @@ export interface PointwiseStep {
   readonly inputs?: readonly Input[];
   /** It starts from the stored values of its input, and its own result is rounded as if it were stored. */
   readonly isolated?: boolean;
+  /** Each of red, green and blue depends on that channel alone, and not on its position. Alpha stays as it is. */
+  readonly perChannel?: boolean;
   /** Roughly how many multiply-adds a pixel takes, where that is far more than a colour matrix's. */
   readonly cost?: number;
   /** A call to `entry(x, y, count, span, ...args)`, which changes the span in place. Without it, nothing changes. */

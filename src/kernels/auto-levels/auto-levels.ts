@@ -30,6 +30,7 @@ export function stretchLevels(image: ImageNode, clip: number, byLuma: boolean): 
     bindings: { range },
     inputs: [range],
     isolated: true,
+    perChannel: true,
     cpu: (tile) => ({ entry: 'stretchLevels', args: [tile.input(range), format] }),
   });
 }

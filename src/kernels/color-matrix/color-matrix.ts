@@ -27,6 +27,7 @@ export function scaleColor(image: ImageNode, name: string, scale: number, offset
     name,
     wgsl: scaleColorWgsl,
     bindings: { line: { scale, offset } },
+    perChannel: true,
     cpu: () => ({ entry: 'scaleColor', args: [scale, offset] }),
   });
 }

@@ -52,6 +52,7 @@ export function applyLevelMap(image: ImageNode, name: string, levelMap: BufferNo
     bindings: { map },
     inputs: [map],
     isolated: true,
+    perChannel: !byLuma,
     cost: 12,
     cpu: (tile) => ({ entry: byLuma ? 'equalizeLuma' : 'equalizeChannels', args: [tile.input(map), format, UNMAPPED] }),
   });

@@ -42,6 +42,7 @@ export function applyLookup(image: ImageNode, name: string, lookup: Lookup, amou
       wgsl: [settings, channelsWgsl, lutWgsl].join('\n'),
       bindings: { entries, curves, cube, amount },
       inputs: [entries],
+      perChannel: !lookup.cube,
       cost: 24,
       cpu(tile) {
         const grids = [curves, cube].map((grid) => tile.read(Float32Array.from(Object.values(grid).flat())));

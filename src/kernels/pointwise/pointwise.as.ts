@@ -1,4 +1,5 @@
 import { U8, U16, View } from '../../cpu/view.as';
+import { columnsFrom } from '../shared/channels.as';
 import { ALPHA, BLUE, GREEN, RED } from '../shared/span.as';
 import { clampUnit, toWhole } from '../shared/vectors.as';
 
@@ -52,6 +53,43 @@ export function storeSpan(x: i32, y: i32, count: i32, span: usize, result: View)
   } else {
     for (let at = span; at < end; at += 16, to += 64) transpose(at, GREEN - RED, to, 16);
   }
+}
+
+/** Opaque greys, one for each level of a byte. */
+export function loadRamp(_x: i32, _y: i32, count: i32, span: usize): void {
+  for (let level = 0; level < count; level += 4) {
+    const at = span + 4 * level;
+    const grays = toUnit(columnsFrom(level), f32x4.splat(1.0 / 255));
+    v128.store(at, grays, RED);
+    v128.store(at, grays, GREEN);
+    v128.store(at, grays, BLUE);
+    v128.store(at, f32x4.splat(1), ALPHA);
+  }
+}
+
+/** `ramp` is the span that a run made of `loadRamp`'s. It is overwritten with bytes, each at its place in a pixel. */
+export function mapBytes(result: View, source: View, ramp: usize): void {
+  const top = f32x4.splat(255);
+  for (let at = ramp; at < ramp + 4 * 256; at += 16) {
+    v128.store(at, toWhole(v128.load(at, RED), top), RED);
+    v128.store(at, i32x4.shl(toWhole(v128.load(at, GREEN), top), 8), GREEN);
+    v128.store(at, i32x4.shl(toWhole(v128.load(at, BLUE), top), 16), BLUE);
+  }
+  for (let y = result.y; y < result.y + result.height; y++) {
+    let from = source.at(result.x, y);
+    const start = result.at(result.x, y);
+    for (let to = start, end = start + 4 * result.width; to < end; to += 16, from += 16) {
+      store<u32>(to, mapWord(load<u32>(from), ramp));
+      store<u32>(to, mapWord(load<u32>(from, 4), ramp), 4);
+      store<u32>(to, mapWord(load<u32>(from, 8), ramp), 8);
+      store<u32>(to, mapWord(load<u32>(from, 12), ramp), 12);
+    }
+  }
+}
+
+function mapWord(word: u32, maps: usize): u32 {
+  const redGreen = load<u32>(maps + ((word << 2) & 0x3fc), RED) | load<u32>(maps + ((word >> 6) & 0x3fc), GREEN);
+  return redGreen | load<u32>(maps + ((word >> 14) & 0x3fc), BLUE) | (word & 0xff000000);
 }
 
 export function clampSpan(_x: i32, _y: i32, count: i32, span: usize): void {

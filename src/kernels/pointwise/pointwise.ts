@@ -1,5 +1,5 @@
 import type { PixelFormat } from '../../core/pixels.js';
-import { SPAN_PIXELS } from '../../graph/cpu-pass.js';
+import { type Call, type CpuTile, SPAN_PIXELS } from '../../graph/cpu-pass.js';
 import { type ImageNode, Input, type PointwiseNode, sameRegion, tileNode } from '../../graph/nodes.js';
 import { FUSED_NAME_JOINT } from '../../graph/report.js';
 import { defineShader } from '../../wgsl/shader.js';
@@ -46,6 +46,7 @@ function pointwisePass(image: ImageNode, run: readonly PointwiseNode[], format: 
   const { type } = run[run.length - 1];
   const source = new Input(image, sameRegion);
   const shape = shapeOf(run, format === type.format);
+  const mapsBytes = image.type.format === 'u8' && format === 'u8' && run.every(({ step }) => step.perChannel);
   return tileNode(
     { ...type, format },
     {
@@ -59,12 +60,22 @@ function pointwisePass(image: ImageNode, run: readonly PointwiseNode[], format: 
       },
       cpu(tile) {
         const span = tile.scratch(16 * SPAN_PIXELS);
+        const calls = runCalls(run, shape, tile, span);
+        if (mapsBytes) return mapBytes(tile, tile.input(source), span, calls);
         tile.callForSpans(tile.region, [
           { entry: 'loadSpan', args: [span, tile.input(source)] },
-          ...runCalls(run, shape, tile, span),
+          ...calls,
           { entry: 'storeSpan', args: [span, tile.output] },
         ]);
       },
     },
   );
+}
+
+const EVERY_BYTE = { x: 0, y: 0, width: 256, height: 1 };
+
+/** Takes each of the 256 levels through the run once, and then looks the pixels up, however costly the steps are. */
+function mapBytes(tile: CpuTile, source: number, span: number, calls: readonly Call[]): void {
+  tile.callForSpans(EVERY_BYTE, [{ entry: 'loadRamp', args: [span] }, ...calls]);
+  tile.call('mapBytes', tile.output, source, span);
 }

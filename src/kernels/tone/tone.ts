@@ -21,6 +21,7 @@ export function applyPowerCurve(
     name,
     wgsl: powerCurveWgsl,
     bindings: { curve: { black, scale, leastBase, exponent: 1 / gamma } },
+    perChannel: true,
     cost: 24,
     cpu: () => ({ entry: 'powerCurve', args: [black, scale, leastBase, 1 / gamma] }),
   });
@@ -34,6 +35,7 @@ export function scaleLight(image: ImageNode, name: string, gains: readonly numbe
       name,
       wgsl: `${srgbWgsl}\n${scaleLightWgsl}`,
       bindings: { gains },
+      perChannel: true,
       cost: 48,
       cpu: (tile) => ({ entry: 'scaleLight', args: [tile.read(Float32Array.from(gains))] }),
     },
