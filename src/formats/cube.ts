@@ -1,20 +1,19 @@
 import { KilnError, show } from '../core/errors.js';
 import { decodeText, parseDecimal } from '../core/text.js';
 
-/** One part of a table: `size` entries on each axis, evenly spaced from `low` to `high`, from the row `start`. */
-export interface TableGrid {
+/** `size` entries on each axis, evenly spaced from `low` to `high`. */
+export interface TablePart {
   readonly size: number;
-  readonly start: number;
   readonly low: readonly number[];
   readonly high: readonly number[];
+  /** Red, green and blue for each entry. In a cube, the red axis changes fastest. */
+  readonly rows: Float32Array;
 }
 
 /** A curve for each channel, a cube of colours, or the first and then the second. */
 export interface ColorTable {
-  /** Four floats a row: red, green, blue and padding. In the cube, red changes fastest. */
-  readonly entries: Float32Array;
-  readonly curves?: TableGrid;
-  readonly cube?: TableGrid;
+  readonly curves?: TablePart;
+  readonly cube?: TablePart;
 }
 
 /** How many numbers follow each keyword. The ranges are DaVinci Resolve's, and the rest are Adobe's too. */
@@ -38,8 +37,8 @@ const NARROWEST_DOMAIN = 1e-9;
 export function decodeCube(bytes: Uint8Array, name: string): ColorTable {
   const damaged = (problem: string): KilnError => new KilnError('damaged-file', `${name}: ${problem}`);
   const { header, values } = readLines(decodeText(bytes, name), name);
-  const curves = gridOf(header, '1D', 0, damaged);
-  const cube = gridOf(header, '3D', curves?.size ?? 0, damaged);
+  const curves = gridOf(header, '1D', damaged);
+  const cube = gridOf(header, '3D', damaged);
   if (!curves && !cube) throw notACube(name);
 
   const rows = (curves?.size ?? 0) + (cube?.size ?? 0) ** 3;
@@ -47,9 +46,12 @@ export function decodeCube(bytes: Uint8Array, name: string): ColorTable {
     const sizes = [curves && `LUT_1D_SIZE ${curves.size}`, cube && `LUT_3D_SIZE ${cube.size}`].filter(Boolean);
     throw damaged(`expected ${rows} rows for ${sizes.join(' and ')}, got ${values.length / 3}`);
   }
-  const entries = new Float32Array(4 * rows);
-  for (let i = 0; i < values.length; i++) entries[i + Math.floor(i / 3)] = values[i];
-  return { entries, curves, cube };
+  const numbers = Float32Array.from(values);
+  const cubeStart = 3 * (curves?.size ?? 0);
+  return {
+    curves: curves && { ...curves, rows: numbers.subarray(0, cubeStart) },
+    cube: cube && { ...cube, rows: numbers.subarray(cubeStart) },
+  };
 }
 
 function notACube(name: string): KilnError {
@@ -101,20 +103,19 @@ function numbersIn(
 function gridOf(
   header: Header,
   part: '1D' | '3D',
-  start: number,
   damaged: (problem: string) => KilnError,
-): TableGrid | undefined {
+): Omit<TablePart, 'rows'> | undefined {
   const [size] = header[`LUT_${part}_SIZE`] ?? [];
   if (size === undefined) return undefined;
   if (!Number.isInteger(size) || size < 2 || size > MOST_ENTRIES[part]) {
     throw damaged(`LUT_${part}_SIZE must be a whole number from 2 to ${MOST_ENTRIES[part]}, got ${size}`);
   }
   // A domain is that of the file's input, so it is not that of a cube which follows curves.
-  const domain = start === 0 ? [header.DOMAIN_MIN, header.DOMAIN_MAX] : [];
+  const domain = part === '3D' && header.LUT_1D_SIZE ? [] : [header.DOMAIN_MIN, header.DOMAIN_MAX];
   const range = header[`LUT_${part}_INPUT_RANGE`]?.map((end) => [end, end, end]);
   const [low = [0, 0, 0], high = [1, 1, 1]] = range ?? domain;
   if (low.some((least, channel) => high[channel] - least < NARROWEST_DOMAIN)) {
     throw damaged(`the domain's end must be above its start, got ${low.join(' ')} to ${high.join(' ')}`);
   }
-  return { size, start, low, high };
+  return { size, low, high };
 }

@@ -96,8 +96,9 @@ describe('a bad file', () => {
       } catch (error) {
         return error.name === 'KilnError';
       }
-      const { entries, curves, cube } = table;
-      return entries.length === 4 * ((curves?.size ?? 0) + (cube?.size ?? 0) ** 3) && entries.every(Number.isFinite);
+      const isWhole = (part, axes) =>
+        !part || (part.rows.length === 3 * part.size ** axes && part.rows.every(Number.isFinite));
+      return isWhole(table.curves, 1) && isWhole(table.cube, 3);
     };
     return checkProperty(fc.array(edit, { minLength: 1, maxLength: 4 }), holds, 2000);
   });

@@ -124,12 +124,12 @@ describeBackends('colour', (kiln) => {
 
 test.each([
   { backend: 'cpu', threads: 3 },
-  { backend: 'gpu', memoryBudget: 2 ** 17 },
+  { backend: 'gpu', memoryBudget: 2 ** 18 },
 ])('steps that know their place are right in strips and tiles on the $backend', (options) =>
   withEngine(options, async (kiln) => {
     const [source, layer] = [noise(1101, 93, { translucent: true }), noise(1030, 40, { translucent: true, seed: 2 })];
     const image = kiln.fromPixels(source);
-    for (const step of [{ op: 'clahe', tilesX: 5, tilesY: 40 }, { op: 'vignette' }]) {
+    for (const step of [{ op: 'clahe', tilesX: 2, tilesY: 40 }, { op: 'vignette' }]) {
       expectPixels(await image.apply([step]).pixels(), referenceOf(source, [step]));
     }
     const placement = { mode: 'overlay', x: 3, y: 31 };

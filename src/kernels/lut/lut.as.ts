@@ -9,12 +9,10 @@ class Grid {
   lowRed: f32;
   lowGreen: f32;
   lowBlue: f32;
-  /** 0 where the table has no such part. */
   last: f32;
   scaleRed: f32;
   scaleGreen: f32;
   scaleBlue: f32;
-  start: f32;
 
   /** Where four values of a channel lie on its axis. NaN lies at the start. */
   placeOf(values: v128, channel: i32): v128 {
@@ -32,21 +30,22 @@ class Grid {
   }
 }
 
-/** `spare` is a span. Its alpha plane is room for the cube's arithmetic. */
+/** A part that the table lacks has the address 0. `spare` is a span, whose alpha plane is room for the cube's arithmetic. */
 export function lookUp(
   _x: i32,
   _y: i32,
   count: i32,
   span: usize,
-  entries: usize,
+  segments: usize,
   curves: Grid,
+  entries: usize,
   cube: Grid,
   amount: f32,
   spare: usize,
 ): void {
   if (amount != 1) memory.copy(spare, span, ALPHA);
-  if (curves.last > 0) throughCurves(span, count, entries + ENTRY_BYTES * <i32>curves.start, curves);
-  if (cube.last > 0) throughCube(span, count, entries + ENTRY_BYTES * <i32>cube.start, cube, spare + ALPHA);
+  if (segments) throughCurves(span, count, segments, curves);
+  if (entries) throughCube(span, count, entries, cube, spare + ALPHA);
   if (amount == 1) return;
   for (let plane = RED; plane <= BLUE; plane += GREEN - RED) {
     for (let offset = plane; offset < plane + count * 4; offset += 16) {
@@ -55,15 +54,15 @@ export function lookUp(
   }
 }
 
-function throughCurves(span: usize, count: i32, entries: usize, grid: Grid): void {
+function throughCurves(span: usize, count: i32, segments: usize, grid: Grid): void {
   for (let channel = 0; channel < 3; channel++) {
     const plane = span + channel * (GREEN - RED);
-    const column = entries + 4 * channel;
+    const starts = segments + 8 * channel * <i32>grid.last;
     for (let at = plane; at < plane + count * 4; at += 16) {
       const place = grid.placeOf(v128.load(at), channel);
       const index = grid.indexOf(place);
-      const words = i32x4.shl(asIntegers(index), 2);
-      v128.store(at, mix(gather(column, words), gather(column + ENTRY_BYTES, words), f32x4.sub(place, index)));
+      const words = i32x4.shl(asIntegers(index), 1);
+      v128.store(at, mix(gather(starts, words), gather(starts + 4, words), f32x4.sub(place, index)));
     }
   }
 }

@@ -1,61 +1,102 @@
-import type { ColorTable, TableGrid } from '../../formats/cube.js';
-import { SPAN_PIXELS } from '../../graph/cpu-pass.js';
+import type { ColorTable, TablePart } from '../../formats/cube.js';
+import { type CpuTile, SPAN_PIXELS } from '../../graph/cpu-pass.js';
 import { type BufferNode, type ImageNode, Input, pointwiseNode, sourceNode } from '../../graph/nodes.js';
 import { bufferOf } from '../../graph/types.js';
-import { constants } from '../../wgsl/shader.js';
 import channelsWgsl from '../shared/channels.wgsl';
 import lutWgsl from './lut.wgsl';
+import throughCubeWgsl from './through-cube.wgsl';
+import throughCurvesWgsl from './through-curves.wgsl';
 
-/** A colour table as a node, so that a backend keeps its copy from one request to the next. */
-export interface Lookup extends Omit<ColorTable, 'entries'> {
+interface Stage {
+  /** A node, so that a backend keeps its copy from one request to the next. */
   readonly entries: BufferNode;
+  /** In the order of the class in lut.as.ts. */
+  readonly grid: { readonly low: readonly number[]; readonly last: number; readonly scale: readonly number[] };
   readonly keepsGray: boolean;
 }
 
-export function lookupOf(table: ColorTable): Lookup {
-  const { entries, curves, cube } = table;
-  // A grey reads each channel's curve at the same place, and only the diagonal of the cube.
-  const isNeutral = (grid: TableGrid | undefined, stride: (size: number) => number): boolean =>
-    !grid ||
-    (areEqual(grid.low) &&
-      areEqual(grid.high) &&
-      Array.from({ length: grid.size }, (_, i) => 4 * (grid.start + i * stride(grid.size))).every((at) =>
-        areEqual(entries.subarray(at, at + 3)),
-      ));
-  const keepsGray = isNeutral(curves, () => 1) && isNeutral(cube, (size) => 1 + size + size * size);
-  return { curves, cube, entries: sourceNode(bufferOf(entries.byteLength), entries), keepsGray };
+/** A colour table, laid out for the kernels. */
+export interface Lookup {
+  readonly curves?: Stage;
+  readonly cube?: Stage;
 }
 
-function areEqual(values: ArrayLike<number>): boolean {
-  return values[0] === values[1] && values[1] === values[2];
+export function lookupOf({ curves, cube }: ColorTable): Lookup {
+  return {
+    curves: curves && stageOf(curves, segmentsOf(curves), 1),
+    cube: cube && stageOf(cube, paddedRows(cube), 1 + cube.size + cube.size ** 2),
+  };
+}
+
+/** A grey reads only every `grayStride`th row: for a cube, its diagonal. */
+function stageOf({ size, low, high, rows }: TablePart, entries: Float32Array, grayStride: number): Stage {
+  const areEqual = (values: ArrayLike<number>, at = 0): boolean =>
+    values[at] === values[at + 1] && values[at] === values[at + 2];
+  let keepsGray = areEqual(low) && areEqual(high);
+  for (let i = 0; i < size; i++) keepsGray &&= areEqual(rows, 3 * i * grayStride);
+  const scale = low.map((least, channel) => (size - 1) / (high[channel] - least));
+  return {
+    entries: sourceNode(bufferOf(entries.byteLength), entries),
+    grid: { low, last: size - 1, scale },
+    keepsGray,
+  };
+}
+
+/** Channel after channel, both ends of each segment side by side: scattered loads are what a lookup costs. */
+function segmentsOf({ size, rows }: TablePart): Float32Array {
+  const segments = new Float32Array(6 * (size - 1));
+  for (let channel = 0, at = 0; channel < 3; channel++) {
+    for (let row = 0; row < size - 1; row++) {
+      segments[at++] = rows[3 * row + channel];
+      segments[at++] = rows[3 * row + 3 + channel];
+    }
+  }
+  return segments;
+}
+
+function paddedRows({ rows }: TablePart): Float32Array {
+  const padded = new Float32Array((rows.length / 3) * 4);
+  for (let i = 0; i < rows.length; i++) padded[i + Math.floor(i / 3)] = rows[i];
+  return padded;
 }
 
 /** Takes each colour through the curves and then the cube, and moves it `amount` of the way to what they give. */
-export function applyLookup(image: ImageNode, name: string, lookup: Lookup, amount: number): ImageNode {
-  const entries = new Input(lookup.entries);
-  const [curves, cube] = [lookup.curves, lookup.cube].map(uniformOf);
-  const settings = constants({ HAS_CURVES: curves.last > 0, HAS_CUBE: cube.last > 0 });
+export function applyLookup(image: ImageNode, name: string, { curves, cube }: Lookup, amount: number): ImageNode {
+  const [segments, corners] = [curves, cube].map((stage) => stage && new Input(stage.entries));
+  const wgsl = [
+    curves ? throughCurvesWgsl : unchanged('throughCurves'),
+    cube ? `${channelsWgsl}\n${throughCubeWgsl}` : unchanged('throughCube'),
+    lutWgsl,
+  ];
+  const addresses = (tile: CpuTile, entries?: Input, stage?: Stage): number[] =>
+    entries && stage ? [tile.input(entries), tile.read(Float32Array.from(Object.values(stage.grid).flat()))] : [0, 0];
   return pointwiseNode(
     image,
     {
       name,
-      wgsl: [settings, channelsWgsl, lutWgsl].join('\n'),
-      bindings: { entries, curves, cube, amount },
-      inputs: [entries],
-      perChannel: !lookup.cube,
-      cost: 24,
-      cpu(tile) {
-        const grids = [curves, cube].map((grid) => tile.read(Float32Array.from(Object.values(grid).flat())));
-        return { entry: 'lookUp', args: [tile.input(entries), ...grids, amount, tile.scratch(16 * SPAN_PIXELS)] };
+      wgsl: wgsl.join('\n'),
+      bindings: {
+        amount,
+        ...(segments && curves && { segments, curves: curves.grid }),
+        ...(corners && cube && { corners, cube: cube.grid }),
       },
+      inputs: [segments, corners].filter((input) => input !== undefined),
+      perChannel: !cube,
+      cost: 24,
+      cpu: (tile) => ({
+        entry: 'lookUp',
+        args: [
+          ...addresses(tile, segments, curves),
+          ...addresses(tile, corners, cube),
+          amount,
+          tile.scratch(16 * SPAN_PIXELS),
+        ],
+      }),
     },
-    { gray: image.type.gray && lookup.keepsGray },
+    { gray: image.type.gray && [curves, cube].every((stage) => stage?.keepsGray ?? true) },
   );
 }
 
-const NO_GRID: TableGrid = { size: 1, start: 0, low: [0, 0, 0], high: [1, 1, 1] };
-
-/** In the order of the class in lut.as.ts. */
-function uniformOf({ size, start, low, high }: TableGrid = NO_GRID) {
-  return { low, last: size - 1, scale: low.map((least, channel) => (size - 1) / (high[channel] - least)), start };
+function unchanged(name: string): string {
+  return `fn ${name}(color: vec3f) -> vec3f { return color; }`;
 }

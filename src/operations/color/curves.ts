@@ -4,8 +4,8 @@ import { applyLookup, lookupOf } from '../../kernels/lut/lut.js';
 import { defineOperation } from '../operation.js';
 import { sampleSpline } from './spline.js';
 
-/** Sixteen steps to each 8-bit level. */
-const SAMPLES = 16 * 255 + 1;
+/** Two or sixteen steps to each 8-bit level. The smaller a table, the faster a GPU reads it. */
+const SAMPLES = { u8: 511, u16: 4081, f32: 4081 };
 const MOST_POINTS = 256;
 const LEAST_GAP = 1e-6;
 const STRAIGHT = [
@@ -27,7 +27,7 @@ export const curves = defineOperation({
   summary: 'Maps values through smooth curves, drawn by points.',
   details:
     "Each curve is a monotone cubic (Fritsch and Butland's, with the end segments' own slopes at the ends), so it never " +
-    'overshoots its points, and it is level before the first and after the last. It is sampled at 4,081 even places, ' +
+    'overshoots its points, and it is level before the first and after the last. It is sampled at 511 even places (4,081 on deep images), ' +
     "with straight lines between. The channels' own curves apply first, and then `points`.",
   parameters: {
     points: curve('The curve for all three channels.'),
@@ -52,11 +52,12 @@ export const curves = defineOperation({
 
 function applyCurves(image: ImageNode, given: readonly (Matrix | undefined)[]): ImageNode {
   const channels = given.map((points) => points ?? STRAIGHT);
-  const entries = new Float32Array(4 * SAMPLES);
+  const size = SAMPLES[image.type.format];
+  const rows = new Float32Array(3 * size);
   for (const [channel, points] of channels.entries()) {
-    const samples = sampleSpline(points, SAMPLES);
-    for (let i = 0; i < SAMPLES; i++) entries[4 * i + channel] = samples[i];
+    const samples = sampleSpline(points, size);
+    for (let i = 0; i < size; i++) rows[3 * i + channel] = samples[i];
   }
   const [low, high] = [channels.map((points) => points[0][0]), channels.map((points) => points[points.length - 1][0])];
-  return applyLookup(image, 'curves', lookupOf({ entries, curves: { size: SAMPLES, start: 0, low, high } }), 1);
+  return applyLookup(image, 'curves', lookupOf({ curves: { size, low, high, rows } }), 1);
 }
