@@ -83,7 +83,8 @@ export function recordPass(
   const scratch = [...used].filter(
     (it) => !(it instanceof ForeignBuffer || inputs.includes(it) || outputs.includes(it)),
   );
-  const sizes = [...inputs, ...outputs].map((it) =>
+  // A tile kernel states its cost for each pixel that it makes.
+  const sizes = (kernel.kind === 'tile' ? outputs : [...inputs, ...outputs]).map((it) =>
     it instanceof DeviceImage ? areaOf(it.region) : it.byteLength / 4,
   );
   return {
