@@ -1,11 +1,10 @@
 // Opaque u8 pictures, in whole numbers. A pair is two neighbours along the axis being filtered, as 16-bit lanes in the
 // order r r g g b b a a, so one dot product weighs both. A strip is four pairs wide: four columns when filtering down,
-// and a band of four rows when filtering across. The tables are slices of a `PairTable`.
+// and a band of four rows when filtering across. The tables are slices of a `PairTable`, and `shift` is how many
+// bits to round off each sum.
 
 import { View } from '../../cpu/view.as';
 
-/** The bits below a whole level that are kept between the axes. */
-const FRACTION_BITS = 4;
 const STRIP_ROW = 64;
 const SUMS = 32;
 
@@ -34,7 +33,7 @@ export function resampleBytesDown(
     }
     for (let i = 0; i < 4; i++, to += 2 * STRIP_ROW) {
       const strip = strips + i * stripBytes - firstPair * STRIP_ROW;
-      filterStrip(sums, height, strip, starts, offsets, weights, shift - FRACTION_BITS);
+      filterStrip(sums, height, strip, starts, offsets, weights, shift);
       for (let y = 0; y < height; y++) {
         const at = to + (y >> 2) * bandBytes + (y & 3) * 16;
         v128.store(at, asPair(v128.load(sums + y * SUMS)));
@@ -58,7 +57,7 @@ export function resampleBytesAcross(
   const pitch = result.pitch;
   const width = result.width;
   for (let y = 0, band = bands; y < result.height; y += 4, band += bandBytes) {
-    filterStrip(sums, width, band - firstPair * STRIP_ROW, starts, offsets, weights, shift + FRACTION_BITS);
+    filterStrip(sums, width, band - firstPair * STRIP_ROW, starts, offsets, weights, shift);
     const rows = result.height - y;
     for (let at = sums, to = result.data + y * pitch; at < sums + width * SUMS; at += 4 * SUMS, to += 16) {
       storeRows(to, pitch, at, rows);

@@ -8,16 +8,21 @@ interface PairTable extends AxisTable<Int32Array> {
   readonly shift: number;
 }
 
-/** With finer weights, the sums of resample-bytes.as.ts would overflow. */
-const LARGEST_SHIFT = 18;
-/** Rounding this many weights moves a sum by a quarter of a level at the very most. */
-const MOST_WHOLE_TAPS = 1024;
+/** A sum of levels has room for this many bits below a whole level, with overshoot. */
+const SUM_BITS = 22;
+/** A 16-bit lane has room for this many. */
+const LANE_BITS = 6;
+/** Longer sums need finer weights, which leave too few bits between the axes. */
+const MOST_WHOLE_TAPS = 4096;
 
 const pairTableOf = perAxis(({ size, table }: Axis): PairTable | undefined => {
   const { starts, offsets, weights } = table;
-  if (starts.some((_, i) => offsets[i + 1] - offsets[i] > MOST_WHOLE_TAPS)) return undefined;
+  const taps = starts.reduce((most, _, i) => Math.max(most, offsets[i + 1] - offsets[i]), 0);
+  if (taps > MOST_WHOLE_TAPS) return undefined;
   const largest = weights.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0);
-  const shift = Math.min(LARGEST_SHIFT, Math.floor(Math.log2(32766 / largest)));
+  // Rounding the weights then moves a sum by a quarter of a level at the very most.
+  const wanted = Math.max(SUM_BITS - LANE_BITS, Math.ceil(Math.log2(taps)) + 8);
+  const shift = Math.min(wanted, Math.floor(Math.log2(32766 / largest)));
   const pairsOf = (i: number) => ({
     start: starts[i] >> 1,
     weights: inPairs(weights.subarray(offsets[i], offsets[i + 1]), starts[i] & 1, 2 ** shift),
@@ -52,8 +57,10 @@ function resampleBytes(tile: CpuTile, { source }: ResampleJob, across: PairTable
   const sums = tile.scratch(32 * roundUp(Math.max(width, height), 4));
   const [input, output] = [tile.input(source), tile.output];
   const [columns, rows] = [slice(tile, across, x, width), slice(tile, down, y, height)];
-  tile.call('resampleBytesDown', bands, bandBytes, height, input, ...rows, down.shift, strips, sums);
-  tile.call('resampleBytesAcross', output, bands, bandBytes, needed.x >> 1, ...columns, across.shift, sums);
+  // The bits below a whole level that are kept between the axes.
+  const kept = Math.min(LANE_BITS, SUM_BITS - across.shift);
+  tile.call('resampleBytesDown', bands, bandBytes, height, input, ...rows, down.shift - kept, strips, sums);
+  tile.call('resampleBytesAcross', output, bands, bandBytes, needed.x >> 1, ...columns, across.shift + kept, sums);
 }
 
 function resampleFloats(tile: CpuTile, job: ResampleJob): void {
