@@ -4,7 +4,7 @@ import { U8, U16, View } from '../../cpu/view.as';
 const TRANSPOSED_BLOCK = 32;
 
 /** The tables are those of gather.wgsl. The `runLength` columns from `runStart` on are in order in the source. */
-export function gather(
+export function gatherPixels(
   result: View,
   source: View,
   across: usize,

@@ -23,7 +23,7 @@ export interface Gathering {
   /** `across` picks the source's rows, and `down` its columns. */
   readonly transposes?: boolean;
   /** What lies past the edge. */
-  readonly outside?: Exclude<Border, 'transparent'> | Color;
+  readonly outside?: Border | Color;
 }
 
 /** A block of 32 pixels each way, so that a transposition reads and writes whole cache lines. */
@@ -46,6 +46,11 @@ export function inOrder(size: number, start = 0): Picking {
 
 export function reversed(size: number): Picking {
   return { size, sourceOf: (index) => size - 1 - index };
+}
+
+/** For a step whose parameters leave it nothing to do. Like any step, it stores the pixels. */
+export function unchanged(image: ImageNode, name: string): ImageNode {
+  return gather(image, { name, across: inOrder(image.type.width), down: inOrder(image.type.height) });
 }
 
 /** Moves pixels without changing them. Each axis is picked on its own, which is enough to crop, pad, flip and turn. */
@@ -97,7 +102,7 @@ export function gather(image: ImageNode, gathering: Gathering): ImageNode {
         const [across, down] = tablesFor(tile.region, tile.regionOf(source));
         const tables = [across, down, PIXEL_ARRAYS[format].from(levels)].map((it) => tile.read(it));
         const [first, count] = transposes ? [0, 0] : longestRun(across.subarray(0, tile.region.width));
-        tile.call('gather', tile.output, tile.input(source), ...tables, +transposes, first, count);
+        tile.call('gatherPixels', tile.output, tile.input(source), ...tables, +transposes, first, count);
       },
     },
   );

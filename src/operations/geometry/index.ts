@@ -2,3 +2,5 @@ export { crop } from './crop.js';
 export { flip } from './flip.js';
 export { pad } from './pad.js';
 export { resize } from './resize.js';
+export { rotate } from './rotate.js';
+export { warp } from './warp.js';

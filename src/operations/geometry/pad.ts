@@ -26,7 +26,7 @@ export const pad = defineOperation({
     }
     const [width, height] = [left + image.type.width + right, top + image.type.height + bottom];
     checkSides('pad', { width, height });
-    const outside = border === 'transparent' ? (background ?? ([0, 0, 0, 0] as const)) : border;
+    const outside = background ?? border;
     return gather(image, { name: 'pad', across: inOrder(width, -left), down: inOrder(height, -top), outside });
   },
 });

@@ -1,0 +1,9 @@
+import { choice } from '../../core/parameters.js';
+import { WARP_FILTERS } from '../../kernels/warp/warp.js';
+import { border } from '../operation.js';
+
+/** The parameters that every warp has. */
+export const SAMPLING = {
+  filter: choice(WARP_FILTERS, 'How pixels are interpolated.').default('bilinear'),
+  border: border.default('transparent'),
+};
