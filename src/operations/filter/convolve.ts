@@ -6,6 +6,7 @@ const isOddSide = (side: number): boolean => side % 2 === 1 && side <= LARGEST_S
 
 export const convolve = defineOperation({
   summary: 'Lays a kernel over the colour channels, unflipped: sum / divisor + offset.',
+  details: 'The kernel is centred on each pixel in turn. Alpha stays as it is, and does not weight the sum.',
   parameters: {
     kernel: matrix(
       `equal rows of numbers, with an odd height and width of at most ${LARGEST_STENCIL}`,
@@ -17,6 +18,13 @@ export const convolve = defineOperation({
     border,
   },
   bare: 'kernel',
+  example: {
+    kernel: [
+      [-2, -1, 0],
+      [-1, 1, 1],
+      [0, 1, 2],
+    ],
+  },
   lower(image, { kernel, offset, border, divisor = defaultDivisor(kernel.flat()) }) {
     if (divisor === 0) throw invalidParameter('convolve', 'divisor', 'a number other than 0', divisor);
     const weights = kernel.map((row) => row.map((weight) => weight / divisor));

@@ -6,12 +6,17 @@ import { border, defineOperation } from '../operation.js';
 
 export const gaussianBlur = defineOperation({
   summary: 'Blurs with Gaussian weights, cut at 3σ. Give sigma or radius.',
+  details: [
+    'The weights are `exp(−x² / 2σ²)` out to ceil(3σ), scaled to a sum of 1. Colour is weighted by alpha,',
+    'and alpha is blurred too. A σ over 8 is approximated to within 2 levels in 255, at a cost that does not grow.',
+  ].join(' '),
   parameters: {
     sigma: number(0, 1000, 'The standard deviation, in pixels.').optional(),
     radius: number(0, 2000, 'Twice sigma.').optional(),
     border,
   },
   bare: 'sigma',
+  example: { sigma: 3 },
   lower(image, { radius, border, sigma: given }) {
     if ((given === undefined) === (radius === undefined)) {
       const got = given === undefined ? 'neither' : 'both';

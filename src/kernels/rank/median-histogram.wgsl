@@ -1,0 +1,77 @@
+// Huang's method for u8: a thread slides a window down one column, and keeps the window's histogram. A step changes
+// two rows of it, and the median moves only a little. The channels take turns.
+
+// Threads side by side own single pixels, so the result is bound as words and not as quads.
+var<storage, read_write> result: array<u32>;
+var<uniform> resultView: View;
+var<uniform> window: Window;
+
+struct Window {
+  radius: i32,
+  // How many rows one thread makes.
+  rows: u32,
+}
+
+// Two counts to a word. Each thread has a bank to itself; atomics only spare it waiting for the old count.
+var<workgroup> counts: array<atomic<u32>, 128 * WORKGROUP_X>;
+var<private> lane: u32;
+
+fn countOf(level: u32) -> i32 {
+  return i32(extractBits(atomicLoad(&counts[level / 2 * WORKGROUP_X + lane]), level % 2 * 16, 16));
+}
+
+// Adds a row to the window or, with a change of -1, takes it out. It gives the change in the count below `median`.
+fn tally(centre: vec2i, shift: u32, change: i32, median: u32) -> i32 {
+  let row = sourceRow(centre.y);
+  var below = 0;
+  for (var x = centre.x - window.radius; x <= centre.x + window.radius; x++) {
+    let keys = sampleAt(sourceColumn(x), row);
+    let level = ((keys.r | keys.g | keys.b | keys.a) >> shift) & 0xff;
+    atomicAdd(&counts[level / 2 * WORKGROUP_X + lane], u32(change) << (level % 2 * 16));
+    below += select(0, change, level < median);
+  }
+  return below;
+}
+
+fn slideDown(first: vec2u, shift: u32) {
+  for (var word = 0u; word < 128; word++) {
+    atomicStore(&counts[word * WORKGROUP_X + lane], 0);
+  }
+  let start = resultView.origin + vec2i(first);
+  let half = 2 * window.radius * (window.radius + 1);
+  var median = 128u;
+  var below = 0;
+  for (var y = -window.radius; y < window.radius; y++) {
+    below += tally(start + vec2i(0, y), shift, 1, median);
+  }
+  for (var y = 0u; y < min(window.rows, u32(resultView.size.y) - first.y); y++) {
+    below += tally(start + vec2i(0, i32(y) + window.radius), shift, 1, median);
+    while (below > half) {
+      median--;
+      below -= countOf(median);
+    }
+    for (var count = countOf(median); below + count <= half; count = countOf(median)) {
+      below += count;
+      median++;
+    }
+    let index = (first.y + y) * 4 * resultView.pitch + first.x;
+    var others = select(0, BYTES.a, OPAQUE);
+    if (shift > 0) {
+      others = result[index];
+    }
+    result[index] = others | (median << shift);
+    below += tally(start + vec2i(0, i32(y) - window.radius), shift, -1, median);
+  }
+}
+
+@compute @workgroup_size(WORKGROUP_X)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) index: u32) {
+  lane = index;
+  let first = threadAt(id) * vec2u(1, window.rows);
+  if (any(first >= vec2u(resultView.size))) {
+    return;
+  }
+  for (var shift = 0u; shift < select(32u, 24u, OPAQUE); shift += 8) {
+    slideDown(first, shift);
+  }
+}

@@ -1,0 +1,104 @@
+import type { Border } from '../../core/border.js';
+import { BYTES_PER_PIXEL, type PixelFormat } from '../../core/pixels.js';
+import { grow } from '../../core/region.js';
+import type { CpuTile } from '../../graph/cpu-pass.js';
+import type { GpuPass } from '../../graph/gpu-pass.js';
+import { type ImageNode, Input, tileNode } from '../../graph/nodes.js';
+import type { ImageType } from '../../graph/types.js';
+import { constants, defineShader } from '../../wgsl/shader.js';
+import { filteredType, imageInput, pixelsWgsl, threadPerQuad } from '../shared/image.js';
+import { threeByThree } from '../shared/three-by-three.js';
+import { IMAGE_TILE, type WorkgroupShape, workgroup } from '../shared/workgroups.js';
+import { KEYS, type Ranking, rankedImages } from './keys.js';
+import keysWgsl from './keys.wgsl';
+import bisectionWgsl from './median-bisection.wgsl';
+import histogramWgsl from './median-histogram.wgsl';
+import { medianNetwork, type NetworkProgram, networkProgram, networkWgsl } from './median-network.js';
+import networkMainWgsl from './median-network.wgsl';
+import medianOfNineWgsl from './median-of-nine.wgsl';
+
+/** A block of median-sorted.as.ts must be wider than the window, and a count of median-histogram.wgsl fit 16 bits. */
+export const LARGEST_MEDIAN_RADIUS = 100;
+
+/** Up to these radii, a sorting network is the quickest way. */
+const LARGEST_GPU_NETWORK = 4;
+const LARGEST_CPU_NETWORK: Readonly<Record<PixelFormat, number>> = { u8: 6, u16: 4, f32: 3 };
+
+/** As many histograms as fit the default workgroup memory. */
+const HISTOGRAMS: WorkgroupShape = [32, 1];
+const NETWORKS: WorkgroupShape = [32, 4];
+/** Rows of medians from one run of a network on the CPU. */
+const NETWORK_ROWS = 8;
+
+const medianOfNine = threeByThree('median 3×3', [...KEYS, medianOfNineWgsl], 8);
+
+const networkShader = defineShader('median by network', (variant: Ranking & { side: number }) => [
+  workgroup(NETWORKS),
+  constants({ SIDE: variant.side, LINES: variant.side + 3 }),
+  ...rankedImages(variant),
+  networkWgsl(variant.side, medianNetwork(variant.side, 4)),
+  networkMainWgsl,
+]);
+
+const histogramShader = defineShader('median by histogram', ({ format, border, opaque }: Ranking) => [
+  workgroup(HISTOGRAMS),
+  constants({ OPAQUE: opaque }),
+  pixelsWgsl,
+  imageInput('source', format, border),
+  keysWgsl,
+  histogramWgsl,
+]);
+
+const bisectionShader = defineShader('median by bisection', (variant: Ranking) => [
+  workgroup(IMAGE_TILE),
+  ...rankedImages(variant),
+  bisectionWgsl,
+]);
+
+/** The median of each channel in a square window, for a radius from 1 up. */
+export function windowMedian(image: ImageNode, radius: number, border: Border): ImageNode {
+  const type = filteredType(image.type, border);
+  const { format, opaque } = type;
+  const source = new Input(image, (region) => grow(region, radius), border);
+  return tileNode(type, {
+    name: 'median',
+    inputs: [source],
+    cost: 4 * BYTES_PER_PIXEL[format] * radius * (format === 'u8' ? Math.min(radius, 6) : radius),
+    gpu: (pass) => medianOnGpu(pass, source, radius, { format, border, opaque }),
+    cpu: (tile) => (radius <= LARGEST_CPU_NETWORK[format] ? runNetwork : sortBlocks)(tile, source, 2 * radius + 1),
+  });
+}
+
+function medianOnGpu(pass: GpuPass, source: Input<ImageType>, radius: number, ranking: Ranking): void {
+  const { result } = pass;
+  const { width, height } = result.region;
+  if (radius === 1) medianOfNine(pass, source, ranking.opaque);
+  else if (radius <= LARGEST_GPU_NETWORK) {
+    pass.dispatch(networkShader({ ...ranking, side: 2 * radius + 1 }), threadPerQuad(result.region), {
+      source,
+      result,
+    });
+  } else if (ranking.format === 'u8') {
+    // A thread first fills its window, so it goes on for a few windows' length.
+    const window = { radius, rows: Math.max(64, 4 * radius) };
+    const threads = [width, Math.ceil(height / window.rows)] as const;
+    pass.dispatch(histogramShader(ranking), { threads }, { source, result, window });
+  } else pass.dispatch(bisectionShader(ranking), threadPerQuad(result.region), { source, result, radius });
+}
+
+const programs = new Map<number, NetworkProgram>();
+
+function runNetwork(tile: CpuTile, source: Input<ImageType>, side: number): void {
+  const program = programs.get(side) ?? networkProgram(side, medianNetwork(side, NETWORK_ROWS));
+  programs.set(side, program);
+  const { comparators, medians, slots } = program;
+  const network = [tile.read(comparators), comparators.length / 4, tile.read(medians), tile.scratch(64 * slots)];
+  tile.call('medianByNetwork', tile.output, tile.input(source), side, NETWORK_ROWS, ...network);
+}
+
+function sortBlocks(tile: CpuTile, source: Input<ImageType>, side: number): void {
+  // A larger block sorts its margin for more outputs, but has more pixels outside each window to look past.
+  const block = Math.min(3 * side, 256 - side);
+  const scratch = [0, 1].map(() => tile.scratch(8 * (block + side) ** 2 + 64));
+  tile.call('medianBySorting', tile.output, tile.input(source), side, block, ...scratch);
+}

@@ -1,0 +1,17 @@
+import { integer, number } from '../../core/parameters.js';
+import { boxMean, LARGEST_BOX_RADIUS } from '../../kernels/box/box.js';
+import { aboveMean, lumaPlane } from '../../kernels/local-contrast/local-contrast.js';
+import { border, defineOperation } from '../operation.js';
+
+export const adaptiveThreshold = defineOperation({
+  summary: "White where luma is above its window's mean luma less an offset, and black elsewhere.",
+  details: 'It suits a page that is unevenly lit. Alpha stays as it is, and does not weight the mean.',
+  parameters: {
+    radius: integer(0, LARGEST_BOX_RADIUS, 'The window is 2 × radius + 1 pixels wide.'),
+    offset: number(-1, 1, 'On the scale 0..1. A little above 0 keeps plain paper white.').default(0),
+    border,
+  },
+  bare: 'radius',
+  example: { radius: 7, offset: 0.02 },
+  lower: (image, { radius, offset, border }) => aboveMean(image, boxMean(lumaPlane(image), radius, border), offset),
+});

@@ -1,0 +1,36 @@
+import { integer } from '../../core/parameters.js';
+import { unchanged } from '../../kernels/gather/gather.js';
+import { LARGEST_EXTREME_RADIUS, windowExtreme } from '../../kernels/rank/extreme.js';
+import { LARGEST_MEDIAN_RADIUS, windowMedian } from '../../kernels/rank/median.js';
+import { border, defineOperation } from '../operation.js';
+
+const details = 'Red, green, blue and alpha are each ranked on their own, and the result is exact.';
+
+const windowUpTo = (largest: number) => ({
+  radius: integer(0, largest, 'The window is 2 × radius + 1 pixels wide.'),
+  border,
+});
+
+export const median = defineOperation({
+  summary: 'Takes the median of a square window, which removes specks and keeps edges.',
+  details,
+  parameters: windowUpTo(LARGEST_MEDIAN_RADIUS),
+  bare: 'radius',
+  example: { radius: 4 },
+  lower: (image, { radius, border }) => (radius ? windowMedian(image, radius, border) : unchanged(image, 'median')),
+});
+
+const extreme = (name: 'erode' | 'dilate', summary: string) =>
+  defineOperation({
+    summary,
+    details,
+    parameters: windowUpTo(LARGEST_EXTREME_RADIUS),
+    bare: 'radius',
+    example: { radius: 3 },
+    lower: (image, { radius, border }) =>
+      radius ? windowExtreme(image, name, radius, border) : unchanged(image, name),
+  });
+
+export const erode = extreme('erode', 'Takes the minimum of a square window, so that dark shapes grow.');
+
+export const dilate = extreme('dilate', 'Takes the maximum of a square window, so that bright shapes grow.');
