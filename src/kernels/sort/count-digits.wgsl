@@ -1,26 +1,37 @@
-// Counts the digits in each run. The counts lie digit by digit, so their scan says where each run's keys go.
+// Each workgroup counts the digits in a run of tiles. The runs' counts lie digit by digit, so that their scan says
+// where each run's keys go.
 
 var<storage, read> keys: array<vec4u>;
-var<storage, read_write> counts: array<u32>;
-var<workgroup> runCounts: array<atomic<u32>, RADIX>;
+var<storage, read_write> runCounts: array<u32>;
+// For each tile, how many keys with each digit its run has before it.
+var<storage, read_write> earlierInRun: array<array<u32, RADIX>>;
+var<workgroup> counts: array<atomic<u32>, RADIX>;
 
-@compute @workgroup_size(RADIX)
-fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
-  let run = runAt(workgroup.x);
-  for (var first = run.start / 4 + thread; 4 * first < run.end; first += VECTORS * RADIX) {
+@compute @workgroup_size(WORKGROUP_X)
+fn main(@builtin(workgroup_id) run: vec3u, @builtin(local_invocation_index) thread: u32) {
+  var counted: array<u32, DIGITS_PER_THREAD>;
+  let end = min((run.x + 1) * tilesPerRun, (elementCount + TILE_LENGTH - 1) / TILE_LENGTH);
+  for (var tile = run.x * tilesPerRun; tile < end; tile++) {
+    let first = tile * (TILE_LENGTH / 4) + thread;
     var vectors: array<vec4u, VECTORS>;
     @unroll for (var step = 0; step < VECTORS; step++) {
-      vectors[step] = keys[min(first + u32(step) * RADIX, (run.end - 1) / 4)];
+      vectors[step] = keys[min(first + u32(step) * WORKGROUP_X, arrayLength(&keys) - 1)];
     }
+    workgroupBarrier();
     @unroll for (var step = 0; step < VECTORS; step++) {
-      let vector = vectors[step];
       @unroll for (var i = 0; i < 4; i++) {
-        if (4 * (first + u32(step) * RADIX) + u32(i) < run.end) {
-          atomicAdd(&runCounts[digitOf(vector[i])], 1);
+        if (4 * (first + u32(step) * WORKGROUP_X) + u32(i) < elementCount) {
+          atomicAdd(&counts[digitOf(vectors[step][i])], 1);
         }
       }
     }
+    workgroupBarrier();
+    @unroll for (var i = 0; i < DIGITS_PER_THREAD; i++) {
+      earlierInRun[tile][ownDigit(thread, i)] = counted[i];
+      counted[i] = atomicLoad(&counts[ownDigit(thread, i)]);
+    }
   }
-  workgroupBarrier();
-  counts[thread * runCount + workgroup.x] = atomicLoad(&runCounts[thread]);
+  @unroll for (var i = 0; i < DIGITS_PER_THREAD; i++) {
+    runCounts[ownDigit(thread, i) * runCount + run.x] = counted[i];
+  }
 }

@@ -3,6 +3,7 @@ import { constants, defineShader } from '../../wgsl/shader.js';
 import { recordScan } from '../scan/scan.js';
 import { boundOf, type DeviceArray, type ElementType, elementCountOf, elementsWgsl } from '../shared/array.js';
 import { teams } from '../shared/teams.js';
+import { workgroup } from '../shared/workgroups.js';
 import countDigitsWgsl from './count-digits.wgsl';
 import digitsWgsl from './digits.wgsl';
 import rankPlainWgsl from './rank-plain.wgsl';
@@ -13,8 +14,7 @@ const RADIX = 256;
 const DIGIT_BITS = 8;
 
 const MOST_STEPS = 16;
-const MOST_RUNS = 2112;
-const COUNT_VECTORS = 4;
+const MOST_RUNS = 1056;
 
 /** A workgroup's threads form at most `squads` squads, and each thread takes `steps` keys of a tile. */
 interface SortShape {
@@ -38,12 +38,16 @@ function sortShape({ subgroups, subgroupSizes: [narrowest, widest], maxWorkgroup
 }
 
 function digitPieces(type: ElementType, { threads, steps }: SortShape): string[] {
-  return [constants({ TILE_LENGTH: threads * steps }), elementsWgsl(type), digitsWgsl];
+  return [
+    constants({ STEPS: steps, VECTORS: steps / 4, DIGITS_PER_THREAD: RADIX / threads }),
+    elementsWgsl(type),
+    digitsWgsl,
+  ];
 }
 
 const countShader = defineShader('count digits', ({ type, shape }: { type: ElementType; shape: SortShape }) => [
+  workgroup([shape.threads, 1]),
   ...digitPieces(type, shape),
-  constants({ VECTORS: COUNT_VECTORS }),
   countDigitsWgsl,
 ]);
 
@@ -54,7 +58,6 @@ const scatterShader = defineShader(
     ...digitPieces(type, shape),
     constants({
       SQUADS: shape.squads,
-      STEPS: shape.steps,
       WIDEST_SUBGROUP: shape.widestSubgroup,
       HAS_VALUES: hasValues,
     }),
@@ -75,8 +78,10 @@ export function recordSort(
   const { type, source } = array;
   const tiles = Math.ceil(boundOf(array) / (shape.threads * shape.steps));
   if (tiles === 0) return;
-  const runCount = Math.ceil(tiles / Math.ceil(tiles / MOST_RUNS));
-  const [counts, runStarts] = pairOf('digit counts', 4 * RADIX * runCount);
+  const tilesPerRun = Math.ceil(tiles / MOST_RUNS);
+  const runCount = Math.ceil(tiles / tilesPerRun);
+  const earlierInRun = new DeviceBuffer('digit counts by tile', 4 * RADIX * tiles);
+  const [runCounts, runStarts] = pairOf('digit counts', 4 * RADIX * runCount);
   const unused = new DeviceBuffer('nothing', 4);
   // The passes go back and forth between two buffers, and end in the first.
   const results = [result, new DeviceBuffer('half-sorted elements', result.byteLength)];
@@ -86,16 +91,19 @@ export function recordSort(
     const passesLeft = Math.ceil((keyBits - digitShift) / DIGIT_BITS) - 1;
     const sortedKeys = values && passesLeft === 0 ? unused : keyBuffers[passesLeft % 2];
     const sortedValues = values ? results[passesLeft % 2] : unused;
-    const grid = { workgroups: [runCount] } as const;
-    const bindings = { ...from, elementCount: elementCountOf(array), digitShift, runCount };
-    pass.dispatch(countShader({ type, shape }), grid, { ...bindings, counts });
-    recordScan(pass, { type: 'u32', source: counts, length: RADIX * runCount, result: runStarts });
+    const bindings = { ...from, elementCount: elementCountOf(array), digitShift, tilesPerRun, runCount, earlierInRun };
+    pass.dispatch(countShader({ type, shape }), { workgroups: [runCount] }, { ...bindings, runCounts });
+    recordScan(pass, { type: 'u32', source: runCounts, length: RADIX * runCount, result: runStarts });
     const outputs = { sortedKeys, sortedValues, writesKeys: passesLeft > 0 };
-    pass.dispatch(scatterShader({ type, shape, hasValues: !!values }), grid, {
-      ...bindings,
-      runStarts,
-      ...outputs,
-    });
+    pass.dispatch(
+      scatterShader({ type, shape, hasValues: !!values }),
+      { workgroups: [tiles] },
+      {
+        ...bindings,
+        runStarts,
+        ...outputs,
+      },
+    );
     from = { keys: sortedKeys, values: values ? sortedValues : sortedKeys };
   }
 }

@@ -18,9 +18,9 @@ fn countLanes(ballot: vec4u) -> u32 {
 }
 
 fn lowestLane(ballot: vec4u) -> u32 {
-  // A word with no bits gives all ones.
-  let lanes = firstTrailingBit(ballot) | vec4u(0, 32, 64, 96);
-  return min(min(lanes.x, lanes.y), min(lanes.z, lanes.w));
+  // firstTrailingBit would say it more plainly, but Dawn spells that out in a dozen instructions.
+  let lanes = countOneBits(~ballot & (ballot - 1)) + vec4u(0, 32, 64, 96);
+  return select(select(select(lanes.w, lanes.z, ballot.z != 0), lanes.y, ballot.y != 0), lanes.x, ballot.x != 0);
 }
 
 // How many keys with this digit the squad has met before this one.
