@@ -1,4 +1,4 @@
-// Running sums in the fixed point of box.wgsl. Each sum is two vectors: a fraction in steps of 2^-20, then a whole part.
+// Running sums in the fixed point of box-sums.wgsl. Each sum is two vectors: a fraction in steps of 2^-20, then a whole part.
 
 import { F32, View } from '../../cpu/view.as';
 import { loadWeightedRow, PIXEL, storeWeightedRow } from '../shared/rows.as';

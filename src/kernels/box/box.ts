@@ -2,95 +2,73 @@ import type { Border } from '../../core/border.js';
 import { roundUp } from '../../core/memory.js';
 import type { PixelFormat } from '../../core/pixels.js';
 import { grow } from '../../core/region.js';
-import { DeviceImage, type GpuPass, quadsIn } from '../../graph/gpu-pass.js';
+import { DeviceImage } from '../../graph/gpu-pass.js';
 import { type ImageNode, Input, tileNode } from '../../graph/nodes.js';
-import { constants, defineShader } from '../../wgsl/shader.js';
-import {
-  filteredType,
-  imageInput,
-  imageOutput,
-  pixelsWgsl,
-  transposed,
-  type Weighting,
-  weighting,
-} from '../shared/image.js';
-import { type WorkgroupShape, workgroup } from '../shared/workgroups.js';
-import boxWgsl from './box.wgsl';
-import boxOpaqueWgsl from './box-opaque.wgsl';
+import { constants, defineShader, type Shader } from '../../wgsl/shader.js';
+import { filteredType, imageInput, imageOutput, pixelsWgsl, threadPerQuad, weighting } from '../shared/image.js';
+import { workgroup } from '../shared/workgroups.js';
+import boxColumnsWgsl from './box-columns.wgsl';
+import boxRowsWgsl from './box-rows.wgsl';
+import boxSumsWgsl from './box-sums.wgsl';
 
 // A window of the largest radius, full of the largest value, still fits 32-bit sums.
 export const LARGEST_BOX_RADIUS = 2000;
 const LARGEST_VALUE = 500_000;
 
-const COLUMNS: WorkgroupShape = [64, 1];
-/** A thread first fills its window, so it goes on for at least a window's length, and never less than this. */
-const FEWEST_QUADS = 16;
+const BOX_TUNING = {
+  /** A workgroup has 4 to the power of this many threads. */
+  rounds: 3,
+  batch: 4,
+  // A thread first fills its window, so its band is as long as the window, while that leaves enough threads.
+  shortestBand: 32,
+  longestBand: 256,
+};
 
-/** Rows a step, on opaque u8: two quads of a result row, so that each store fills a 32-byte sector. */
-const BOX_ROWS = 8;
+/** What the means of the columns are stored as. */
+const BETWEEN: Readonly<Record<PixelFormat, PixelFormat>> = { u8: 'u16', u16: 'f32', f32: 'f32' };
 
 const boxShader = defineShader(
   'box',
-  (axis: { from: PixelFormat; to: PixelFormat; border: Border; unbounded: boolean; alpha: Weighting }) => [
-    workgroup(COLUMNS),
-    constants({ UNBOUNDED: axis.unbounded, LARGEST_VALUE }),
+  ({ format, border, opaque, down }: { format: PixelFormat; border: Border; opaque: boolean; down: boolean }) => [
+    workgroup([4 ** BOX_TUNING.rounds, 1]),
+    constants({ UNBOUNDED: format === 'f32', LARGEST_VALUE, BATCH: BOX_TUNING.batch, ROUNDS: BOX_TUNING.rounds }),
     pixelsWgsl,
-    weighting(axis.alpha),
-    imageInput('source', axis.from, axis.border),
-    imageOutput('result', axis.to),
-    boxWgsl,
+    weighting({ opaque, premultiplies: down, unpremultiplies: !down }),
+    imageInput('source', down ? format : BETWEEN[format], border),
+    imageOutput('result', down ? BETWEEN[format] : format),
+    boxSumsWgsl,
+    down ? boxColumnsWgsl : boxRowsWgsl,
   ],
 );
-
-const opaqueShader = defineShader('box', ({ border, isFirst }: { border: Border; isFirst: boolean }) => [
-  workgroup(COLUMNS),
-  constants({ ROWS: BOX_ROWS, ROW_QUADS: BOX_ROWS / 4, SOURCE_BITS: isFirst ? 8 : 10, RESULT_BITS: isFirst ? 10 : 8 }),
-  pixelsWgsl,
-  imageInput('source', 'u8', border),
-  imageOutput('result', 'u8'),
-  boxOpaqueWgsl,
-]);
 
 /** The alpha-weighted mean of a square window, by running sums. */
 export function boxMean(image: ImageNode, radius: number, border: Border): ImageNode {
   const type = filteredType(image.type, border);
-  const { opaque } = type;
+  const { format, opaque } = type;
   const source = new Input(image, (region) => grow(region, radius), border);
   return tileNode(type, {
     name: 'boxBlur',
     inputs: [source],
     cost: 32,
-    gpu: (pass) => slideBothAxes(pass, pass.image(source), radius, border, opaque),
+    gpu(pass) {
+      const { result } = pass;
+      const { x, width } = pass.image(source).region;
+      const between = new DeviceImage('boxBlur columns', { ...result.region, x, width }, BETWEEN[format]);
+      const { shortestBand, longestBand, batch } = BOX_TUNING;
+      const bandRows = roundUp(Math.min(longestBand, Math.max(shortestBand, 2 * radius)), batch);
+      const shaderFor = (down: boolean): Shader => boxShader({ format, border, opaque, down });
+      pass.dispatch(shaderFor(true), threadPerQuad(between.region, bandRows), {
+        source,
+        result: between,
+        radius,
+        bandRows,
+      });
+      pass.dispatch(shaderFor(false), { workgroups: [1, result.region.height] }, { source: between, result, radius });
+    },
     cpu(tile) {
       const rowBytes = 16 * (tile.regionOf(source).width + 4);
       const scratch = [rowBytes, 2 * rowBytes, 2 * rowBytes].map((size) => tile.scratch(size));
       tile.call('boxMean', tile.output, tile.input(source), radius, LARGEST_VALUE, ...scratch);
     },
   });
-}
-
-function slideBothAxes(pass: GpuPass, image: DeviceImage, radius: number, border: Border, opaque: boolean): void {
-  const { format } = image;
-  const inWords = opaque && format === 'u8';
-  const quads = roundUp(Math.max(FEWEST_QUADS, quadsIn(2 * radius)), BOX_ROWS / 4);
-  const slide = (source: DeviceImage, result: DeviceImage, isFirst: boolean): void => {
-    const alpha = { opaque, premultiplies: isFirst, unpremultiplies: !isFirst };
-    const { width, height } = result.region;
-    pass.dispatch(
-      inWords
-        ? opaqueShader({ border, isFirst })
-        : boxShader({ from: source.format, to: result.format, border, unbounded: format === 'f32', alpha }),
-      { threads: [inWords ? quadsIn(height) : height, Math.ceil(quadsIn(width) / quads)] },
-      { source, result, window: { radius, quads } },
-    );
-  };
-  const { x, width } = image.region;
-  const deeper = format === 'u8' ? 'u16' : 'f32';
-  const between = new DeviceImage(
-    'boxBlur columns',
-    transposed({ ...pass.result.region, x, width }),
-    inWords ? 'u8' : deeper,
-  );
-  slide(image, between, true);
-  slide(between, pass.result, false);
 }
