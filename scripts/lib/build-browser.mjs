@@ -1,18 +1,31 @@
 // Builds dist/browser: modules that a page can load as they are, and that a bundler can take in with no set-up.
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
 import * as esbuild from 'esbuild';
+import { browserShaders } from './browser-shaders.mjs';
 import { root } from './project.mjs';
 
 const ENTRY_POINTS = { index: 'src/browser/index.ts', scene: 'src/scene/index.ts' };
 
-/** A minifier leaves strings alone, and a page has no use for the comments in a shader. */
-const compactWgsl = {
-  name: 'compact-wgsl',
+/**
+ * esbuild gives a chunk to each set of entry points that share code, and a dozen small files compress far worse than
+ * one. So each part that loads later is made to import the main entry, whose code then falls into a single chunk.
+ */
+const oneFirstChunk = {
+  name: 'one-first-chunk',
   setup(build) {
-    build.onLoad({ filter: /\.wgsl$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replace(/ *\/\/.*/g, ''),
-      loader: 'text',
+    const main = join(root, ENTRY_POINTS.index);
+    build.onResolve({ filter: /\.[jt]s$/ }, ({ kind, path, resolveDir }) => {
+      const file = join(resolveDir, path).replace(/\.js$/, '.ts');
+      const loadsLater = (kind === 'dynamic-import' || kind === 'entry-point') && file !== main;
+      // What is generated imports nothing.
+      return loadsLater && !path.includes('/generated/')
+        ? { path: relative(root, file).replaceAll(sep, '/'), namespace: 'later' }
+        : undefined;
+    });
+    build.onLoad({ filter: /./, namespace: 'later' }, ({ path }) => ({
+      contents: `import './${ENTRY_POINTS.index}'; export * from './${path}';`,
+      resolveDir: root,
     }));
   },
 };
@@ -30,7 +43,7 @@ function licencesOf(inputs) {
 export async function buildBrowser() {
   const { metafile } = await esbuild.build({
     absWorkingDir: root,
-    entryPoints: Object.fromEntries(Object.entries(ENTRY_POINTS).filter(([, path]) => existsSync(join(root, path)))),
+    entryPoints: ENTRY_POINTS,
     outdir: 'dist/browser',
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
@@ -40,7 +53,9 @@ export async function buildBrowser() {
     format: 'esm',
     platform: 'browser',
     target: 'es2022',
-    plugins: [compactWgsl],
+    plugins: [browserShaders, oneFirstChunk],
+    // That import is bare, of a package that has no side effects.
+    logOverride: { 'ignored-bare-import': 'silent' },
     metafile: true,
   });
   writeFileSync(join(root, 'dist/browser/licenses.txt'), licencesOf(Object.keys(metafile.inputs)).join('\n\n'));

@@ -16,7 +16,7 @@ export function filesUnder(folder) {
 
 function buildInputs() {
   const sources = filesUnder('src').filter((path) => !path.startsWith('src/generated/'));
-  return [...sources, 'package.json', 'tsconfig.json', 'scripts/build.mjs', 'scripts/lib/build-browser.mjs'];
+  return [...sources, 'package.json', 'tsconfig.json', 'scripts/build.mjs', ...filesUnder('scripts/lib')];
 }
 
 export function fingerprint(paths = buildInputs()) {

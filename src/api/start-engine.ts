@@ -1,6 +1,5 @@
 import { KilnError } from '../core/errors.js';
 import { invalidParameter, parseOptions } from '../core/parameters.js';
-import { CpuBackend } from '../cpu/cpu-backend.js';
 import { requestDevice } from '../gpu/adapter.js';
 import { GpuBackend } from '../gpu/gpu-backend.js';
 import type { Backend } from '../graph/backend.js';
@@ -19,7 +18,8 @@ async function startBackend(platform: Platform, settings: EngineSettings): Promi
   const { backend, device: shared, threads, onWarning } = settings;
   if (shared && backend === 'cpu')
     throw invalidParameter('createEngine', 'backend', 'auto or gpu with a device', backend);
-  const newCpu = (): Promise<Backend> => CpuBackend.create(platform, threads);
+  const newCpu = async (): Promise<Backend> =>
+    (await import('../cpu/cpu-backend.js')).CpuBackend.create(platform, threads);
   const gpuOn = (device: GPUDevice): Backend =>
     new GpuBackend(device, device !== shared, { ...settings, profile: Boolean(settings.profile) });
   const newGpu = async (): Promise<Backend | undefined> => {

@@ -40,7 +40,8 @@ export class PipelineCache {
     const { label, userModules = [] } = shader;
     for (const source of userModules) await vetModule(this.#device, source);
     const device = this.#device.raw;
-    const code = device.adapterInfo.isFallbackAdapter ? keepLoops(shader.code) : unrollLoops(shader.code);
+    const whole = shader.complete ? await shader.complete() : shader.code;
+    const code = device.adapterInfo.isFallbackAdapter ? keepLoops(whole) : unrollLoops(whole);
     const activity = `compiling ${label}`;
     this.#device.counts.pipelines++;
     let module: GPUShaderModule | undefined;

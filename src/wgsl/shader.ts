@@ -1,3 +1,4 @@
+import { hasDeferred, withDeferred } from './deferred.js';
 import { rename, withoutComments } from './names.js';
 import { constantValue, structLayout, type UniformLayout } from './uniforms.js';
 import type { UserModule } from './user-source.js';
@@ -26,6 +27,8 @@ export interface Shader {
   readonly drawsTo?: GPUTextureFormat;
   /** The parts of it that users wrote, which are checked alone before it is compiled. */
   readonly userModules?: readonly UserModule[];
+  /** Gives the code to compile, where `code` lacks functions that have yet to be downloaded. */
+  readonly complete?: () => Promise<string>;
 }
 
 export const UNIFORMS = 'uniforms';
@@ -45,7 +48,10 @@ export function link(label: string, pieces: readonly string[]): Shader {
     .split(',')
     .map((size) => constantValue(size.trim(), bare));
   const uniforms = bindings.some(({ name }) => name === UNIFORMS) ? structLayout('Uniforms', bare) : undefined;
-  return { label, code, entryPoint: 'main', workgroupSize: [x, y, z], bindings, uniforms };
+  const complete = hasDeferred(code)
+    ? async () => link(label, [await withDeferred(pieces.join('\n'))]).code
+    : undefined;
+  return { label, code, entryPoint: 'main', workgroupSize: [x, y, z], bindings, uniforms, complete };
 }
 
 /** A family of shaders, each linked once. A variant says what is structure; values belong in uniforms. */

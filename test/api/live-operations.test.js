@@ -1,28 +1,18 @@
 // Every operation, in a live chain and in a render pass.
 
 import { expect, test } from 'vitest';
-import { listOperations } from '../../src/node/index.ts';
 import { drawn } from '../reference/draw.js';
 import { fromPixels } from '../reference/image.js';
 import { findMismatch } from '../support/compare.js';
 import { engineFor } from '../support/engines.js';
-import { noise } from '../support/images.js';
+import { firstCaseOf, NAMES, SOURCE, specs } from '../support/first-cases.js';
 import { TextureCanvas } from '../support/texture-canvas.js';
-
-const specs = Object.assign({}, ...Object.values(import.meta.glob('../reference/operations/*.js', { eager: true })));
-const NAMES = listOperations().map(({ name }) => name);
-const SOURCE = noise(31, 17, { translucent: true });
-
-function firstCaseOf(kiln, op) {
-  const [first] = specs[op].cases;
-  return typeof first === 'function' ? first({ kiln, ...SOURCE, format: 'u8' }) : { parameters: first };
-}
 
 test.each(NAMES)('a change after %s runs one pass, and gives what the written chain does', async (op) => {
   const kiln = await engineFor('cpu');
   const steps = [
     { op: 'saturate', amount: 0.6 },
-    { op, ...firstCaseOf(kiln, op).parameters },
+    { op, ...(await firstCaseOf(kiln, op)).parameters },
     { op: 'saturate', amount: 1.1 },
   ];
   const live = kiln.live(kiln.fromPixels(SOURCE), steps);
@@ -37,7 +27,7 @@ test('each pointwise step matches its reference in a fragment shader', async () 
   const kiln = await engineFor('gpu');
   let count = 0;
   for (const op of NAMES) {
-    const { parameters, forReference = parameters } = firstCaseOf(kiln, op);
+    const { parameters, forReference = parameters } = await firstCaseOf(kiln, op);
     const image = kiln.fromPixels(SOURCE)[op](parameters);
     if (image.node.kind !== 'pointwise') continue;
     const size = [image.width, image.height];

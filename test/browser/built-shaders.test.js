@@ -1,0 +1,33 @@
+// The browser's build rewrites every .wgsl file. Given a device it runs in Node too, where trying them all is quick.
+
+import { expect, test } from 'vitest';
+import { fromPixels } from '../reference/image.js';
+import { findMismatch } from '../support/compare.js';
+import { engineFor } from '../support/engines.js';
+import { firstCaseOf, NAMES, SOURCE, specs } from '../support/first-cases.js';
+
+const { createEngine } = await import('../../dist/browser/index.js');
+const kiln = await createEngine({ device: (await engineFor('gpu')).device });
+
+test('a plan is explained before its shaders have loaded', () => {
+  const { passes } = kiln.fromPixels(SOURCE).boxBlur(1).explain();
+  expect(passes[0].dispatches[0].workgroupSize.reduce((total, side) => total * side)).toBeGreaterThan(1);
+});
+
+test.each(NAMES)('%s matches its reference', async (op) => {
+  const { parameters, forReference = parameters } = await firstCaseOf(kiln, op);
+  const pixels = await kiln.fromPixels(SOURCE)[op](parameters).pixels();
+  const expected = specs[op].reference(fromPixels(SOURCE), forReference);
+  expect(findMismatch(pixels, expected, specs[op].compare?.(forReference, 'u8'))).toBeUndefined();
+});
+
+test('arrays and measurements give known values', async () => {
+  const numbers = Uint32Array.from({ length: 20_000 }, (_, i) => (7 * i) % 20_000);
+  const sorted = kiln.array(numbers).sort();
+  const odd = sorted.compact(kiln.array(numbers.map((_, i) => i % 2)));
+  expect(await odd.scan().read()).toEqual(Uint32Array.from({ length: 10_000 }, (_, i) => i * i));
+  expect(await odd.reduce('sum')).toBe(10_000 ** 2);
+  const image = kiln.fromPixels({ width: 2, height: 1, data: Uint8Array.of(0, 0, 0, 255, 255, 0, 0, 255) });
+  expect((await image.stats()).red.mean).toBeCloseTo(0.5, 6);
+  expect([...(await image.toTensor()).data].filter(Boolean)).toEqual([1]);
+});
