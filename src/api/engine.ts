@@ -5,6 +5,7 @@ import { invalidParameter, parseOptions } from '../core/parameters.js';
 import { allFinished } from '../core/turns.js';
 import type { Profile } from '../graph/profile.js';
 import type { KilnLut } from '../operations/inputs.js';
+import type { ApplyOptions, Recipe } from '../operations/recipe.js';
 import type { KilnAnimation } from './animation/animation.js';
 import { animationOfFrames, type FrameSource, type FromFramesOptions } from './animation/from-frames.js';
 import type { OpenAnimationOptions } from './animation/opening.js';
@@ -105,8 +106,8 @@ export class KilnEngine implements AsyncDisposable {
   }
 
   /** Links steps to a source. Both can be changed, and only what a change touches is computed again. */
-  live(source: KilnImage, steps?: readonly StepDefinition[]): LiveChain {
-    return new LiveChain(this.session, source, steps);
+  live(source: KilnImage, steps?: readonly StepDefinition[] | Recipe, options?: ApplyOptions): LiveChain {
+    return new LiveChain(this.session, source, steps, options);
   }
 
   /** Checks a compute shader in WGSL, and gives a kernel to dispatch. It needs the GPU backend. */

@@ -1,6 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { isPlainObject, KilnError } from '../core/errors.js';
-import { boolean, integer, invalidParameter, parseParameter } from '../core/parameters.js';
+import { boolean, integer, invalidParameter, parseOptions, parseParameter } from '../core/parameters.js';
+import { APPLY_OPTIONS, type ApplyOptions, type Recipe, stepsOfRecipe } from '../operations/recipe.js';
 import type { Step } from '../operations/registry.js';
 import type { Canvas } from './canvas.js';
 import type { DrawOptions } from './drawing.js';
@@ -46,9 +47,16 @@ export class LiveChain implements Disposable {
   #disposed = false;
 
   /** @internal */
-  constructor(session: Session, source: KilnImage, steps: readonly StepDefinition[] = []) {
+  constructor(
+    session: Session,
+    source: KilnImage,
+    steps: readonly StepDefinition[] | Recipe = [],
+    options?: ApplyOptions,
+  ) {
     this.#session = session;
-    this.#links = new Links(session);
+    this.#links = new Links(session, {
+      ...parseOptions('live', APPLY_OPTIONS, options).inputs,
+    } as ApplyOptions['inputs']);
     this.#source = source;
     this.replace(steps);
   }
@@ -80,10 +88,9 @@ export class LiveChain implements Disposable {
   }
 
   /** Puts these steps in place of all the others, and may change the source with them. An equal start stays computed. */
-  replace(steps: readonly StepDefinition[], source: KilnImage = this.#source): void {
-    if (!Array.isArray(steps)) throw invalidParameter('live', 'the steps', "a list, such as a recipe's steps", steps);
+  replace(steps: readonly StepDefinition[] | Recipe, source: KilnImage = this.#source): void {
     this.#commit(
-      Array.from(steps, (step) => this.#newEntry(step)),
+      Array.from(Array.isArray(steps) ? steps : stepsOfRecipe(steps), (step) => this.#newEntry(step)),
       source,
     );
   }

@@ -1,7 +1,8 @@
 import { isPlainObject, KilnError, locateErrors, show } from '../core/errors.js';
 import { mark, unmark } from '../graph/cache-keys.js';
 import type { ImageNode, Node } from '../graph/nodes.js';
-import { operationNamed, type Step } from '../operations/registry.js';
+import { type ApplyOptions, lowerStep } from '../operations/recipe.js';
+import type { Step } from '../operations/registry.js';
 import { KilnImage } from './image.js';
 import type { Session } from './session.js';
 
@@ -28,11 +29,13 @@ interface Link {
  */
 export class Links {
   readonly #session: Session;
+  readonly #inputs: ApplyOptions['inputs'];
   #links: readonly Link[] = [];
   #result: KilnImage | undefined;
 
-  constructor(session: Session) {
+  constructor(session: Session, inputs: ApplyOptions['inputs']) {
     this.#session = session;
+    this.#inputs = inputs;
   }
 
   get result(): KilnImage {
@@ -51,7 +54,7 @@ export class Links {
         continue;
       }
       const input = links[links.length - 1].image;
-      const output = locateErrors(`step ${i + 1}`, () => applyStep(input, step.definition));
+      const output = locateErrors(`step ${i + 1}`, () => applyStep(input, step.definition, this.#inputs));
       links.push(this.#link(step, output, input.node));
     }
     for (const node of links.slice(clean).flatMap(({ marked }) => marked)) mark(node);
@@ -86,18 +89,13 @@ function worthHolding(output: ImageNode, input: ImageNode | undefined): Node[] {
   return nodes.filter(({ kind }) => kind === 'result' || kind === 'pointwise');
 }
 
-function applyStep(image: KilnImage, definition: unknown): KilnImage {
+function applyStep(image: KilnImage, definition: unknown, inputs: ApplyOptions['inputs']): KilnImage {
   if (typeof definition === 'function') {
     const result: unknown = definition(image);
     if (result instanceof KilnImage) return result;
     throw new KilnError('invalid-parameter', `expected the function to give an image, got ${show(result)}`);
   }
-  if (!isPlainObject(definition) || !('op' in definition)) {
-    throw new KilnError('invalid-recipe', `expected a function, or an object with an "op", got ${show(definition)}`);
-  }
-  const { op, ...parameters } = definition;
-  const method = image[operationNamed(op)] as (parameters: unknown) => KilnImage;
-  return method.call(image, parameters);
+  return image.derive(lowerStep(image.session, image.node, definition, inputs));
 }
 
 function doesTheSame(before: StepState, now: StepState): boolean {

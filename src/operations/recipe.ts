@@ -33,7 +33,7 @@ type Inputs = Readonly<Record<string, unknown>>;
 
 const RECIPE_KEYS = ['version', 'steps'];
 
-const APPLY_OPTIONS = {
+export const APPLY_OPTIONS = {
   inputs: satisfying<Inputs>('inputs', 'an object of images and tables', 'By name.', isPlainObject).default({}),
 };
 

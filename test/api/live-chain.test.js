@@ -169,7 +169,7 @@ test('a change that is refused says why, and leaves the chain as it was', async 
   await expectKilnError(() => live.add({ op: 'saturat' }, 1), 'unknown-operation', 'step 2', 'saturate');
   await expectKilnError(() => live.add(null), 'invalid-recipe', 'step 6');
   await expectKilnError(() => live.add(async (it) => it), 'invalid-parameter', 'an image', 'Promise');
-  await expectKilnError(() => live.replace({ steps: [] }), 'invalid-parameter', 'a list');
+  await expectKilnError(() => live.replace({ steps: [] }), 'invalid-recipe', 'version');
   await expectKilnError(() => Object.assign(live, { source: SOURCE }), 'invalid-parameter', 'the source');
   await expectKilnError(() => kiln.live(), 'invalid-parameter', 'the source');
   await expectKilnError(() => live.draw('canvas'), 'invalid-parameter', 'the canvas');
@@ -186,4 +186,14 @@ test("a chain takes another engine's image as its source", async () => {
   const image = await withEngine({ backend: 'cpu' }, (other) => other.fromPixels(SOURCE));
   const live = kiln.live(image, [{ op: 'saturate', amount: 0 }]);
   expectPixels(await live.image.pixels(), saturate.reference(fromPixels(SOURCE), { amount: 0 }));
+});
+
+test('a chain takes a recipe, and the inputs that it names', async () => {
+  const kiln = await engineFor('cpu');
+  const inputs = { logo: kiln.fromPixels(flat(1, 1, [200, 100, 0, 255])) };
+  const recipe = { version: 1, steps: [{ op: 'composite', image: 'logo' }] };
+  const live = kiln.live(kiln.fromPixels(flat(1, 1, [0, 0, 0, 255])), recipe, { inputs });
+  live.steps[0].set({ opacity: 0.5 });
+  expect(await live.image.pixels()).toEqual(flat(1, 1, [100, 50, 0, 255]));
+  await expectKilnError(() => live.steps[0].set({ image: 'lgoo' }), 'invalid-parameter', 'step 1', 'logo');
 });
