@@ -15,7 +15,9 @@ export interface PointwiseStep {
   readonly inputs?: readonly Input[];
   /** It starts from the stored values of its input, and its own result is rounded as if it were stored. */
   readonly isolated?: boolean;
-  /** Each of red, green and blue depends on that channel alone, and not on its position. Alpha stays as it is. */
+  /** Alpha stays as it is, so a run need not clamp it again. */
+  readonly keepsAlpha?: boolean;
+  /** Each of red, green and blue depends on that channel alone, and not on its position. It keeps alpha too. */
   readonly perChannel?: boolean;
   /** Roughly how many multiply-adds a pixel takes, where that is far more than a colour matrix's. */
   readonly cost?: number;

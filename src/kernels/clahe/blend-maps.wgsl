@@ -23,7 +23,7 @@ fn apply(color: vec4f, position: vec2i) -> vec4f {
   if (FORMAT == U8) {
     // The lumas of bytes are whole thousandths, so half of one covers the rounding of floats.
     luma = floor(luma + 0.5005);
-    corners = unpack4x8unorm(maps[u32(start + luma)]);
+    corners = unpackU8(maps[u32(start + luma)]);
   } else {
     let bin = min(u32(luma), BINS - 2);
     corners = mix(deepEntry(u32(start) + bin), deepEntry(u32(start) + bin + 1), luma - f32(bin));

@@ -8,13 +8,14 @@ export function applyColorMatrix(image: ImageNode, name: string, matrix: Matrix)
   const gray = areAlike(image.type.gray ? matrix.map(([r, g, b, offset]) => [r + g + b, offset]) : matrix);
   // Rows that are equal only on paper could round to different levels.
   const rows = gray ? matrix.map(() => matrix[0]) : matrix;
-  const [red, green, blue] = rows;
+  const columns = [0, 1, 2, 3].flatMap((column) => [...rows.map((row) => row[column]), 0]);
   return pointwiseNode(
     image,
     {
       name,
       wgsl: colorMatrixWgsl,
-      bindings: { rows: { red, green, blue } },
+      bindings: { columns },
+      keepsAlpha: true,
       cpu: (tile) => ({ entry: 'colorMatrix', args: [tile.read(Float32Array.from(rows.flat()))] }),
     },
     { gray },

@@ -1,13 +1,7 @@
-// Each row is red, green, blue and an offset.
-var<uniform> rows: Rows;
-
-struct Rows {
-  red: vec4f,
-  green: vec4f,
-  blue: vec4f,
-}
+// What red, green and blue each add to the result, and then the offset.
+var<uniform> columns: mat4x4f;
 
 fn apply(color: vec4f, position: vec2i) -> vec4f {
-  let terms = vec4f(color.rgb, 1);
-  return vec4f(dot(rows.red, terms), dot(rows.green, terms), dot(rows.blue, terms), color.a);
+  let sum = fma(columns[0].rgb, color.rrr, columns[3].rgb);
+  return vec4f(fma(columns[2].rgb, color.bbb, fma(columns[1].rgb, color.ggg, sum)), color.a);
 }

@@ -81,6 +81,7 @@ export function applyLookup(image: ImageNode, name: string, { curves, cube }: Lo
         ...(corners && cube && { corners, cube: cube.grid }),
       },
       inputs: [segments, corners].filter((input) => input !== undefined),
+      keepsAlpha: true,
       perChannel: !cube,
       cost: 24,
       cpu: (tile) => ({

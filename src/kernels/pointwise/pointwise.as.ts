@@ -92,12 +92,12 @@ function mapWord(word: u32, maps: usize): u32 {
   return redGreen | load<u32>(maps + ((word >> 14) & 0x3fc), BLUE) | (word & 0xff000000);
 }
 
-export function clampSpan(_x: i32, _y: i32, count: i32, span: usize): void {
+export function clampSpan(_x: i32, _y: i32, count: i32, span: usize, channels: i32): void {
   for (let at = span; at < span + count * 4; at += 16) {
     v128.store(at, clampUnit(v128.load(at, RED)), RED);
     v128.store(at, clampUnit(v128.load(at, GREEN)), GREEN);
     v128.store(at, clampUnit(v128.load(at, BLUE)), BLUE);
-    v128.store(at, clampUnit(v128.load(at, ALPHA)), ALPHA);
+    if (channels == 4) v128.store(at, clampUnit(v128.load(at, ALPHA)), ALPHA);
   }
 }
 

@@ -7,7 +7,8 @@ import { namespaced } from '../../wgsl/names.js';
 /** What a step contributes to its run's code. Runs with equal shapes share a shader. */
 export interface StepShape {
   readonly wgsl: string;
-  readonly clamps: boolean;
+  /** How many of red, green, blue and alpha are clamped after it. */
+  readonly clamps: 0 | 3 | 4;
   /** The top level of the format that its result is rounded to, or 0. */
   readonly roundsTo: number;
 }
@@ -15,16 +16,20 @@ export interface StepShape {
 /** `storesLast` says that the run ends in a store in its last step's format, which clamps and rounds by itself. */
 export function shapeOf(run: readonly PointwiseNode[], storesLast: boolean): StepShape[] {
   return run.map(({ step, type }, i) => {
-    const clamps = type.format !== 'f32' && !(storesLast && i === run.length - 1);
+    const isBounded = type.format !== 'f32' && !(storesLast && i === run.length - 1);
+    const channels = step.keepsAlpha || step.perChannel ? 3 : 4;
+    const clamps = isBounded ? channels : 0;
     return { wgsl: step.wgsl, clamps, roundsTo: clamps && step.isolated ? FULL_SCALE[type.format] : 0 };
   });
 }
+
+const CLAMP_WGSL = { 0: [], 3: ['color = vec4f(saturate(color.rgb), color.a);'], 4: ['color = saturate(color);'] };
 
 /** WGSL for `applyRun(color, position)`. */
 export function runWgsl(shape: readonly StepShape[]): string {
   const statements = shape.flatMap(({ clamps, roundsTo }, i) => [
     `color = ${prefixOf(i)}apply(color, position);`,
-    ...(clamps ? ['color = saturate(color);'] : []),
+    ...CLAMP_WGSL[clamps],
     ...(roundsTo ? [`color = floor(color * ${roundsTo} + 0.5) / ${roundsTo};`] : []),
   ]);
   return [
@@ -53,7 +58,7 @@ export function runCalls(
     const call = step.cpu?.(tile);
     return [
       ...(call ? [{ entry: call.entry, args: [span, ...call.args] }] : []),
-      ...(clamps ? [{ entry: roundsTo ? 'roundSpan' : 'clampSpan', args: [span, roundsTo] }] : []),
+      ...(clamps ? [{ entry: roundsTo ? 'roundSpan' : 'clampSpan', args: [span, roundsTo || clamps] }] : []),
     ];
   });
 }

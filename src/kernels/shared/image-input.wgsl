@@ -19,7 +19,7 @@ fn imageAt(column: i32, row: i32) -> vec4f {
   let start = u32(row) * imageView.pitch;
   let x = u32(column);
   if (IMAGE_FORMAT == U8) {
-    return unpack4x8unorm(image[start + x / 4][x % 4]);
+    return unpackU8(image[start + x / 4][x % 4]);
   }
   if (IMAGE_FORMAT == U16) {
     let pair = 2 * start + x / 2;
@@ -36,7 +36,7 @@ fn imagePixel(position: vec2i) -> vec4f {
 fn imageQuad(index: u32) -> Quad {
   if (IMAGE_FORMAT == U8) {
     let words = image[index];
-    return Quad(unpack4x8unorm(words.x), unpack4x8unorm(words.y), unpack4x8unorm(words.z), unpack4x8unorm(words.w));
+    return Quad(unpackU8(words.x), unpackU8(words.y), unpackU8(words.z), unpackU8(words.w));
   }
   if (IMAGE_FORMAT == U16) {
     let left = image[2 * index];

@@ -14,6 +14,7 @@ export function applyThreshold(image: ImageNode, level: number): ImageNode {
       name: 'threshold',
       wgsl: `${lumaWgsl}\n${thresholdWgsl}`,
       bindings: { bar },
+      keepsAlpha: true,
       cpu: () => ({ entry: 'threshold', args: [bar] }),
     },
     { gray: true },

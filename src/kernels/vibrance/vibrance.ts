@@ -9,6 +9,7 @@ export function applyVibrance(image: ImageNode, amount: number): ImageNode {
     name: 'vibrance',
     wgsl: [channelsWgsl, lumaWgsl, vibranceWgsl].join('\n'),
     bindings: { amount },
+    keepsAlpha: true,
     cpu: () => ({ entry: 'vibrance', args: [amount] }),
   });
 }

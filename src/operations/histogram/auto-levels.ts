@@ -15,6 +15,6 @@ export const autoLevels = defineOperation({
     ).default('channels'),
   },
   bare: 'clip',
-  example: {},
+  example: { mode: 'luma' },
   lower: (image, { clip, mode }) => stretchLevels(image, clip, mode === 'luma'),
 });
