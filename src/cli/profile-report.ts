@@ -24,6 +24,7 @@ export function describeProfiles(profiles: readonly Profile[], device: string): 
     ['host: plan and encode', milliseconds(all('encodeMs'))],
     ...onGpu('host: upload', milliseconds(all('uploadMs'))),
     ...onGpu(`host: compile ${total(all('pipelinesCompiled'))} pipelines`, milliseconds(all('compileMs'))),
+    ...onGpu('host: submit', milliseconds(all('submitMs'))),
     ['host: wait', milliseconds(all('waitMs'))],
     ...onGpu('GPU: frame', milliseconds(all('gpuMs'))),
     ...Array.from(passes, ([name, ms]) => [`  ${printable(name)}`, milliseconds(ms)]),

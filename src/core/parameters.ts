@@ -134,6 +134,7 @@ export function parseOptions<S extends Schema>(owner: string, schema: S, input: 
     throw new KilnError('invalid-parameter', `${owner}: unknown parameter ${show(key)}; ${advice}`);
   }
   const values: Record<string, unknown> = {};
-  for (const name in schema) values[name] = parseParameter(owner, name, schema[name], input[name]);
+  for (const name in schema)
+    values[name] = parseParameter(owner, name, schema[name], Object.hasOwn(input, name) ? input[name] : undefined);
   return values as ValuesOf<S>;
 }

@@ -10,10 +10,10 @@ const STALE_AFTER_LOANS = 512;
 /** A pooled buffer on loan. It goes back when its last user, a frame or the cache, lets go. */
 export class Lease {
   readonly buffer: GPUBuffer;
-  readonly #giveBack: (buffer: GPUBuffer) => void;
+  readonly #giveBack: () => void;
   #users = 1;
 
-  constructor(buffer: GPUBuffer, giveBack: (buffer: GPUBuffer) => void) {
+  constructor(buffer: GPUBuffer, giveBack: () => void) {
     this.buffer = buffer;
     this.#giveBack = giveBack;
   }
@@ -24,7 +24,7 @@ export class Lease {
   }
 
   release(): void {
-    if (--this.#users === 0) this.#giveBack(this.buffer);
+    if (--this.#users === 0) this.#giveBack();
   }
 }
 
@@ -36,7 +36,7 @@ export class BufferPool {
   readonly #reclaim: () => Promise<boolean>;
   readonly #all = new Set<GPUBuffer>();
   /** Oldest first. */
-  readonly #idle: { buffer: GPUBuffer; since: number }[] = [];
+  readonly #idle: { buffer: GPUBuffer; size: number; since: number }[] = [];
   #bytes = 0;
   #loans = 0;
 
@@ -58,7 +58,7 @@ export class BufferPool {
     this.#loans++;
     while (this.#idle.length > 0 && this.#loans - this.#idle[0].since > STALE_AFTER_LOANS) this.#destroyOldestIdle();
     const buffer = await this.#find(label, size);
-    return new Lease(buffer, () => this.#idle.push({ buffer, since: this.#loans }));
+    return new Lease(buffer, () => this.#idle.push({ buffer, size, since: this.#loans }));
   }
 
   destroy(): void {
@@ -68,7 +68,7 @@ export class BufferPool {
 
   async #find(label: string, size: number): Promise<GPUBuffer> {
     do {
-      const found = this.#idle.findLastIndex(({ buffer }) => buffer.size === size);
+      const found = this.#idle.findLastIndex((idle) => idle.size === size);
       if (found >= 0) return this.#idle.splice(found, 1)[0].buffer;
       while (this.#bytes + size > this.budget && this.#idle.length > 0) this.#destroyOldestIdle();
       if (this.#bytes + size <= this.budget) return this.#create(size);
@@ -95,9 +95,9 @@ export class BufferPool {
   }
 
   #destroyOldestIdle(): void {
-    const [{ buffer }] = this.#idle.splice(0, 1);
+    const [{ buffer, size }] = this.#idle.splice(0, 1);
     this.#all.delete(buffer);
-    this.#bytes -= buffer.size;
+    this.#bytes -= size;
     buffer.destroy();
   }
 }

@@ -2,20 +2,23 @@ import { bytesOf, roundUp } from '../core/memory.js';
 import { DeviceBuffer, ForeignBuffer, ForeignTexture, type Surface, Table } from '../graph/gpu-pass.js';
 import type { Shader } from '../wgsl/shader.js';
 import type { UniformLayout } from '../wgsl/uniforms.js';
+import type { BindGroupCache } from './bind-groups.js';
 import type { Lease } from './buffer-pool.js';
 import type { Frame } from './frame.js';
 import type { Pipeline } from './pipeline-cache.js';
-import type { Dispatch, RecordedPass } from './recording.js';
+import type { Command, Dispatch, RecordedPass } from './recording.js';
 
 /** A caller's texture may have layers and smaller levels. */
 const FIRST_PICTURE: GPUTextureViewDescriptor = { dimension: '2d', mipLevelCount: 1, arrayLayerCount: 1 };
 
 /** The ring slices that the dispatches will take. */
 export function sliceSizesOf(dispatches: readonly Dispatch[]): number[] {
-  return dispatches.flatMap(({ shader, resources }) => [
-    ...(shader.uniforms ? [shader.uniforms.size] : []),
-    ...resources.filter((it) => it instanceof Table).map(({ data }) => data.byteLength),
-  ]);
+  const sizes: number[] = [];
+  for (const { shader, resources } of dispatches) {
+    if (shader.uniforms) sizes.push(shader.uniforms.size);
+    for (const resource of resources) if (resource instanceof Table) sizes.push(resource.data.byteLength);
+  }
+  return sizes;
 }
 
 /** Turns recorded passes into WebGPU calls, once every buffer and pipeline that they name exists. */
@@ -23,38 +26,51 @@ export class PassEncoder {
   /** For each timed compute pass, the recorded pass that it is part of. */
   readonly timed: RecordedPass[] = [];
   readonly #device: GPUDevice;
+  readonly #bindGroups: BindGroupCache;
   readonly #frame: Frame;
   readonly #pipelines: ReadonlyMap<Shader, Pipeline>;
   readonly #leases: ReadonlyMap<DeviceBuffer, Lease>;
 
   constructor(
     device: GPUDevice,
+    bindGroups: BindGroupCache,
     frame: Frame,
     pipelines: ReadonlyMap<Shader, Pipeline>,
     leases: ReadonlyMap<DeviceBuffer, Lease>,
   ) {
     this.#device = device;
+    this.#bindGroups = bindGroups;
     this.#frame = frame;
     this.#pipelines = pipelines;
     this.#leases = leases;
   }
 
-  encode(encoder: GPUCommandEncoder, pass: RecordedPass): void {
+  encode(encoder: GPUCommandEncoder, passes: readonly RecordedPass[]): void {
     let compute: GPUComputePassEncoder | undefined;
-    for (const command of pass.commands) {
-      if (command.kind === 'dispatch' && !command.surface) {
-        compute ??= encoder.beginComputePass(this.#describe(pass));
-        this.#dispatch(compute, command);
-        continue;
-      }
+    const endCompute = (): void => {
       compute?.end();
       compute = undefined;
-      if (command.kind === 'dispatch') this.#draw(encoder, pass, command);
-      else if (command.kind === 'clear')
-        encoder.clearBuffer(this.#buffer(command.buffer), 0, command.buffer.byteLength);
-      else encoder.copyBufferToBuffer(this.#buffer(command.from), 0, this.#buffer(command.to), 0, command.byteLength);
+    };
+    for (const pass of passes) {
+      for (const command of pass.commands) {
+        if (command.kind === 'dispatch' && !command.surface) {
+          compute ??= encoder.beginComputePass(this.#describe(pass));
+          this.#dispatch(compute, command);
+        } else {
+          endCompute();
+          this.#encodeOutside(encoder, pass, command);
+        }
+      }
+      // Timestamps stand only at the ends of a compute pass. Without them, one serves for many of ours.
+      if (this.#frame.timer) endCompute();
     }
-    compute?.end();
+    endCompute();
+  }
+
+  #encodeOutside(encoder: GPUCommandEncoder, pass: RecordedPass, command: Command): void {
+    if (command.kind === 'dispatch') this.#draw(encoder, pass, command);
+    else if (command.kind === 'clear') encoder.clearBuffer(this.#buffer(command.buffer), 0, command.buffer.byteLength);
+    else encoder.copyBufferToBuffer(this.#buffer(command.from), 0, this.#buffer(command.to), 0, command.byteLength);
   }
 
   #describe(pass: RecordedPass): GPUComputePassDescriptor {
@@ -91,10 +107,7 @@ export class PassEncoder {
     // Each kind of shader has its kind of pipeline, and goes to its kind of pass.
     (target as GPUComputePassEncoder).setPipeline(pipeline as GPUComputePipeline);
     for (const [group, layout] of layouts.entries()) {
-      target.setBindGroup(
-        group,
-        this.#device.createBindGroup({ label: shader.label, layout, entries: entries[group] }),
-      );
+      target.setBindGroup(group, this.#bindGroups.get(shader.label, layout, entries[group]));
     }
   }
 

@@ -22,7 +22,8 @@ export class Frame {
   }
 
   complete(): void {
-    for (const lease of this.#leases.splice(0)) lease.release();
+    // Last to first, so that the same request gets the same buffers again, and so the same bind groups.
+    for (const lease of this.#leases.splice(0).reverse()) lease.release();
   }
 
   destroy(): void {

@@ -49,8 +49,11 @@ export interface Footprint {
 }
 
 export function footprintOf(slots: readonly Slot[]): Footprint {
-  return {
-    bytes: slots.reduce((total, { size }) => total + size, 0),
-    largest: slots.flatMap(({ users }) => users).reduce((a, b) => (b.byteLength > a.byteLength ? b : a)),
-  };
+  let bytes = 0;
+  let [largest] = slots[0].users;
+  for (const { size, users } of slots) {
+    bytes += size;
+    for (const user of users) if (user.byteLength > largest.byteLength) largest = user;
+  }
+  return { bytes, largest };
 }

@@ -79,31 +79,30 @@ export function recordPass(
 ): RecordedPass {
   const recorder = new Recorder(kernel, traits, inputs, outputs);
   kernel.gpu(recorder);
-  const used = new Set(recorder.commands.flatMap(buffersOf));
-  const scratch = [...used].filter(
-    (it) => !(it instanceof ForeignBuffer || inputs.includes(it) || outputs.includes(it)),
-  );
+  const scratch = recorder.scratch();
   // A tile kernel states its cost for each pixel that it makes.
-  const sizes = (kernel.kind === 'tile' ? outputs : [...inputs, ...outputs]).map((it) =>
+  const sizes = (kernel.kind === 'tile' ? outputs : inputs.concat(outputs)).map((it) =>
     it instanceof DeviceImage ? areaOf(it.region) : it.byteLength / 4,
   );
   return {
     name: kernel.name,
     commands: recorder.commands,
     work: kernel.cost * Math.max(...sizes),
-    creates: [...outputs, ...scratch],
-    releases: [...releases, ...scratch],
+    creates: outputs.concat(scratch),
+    releases: releases.concat(scratch),
   };
 }
 
 export function dispatchesOf(passes: readonly RecordedPass[]): Dispatch[] {
-  return passes.flatMap(({ commands }) => commands.filter((command) => command.kind === 'dispatch'));
+  const dispatches: Dispatch[] = [];
+  for (const { commands } of passes) for (const it of commands) if (it.kind === 'dispatch') dispatches.push(it);
+  return dispatches;
 }
 
-function buffersOf(command: Command): DeviceBuffer[] {
+function resourcesOf(command: Command): readonly unknown[] {
   if (command.kind === 'clear') return [command.buffer];
   if (command.kind === 'copy') return [command.from, command.to];
-  return [...command.resources, command.workgroups].filter((it) => it instanceof DeviceBuffer);
+  return [...command.resources, command.workgroups];
 }
 
 class Recorder implements GpuPass {
@@ -134,22 +133,37 @@ class Recorder implements GpuPass {
     const { workgroups, fold } = this.#size(shader, grid);
     // WebGPU warns of an empty dispatch, and Dawn prints the warning to stdout.
     if (!(workgroups instanceof DeviceBuffer) && workgroups.includes(0)) return;
-    this.commands.push({
-      kind: 'dispatch',
-      shader,
-      workgroups,
-      ...this.#bind(shader, { gridFold: fold, ...bindings }),
-    });
+    const { resources, uniforms } = this.#bind(shader, bindings);
+    uniforms.gridFold = fold;
+    this.commands.push({ kind: 'dispatch', shader, workgroups, resources, uniforms });
   }
 
   draw(shader: Shader, surface: Surface, bindings: Bindings): void {
     this.commands.push({ kind: 'dispatch', shader, workgroups: [1, 1, 1], surface, ...this.#bind(shader, bindings) });
   }
 
-  #bind(shader: Shader, bindings: Bindings): Pick<Dispatch, 'resources' | 'uniforms'> {
+  /** The buffers that the kernel made up for itself. */
+  scratch(): DeviceBuffer[] {
+    const known = new Set(this.#inputs.concat(this.outputs));
+    const found: DeviceBuffer[] = [];
+    for (const command of this.commands) {
+      for (const it of resourcesOf(command)) {
+        if (!(it instanceof DeviceBuffer) || it instanceof ForeignBuffer || known.has(it)) continue;
+        known.add(it);
+        found.push(it);
+      }
+    }
+    return found;
+  }
+
+  #bind(
+    shader: Shader,
+    bindings: Bindings,
+  ): { resources: Dispatch['resources']; uniforms: Record<string, UniformValue> } {
     const named = new Map<string, Resource>();
     const uniforms: Record<string, UniformValue> = {};
-    for (const [name, binding] of Object.entries(bindings)) {
+    for (const name in bindings) {
+      const binding = bindings[name];
       const bound = binding instanceof Input ? this.buffer(binding) : binding;
       if (bound instanceof DeviceBuffer || bound instanceof Table || bound instanceof ForeignTexture)
         named.set(name, bound);

@@ -3,6 +3,7 @@ import { allFinished, ignore } from '../core/turns.js';
 import type { DeviceBuffer, GpuTraits } from '../graph/gpu-pass.js';
 import { markPhase, type Profile } from '../graph/profile.js';
 import { traitsOf } from './adapter.js';
+import { BindGroupCache } from './bind-groups.js';
 import { BufferPool, type Lease } from './buffer-pool.js';
 import { CheckedDevice } from './checked-device.js';
 import { PassEncoder, sliceSizesOf } from './encoding.js';
@@ -28,6 +29,7 @@ export class Runtime {
   readonly traits: GpuTraits;
   readonly pool: BufferPool;
   readonly #pipelines: PipelineCache;
+  readonly #bindGroups: BindGroupCache;
   readonly #transfers: Transfers;
   readonly #frames: Lender<Frame>;
   readonly #inFlight = new Set<Promise<void>>();
@@ -43,6 +45,7 @@ export class Runtime {
       return true;
     });
     this.#pipelines = new PipelineCache(this.device);
+    this.#bindGroups = new BindGroupCache(device);
     this.#transfers = new Transfers(this.device);
     const newFrame = (): Frame => new Frame(this.device, options.profile);
     this.#frames = new Lender(Array.from({ length: options.framesInFlight }, newFrame));
@@ -67,6 +70,7 @@ export class Runtime {
       this.#inFlight.add(settled);
       return { finished };
     } catch (error) {
+      this.#bindGroups.clear();
       retire();
       throw error;
     }
@@ -108,17 +112,18 @@ export class Runtime {
       profile.bytesUploaded += bytes.length;
     }
     markPhase(profile, 'upload');
-    const passEncoder = new PassEncoder(this.device.raw, frame, new Map(await compiling), leases);
+    const passEncoder = new PassEncoder(this.device.raw, this.#bindGroups, frame, new Map(await compiling), leases);
     markPhase(profile, 'compile');
 
     const batches = splitForWatchdog(job.passes);
     for (const batch of batches) {
       const accepted = this.device.submit(`running ${batch.map(({ name }) => name).join(', ')}`, (encoder) => {
-        for (const pass of batch) passEncoder.encode(encoder, pass);
+        passEncoder.encode(encoder, batch);
         if (batch === batches.at(-1)) frame.timer?.resolve(encoder);
+        markPhase(profile, 'encode');
         frame.ring.flush();
       });
-      markPhase(profile, 'encode');
+      markPhase(profile, 'submit');
       await accepted;
       markPhase(profile, 'wait');
     }

@@ -9,7 +9,7 @@ export interface PassProfile {
 
 /** A stretch of the host's time. */
 export interface HostSpan {
-  phase: 'encode' | 'compile' | 'upload' | 'wait';
+  phase: 'encode' | 'compile' | 'upload' | 'submit' | 'wait';
   /** From `startedAt`. */
   startMs: number;
   ms: number;
@@ -28,6 +28,8 @@ export interface Profile {
   compileMs: number;
   /** Host time spent copying sources to the device. */
   uploadMs: number;
+  /** Host time in the driver, handing it the uniforms and the commands. */
+  submitMs: number;
   /** Host time spent waiting for the device or the workers, readback included. */
   waitMs: number;
   /** On the GPU, from the start of the first pass to the end of the last. */
@@ -49,6 +51,7 @@ export function startProfile(backend: Profile['backend']): Profile {
     encodeMs: 0,
     compileMs: 0,
     uploadMs: 0,
+    submitMs: 0,
     waitMs: 0,
     gpuMs: null,
     passes: [],

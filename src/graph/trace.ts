@@ -26,8 +26,7 @@ export function toTrace(profiles: readonly Profile[]): string {
     addSlice(track, `request ${i + 1}`, startedAt, totals.totalMs, totals);
     for (const { phase, startMs, ms } of spans) addSlice(track, phase, startedAt + startMs, ms);
 
-    // Commands are encoded, and so submitted, right after the wait for their pipelines.
-    const submittedMs = spans[spans.findIndex(({ phase }) => phase === 'compile') + 2]?.startMs;
+    const submittedMs = spans.find(({ phase }) => phase === 'submit')?.startMs;
     const start = Math.max(freeAt[DEVICE_TRACK], startedAt + (submittedMs ?? totals.encodeMs));
     for (const { name, startMs, ms } of passes) {
       if (startMs === null || ms === null) continue;

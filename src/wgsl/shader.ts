@@ -33,7 +33,7 @@ export interface Shader {
 
 export const UNIFORMS = 'uniforms';
 
-/** Users' code makes a new variant with every edit. The oldest make way, and are linked again if they come back. */
+/** Users' code makes a new variant with every edit. Past this many all are dropped, and linked again as needed. */
 const MOST_VARIANTS = 256;
 
 /**
@@ -59,14 +59,34 @@ export function defineShader<Variant = void>(
   label: string,
   pieces: (variant: Variant) => readonly string[],
 ): (variant: Variant) => Shader {
-  const linked = new Map<string, Shader>();
+  let root: Branch = {};
+  let count = 0;
   return (variant) => {
-    const key = JSON.stringify(variant);
-    const shader = linked.get(key) ?? link(label, pieces(variant));
-    linked.set(key, shader);
-    if (linked.size > MOST_VARIANTS) linked.delete(linked.keys().next().value as string);
-    return shader;
+    if (count === MOST_VARIANTS) [root, count] = [{}, 0];
+    const leaf = follow(root, variant);
+    if (!leaf.shader) count++;
+    leaf.shader ??= link(label, pieces(variant));
+    return leaf.shader;
   };
+}
+
+/** Variants are looked up a member at a time. Some hold whole files of WGSL, too long to copy into a key every frame. */
+interface Branch {
+  next?: Map<unknown, Branch>;
+  shader?: Shader;
+}
+
+const END_OF_OBJECT = Symbol('end');
+
+function follow(start: Branch, value: unknown): Branch {
+  if (typeof value === 'object' && value !== null) {
+    let branch = start;
+    for (const key in value) branch = follow(follow(branch, key), value[key as keyof object]);
+    return follow(branch, END_OF_OBJECT);
+  }
+  start.next ??= new Map();
+  if (!start.next.has(value)) start.next.set(value, {});
+  return start.next.get(value) as Branch;
 }
 
 /** WGSL that declares each entry as a constant. */

@@ -10,8 +10,6 @@ export interface UniformLayout {
   write(target: DataView, offset: number, value: UniformValue): void;
 }
 
-const SETTERS = { f: 'setFloat32', i: 'setInt32', u: 'setUint32' } as const;
-
 /**
  * Lays out the types that Kiln's own shaders use in uniforms: scalars, `vec2f` to `vec4u`, `mat4x4f`, arrays of
  * four-element vectors, and structs of those. `code` declares the structs and constants, and has no comments.
@@ -46,14 +44,18 @@ export function constantValue(name: string, code: string): number {
 }
 
 function numbers(scalar: string, count: number, align: number): UniformLayout {
-  const setter = SETTERS[scalar as keyof typeof SETTERS];
+  const isFloat = scalar === 'f';
   return {
     size: 4 * count,
     align,
     write(target, offset, value) {
       const list = (typeof value === 'object' ? value : [Number(value)]) as ArrayLike<number>;
-      // A short list is padded with zeros: the ring's memory is reused.
-      for (let i = 0; i < count; i++) target[setter](offset + 4 * i, list[i] ?? 0, true);
+      for (let i = 0; i < count; i++) {
+        // A short list is padded with zeros: the ring's memory is reused.
+        const number = i < list.length ? list[i] : 0;
+        if (isFloat) target.setFloat32(offset + 4 * i, number, true);
+        else target.setInt32(offset + 4 * i, number, true);
+      }
     },
   };
 }

@@ -92,7 +92,10 @@ test('the profiler times each pass, and gives null without timestamps', async ()
   });
   expect(timed.gpuMs).toBeGreaterThanOrEqual(timed.passes[0].ms + timed.passes[1].ms);
   expect(timed.passes[0].ms).toBeGreaterThan(0);
-  expect(timed.encodeMs + timed.compileMs + timed.uploadMs + timed.waitMs).toBeCloseTo(timed.totalMs, 6);
+  expect(timed.encodeMs + timed.compileMs + timed.uploadMs + timed.submitMs + timed.waitMs).toBeCloseTo(
+    timed.totalMs,
+    6,
+  );
   expect(await profileOn(await plainEngine())).toMatchObject({ gpuMs: null, passes: [{ ms: null }, { ms: null }] });
 });
 
