@@ -8,6 +8,14 @@ import { loadSharp } from './load-sharp.js';
 /** The most that sharp takes for a delay, and for a number of plays. */
 const LARGEST_SETTING = 65535;
 
+const GIF_SETTINGS = {
+  // By default the encoder merges equal frames, and reuses a palette that is only nearly right.
+  keepDuplicateFrames: true,
+  interPaletteMaxError: 0,
+  // The least that keeps a frame of few colours exact. The default takes several times as long on photographs.
+  effort: 4,
+};
+
 export async function encodeAnimation(
   film: Film,
   format: AnimationFormat,
@@ -29,10 +37,7 @@ export async function encodeAnimation(
 }
 
 async function toGif(frames: Sharp, { delaysMs, repeats }: Film): Promise<Uint8Array> {
-  // By default the encoder merges equal frames, and reuses a palette that is only nearly right.
-  const bytes = await frames
-    .gif({ loop: playsOf(repeats), keepDuplicateFrames: true, interPaletteMaxError: 0 })
-    .toBuffer();
+  const bytes = await frames.gif({ ...GIF_SETTINGS, loop: playsOf(repeats) }).toBuffer();
   // A GIF can hold longer delays, and one more repeat, than sharp can be asked for.
   retimeGif(bytes, delaysMs, repeats);
   return bytes;

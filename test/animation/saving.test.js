@@ -77,6 +77,18 @@ test('a WebP that is cut off gives its whole frames and a warning', async () => 
   await expectKilnError(() => kiln.openAnimation(bytes, { strict: true }), 'damaged-file', 'cut off');
 });
 
+test('a GIF keeps 255 neighbouring colours apart, however rare some are', async () => {
+  const levelAt = (x, y) => (y === 0 ? x % 255 : 0) / 255;
+  const pictures = [0, 1].map((t) => paint(400, 300, (x, y) => [levelAt(x + t, y), t / 255, 0, 1]));
+  const copy = await reopened(kiln.fromFrames(pictures.map((picture) => kiln.fromPixels(picture))), 'gif');
+  expect(
+    firstDifference(
+      await framePixels(copy),
+      pictures.map(({ data }) => data),
+    ),
+  ).toBe(-1);
+});
+
 test('a GIF holds equal frames, the longest delay and the most repeats', async () => {
   const [image] = stills(1);
   const copy = await reopened(kiln.fromFrames([image, image, image], { delayMs: 655350 }), 'gif', { repeats: 65535 });

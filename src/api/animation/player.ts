@@ -60,7 +60,9 @@ export abstract class Player<Index extends AnimationIndex> {
       start = recent ?? this.#checkpoints.get(frame) ?? this.#trail.get(frame);
       if (start) break;
       steps.push(frame);
-      if (!this.#recent.has(this.#parents[frame]) && this.standsAlone(frame)) break;
+      // Asking may cost a decode, which is wasted where the route ends at the parent anyway.
+      const parent = this.#parents[frame];
+      if (parent !== NO_FRAME && !this.#recent.has(parent) && this.standsAlone(frame)) break;
     }
     return { start, steps: steps.reverse() };
   }
