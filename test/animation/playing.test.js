@@ -134,14 +134,14 @@ describe('the work that it takes', () => {
       expect(drawn()).toBe(3);
     }));
 
-  test('only the indices go to the GPU', async () => {
+  test('only the indices go to the GPU: here one padded row', async () => {
     const kiln = await engineFor('gpu');
     const uploaded = [];
     for await (const { image } of (await openGif(kiln, growingRow(10))).frames()) {
       await image.pixels();
       uploaded.push(kiln.lastProfile.bytesUploaded);
     }
-    expect(uploaded).toEqual(Array(10).fill(4));
+    expect(uploaded).toEqual(Array(10).fill(16));
   });
 });
 

@@ -5,7 +5,7 @@ const MOST_CODES = 1 << WIDEST_CODE;
 /** The widest minimum code size leaves room for this many codes that stand for one index each. */
 export const MOST_LITERALS = MOST_CODES / 2;
 /** The last string may run past the last pixel, and a copy past the end of its string. */
-const SLACK_BYTES = MOST_CODES + 8;
+const SLACK_BYTES = MOST_CODES + 16;
 /** From here on, one call into the engine is quicker than a loop. */
 const LONG_STRING = 96;
 const LARGEST_KEPT_WORKSPACE = 2 ** 24;
@@ -83,9 +83,16 @@ function expandCodes(
       nextCode = clearCode + 2;
       continue;
     }
-    view.setInt32(to, view.getInt32(from, true), true);
     if (length >= LONG_STRING) memory.copyWithin(to, from, from + length);
-    else for (let i = 4; i < length; i += 4) view.setInt32(to + i, view.getInt32(from + i, true), true);
+    else {
+      // Copying more than is needed makes one round enough for most strings, so the branch is easy to predict.
+      for (let i = 0; i < length; i += 16) {
+        view.setInt32(to + i, view.getInt32(from + i, true), true);
+        view.setInt32(to + i + 4, view.getInt32(from + i + 4, true), true);
+        view.setInt32(to + i + 8, view.getInt32(from + i + 8, true), true);
+        view.setInt32(to + i + 12, view.getInt32(from + i + 12, true), true);
+      }
+    }
     // The newest entry ends in the first byte of this very string, which was not there when the copy began.
     if (from + length > to) memory[to + length - 1] = memory[from];
 

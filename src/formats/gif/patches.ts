@@ -7,7 +7,7 @@ import { decodeLzw, MOST_LITERALS } from './lzw.js';
 export interface Patch {
   /** It lies within the canvas, and may be empty. */
   readonly region: Region;
-  /** A byte for each pixel, with rows padded to a multiple of 4. */
+  /** A byte for each pixel, with rows padded to whole vectors of 16. */
   readonly indices: Uint8Array;
   /** 256 RGBA words, each opaque or 0. */
   readonly palette: Uint32Array;
@@ -75,7 +75,7 @@ function colorsOf(file: Uint8Array, { palette, transparentIndex }: GifFrame): Ui
 /** Puts the stored rows in order, and cuts them to `region`. `filler` stands in for pixels that are missing. */
 function arrange(pixels: Uint8Array, frame: GifFrame, region: Region, filler = 0): Uint8Array {
   const { width, height } = frame.region;
-  const pitch = roundUp(region.width, 4);
+  const pitch = roundUp(region.width, 16);
   const indices = allocateBytes(pitch * region.height);
   if (pixels.length < width * height) indices.fill(filler);
   if (pitch === width && !frame.interlaced) {

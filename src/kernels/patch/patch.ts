@@ -14,6 +14,9 @@ export interface Backdrop {
   readonly cleared?: Region;
 }
 
+/** On the CPU, starting a copy takes about as long as moving this many pixels. */
+const PIXELS_WORTH_A_COPY = 256;
+
 const NOWHERE: Region = { x: 0, y: 0, width: 0, height: 0 };
 
 const patchShader = defineShader('patch', () => [
@@ -49,7 +52,7 @@ export function drawPatch(canvas: Size, backdrop: Backdrop | undefined, patch: P
     name: 'patch',
     inputs: below ? [below, indices] : [indices],
     cost: 1,
-    changes: below && boundsOf(drawn, cleared),
+    changes: below && widened(boundsOf(drawn, cleared), canvas),
     gpu(pass) {
       pass.dispatch(patchShader(), threadPerQuad(pass.result.region), {
         // With nothing below, all of it counts as cleared, so any image can fill the binding.
@@ -74,7 +77,7 @@ export function drawPatch(canvas: Size, backdrop: Backdrop | undefined, patch: P
 /** Four indices make one pixel, so a tile fetches only its own share of them. No image may be empty. */
 function indexImage({ region, indices }: Patch): ImageNode {
   if (indices.length === 0) return sourceNode(canvasType({ width: 1, height: 1 }), new Uint8Array(4));
-  return sourceNode(canvasType({ width: quadsIn(region.width), height: region.height }), indices);
+  return sourceNode(canvasType({ width: indices.length / region.height / 4, height: region.height }), indices);
 }
 
 function overlap(region: Region, tile: Region): Region {
@@ -88,6 +91,11 @@ function boundsOf(first: Region, second: Region): Region {
   const right = Math.max(first.x + first.width, second.x + second.width);
   const bottom = Math.max(first.y + first.height, second.y + second.height);
   return { x, y, width: right - x, height: bottom - y };
+}
+
+/** Whole rows of whole quads move in one copy, where parts of rows take one each. */
+function widened(region: Region, { width }: Size): Region {
+  return width % 4 === 0 && width - region.width <= PIXELS_WORTH_A_COPY ? { ...region, x: 0, width } : region;
 }
 
 function fieldsOf({ x, y, width, height }: Region): number[] {
