@@ -7,6 +7,7 @@ import { drawPatch, hidesCanvas } from '../../kernels/patch/patch.js';
 import { readPixels } from '../pixel-io.js';
 import type { Session } from '../session.js';
 import { covers, Player } from './player.js';
+import { Recents } from './recents.js';
 
 /** Frames that nobody looks at are computed in batches of this many, which bounds the size of a request. */
 const LONGEST_BACKLOG = 4;
@@ -46,8 +47,7 @@ interface Drawing {
 export class GifPlayer extends Player<GifIndex> {
   readonly #session: Session;
   readonly #bytes: Uint8Array;
-  /** Oldest first. */
-  readonly #held = new Set<Canvas>();
+  readonly #held = new Recents<Canvas>(MOST_HELD);
   readonly #reportDamage: (damage: string) => void;
 
   constructor(session: Session, bytes: Uint8Array, index: GifIndex, reportDamage: (damage: string) => void) {
@@ -92,12 +92,8 @@ export class GifPlayer extends Player<GifIndex> {
   }
 
   #hold(canvas: Canvas): void {
-    this.#held.delete(canvas);
-    this.#held.add(canvas);
-    if (this.#held.size <= MOST_HELD) return;
-    const [oldest] = this.#held;
-    this.#held.delete(oldest);
-    this.#session.release(oldest);
+    const oldest = this.#held.use(canvas);
+    if (oldest) this.#session.release(oldest);
   }
 
   #drawing(frame: number, below: ImageNode | undefined): ImageNode {

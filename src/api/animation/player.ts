@@ -4,6 +4,7 @@ import { Turns } from '../../core/turns.js';
 import type { AnimationIndex } from '../../formats/animation-index.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import type { Backdrop } from '../../kernels/patch/patch.js';
+import { Recents } from './recents.js';
 
 /** How to get to a frame: the canvas to start from, if any, and the frames to draw on it in turn. */
 export interface Route {
@@ -11,12 +12,17 @@ export interface Route {
   readonly steps: readonly number[];
 }
 
+interface ShownFrame {
+  readonly frame: number;
+  readonly canvas: ImageNode;
+}
+
 // However long the animation is, its checkpoints stay within these.
 const MOST_CHECKPOINTS = 16;
 const CHECKPOINT_BYTES = 2 ** 27;
 const CLOSEST_CHECKPOINTS = 12;
 /** Enough for a few readers to go through one animation side by side. */
-const MOST_RECENT = 4;
+const MOST_RECENT = 6;
 const NO_FRAME = -1;
 
 /** Turns a file's patches into finished frames, in any order, by drawing on from the nearest canvas that it has. */
@@ -29,8 +35,7 @@ export abstract class Player<Index extends AnimationIndex> {
   readonly #checkpoints = new Map<number, ImageNode>();
   /** Extra checkpoints at halving distances, left by a seek backwards. They make playing in reverse n log n. */
   readonly #trail = new Map<number, ImageNode>();
-  /** Oldest first. */
-  readonly #recent = new Map<number, ImageNode>();
+  readonly #recent = new Recents<ShownFrame>(MOST_RECENT);
   readonly #turns = new Turns();
   #position = 0;
 
@@ -42,7 +47,7 @@ export abstract class Player<Index extends AnimationIndex> {
   }
 
   frame(target: number, signal?: AbortSignal): Promise<ImageNode> {
-    return this.#turns.take(() => this.#recent.get(target) ?? this.#seek(target, signal));
+    return this.#turns.take(() => this.#findRecent(target)?.canvas ?? this.#seek(target, signal));
   }
 
   /** Whether the frame hides all that came before it. */
@@ -56,13 +61,13 @@ export abstract class Player<Index extends AnimationIndex> {
     const steps: number[] = [];
     let start: ImageNode | undefined;
     for (let frame = target; frame !== NO_FRAME; frame = this.#parents[frame]) {
-      const recent = frame === target ? undefined : this.#recent.get(frame);
+      const recent = frame === target ? undefined : this.#findRecent(frame)?.canvas;
       start = recent ?? this.#checkpoints.get(frame) ?? this.#trail.get(frame);
       if (start) break;
       steps.push(frame);
       // Asking may cost a decode, which is wasted where the route ends at the parent anyway.
       const parent = this.#parents[frame];
-      if (parent !== NO_FRAME && !this.#recent.has(parent) && this.standsAlone(frame)) break;
+      if (parent !== NO_FRAME && !this.#findRecent(parent) && this.standsAlone(frame)) break;
     }
     return { start, steps: steps.reverse() };
   }
@@ -76,13 +81,13 @@ export abstract class Player<Index extends AnimationIndex> {
 
   /** Notes that a frame and its parent are in use, and so are likely to be with the backend. */
   protected remember(frame: number, canvas: ImageNode): void {
-    const parent = this.#parents[frame];
-    for (const [key, node] of [[parent, this.#recent.get(parent)] as const, [frame, canvas] as const]) {
-      this.#recent.delete(key);
-      if (node) this.#recent.set(key, node);
-    }
-    const [oldest] = this.#recent.keys();
-    if (this.#recent.size > MOST_RECENT) this.#recent.delete(oldest);
+    const parent = this.#findRecent(this.#parents[frame]);
+    if (parent) this.#recent.use(parent);
+    this.#recent.use({ frame, canvas });
+  }
+
+  #findRecent(wanted: number): ShownFrame | undefined {
+    return this.#recent.find(({ frame }) => frame === wanted);
   }
 
   async #seek(target: number, signal: AbortSignal | undefined): Promise<ImageNode> {
