@@ -5,6 +5,10 @@ import { defineOperation } from '../operation.js';
 
 export const equalize = defineOperation({
   summary: 'Spreads the levels out, so that each is used about as much.',
+  details:
+    'With cdf the running count of the N visible pixels, `stretch` maps a level v to ' +
+    '`round(255 (cdf[v] − cdf[first]) / (N − cdf[first]))`, where first is the lowest level in use, and leaves a channel ' +
+    'with one level alone. `cdf` maps it to `floor(255 cdf[v] / N)`. Deeper images have 65,536 levels.',
   parameters: {
     method: choice(['stretch', 'cdf'], "stretch is OpenCV's, and makes the darkest level black.").default('stretch'),
     mode: choice(['channels', 'luma'], 'Map red, green and blue apart, or shift all by luma.').default('channels'),
