@@ -7,14 +7,15 @@ export function addOps(program: Command): void {
   program
     .command('ops')
     .description('list the operations and their parameters')
-    .argument('[name]', 'show this one alone')
+    .argument('[name]', 'show this one alone, with its formula')
     .option('--json', 'print JSON')
     .action((typed: string | undefined, { json }: { json?: boolean }) => {
       const all = listOperations();
       const wanted = typed && (all.find(({ name }) => flagOf(name) === `--${typed}`)?.name ?? operationNamed(typed));
       const operations = all.filter(({ name }) => !wanted || name === wanted);
       if (json) printJson(operations);
-      else print(operations.map(describe).join('\n\n'));
+      else
+        print(operations.flatMap((it) => [describe(it), ...(wanted && it.details ? [it.details] : [])]).join('\n\n'));
     });
 }
 
