@@ -1,4 +1,6 @@
-import type { Region, Size } from '../core/region.js';
+import { KilnError } from '../core/errors.js';
+import { checkPixelCount } from '../core/pixels.js';
+import { areaOf, type Region, type Size } from '../core/region.js';
 import { dataViewOf, latin1 } from './signatures.js';
 
 /** What happens to a frame's rectangle once the frame has been shown. */
@@ -18,6 +20,27 @@ export interface AnimationIndex<Frame extends FrameEntry = FrameEntry> extends S
   readonly repeats: number;
   /** Why the frames stop before the file should, in words that follow the file's name. */
   readonly damage?: string;
+}
+
+/** Refuses a file with nothing to show, or with too much, before any memory is taken on its word. */
+export function checkIndex(name: string, index: AnimationIndex, maxPixels: number, maxTotalPixels: number): void {
+  const { width, height, frames, damage } = index;
+  if (frames.length === 0) {
+    throw new KilnError('damaged-file', `${name} ${damage ? `${damage}, and has no whole frame` : 'has no frames'}`);
+  }
+  if (areaOf(index) === 0) throw new KilnError('damaged-file', `${name} has no canvas: its size is ${width}×${height}`);
+  checkPixelCount(name, width, height, maxPixels);
+  let total = 0;
+  for (const [i, { region }] of frames.entries()) {
+    checkPixelCount(`frame ${i} of ${name}`, region.width, region.height, maxPixels);
+    // What lies past the canvas has to be decoded too.
+    total += Math.max(areaOf(index), areaOf(region));
+  }
+  if (total <= maxTotalPixels) return;
+  throw new KilnError(
+    'too-large',
+    `${name}: ${frames.length} frames with ${total} pixels in all are over the limit of ${maxTotalPixels}, which the maxTotalPixels option raises`,
+  );
 }
 
 /** Whether `text` stands in the bytes at `offset`. */

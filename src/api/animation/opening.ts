@@ -2,9 +2,8 @@ import { type Abortable, signalParameter, throwIfAborted } from '../../core/abor
 import { KilnError } from '../../core/errors.js';
 import { allocateBytes } from '../../core/memory.js';
 import { boolean, integer, parseOptions } from '../../core/parameters.js';
-import { checkPixelCount } from '../../core/pixels.js';
 import { areaOf, clip } from '../../core/region.js';
-import { type AnimationIndex, unreadAnimation } from '../../formats/animation-index.js';
+import { type AnimationIndex, checkIndex, unreadAnimation } from '../../formats/animation-index.js';
 import { type GifIndex, indexGif } from '../../formats/gif/gif-index.js';
 import { decodeFrame } from '../../formats/gif/patches.js';
 import { identify } from '../../formats/signatures.js';
@@ -120,26 +119,6 @@ function withUnclosedFrame(bytes: Uint8Array, index: GifIndex, maxPixels: number
   const { unclosed: frame } = index;
   if (!frame || areaOf(clip(frame.region, index)) === 0 || areaOf(frame.region) > maxPixels) return index;
   return decodeFrame(bytes, frame, index).missing > 0 ? index : { ...index, frames: [...index.frames, frame] };
-}
-
-function checkIndex(name: string, index: AnimationIndex, maxPixels: number, maxTotalPixels: number): void {
-  const { width, height, frames, damage } = index;
-  if (frames.length === 0) {
-    throw new KilnError('damaged-file', `${name} ${damage ? `${damage}, and has no whole frame` : 'has no frames'}`);
-  }
-  if (areaOf(index) === 0) throw new KilnError('damaged-file', `${name} has no canvas: its size is ${width}×${height}`);
-  checkPixelCount(name, width, height, maxPixels);
-  let total = 0;
-  for (const [i, { region }] of frames.entries()) {
-    checkPixelCount(`frame ${i} of ${name}`, region.width, region.height, maxPixels);
-    // What lies past the canvas has to be decoded too.
-    total += Math.max(areaOf(index), areaOf(region));
-  }
-  if (total <= maxTotalPixels) return;
-  throw new KilnError(
-    'too-large',
-    `${name}: ${frames.length} frames with ${total} pixels in all are over the limit of ${maxTotalPixels}, which the maxTotalPixels option raises`,
-  );
 }
 
 function reelOfPlayer(index: AnimationIndex, player: Player<AnimationIndex>, warnings: readonly string[]): Reel {
