@@ -2,7 +2,7 @@ import { asKilnError, KilnError } from '../core/errors.js';
 import type { Pixels } from '../core/pixels.js';
 import { areaOf, type Region, type Size } from '../core/region.js';
 import type { ImageNode } from '../graph/nodes.js';
-import { drawOn, fitted } from '../kernels/draw/draw.js';
+import { drawOn, fitted, type RenderTarget } from '../kernels/draw/draw.js';
 import type { Placement } from '../kernels/draw/placement.js';
 import { type Canvas, elementOf } from './canvas.js';
 import { readPixels } from './pixel-io.js';
@@ -22,10 +22,15 @@ export interface Drawing {
 export type Repeat = () => boolean;
 
 /** A canvas keeps the first kind of context that it is asked for, so the GPU backend may have to use a 2D one. */
-export function showOnCanvas({ backend: { device }, settings }: Session, drawing: Drawing): Reading<Repeat> {
+export function showOnCanvas(
+  { backend: { device, description }, settings }: Session,
+  drawing: Drawing,
+): Reading<Repeat> {
   const webgpu = device && contextOf<GPUCanvasContext>(drawing.canvas, 'webgpu');
-  if (webgpu)
-    return render(drawing, webgpu, Math.min(device.limits.maxStorageBufferBindingSize, settings.memoryBudget / 2));
+  if (webgpu) {
+    const room = Math.min(device.limits.maxStorageBufferBindingSize, settings.memoryBudget / 2);
+    return render(drawing, webgpu, { card: description, room });
+  }
   const flat = contextOf<CanvasRenderingContext2D>(drawing.canvas, '2d');
   if (flat) return paint(drawing, flat);
   const usable = device ? 'WebGPU or 2D' : '2D';
@@ -46,7 +51,7 @@ function contextOf<Context>(canvas: Canvas, kind: string): Context | null {
 function render(
   { canvas, image, size, placement, prepare }: Drawing,
   context: GPUCanvasContext,
-  room: number,
+  gpu: Pick<RenderTarget, 'card' | 'room'>,
 ): Reading<Repeat> {
   const format = globalThis.navigator?.gpu?.getPreferredCanvasFormat() ?? 'rgba8unorm';
   let repeat: Repeat;
@@ -64,7 +69,7 @@ function render(
     repeat = watchForClearing(canvas, device);
     return context.getCurrentTexture();
   };
-  return { targets: [{ node: drawOn({ surface, format, room }, image, placement) }], finish: () => repeat };
+  return { targets: [{ node: drawOn({ ...gpu, surface, format }, image, placement) }], finish: () => repeat };
 }
 
 const watchers = new WeakMap<Canvas, MutationObserver>();

@@ -4,7 +4,7 @@ import { pixelFunction } from '../../src/node/index.ts';
 import { drawn } from '../reference/draw.js';
 import { fromPixels } from '../reference/image.js';
 import { saturate } from '../reference/operations/color.js';
-import { plainEngine, withEngine } from '../support/engines.js';
+import { plainDevice, plainEngine, withEngine } from '../support/engines.js';
 import { checkProperty, expectKilnError, expectPixels } from '../support/expectations.js';
 import { FORMATS, flat, noise, paint } from '../support/images.js';
 import { TextureCanvas } from '../support/texture-canvas.js';
@@ -74,6 +74,21 @@ test('an image that does not fit the device is fitted in tiles', () =>
     const region = { x: -90, y: 0, width: 9, height: 9 };
     expect(await shown(image, [4, 4], { region })).toEqual(flat(4, 4, [0, 0, 0, 0]));
   }));
+
+test('a card with few fragment units fits a large image in a compute pass, to the same picture', async () => {
+  const device = await plainDevice();
+  Object.defineProperty(device, 'adapterInfo', { value: { device: 'nvidia-h100-80gb-hbm3', isFallbackAdapter: true } });
+  await withEngine({ device, profile: true }, async (kiln) => {
+    // Each pixel of the small image becomes a block of 50 by 50.
+    const small = noise(30, 15, { translucent: true });
+    const blocks = kiln.fromPixels(small).resize({ width: 1500, filter: 'nearest' }).keep();
+    await blocks.ready();
+    const expected = drawn(saturate.reference(fromPixels(small), { amount: 3 }), [30, 21], [0, 3, 30, 15]);
+    expectPixels(await shown(blocks.saturate(3), [30, 21]), expected);
+    expect(kiln.lastProfile.pipelinesCompiled).toBe(2);
+  });
+  device.destroy();
+});
 
 test('changes that come faster than frames are merged, and the last one wins', async () => {
   const frames = [];

@@ -1,7 +1,7 @@
 import { KilnError } from '../../core/errors.js';
 import type { PixelFormat } from '../../core/pixels.js';
 import { areaOf, wholeOf } from '../../core/region.js';
-import { DeviceImage, type Surface } from '../../graph/gpu-pass.js';
+import { DeviceBuffer, DeviceImage, type Surface } from '../../graph/gpu-pass.js';
 import {
   type ImageNode,
   Input,
@@ -21,24 +21,35 @@ import { resample } from '../resample/resample.js';
 import coverWgsl from '../shared/cover.wgsl';
 import { imageInput, pixelsWgsl } from '../shared/image.js';
 import levelsWgsl from '../shared/levels.wgsl';
+import { IMAGE_TILE, workgroup } from '../shared/workgroups.js';
 import drawWgsl from './draw.wgsl';
+import fitAheadWgsl from './fit-ahead.wgsl';
+import fittedAheadWgsl from './fitted-ahead.wgsl';
+import fittingWgsl from './fitting.wgsl';
 import { isOneToOne, type Placement } from './placement.js';
+import { fitsAhead } from './tuning.js';
 
 const ONE_PIXEL = wholeOf({ width: 1, height: 1 });
 
-const drawShader = defineShader('draw', (run: { from: PixelFormat; shape: StepShape[] }) => [
-  pixelsWgsl,
-  levelsWgsl,
-  imageInput('source', run.from),
-  runWgsl(run.shape),
-  coverWgsl,
-  drawWgsl,
-]);
+interface RunVariant {
+  readonly from: PixelFormat;
+  readonly shape: readonly StepShape[];
+}
+
+function fitting({ from, shape }: RunVariant): string[] {
+  return [pixelsWgsl, levelsWgsl, imageInput('source', from), runWgsl(shape), fittingWgsl];
+}
+
+const drawShader = defineShader('draw', (run: RunVariant) => [...fitting(run), coverWgsl, drawWgsl]);
+const fitAheadShader = defineShader('fit', (run: RunVariant) => [workgroup(IMAGE_TILE), ...fitting(run), fitAheadWgsl]);
+const copyShader = defineShader('draw fitted', () => [fittedAheadWgsl, coverWgsl, drawWgsl]);
 
 /** Where a render pass draws. */
 export interface RenderTarget {
   readonly surface: Surface;
   readonly format: GPUTextureFormat;
+  /** The device, in words. */
+  readonly card: string;
   /** The most bytes that the pass may read. */
   readonly room: number;
 }
@@ -58,23 +69,30 @@ function deviceBytes(type: ValueType): number {
   return type.kind === 'image' ? new DeviceImage('', wholeOf(type), type.format).byteLength : type.byteLength;
 }
 
-function renderPass({ surface, format }: RenderTarget, image: ImageNode, placement: Placement): ResultNode {
+function renderPass({ surface, format, card }: RenderTarget, image: ImageNode, placement: Placement): ResultNode {
   const [stored, run] = splitLastRun(image);
   const source = new Input(stored);
   const { covered, ...mapping } = placement;
-  const corners = { near: [covered.x, covered.y], far: [covered.x + covered.width, covered.y + covered.height] };
+  const frame = { coveredOrigin: [covered.x, covered.y], coveredSize: [covered.width, covered.height] } as const;
   return wholeNodes([bufferOf(0)], {
     name: [...run.map(({ step }) => step.name), 'draw'].join(' + '),
     inputs: [source, ...run.flatMap(({ step }) => step.inputs ?? [])],
     cost: 8 + 4 * run.length,
     gpu(pass) {
+      const variant = { from: stored.type.format, shape: shapeOf(run, false) };
       const userModules = run.flatMap(({ step }) => step.userModule ?? []);
-      const shader = {
-        ...drawShader({ from: stored.type.format, shape: shapeOf(run, false) }),
-        userModules,
-        drawsTo: format,
-      };
-      pass.draw(shader, surface, { ...runBindings(run), source, placement: { ...corners, ...mapping } });
+      const bindings = { ...runBindings(run), ...frame, source, placement: mapping };
+      if (!fitsAhead(card, placement)) {
+        pass.draw({ ...drawShader(variant), userModules, drawsTo: format }, surface, bindings);
+        return;
+      }
+      const shown = new DeviceBuffer('the fitted image', 4 * areaOf(covered));
+      pass.dispatch(
+        { ...fitAheadShader(variant), userModules },
+        { threads: frame.coveredSize },
+        { ...bindings, shown },
+      );
+      pass.draw({ ...copyShader(), drawsTo: format }, surface, { ...frame, shown });
     },
     cpu: () =>
       Promise.reject(new KilnError('needs-gpu', 'draw: the GPU has gone, and the CPU backend needs a new canvas')),

@@ -1,0 +1,5 @@
+var<storage, read> shown: array<u32>;
+
+fn shownAt(pixel: vec2u) -> vec4f {
+  return unpack4x8unorm(shown[pixel.y * coveredSize.x + pixel.x]);
+}
