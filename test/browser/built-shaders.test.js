@@ -31,3 +31,11 @@ test('arrays and measurements give known values', async () => {
   expect((await image.stats()).red.mean).toBeCloseTo(0.5, 6);
   expect([...(await image.toTensor()).data].filter(Boolean)).toEqual([1]);
 });
+
+test('the scene entry shares the main one, and renders', async () => {
+  const { createMesh } = await import('../../dist/browser/scene.js');
+  const mesh = createMesh(kiln, { positions: [-9, -9, 0, 9, -9, 0, 0, 9, 0], indices: [0, 1, 2] });
+  const view = { width: 1, height: 1, camera: { position: [0, 0, 1] }, light: { direction: [0, 0, 1] } };
+  const live = kiln.live(mesh.render(view), [{ op: 'brightness', amount: 0.2 }]);
+  expect([...(await live.image.pixels()).data]).toEqual([51, 51, 51, 255]);
+});
