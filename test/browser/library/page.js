@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
-import { ROOT } from '../support/cli.js';
-import { launchChromium, openPage, serve } from './chromium.js';
+import { ROOT } from '../../support/cli.js';
+import { launchChromium, openPage, serve } from '../chromium.js';
 
 // What the tests' scripts find as globals. Pixels cross to and from a page with their data as a plain list.
 const HELPERS = `

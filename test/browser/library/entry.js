@@ -5,18 +5,18 @@ import * as esbuild from 'esbuild';
 import sharp from 'sharp';
 import * as vite from 'vite';
 import { expect, onTestFinished, test } from 'vitest';
-import * as nodeEntry from '../../src/node/index.ts';
-import { fromPixels } from '../reference/image.js';
-import { boxBlur } from '../reference/operations/blur.js';
-import { saturate } from '../reference/operations/color.js';
-import { ROOT, temporaryFolder } from '../support/cli.js';
-import { expectPixels } from '../support/expectations.js';
-import { noise } from '../support/images.js';
-import { serve } from './chromium.js';
-import { describeBrowsers, fromPage } from './library-page.js';
+import * as nodeEntry from '../../../src/node/index.ts';
+import { fromPixels, stored } from '../../reference/image.js';
+import { boxBlur } from '../../reference/operations/blur.js';
+import { saturate } from '../../reference/operations/color.js';
+import { ROOT, temporaryFolder } from '../../support/cli.js';
+import { expectPixels } from '../../support/expectations.js';
+import { noise } from '../../support/images.js';
+import { serve } from '../chromium.js';
+import { fromPage } from './page.js';
 
 const SOURCE = noise(24, 16);
-const EXPECTED = saturate.reference(boxBlur.reference(fromPixels(SOURCE), { radius: 1, border: 'clamp' }), {
+const EXPECTED = saturate.reference(stored(boxBlur.reference(fromPixels(SOURCE), { radius: 1, border: 'clamp' })), {
   amount: 0.5,
 });
 const PNG = await sharp(SOURCE.data, { raw: { width: 24, height: 16, channels: 4 } })
@@ -85,7 +85,7 @@ const BUNDLERS = {
   },
 };
 
-describeBrowsers('the browser entry', ({ backend, options, open, visit }) => {
+export function testEntry({ backend, options, open, visit }) {
   const plainScript = application('/dist/browser/index.js', options);
 
   function expectOutcome(outcome, isolated = false) {
@@ -93,8 +93,8 @@ describeBrowsers('the browser entry', ({ backend, options, open, visit }) => {
     expectPixels(fromPage(outcome.shown), EXPECTED);
   }
 
-  // A bundler does not know the backend. The CPU's asks more of it, since it loads WebAssembly and starts workers.
-  test.each(backend === 'cpu' ? Object.keys(BUNDLERS) : ['vite build'])('works under %s', async (name) => {
+  // Each backend loads other parts on demand, so each goes through Vite.
+  test.each(backend === 'cpu' ? ['esbuild', "vite's server"] : ['vite build'])('works under %s', async (name) => {
     const page = await visit(await BUNDLERS[name](project(options)));
     expectOutcome(await page.evaluate(() => outcome));
   });
@@ -140,4 +140,4 @@ describeBrowsers('the browser entry', ({ backend, options, open, visit }) => {
     expect(automatic).toBe('cpu');
     expect(demanded).toMatch(backend === 'gpu' ? 'no error' : /KilnError no-gpu .* hardware acceleration/);
   });
-});
+}

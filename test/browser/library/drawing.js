@@ -1,12 +1,12 @@
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { drawn } from '../reference/draw.js';
-import { fromPixels, mapPixels, premultiplied, stored } from '../reference/image.js';
-import { saturate } from '../reference/operations/color.js';
-import { equalize } from '../reference/operations/equalize.js';
-import { expectPixels } from '../support/expectations.js';
-import { noise } from '../support/images.js';
-import { describeBrowsers, fromPage, toPage } from './library-page.js';
+import { drawn } from '../../reference/draw.js';
+import { fromPixels, mapPixels, premultiplied, stored } from '../../reference/image.js';
+import { saturate } from '../../reference/operations/color.js';
+import { equalize } from '../../reference/operations/equalize.js';
+import { expectPixels } from '../../support/expectations.js';
+import { noise } from '../../support/images.js';
+import { fromPage, toPage } from './page.js';
 
 const SOURCE = noise(40, 20, { translucent: true });
 const IMAGE = fromPixels(SOURCE);
@@ -28,7 +28,7 @@ function overBlue(image) {
   return mapPixels(image, ([r, g, b, a]) => [r, g, b + 1 - a, 1]);
 }
 
-describeBrowsers('draw', ({ backend, open }) => {
+export function testDrawing({ backend, open }) {
   test('fits, zooms and pans', async () => {
     const region = { x: 3.5, y: 2, width: 6, height: 6 };
     const cases = [
@@ -176,4 +176,4 @@ describeBrowsers('draw', ({ backend, open }) => {
     expect(failures[1]).toMatch(/KilnError invalid-parameter .* another context/);
     expectShown(shown, drawn(IMAGE, [40, 20], [0, 0, 40, 20]));
   });
-});
+}

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { fromPixels } from '../reference/image.js';
-import { engineFor } from '../support/engines.js';
-import { expectPixels } from '../support/expectations.js';
-import { flat, noise, paint } from '../support/images.js';
-import { describeBrowsers, fromPage, toPage } from './library-page.js';
+import { fromPixels } from '../../reference/image.js';
+import { engineFor } from '../../support/engines.js';
+import { expectPixels } from '../../support/expectations.js';
+import { flat, noise, paint } from '../../support/images.js';
+import { fromPage, toPage } from './page.js';
 
 const TRANSLUCENT = noise(31, 17, { translucent: true });
 const SMOOTH = paint(32, 16, (x, y) => [x / 40, y / 40, 0.5, 1]);
@@ -22,7 +22,7 @@ async function decoded(bytes) {
   return fromPage({ ...info, data });
 }
 
-describeBrowsers('files and other sources', ({ open }) => {
+export function testFiles({ open }) {
   async function opened(bytes) {
     const read = async (bytes) => plain(await (await kiln.open(new File([Uint8Array.from(bytes)], 'a'))).pixels());
     return fromPage(await (await open()).evaluate(read, [...bytes]));
@@ -165,4 +165,4 @@ describeBrowsers('files and other sources', ({ open }) => {
       ].map((start) => expect.stringContaining(`KilnError ${start}`)),
     );
   });
-});
+}

@@ -1,0 +1,13 @@
+// One file, so that the suites share each browser and its page: starting those takes longer than the tests do.
+
+import { describe } from 'vitest';
+import { testDrawing } from './library/drawing.js';
+import { testEntry } from './library/entry.js';
+import { testFiles } from './library/files.js';
+import { describeBrowsers } from './library/page.js';
+
+describeBrowsers('in Chromium', (browser) => {
+  describe('the entry', () => testEntry(browser));
+  describe('draw', () => testDrawing(browser));
+  describe('files and other sources', () => testFiles(browser));
+});
