@@ -6,9 +6,9 @@ import sharp from 'sharp';
 import * as vite from 'vite';
 import { expect, onTestFinished, test } from 'vitest';
 import * as nodeEntry from '../../../src/node/index.ts';
-import { fromPixels, stored } from '../../reference/image.js';
-import { boxBlur } from '../../reference/operations/blur.js';
+import { fromPixels } from '../../reference/image.js';
 import { saturate } from '../../reference/operations/color.js';
+import { dilate } from '../../reference/operations/neighbourhoods.js';
 import { ROOT, temporaryFolder } from '../../support/cli.js';
 import { expectPixels } from '../../support/expectations.js';
 import { noise } from '../../support/images.js';
@@ -16,25 +16,25 @@ import { serve } from '../chromium.js';
 import { fromPage } from './page.js';
 
 const SOURCE = noise(24, 16);
-const EXPECTED = saturate.reference(stored(boxBlur.reference(fromPixels(SOURCE), { radius: 1, border: 'clamp' })), {
-  amount: 0.5,
-});
+// A dilation is exact, so the two steps are held to the accuracy of one.
+const DILATED = dilate.reference(fromPixels(SOURCE), { radius: 1, border: 'clamp' });
+const EXPECTED = saturate.reference(DILATED, { amount: 0.5 });
 const PNG = await sharp(SOURCE.data, { raw: { width: 24, height: 16, channels: 4 } })
   .png()
   .toBuffer();
 const PAGE = '<!doctype html><script type="module" src="./main.js"></script>';
 
-/** A module that opens, filters and draws, in a page or a worker. The large blur is there to start the CPU's workers. */
+/** A module that opens, filters and draws, in a page or a worker. The large image is there to start the CPU's workers. */
 function application(specifier, options) {
   return `
     import { createEngine } from '${specifier}';
     async function main() {
       const kiln = await createEngine(${JSON.stringify(options)});
       const canvas = new OffscreenCanvas(24, 16);
-      await (await kiln.open(location.origin + '/photo.png')).boxBlur(1).saturate(0.5).draw(canvas);
+      await (await kiln.open(location.origin + '/photo.png')).dilate(1).saturate(0.5).draw(canvas);
       const side = kiln.backend === 'cpu' ? 700 : 1;
       const large = kiln.fromPixels({ width: side, height: side, data: new Uint8Array(4 * side * side).fill(99) });
-      const isFlat = (await large.boxBlur(1).boxBlur(1).pixels()).data.every((value) => value === 99);
+      const isFlat = (await large.dilate(1).dilate(1).dilate(1).pixels()).data.every((value) => value === 99);
       const copy = new OffscreenCanvas(24, 16).getContext('2d');
       copy.drawImage(canvas, 0, 0);
       const shown = { width: 24, height: 16, data: [...copy.getImageData(0, 0, 24, 16).data] };
