@@ -69,6 +69,16 @@ function layerRow(name, { reference }, step) {
   });
 }
 
+/** An opaque frame would have nothing to flatten. */
+const flattenRow = {
+  name: 'flatten',
+  prepare({ kiln, pixels: { width, height } }) {
+    const pixels = makeFrame('translucent', width, height);
+    const image = kiln.fromPixels(pixels, { copy: false });
+    return imageRow({ steps: [{ op: 'flatten' }] }).prepare({ kiln, pixels, image });
+  },
+};
+
 export default [
   imageRow({ name: 'five colour steps', steps: FIVE_STEPS, target: { copies: 1.15 } }),
   ...[
@@ -82,7 +92,6 @@ export default [
     { op: 'threshold', level: 0.5 },
     { op: 'vibrance', amount: 0.6 },
     { op: 'curves', points: S_CURVE },
-    { op: 'flatten' },
   ].map((step) => imageRow({ name: step.op, steps: [step] })),
   wholeFrameRow({ op: 'vignette' }, (source) => vignetteOf(source, {})),
   wholeFrameRow(
@@ -112,4 +121,5 @@ export default [
   layerRow('composite soft-light', composite, { op: 'composite', mode: 'soft-light' }),
   layerRow('composite hue', composite, { op: 'composite', mode: 'hue' }),
   layerRow('mask', mask, { op: 'mask' }),
+  flattenRow,
 ];
