@@ -106,6 +106,7 @@ export async function decodeFile(
 }
 
 async function loadReader(format: string): Promise<(bytes: Uint8Array, name: string, maxPixels: number) => Picture> {
+  if (format === 'gif') return (await import('../formats/gif/first-frame.js')).readFirstFrame;
   if (format === 'bmp') return (await import('../formats/bmp/read.js')).readBmp;
   return (await import('../formats/netpbm/read.js')).readNetpbm;
 }

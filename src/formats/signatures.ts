@@ -18,7 +18,7 @@ const SIGNATURES: readonly (readonly [format: string, title: string, reader: Rea
   ['jpeg', 'JPEG', 'platform', /^\xff\xd8\xff/],
   ['png', 'PNG', 'platform', /^\x89PNG/],
   ['webp', 'WebP', 'platform', /^RIFF.{4}WEBP/s],
-  ['gif', 'GIF', 'platform', /^GIF8[79]a/],
+  ['gif', 'GIF', 'kiln', /^GIF8[79]a/],
   ['avif', 'AVIF', 'platform', /^.{4}ftyp(.{4}){0,10}avi[fs]/s],
   ['heic', 'HEIC', 'some-platforms', /^.{4}ftyp(hei[cxms]|hev[cx]|m[is]f1)/s],
   ['raw', "a camera's raw file", 'none', /^(II\*\0.{4}CR|.{4}ftypcrx |FUJIFILMCCD-RAW|IIR[OS]|IIU\0)/s],
