@@ -36,6 +36,8 @@ export interface PixelSource {
 export interface FromPixelsOptions {
   /** With false, unpadded RGBA is used where it lies, and must not change while the image is in use. */
   copy?: boolean;
+  /** A promise that every alpha is 1, which saves reading the pixels to find out. */
+  opaque?: boolean;
 }
 
 export interface PixelsOptions<Format extends PixelFormat = PixelFormat> extends Abortable {
@@ -54,7 +56,10 @@ const LAYOUTS: ReadonlyMap<number, string> = new Map([
   [4, 'RGBA'],
 ]);
 
-const FROM_PIXELS_OPTIONS = { copy: boolean('Whether to copy the data.').default(true) };
+const FROM_PIXELS_OPTIONS = {
+  copy: boolean('Whether to copy the data.').default(true),
+  opaque: boolean('Whether every alpha is known to be 1.').default(false),
+};
 
 const PIXELS_OPTIONS = {
   format: choice(PIXEL_FORMATS, 'The type of the result.').optional(),
@@ -67,7 +72,7 @@ export function nodeOfPicture({ width, height, data, opaque, gray }: Picture): I
 }
 
 export function nodeOfPixels(source: PixelSource, options: unknown, maxPixels: number): ImageNode {
-  const { copy } = parseOptions('fromPixels', FROM_PIXELS_OPTIONS, options);
+  const { copy, opaque } = parseOptions('fromPixels', FROM_PIXELS_OPTIONS, options);
   const { format, samples } = parseSource(source, maxPixels);
   const { width, height, channels, pitch } = samples;
   let data: Pixels['data'];
@@ -79,7 +84,13 @@ export function nodeOfPixels(source: PixelSource, options: unknown, maxPixels: n
     const from = { bytes: bytesOf(source.data), pitch: pitch * data.BYTES_PER_ELEMENT };
     copyRows(from, { bytes: bytesOf(data), pitch: rowBytes }, rowBytes, height);
   }
-  return nodeOfPicture({ width, height, data, opaque: !hasAlpha(channels) || isOpaque(data), gray: channels < 3 });
+  return nodeOfPicture({
+    width,
+    height,
+    data,
+    opaque: opaque || !hasAlpha(channels) || isOpaque(data),
+    gray: channels < 3,
+  });
 }
 
 function parseSource(source: PixelSource, maxPixels: number): { format: PixelFormat; samples: Samples } {

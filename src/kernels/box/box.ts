@@ -15,13 +15,14 @@ import boxSumsWgsl from './box-sums.wgsl';
 export const LARGEST_BOX_RADIUS = 2000;
 const LARGEST_VALUE = 500_000;
 
+/** Found on an H100. */
 const BOX_TUNING = {
   /** A workgroup has 4 to the power of this many threads. */
   rounds: 3,
-  batch: 4,
-  // A thread first fills its window, so its band is as long as the window, while that leaves enough threads.
-  shortestBand: 32,
-  longestBand: 256,
+  batch: 8,
+  // A thread first fills its window, so long bands save work, while there are enough of them to fill the card.
+  mostBands: 32,
+  fewestBands: 8,
 };
 
 /** What the means of the columns are stored as. */
@@ -54,8 +55,9 @@ export function boxMean(image: ImageNode, radius: number, border: Border): Image
       const { result } = pass;
       const { x, width } = pass.image(source).region;
       const between = new DeviceImage('boxBlur columns', { ...result.region, x, width }, BETWEEN[format]);
-      const { shortestBand, longestBand, batch } = BOX_TUNING;
-      const bandRows = roundUp(Math.min(longestBand, Math.max(shortestBand, 2 * radius)), batch);
+      const { mostBands, fewestBands, batch } = BOX_TUNING;
+      const { height } = result.region;
+      const bandRows = roundUp(Math.min(height / fewestBands, Math.max(height / mostBands, 2 * radius)), batch);
       const shaderFor = (down: boolean): Shader => boxShader({ format, border, opaque, down });
       pass.dispatch(shaderFor(true), threadPerQuad(between.region, bandRows), {
         source,
@@ -63,7 +65,7 @@ export function boxMean(image: ImageNode, radius: number, border: Border): Image
         radius,
         bandRows,
       });
-      pass.dispatch(shaderFor(false), { workgroups: [1, result.region.height] }, { source: between, result, radius });
+      pass.dispatch(shaderFor(false), { workgroups: [1, height] }, { source: between, result, radius });
     },
     cpu(tile) {
       const rowBytes = 16 * (tile.regionOf(source).width + 4);
