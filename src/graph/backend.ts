@@ -6,8 +6,13 @@ import type { Profile } from './profile.js';
 import type { PassReport } from './report.js';
 
 declare global {
-  // Merges with WebGPU's own types where a project has them, and stands in for them where it has not.
+  // These merge with the DOM's types where a project has them, and stand in for them where it has not.
   interface GPUDevice {}
+  interface GPUAdapter {}
+  namespace WebAssembly {
+    interface Instance {}
+    interface Module {}
+  }
 }
 
 /** Makes the plan when its turn comes, since what the backend holds by then decides which passes are needed. */

@@ -23,7 +23,7 @@ export interface Shader {
   readonly bindings: readonly ShaderBinding[];
   /** The layout of the binding named `uniforms`, into which the linker gathers every uniform. */
   readonly uniforms?: UniformLayout;
-  /** Makes it a render shader for textures of this format: the entry point is the fragment stage, after `corner`. */
+  /** @internal Makes it a render shader for textures of this format: the entry point is the fragment stage, after `corner`. */
   readonly drawsTo?: GPUTextureFormat;
   /** The parts of it that users wrote, which are checked alone before it is compiled. */
   readonly userModules?: readonly UserModule[];
