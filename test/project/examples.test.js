@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT, runCommand, temporaryFolder } from '../support/cli.js';
+import { engineFor } from '../support/engines.js';
+import { channelOf, flat, paint } from '../support/images.js';
+
+const kiln = await engineFor('cpu');
+
+/** Saves `source` as the example's input, and gives what it printed and the path that it was told to write. */
+async function runExample(name, source, outputName = 'out.png') {
+  const folder = temporaryFolder();
+  const [input, output] = [join(folder, 'in.png'), join(folder, outputName)];
+  await kiln.fromPixels(source).save(input);
+  const { status, stdout, stderr } = runCommand(process.execPath, [join(ROOT, 'examples', name), input, output]);
+  expect(status, stderr).toBe(0);
+  return { stdout, output };
+}
+
+test('thumbnails come in three widths, and are never enlarged', async () => {
+  const { output } = await runExample('thumbnails.mjs', flat(1000, 500, [200, 100, 50, 255]), 'thumbnails');
+  const thumbnails = await Promise.all([320, 640, 1280].map((width) => kiln.open(join(output, `${width}.webp`))));
+  expect(thumbnails.map(({ width, height }) => `${width}×${height}`)).toEqual(['320×160', '640×320', '1000×500']);
+  expect((await thumbnails[0].stats()).red.mean).toBeCloseTo(200 / 255, 1);
+});
+
+test('the look warms a grey, and darkens the corners', async () => {
+  const { output } = await runExample('photo-look.mjs', flat(121, 81, [128, 128, 128, 255]));
+  const { data } = await (await kiln.open(output)).pixels();
+  const centre = 4 * (40 * 121 + 60);
+  expect(data[centre]).toBeGreaterThan(data[centre + 2] + 10);
+  expect(data[1]).toBeLessThan(0.75 * data[centre + 1]);
+});
+
+test('a slanted page in a shadow comes out level, and black on white', async () => {
+  const slope = Math.tan((2.5 * Math.PI) / 180);
+  const page = paint(600, 400, (x, y) => {
+    const isInk = x > 50 && x < 550 && y > 60 && y < 340 && (y - slope * (x - 300)) % 20 < 6;
+    const light = (0.4 + x / 1000) * (isInk ? 0.3 : 1);
+    return [light, light, light, 1];
+  });
+  const { stdout, output } = await runExample('scanned-page.mjs', page);
+  expect(stdout).toBe('turned by -2.5°\n');
+  const result = await kiln.open(output);
+  const levelsInRow = async (y) =>
+    new Set(channelOf(await result.crop({ x: 70, y, width: 460, height: 1 }).pixels(), 0));
+  expect([await levelsInRow(202), await levelsInRow(213)]).toEqual([new Set([0]), new Set([255])]);
+});
+
+test("a model's input is normalised, in CHW order", async () => {
+  const { stdout } = await runExample('model-input.mjs', flat(300, 200, [255, 0, 51, 255]));
+  expect(stdout).toBe('float32 [1, 3, 224, 224], starting with 2.25, -2.04, -0.92\n');
+});
