@@ -40,7 +40,7 @@ export interface SaveOptions extends EncodeOptions {
   overwrite?: boolean;
 }
 
-const FORMAT = new Parameter<FileFormat>(
+export const FORMAT = new Parameter<FileFormat>(
   { kind: 'choice', choices: FILE_FORMATS, expected: `one of ${FILE_FORMATS.join(', ')}`, doc: 'The file format.' },
   formatNamed,
 );
@@ -51,7 +51,7 @@ const BACKGROUND = new Parameter<string, Color>({ ...ANY_COLOR.info, expected: '
   return parsed?.[3] === 1 ? parsed : undefined;
 });
 
-const ENCODE_OPTIONS = {
+export const ENCODE_OPTIONS = {
   quality: integer(1, 100, 'For lossy formats.').optional(),
   lossless: boolean('For formats that can be either.').optional(),
   progressive: boolean('Whether a coarse picture comes first.').optional(),

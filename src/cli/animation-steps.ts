@@ -1,25 +1,12 @@
 import type { Command } from 'commander';
 import type { KilnAnimation } from '../api/animation/animation.js';
-import { ANIMATION_FORMATS } from '../api/animation/codecs.js';
-import { isAnimationFile, type OpenAnimationOptions, readAnimation } from '../api/animation/opening.js';
-import type { KilnEngine } from '../api/engine.js';
-import { KilnImage } from '../api/image.js';
-import type { LoadedFile } from '../api/opening.js';
-import type { EncodeOptions } from '../api/saving.js';
+import type { OpenAnimationOptions } from '../api/animation/opening.js';
+import type { CodedStep } from '../batch/instructions.js';
 import { locateErrors, show } from '../core/errors.js';
-import type { FileFormat } from '../formats/file-formats.js';
 import { listOperations, type OperationInfo } from '../operations/registry.js';
 import { numberOrText } from './common.js';
 import { stepOf } from './step-flags.js';
-import type { Link } from './step-options.js';
-import { report, UsageError } from './terminal.js';
-
-/** A step on an animation as a whole. */
-export interface AnimationLink {
-  edit(animation: KilnAnimation): KilnAnimation;
-}
-
-export type AnyLink = Link | AnimationLink;
+import { UsageError } from './terminal.js';
 
 export interface AnimationFlags extends Pick<OpenAnimationOptions, 'strict' | 'maxTotalPixels'> {
   repeats?: number;
@@ -38,7 +25,7 @@ export function addRepeatsFlag(command: Command, byDefault: string): Command {
 }
 
 /** Adds the flags for animations to `apply`. `found` is called with each step, in the order of the command line. */
-export function addAnimationFlags(command: Command, found: (link: AnimationLink) => void): void {
+export function addAnimationFlags(command: Command, found: (step: CodedStep) => void): void {
   const addStep = (
     flags: string,
     doc: string,
@@ -46,7 +33,8 @@ export function addAnimationFlags(command: Command, found: (link: AnimationLink)
   ): void => {
     const [flag] = flags.split(' ');
     command.option(flags, doc).on(`option:${flag.slice(2)}`, (text?: string | null) => {
-      found({ edit: (animation) => locateErrors(flag, () => edit(animation, text ?? '')) });
+      const link = { edit: (animation: KilnAnimation) => locateErrors(flag, () => edit(animation, text ?? '')) };
+      found({ name: flag, identity: text ?? '', link });
     });
   };
   addStep('--frames <start:end>', 'keep the frames from start up to end, counted from 0', (animation, text) =>
@@ -72,37 +60,4 @@ export function parseRange(text: string): [start: number, end?: number] {
   if (colon) return [Number(start ?? 0), end === undefined ? undefined : Number(end)];
   if (start && !end) return [Number(start), Number(start) + 1 || undefined];
   throw new UsageError(`--frames: expected start:end or one frame's number, got ${show(text)}`);
-}
-
-/** Whether `apply` can do without `applyToAnimation`. */
-export function isStillWork(file: LoadedFile, links: readonly AnyLink[]): links is Link[] {
-  return !isAnimationFile(file.bytes) && links.every((link) => typeof link === 'function');
-}
-
-/** Runs the steps on every frame, and gives the bytes of the file to write. */
-export async function applyToAnimation(
-  kiln: KilnEngine,
-  file: LoadedFile,
-  links: readonly AnyLink[],
-  format: FileFormat,
-  encoding: EncodeOptions,
-  { strict, maxTotalPixels, repeats }: AnimationFlags,
-): Promise<Uint8Array> {
-  const { animation: opened } = await readAnimation(kiln.session, file, { strict, maxTotalPixels });
-  const animation = links.reduce(
-    (result, link) =>
-      'edit' in link ? link.edit(result) : result.map(({ node }) => new KilnImage(kiln.session, link(node))),
-    opened,
-  );
-  const animated = ANIMATION_FORMATS.find((name) => name === format);
-  if (animated) return animation.encode(animated, { quality: encoding.quality, lossless: encoding.lossless, repeats });
-
-  const bytes = await (await animation.frame(0)).image.encode(format, encoding);
-  if (animation.frameCount > 1) {
-    const advice = 'write a .gif or a .webp, or use "kiln frames"';
-    report(
-      `${format} holds one picture, so this is only the first of ${file.name}'s ${animation.frameCount} frames; ${advice}`,
-    );
-  }
-  return bytes;
 }

@@ -1,12 +1,13 @@
-import { Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { KilnEngine } from '../api/engine.js';
 import type { LoadedFile } from '../api/opening.js';
 import { loadFile } from '../api/opening.js';
 import { BACKEND_CHOICES, type EngineOptions } from '../api/options.js';
+import { startEngine } from '../api/start-engine.js';
 import { KilnError } from '../core/errors.js';
 import { parseDecimal } from '../core/text.js';
 import { readWholeStream } from '../node/files.js';
-import { createEngine } from '../node/index.js';
+import { nodePlatform } from '../node/platform.js';
 import { report, UsageError } from './terminal.js';
 
 /** In place of a path, it means stdin or stdout. */
@@ -17,7 +18,7 @@ export function backendOption(): Option {
 }
 
 export async function withEngine<T>(options: EngineOptions, use: (kiln: KilnEngine) => Promise<T>): Promise<T> {
-  const kiln = await createEngine({ onWarning: report, ...options });
+  const kiln = await startEngine(nodePlatform, { onWarning: report, ...options });
   try {
     return await use(kiln);
   } finally {
@@ -37,4 +38,45 @@ export async function loadInput(kiln: KilnEngine, path: string): Promise<LoadedF
 export function numberOrText(text: string): number | string {
   const value = parseDecimal(text);
   return Number.isNaN(value) ? text : value;
+}
+
+/** The flags that raise an engine's limits. */
+export type LimitFlags = Pick<EngineOptions, 'maxPixels' | 'maxFileBytes' | 'maxSteps'>;
+
+export function addLimitFlags(command: Command): Command {
+  return command
+    .option('--max-pixels <count>', 'the largest image to accept', numberOrText)
+    .option('--max-file-bytes <count>', 'the largest file to open', numberOrText)
+    .option('--max-steps <count>', 'the longest recipe to accept', numberOrText);
+}
+
+export function limitsOf({ maxPixels, maxFileBytes, maxSteps }: LimitFlags): LimitFlags {
+  return { maxPixels, maxFileBytes, maxSteps };
+}
+
+export function addPipelineFlags(command: Command): Command {
+  return command
+    .option('--concurrency <count>', 'files under way at once (default: the cores, and two more)', numberOrText)
+    .option('--memory-budget <bytes>', 'for the files under way, such as 500M or 2G', bytesOrText);
+}
+
+function bytesOrText(text: string): number | string {
+  const [, count, unit] = /^([\d.]+) ?([kmgt])(i?b)?$/i.exec(text) ?? [];
+  return unit ? Math.round(Number(count) * 1024 ** (1 + 'kmgt'.indexOf(unit.toLowerCase()))) : numberOrText(text);
+}
+
+/** The first Ctrl-C or SIGTERM aborts the signal. A second one ends the process at once. */
+export async function withStopSignal<T>(use: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  const stopListening = (): void => void process.off('SIGINT', stop).off('SIGTERM', stop);
+  const stop = (): void => {
+    stopListening();
+    controller.abort();
+  };
+  process.on('SIGINT', stop).on('SIGTERM', stop);
+  try {
+    return await use(controller.signal);
+  } finally {
+    stopListening();
+  }
 }

@@ -1,19 +1,20 @@
 import type { Command } from 'commander';
-import { pixelFunction } from '../api/custom/pixel-function.js';
+import type { CodedStep, Link } from '../batch/instructions.js';
+import { standIn } from '../batch/intake.js';
 import { show } from '../core/errors.js';
+import { decodeText } from '../core/text.js';
 import { readWholeFile } from '../node/files.js';
 import { numberOrText } from './common.js';
-import type { Link } from './step-options.js';
 import { UsageError } from './terminal.js';
 
 /** Adds `--shader`. `found` is called for each use, in the order of the command line, with a way to load it. */
-export function addShaderFlag(command: Command, found: (load: () => Promise<Link>) => void): void {
+export function addShaderFlag(command: Command, found: (load: () => Promise<CodedStep>) => void): void {
   command
     .option('--shader <file>', 'a WGSL pixel function, and its parameters: fx.wgsl,amount=2,tint=1,0.5,0')
     .on('option:shader', (text: string) => found(() => loadShader(text)));
 }
 
-async function loadShader(text: string): Promise<Link> {
+async function loadShader(text: string): Promise<CodedStep> {
   const [path, ...settings] = text.split(/,\s*(?=\p{XID_Continue}+=)/u);
   if (path === '') throw new UsageError(`--shader: expected a file, got ${show(text)}`);
   const values = new Map<string, unknown>();
@@ -22,8 +23,13 @@ async function loadShader(text: string): Promise<Link> {
     if (values.has(name)) throw new UsageError(`--shader: ${name} is given twice`);
     values.set(name, parseValue(setting.slice(name.length + 1).trim()));
   }
-  const effect = pixelFunction(new TextDecoder().decode(await readWholeFile(path)), { name: path });
-  return (image) => effect.lower(image, Object.fromEntries(values));
+  const parameters = Object.fromEntries(values);
+  const wgsl = decodeText(await readWholeFile(path), path);
+  const effect = (await import('../api/custom/pixel-function.js')).pixelFunction(wgsl, { name: path });
+  const link: Link = (image) => effect.lower(image, parameters);
+  // A bad parameter is refused before any picture is read.
+  link(standIn({ width: 1, height: 1 }));
+  return { name: '--shader', identity: { wgsl, parameters }, link, needsGpu: true };
 }
 
 function parseValue(text: string): unknown {

@@ -1,54 +1,50 @@
 import type { Command } from 'commander';
-import type { KilnEngine } from '../api/engine.js';
-import { openInputs } from '../api/step-inputs.js';
+import type { Instruction, StepList } from '../batch/instructions.js';
 import { locateErrors, show } from '../core/errors.js';
-import type { ImageNode } from '../graph/nodes.js';
 import { readWholeFile } from '../node/files.js';
-import { listInputs, lowerStep, lowerSteps } from '../operations/recipe.js';
-import { parseRecipe } from '../operations/recipe-file.js';
+import { listInputs } from '../operations/recipe.js';
 import type { Step } from '../operations/registry.js';
+import { addAnimationFlags } from './animation-steps.js';
+import { addShaderFlag } from './shader-flag.js';
 import { addStepFlags } from './step-flags.js';
 import { UsageError } from './terminal.js';
 
-/** A flag's step or a recipe's steps, ready to add to a graph. */
-export type Link = (image: ImageNode) => ImageNode;
-
-/** Reads the files that a link needs. */
-export type LinkLoader = (kiln: KilnEngine) => Promise<Link>;
-
-/** Adds the operations' flags, `--recipe` and `--input`. `found` gets a way to load each link, in the order written. */
-export function addStepOptions(command: Command, found: (load: LinkLoader) => void): void {
+/** Adds every flag that is a step. Once the command line is parsed, the result reads them in the order written. */
+export function addStepOptions(command: Command): () => Promise<Instruction[]> {
+  const readers: (() => Instruction | Promise<Instruction>)[] = [];
   const paths = new Map<string, string>();
   command
     .option('--recipe <file>', 'steps from a JSON recipe, at this place in the order')
     .option('--input <name=file>', 'an image or a .cube file that a recipe names; one flag for each')
-    .on('option:recipe', (path: string) => found((kiln) => loadRecipe(kiln, path, paths)))
+    .on('option:recipe', (path: string) => readers.push(() => readRecipe(path, paths)))
     .on('option:input', (text: string) => {
       const [, name, path] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
       if (name === undefined) throw new UsageError(`--input: expected name=file, got ${show(text)}`);
       if (paths.has(name)) throw new UsageError(`--input: ${show(name)} is given twice`);
       paths.set(name, path);
     });
-  addStepFlags(command, (step) => found((kiln) => loadStep(kiln, step as Step)));
+  addStepFlags(command, (step) => readers.push(() => listOfFlag(step as Step)));
+  addShaderFlag(command, (read) => readers.push(read));
+  addAnimationFlags(command, (step) => readers.push(() => step));
+  return async () => {
+    const instructions: Instruction[] = [];
+    for (const read of readers) instructions.push(await read());
+    return instructions;
+  };
 }
 
 /** In a flag, which the user typed, an input's name is its path. */
-async function loadStep(kiln: KilnEngine, step: Step): Promise<Link> {
-  const inputs = await openInputs(
-    kiln,
-    listInputs([step]).map((input) => ({ ...input, path: input.name })),
-  );
-  return (image) => lowerStep(kiln.session, image, step, inputs);
+function listOfFlag(step: Step): StepList {
+  const inputs = Object.fromEntries(listInputs([step]).map(({ name }) => [name, name]));
+  return { steps: [step], inputs, isFlag: true };
 }
 
-async function loadRecipe(kiln: KilnEngine, file: string, paths: ReadonlyMap<string, string>): Promise<Link> {
-  const bytes = await readWholeFile(file, kiln.session.settings.maxFileBytes);
-  const recipe = locateErrors(file, () => parseRecipe(bytes));
-  const files = locateErrors(file, () => listInputs(recipe)).map(({ name, kind }) => {
-    const path = paths.get(name);
-    if (path !== undefined) return { name, kind, path };
-    throw new UsageError(`${file} names the input ${show(name)}; give its file with --input ${show(`${name}=FILE`)}`);
-  });
-  const inputs = await openInputs(kiln, files);
-  return (image) => locateErrors(file, () => lowerSteps(kiln.session, image, recipe, { inputs }));
+async function readRecipe(file: string, paths: ReadonlyMap<string, string>): Promise<StepList> {
+  const bytes = await readWholeFile(file);
+  const { parseRecipe } = await import('../operations/recipe-file.js');
+  const { steps } = locateErrors(file, () => parseRecipe(bytes));
+  const missing = locateErrors(file, () => listInputs(steps)).find(({ name }) => !paths.has(name))?.name;
+  if (missing === undefined) return { steps, inputs: Object.fromEntries(paths), file };
+  const advice = `give its file with --input ${show(`${missing}=FILE`)}`;
+  throw new UsageError(`${file} names the input ${show(missing)}; ${advice}`);
 }

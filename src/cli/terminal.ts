@@ -1,4 +1,7 @@
-export const ExitCode = { done: 0, failed: 1, badUsage: 2 } as const;
+export const ExitCode = { done: 0, failed: 1, badUsage: 2, interrupted: 130 } as const;
+
+/** Takes away a progress bar. */
+export const CLEAR_LINE = '\r\x1b[K';
 
 /** A command line that cannot be carried out as it is written. */
 export class UsageError extends Error {}
@@ -10,7 +13,12 @@ export function printable(text: string): string {
 
 /** One line on stderr, which leaves stdout to the results. */
 export function report(message: string): void {
-  process.stderr.write(`kiln: ${printable(message)}\n`);
+  process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}kiln: ${printable(withoutPasswords(message))}\n`);
+}
+
+/** A URL can turn up in any message, through a mistyped flag for one. */
+export function withoutPasswords(text: string): string {
+  return text.replace(/(rediss?:\/+).*@/gis, '$1').replace(/([?&]password=)\S*/gi, '$1…');
 }
 
 export function print(text: string): void {

@@ -18,6 +18,7 @@ export type KilnErrorCode =
   | 'device-lost'
   | 'cpu-failed'
   | 'out-of-memory'
+  | 'queue-failed'
   | 'aborted'
   | 'disposed';
 

@@ -15,15 +15,32 @@ const DEEP_SPACES = ['rgb16', 'grey16'];
 /** Those of deep TIFF files whose values are no levels of red, green and blue. */
 const ABSOLUTE_SPACES = ['lab', 'labs', 'xyz'];
 
+export const SHRINKING_FORMATS = ['jpeg', 'webp'];
 /** The least shrinks for which sharp has libjpeg decode at an eighth, a quarter and a half of the size. */
 const SHRINKS = [9, 5, 3];
 
 /** Fitting JPEG's codes to a picture saves a few per cent, but holds all of its coefficients in memory. */
 const MOST_OPTIMISED_PIXELS = 2 ** 26;
 
+const headers = new WeakMap<LoadedFile, Promise<Header>>();
+
+/** It is read once, since a batch asks for it before it decodes. */
+export function headerOf(file: LoadedFile): Promise<Header> {
+  const header = headers.get(file) ?? loadSharp().then((sharp) => sharp(file.bytes, READING).metadata());
+  headers.set(file, header);
+  return header;
+}
+
+/** The size at which a picture in one of `SHRINKING_FORMATS` is decoded, where only a smaller one is needed. */
+export function shrunkSize(upright: Size, { width, height }: Partial<Size>): Size {
+  const fits = (it: number): boolean => upright.width >= it * (width || 1) && upright.height >= it * (height || 1);
+  const shrink = ((width || height) && SHRINKS.find(fits)) || 1;
+  return { width: Math.floor(upright.width / shrink), height: Math.floor(upright.height / shrink) };
+}
+
 export async function decode(file: LoadedFile, format: string, settings: DecoderSettings): Promise<DecodedPicture> {
   const sharp = await loadSharp();
-  const header = await sharp(file.bytes, READING).metadata();
+  const header = await headerOf(file);
   checkPixelCount(file.name, header.width, header.height, settings.maxPixels);
   const pixelFormat = pixelFormatOf(header, file.name);
   // On its way in, sharp would take a deep picture to Display P3, and a deep grey one nowhere.
@@ -31,7 +48,8 @@ export async function decode(file: LoadedFile, format: string, settings: Decoder
   const image = sharp(file.bytes, { ...READING, ignoreIcc: convertsLast || pixelFormat === 'f32' });
   if (convertsLast) image.toColourspace(header.space).withIccProfile('srgb', { attach: false });
   else image.toColourspace({ u8: 'srgb', u16: 'rgb16', f32: header.space }[pixelFormat]);
-  if (settings.shrinkTo && (format === 'jpeg' || format === 'webp')) shrinkOnLoad(image, header, settings.shrinkTo);
+  if (settings.shrinkTo && SHRINKING_FORMATS.includes(format))
+    shrinkOnLoad(image, header.autoOrient, settings.shrinkTo);
   if (pixelFormat !== 'f32') image.ensureAlpha();
 
   const depth = DEPTH_OF_FORMAT[pixelFormat];
@@ -58,11 +76,9 @@ function stretchToFullScale(data: Picture['data'], bits: number): void {
   for (let i = 0; i < data.length; i++) data[i] = Math.min(FULL_SCALE.u16, data[i] * scale + 0.5);
 }
 
-function shrinkOnLoad(image: Sharp, header: Header, { width, height }: Partial<Size>): void {
-  if (!width && !height) return;
-  const upright = header.autoOrient;
-  const shrink = SHRINKS.find((it) => upright.width >= it * (width || 1) && upright.height >= it * (height || 1));
-  if (shrink) image.resize(Math.floor(upright.width / shrink), Math.floor(upright.height / shrink), { fit: 'fill' });
+function shrinkOnLoad(image: Sharp, upright: Size, needed: Partial<Size>): void {
+  const { width, height } = shrunkSize(upright, needed);
+  if (width < upright.width) image.resize(width, height, { fit: 'fill' });
 }
 
 export async function encode(

@@ -1,15 +1,18 @@
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { chmod, link, lstat, mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { chmod, link, lstat, mkdir, readdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { KilnError, reasonOf } from '../core/errors.js';
 import { ignore } from '../core/turns.js';
 import { checkFileSize, DEFAULT_MAX_FILE_BYTES } from '../formats/file-checks.js';
 
 const CAUSES: Readonly<Record<string, string>> = {
   EACCES: 'permission denied',
+  EDQUOT: 'the disk quota is used up',
   EEXIST: 'a part of the path is a file, not a folder',
+  EFBIG: 'the file is larger than the system allows',
   EISDIR: 'it is a folder',
+  ELOOP: 'its links form a loop',
   ENAMETOOLONG: 'the name is too long',
   ENOENT: 'no such file or folder',
   ENOSPC: 'the disk is full',
@@ -18,12 +21,29 @@ const CAUSES: Readonly<Record<string, string>> = {
   EROFS: 'the file system is read-only',
 };
 
+const TEMPORARY_NAME = /^\.kiln-(\w{16})-[\w-]{36}\.tmp$/;
+
 function codeOf(error: unknown): string {
   return (error as NodeJS.ErrnoException).code ?? '';
 }
 
 function causeOf(error: unknown): string {
   return CAUSES[codeOf(error)] ?? reasonOf(error);
+}
+
+export function readFailure(path: string, error: unknown): KilnError {
+  if (error instanceof KilnError) return error;
+  const code = codeOf(error) === 'ENOENT' ? 'file-not-found' : 'read-failed';
+  return new KilnError(code, `cannot read ${path}: ${causeOf(error)}`, { cause: error });
+}
+
+export function writeFailure(path: string, error: unknown): KilnError {
+  if (error instanceof KilnError) return error;
+  return new KilnError('write-failed', `cannot write ${path}: ${causeOf(error)}`, { cause: error });
+}
+
+export function alreadyExists(path: string): KilnError {
+  return new KilnError('file-exists', `${path} exists already`);
 }
 
 export async function readWholeFile(path: string, maxBytes: number = DEFAULT_MAX_FILE_BYTES): Promise<Uint8Array> {
@@ -35,9 +55,7 @@ export async function readWholeFile(path: string, maxBytes: number = DEFAULT_MAX
       ? readFile(path)
       : readWholeStream(createReadStream(path), path, maxBytes));
   } catch (error) {
-    if (error instanceof KilnError) throw error;
-    const code = codeOf(error) === 'ENOENT' ? 'file-not-found' : 'read-failed';
-    throw new KilnError(code, `cannot read ${path}: ${causeOf(error)}`, { cause: error });
+    throw readFailure(path, error);
   }
 }
 
@@ -66,9 +84,8 @@ export async function writeWholeFile(
   bytes: Uint8Array,
   { overwrite }: { overwrite: boolean },
 ): Promise<void> {
-  // Through a link, the file that it points to is the one to replace.
-  const target = await realpath(path).catch(() => path);
-  const temporary = join(dirname(target), `.kiln-${randomUUID()}.tmp`);
+  const target = await targetOf(path);
+  const temporary = join(dirname(target), `.kiln-${markOf(target)}-${randomUUID()}.tmp`);
   try {
     const existing = await stat(target).catch(ignore);
     // A device or a pipe, such as /dev/null, must not be replaced by a file.
@@ -78,15 +95,38 @@ export async function writeWholeFile(
     if (existing) await chmod(temporary, existing.mode).catch(ignore);
     await (overwrite ? rename(temporary, target) : renameIfAbsent(temporary, path));
   } catch (error) {
-    if (error instanceof KilnError) throw error;
-    throw new KilnError('write-failed', `cannot write ${path}: ${causeOf(error)}`, { cause: error });
+    throw writeFailure(path, error);
   } finally {
     await rm(temporary, { force: true }).catch(ignore);
   }
 }
 
+/** Removes the temporary files of processes that were killed while they wrote these paths. */
+export async function removeLeftovers(paths: Iterable<string>): Promise<void> {
+  const marksByFolder = new Map<string, Set<string | undefined>>();
+  for (const path of paths) {
+    const target = await targetOf(path);
+    marksByFolder.set(dirname(target), (marksByFolder.get(dirname(target)) ?? new Set<string>()).add(markOf(target)));
+  }
+  for (const [folder, marks] of marksByFolder) {
+    for (const name of (await readdir(folder).catch(ignore)) ?? []) {
+      if (marks.has(TEMPORARY_NAME.exec(name)?.[1])) await rm(join(folder, name), { force: true }).catch(ignore);
+    }
+  }
+}
+
+/** Through a link, the file that it points to is the one to replace. */
+function targetOf(path: string): Promise<string> {
+  return realpath(path).catch(() => path);
+}
+
+/** Says which file a temporary one is for. The name itself may be too long to add to. */
+function markOf(path: string): string {
+  return createHash('sha256').update(basename(path)).digest('hex').slice(0, 16);
+}
+
 // Node's recursive mkdir never returns on a file system that answers "no such folder" for one whose parent exists.
-async function makeFolder(folder: string): Promise<void> {
+export async function makeFolder(folder: string): Promise<void> {
   if (await stat(folder).catch(ignore)) return;
   if (dirname(folder) !== folder) await makeFolder(dirname(folder));
   await mkdir(folder).catch((error: unknown) => {
@@ -104,8 +144,4 @@ async function renameIfAbsent(from: string, to: string): Promise<void> {
     await refuseExisting(to);
     await rename(from, to);
   }
-}
-
-function alreadyExists(path: string): KilnError {
-  return new KilnError('file-exists', `${path} exists already`);
 }

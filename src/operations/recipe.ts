@@ -1,7 +1,8 @@
 import { isPlainObject, KilnError, locateErrors, show } from '../core/errors.js';
-import { parseOptions, satisfying } from '../core/parameters.js';
+import { parseOptions, type Schema, satisfying } from '../core/parameters.js';
 import { suggest } from '../core/suggest.js';
 import type { ImageNode } from '../graph/nodes.js';
+import * as all from './all.js';
 import type { ImageInput, InputKind, KilnLut } from './inputs.js';
 import {
   inputParametersOf,
@@ -31,6 +32,7 @@ export interface InputInfo {
 
 type Inputs = Readonly<Record<string, unknown>>;
 
+const SCHEMAS = new Map<string, Schema>(Object.entries(all).map(([name, { parameters }]) => [name, parameters]));
 const RECIPE_KEYS = ['version', 'steps'];
 
 export const APPLY_OPTIONS = {
@@ -40,20 +42,38 @@ export const APPLY_OPTIONS = {
 /** Adds a list of steps, or a recipe's, to the graph. */
 export function lowerSteps(scope: Scope, image: ImageNode, steps: unknown, options?: unknown): ImageNode {
   const { inputs } = parseOptions('apply', APPLY_OPTIONS, options);
-  const list = stepsOf(steps);
-  const { maxSteps } = scope.settings;
-  if (list.length > maxSteps) {
-    const limit = `the limit of ${maxSteps}, which the maxSteps option raises`;
-    throw new KilnError('too-large', `${list.length} steps are over ${limit}`);
-  }
   let result = image;
-  for (const [i, step] of list.entries()) {
-    result = locateErrors(`step ${i + 1}`, () => lowerStep(scope, result, step, inputs));
-  }
+  forEachStep(scope, steps, (step) => {
+    result = lowerStep(scope, result, step, inputs);
+  });
   return result;
 }
 
 export function lowerStep(scope: Scope, image: ImageNode, step: unknown, inputs: Inputs = {}): ImageNode {
+  const { op, parameters } = withInputs(step, inputs);
+  return lowerWithin(scope, image, op, parameters);
+}
+
+/** Finds what is wrong with steps whatever picture they are applied to. */
+export function checkSteps(scope: Scope, steps: unknown, inputs: Inputs = {}): void {
+  forEachStep(scope, steps, (step) => checkStep(step, inputs));
+}
+
+export function checkStep(step: unknown, inputs: Inputs = {}): void {
+  const { op, parameters } = withInputs(step, inputs);
+  parseOptions(op, SCHEMAS.get(op) as Schema, parameters);
+}
+
+function forEachStep({ settings: { maxSteps } }: Scope, steps: unknown, use: (step: unknown) => void): void {
+  const list = stepsOf(steps);
+  if (list.length > maxSteps) {
+    const limit = `the limit of ${maxSteps}, which the maxSteps option raises`;
+    throw new KilnError('too-large', `${list.length} steps are over ${limit}`);
+  }
+  for (const [i, step] of list.entries()) locateErrors(`step ${i + 1}`, () => use(step));
+}
+
+function withInputs(step: unknown, inputs: Inputs): ReturnType<typeof readStep> {
   const { op, parameters } = readStep(step);
   for (const [key] of inputParametersOf(op)) {
     const name = parameters[key];
@@ -61,7 +81,7 @@ export function lowerStep(scope: Scope, image: ImageNode, step: unknown, inputs:
     if (!Object.hasOwn(inputs, name)) throw missingInput(`${op}: ${key}`, name, Object.keys(inputs));
     parameters[key] = inputs[name];
   }
-  return lowerWithin(scope, image, op, parameters);
+  return { op, parameters };
 }
 
 /** The inputs that steps name, each once, in the order of their first use. */
@@ -96,7 +116,7 @@ function readStep(step: unknown): { op: OperationName; parameters: Record<string
   throw invalidRecipe(`expected an object with an "op", got ${show(step)}${advice}`);
 }
 
-function stepsOf(steps: unknown): unknown[] {
+export function stepsOf(steps: unknown): unknown[] {
   return Array.isArray(steps) ? steps : stepsOfRecipe(steps);
 }
 

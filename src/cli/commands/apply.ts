@@ -1,98 +1,126 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import type { KilnEngine } from '../../api/engine.js';
-import { KilnImage } from '../../api/image.js';
 import { decodeFile } from '../../api/opening.js';
 import type { EngineOptions } from '../../api/options.js';
-import { nodeOfPicture } from '../../api/pixel-io.js';
-import type { EncodeOptions } from '../../api/saving.js';
+import { convert, isStill } from '../../batch/convert.js';
+import type { Instruction } from '../../batch/instructions.js';
+import { intakeOf } from '../../batch/intake.js';
+import { isPattern } from '../../batch/output-pattern.js';
+import { isFolder, isGlob } from '../../batch/paths.js';
+import type { PipelineOptions } from '../../batch/pipeline.js';
+import { type FileOptions, loadTreatment, type Treatment } from '../../batch/treatment.js';
 import { reasonOf, show } from '../../core/errors.js';
+import { ignore } from '../../core/turns.js';
 import { FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../../formats/file-formats.js';
+import { chooseBackend } from '../choose-backend.js';
 import {
-  type AnimationFlags,
-  type AnyLink,
-  addAnimationFlags,
-  applyToAnimation,
-  isStillWork,
-} from '../animation-steps.js';
-import { backendOption, loadInput, numberOrText, STANDARD_STREAM } from '../common.js';
+  addLimitFlags,
+  addPipelineFlags,
+  backendOption,
+  type LimitFlags,
+  limitsOf,
+  loadInput,
+  numberOrText,
+  STANDARD_STREAM,
+  withEngine,
+} from '../common.js';
 import { addInspectionOptions, type InspectionOptions, withInspectedEngine } from '../inspection.js';
 import { claimOutput } from '../output.js';
-import { addShaderFlag } from '../shader-flag.js';
 import { addStepOptions } from '../step-options.js';
 import { UsageError } from '../terminal.js';
 
-interface ApplyOptions
-  extends EncodeOptions,
-    AnimationFlags,
+export interface ApplyFlags
+  extends FileOptions,
+    LimitFlags,
+    PipelineOptions,
     InspectionOptions,
-    Pick<EngineOptions, 'backend' | 'maxPixels' | 'maxFileBytes' | 'maxSteps'> {
+    Pick<EngineOptions, 'backend'> {
   output: string;
-  format?: string;
+  format?: FileFormat;
   overwrite?: boolean;
+  resume?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+  queue?: string;
+  root?: string;
 }
-
-type Loader = (kiln: KilnEngine) => Promise<AnyLink>;
 
 const HELP = `
 Steps run in the order written. Each operation is a flag with a bare value or key=value pairs, and "kiln ops" lists them:
 
-  kiln apply in.jpg --saturate 1.4 --gaussian-blur sigma=3,border=mirror --equalize -o out.png`;
+  kiln apply in.jpg --saturate 1.4 --gaussian-blur sigma=3,border=mirror --equalize -o out.png
+  kiln apply photos/ --recipe look.json -o 'out/{dir}/{name}.webp' --resume`;
 
 export function addApply(program: Command): void {
-  const loaders: Loader[] = [];
   const command = program
     .command('apply')
-    .summary('run steps on an image, or on every frame of an animation')
-    .usage('<input> [steps] -o <output> [options]')
-    .argument('<input>', 'an image file, or - for stdin')
-    .requiredOption('-o, --output <path>', 'the file to write, or - for stdout')
-    .option('--format <name>', `${FILE_FORMATS.join(', ')} (default: by the extension, or png on stdout)`)
+    .summary('run steps on images and animations')
+    .usage('<inputs...> [steps] -o <output> [options]')
+    .argument('<inputs...>', 'files, folders and globs, or - for stdin')
+    .requiredOption('-o, --output <path>', 'a file, a folder, a pattern with {dir}, {name} and {ext}, or - for stdout')
+    .option('--format <name>', `${FILE_FORMATS.join(', ')} (default: by the extension, or png on stdout)`, parseFormat)
     .option('--quality <1-100>', 'for JPEG, WebP and AVIF', numberOrText)
     .option('--lossless', 'for WebP and AVIF')
     .option('--progressive', 'for JPEG and PNG')
     .option('--background <colour>', 'what transparency is laid over in JPEG, PPM and PGM (default: white)')
     .option('--keep-metadata', "copy the input's EXIF, XMP and pixel density")
-    .option('--max-pixels <count>', 'the largest image to accept', numberOrText)
-    .option('--max-file-bytes <count>', 'the largest file to open', numberOrText)
-    .option('--max-steps <count>', 'the longest recipe to accept', numberOrText)
-    .option('--overwrite', 'replace the output if it exists')
-    .addOption(backendOption())
+    .option('--no-shrink-on-load', 'decode a JPEG or WebP whole, even for a thumbnail')
+    .option('--overwrite', 'replace outputs that exist')
+    .addOption(backendOption());
+  addLimitFlags(command);
+  const readInstructions = addStepOptions(command.optionsGroup('Steps and animations:'));
+  addPipelineFlags(command.optionsGroup('Batches:'))
+    .option('--resume', 'skip what is done, and redo what has changed')
+    .option('--dry-run', 'show the plan, and write nothing')
+    .option('--json', 'print a line of JSON for each file, and one for the summary')
+    .option('--queue <url>', 'give the files to "kiln worker"s, through the Redis at redis://…')
+    .option('--root <folder>', "with --queue: where the workers' shared folder is here (default: this folder)");
+  addInspectionOptions(command.optionsGroup('Inspection:'))
     .addHelpText('after', HELP)
-    .action((input: string, options: ApplyOptions) => apply(input, loaders, options));
-  addInspectionOptions(command);
-  addShaderFlag(command, (load) => loaders.push(load));
-  addStepOptions(command, (load) => loaders.push(load));
-  addAnimationFlags(command, (link) => loaders.push(async () => link));
+    .action(async (inputs: string[], flags: ApplyFlags) => apply(inputs, await readInstructions(), flags));
 }
 
-async function apply(input: string, loaders: readonly Loader[], options: ApplyOptions): Promise<void> {
-  const { backend, maxPixels, maxFileBytes, maxSteps, output, overwrite } = options;
-  const { quality, lossless, progressive, background, keepMetadata } = options;
-  const encoding = { quality, lossless, progressive, background, keepMetadata };
-  const format = outputFormat(options);
-  const write = await claimOutput(output, overwrite);
+function parseFormat(text: string): FileFormat {
+  const format = formatNamed(text);
+  if (!format) throw new UsageError(`--format must be one of ${FILE_FORMATS.join(', ')}, got ${show(text)}`);
+  return format;
+}
 
-  await withInspectedEngine({ backend, maxPixels, maxFileBytes, maxSteps }, options, async (kiln) => {
-    const links: AnyLink[] = [];
-    for (const load of loaders) links.push(await load(kiln));
-    const file = await loadInput(kiln, input);
-    if (!isStillWork(file, links)) return write(await applyToAnimation(kiln, file, links, format, encoding, options));
-    const picture = await decodeFile(kiln.session, file);
-    const image = new KilnImage(
-      kiln.session,
-      links.reduce((node, link) => link(node), nodeOfPicture(picture)),
-      picture.metadata,
-    );
-    return write(await image.encode(format, encoding));
+function apply(inputs: readonly string[], instructions: readonly Instruction[], flags: ApplyFlags): Promise<void> {
+  if (inputs.includes('') || flags.output === '') throw new UsageError('expected a path, got ""');
+  if (flags.root !== undefined && flags.queue === undefined) throw new UsageError('--root needs --queue');
+  const batch = isBatch(inputs, flags);
+  if (batch && [...inputs, flags.output].includes(STANDARD_STREAM)) {
+    throw new UsageError('stdin and stdout carry one picture, and cannot be part of a batch');
+  }
+  // An engine that computes nothing starts at once. This one reads, and the work then shows which backend to take.
+  return withEngine({ backend: 'cpu', ...limitsOf(flags) }, async (reader) => {
+    const treatment = await loadTreatment(reader, 'apply', instructions, flags);
+    if (!batch) return applyToOne(reader, inputs[0], treatment, flags);
+    return (await import('../apply-batch.js')).applyToMany(reader, inputs, treatment, flags);
   });
 }
 
-function outputFormat({ format, output }: ApplyOptions): FileFormat {
-  if (format !== undefined) {
-    const named = formatNamed(format);
-    if (!named) throw new UsageError(`--format must be one of ${FILE_FORMATS.join(', ')}, got ${show(format)}`);
-    return named;
-  }
+function isBatch([input, ...others]: readonly string[], { output, resume, dryRun, json, queue }: ApplyFlags): boolean {
+  if (others.length > 0 || resume || dryRun || json || queue !== undefined || isPattern(output)) return true;
+  return isFolder(input) || (isGlob(input) && !existsSync(input));
+}
+
+async function applyToOne(reader: KilnEngine, input: string, treatment: Treatment, flags: ApplyFlags): Promise<void> {
+  const format = flags.format ?? formatOfOutput(flags.output);
+  const write = await claimOutput(flags.output, flags.overwrite);
+  const file = await loadInput(reader, input);
+  const { shrinkTo } = await intakeOf(file, treatment);
+  const decoding = isStill(file, treatment) ? decodeFile(reader.session, file, { shrinkTo }) : undefined;
+  decoding?.catch(ignore);
+  const backend = await chooseBackend(flags.backend, treatment, [{ file, count: 1 }]);
+  await withInspectedEngine({ backend, ...limitsOf(flags) }, flags, async (kiln) =>
+    write(await convert(kiln, file, { treatment, format, decoding })),
+  );
+}
+
+function formatOfOutput(output: string): FileFormat {
   try {
     return output === STANDARD_STREAM ? 'png' : formatOfPath(output);
   } catch (error) {

@@ -1,0 +1,91 @@
+// The entry point kiln-gpu/batch, which is for Node only.
+import { KilnEngine } from '../api/engine.js';
+import { KilnImage } from '../api/image.js';
+import { FORMAT } from '../api/saving.js';
+import { signalParameter } from '../core/abort.js';
+import { asKilnError, KilnError } from '../core/errors.js';
+import { boolean, invalidParameter, parseOptions, satisfying } from '../core/parameters.js';
+import { type Recipe, stepsOf } from '../operations/recipe.js';
+import type { Step } from '../operations/registry.js';
+import { INPUT_PATHS, type Instruction, type Link } from './instructions.js';
+import { isPath } from './paths.js';
+import { PIPELINE_OPTIONS, type PipelineOptions } from './pipeline.js';
+import { type PlanOptions, planBatch } from './plan.js';
+import { BatchRun, type BatchSummary, localCrew, type RunOptions } from './run.js';
+import { FILE_OPTIONS, type FileOptions, fingerprintOf, loadTreatment } from './treatment.js';
+
+export type { BatchProgress, BatchSummary, FailedFile } from './run.js';
+
+type Chain = (image: KilnImage) => KilnImage;
+
+export interface BatchOptions extends PlanOptions, FileOptions, PipelineOptions, RunOptions {
+  /** What to do to each picture or frame: steps, a recipe, or a function, which may be called more than once a file. */
+  steps?: readonly Step[] | Recipe | Chain;
+  /** The path of each image or table that the steps name. */
+  inputs?: Readonly<Record<string, string>>;
+  /** Stands for a function in the journal, so `resume` needs it. Change it whenever the function's result changes. */
+  revision?: string;
+}
+
+const BATCH_OPTIONS = {
+  output: satisfying<string>('text', 'a pattern or a folder', 'Where the results go.', isPath),
+  steps: satisfying<unknown>('steps', 'steps, a recipe or a function', 'What to do.', () => true).default([]),
+  inputs: INPUT_PATHS,
+  revision: satisfying<string>('text', 'text', 'Stands for a function.', (it) => typeof it === 'string').optional(),
+  format: FORMAT.optional(),
+  overwrite: boolean('Whether to replace files.').default(false),
+  resume: boolean('Whether to skip what is done.').default(false),
+  dryRun: boolean('Whether only to plan.').default(false),
+  onProgress: satisfying<RunOptions['onProgress']>(
+    'listener',
+    'a function',
+    'Told of each file.',
+    (it) => typeof it === 'function',
+  ).optional(),
+  signal: signalParameter,
+  ...FILE_OPTIONS,
+  ...PIPELINE_OPTIONS,
+};
+
+/**
+ * Converts files, folders and globs. A bad file stops nothing, and is in the summary's `failed`. It rejects for what
+ * is wrong with the batch as a whole, such as a bad step, or two inputs with one output.
+ */
+export async function runBatch(
+  kiln: KilnEngine,
+  files: string | readonly string[],
+  options: BatchOptions,
+): Promise<BatchSummary> {
+  if (!(kiln instanceof KilnEngine)) throw invalidParameter('runBatch', 'the engine', "createEngine's result", kiln);
+  kiln.session.assertOpen('runBatch');
+  const places = [files].flat();
+  if (!places.every(isPath)) throw invalidParameter('runBatch', 'the files', 'paths or globs', files);
+  const settings = parseOptions('runBatch', BATCH_OPTIONS, options);
+  const { steps, inputs, revision, resume, format } = settings;
+  if (typeof steps === 'function' && resume && revision === undefined) {
+    throw new KilnError(
+      'invalid-parameter',
+      'runBatch: resume needs a revision, to tell when the function has changed',
+    );
+  }
+  const instruction: Instruction =
+    typeof steps === 'function'
+      ? { name: 'function', identity: revision, link: linkOfChain(kiln, steps as Chain) }
+      : { steps: stepsOf(steps) as Step[], inputs };
+  const treatment = await loadTreatment(kiln, 'runBatch', [instruction], options);
+  const run = new BatchRun(await planBatch(places, await fingerprintOf(treatment, format), settings), settings);
+  await run.finish(localCrew(kiln, treatment, settings));
+  return run.summary;
+}
+
+function linkOfChain({ session }: KilnEngine, chain: Chain): Link {
+  return (node) => {
+    try {
+      const result = chain(new KilnImage(session, node));
+      if (result instanceof KilnImage) return result.node;
+      throw invalidParameter('runBatch', "the function's result", 'an image', result);
+    } catch (error) {
+      throw asKilnError(error, 'invalid-parameter', 'runBatch: the function failed');
+    }
+  };
+}

@@ -1,0 +1,74 @@
+import type { KilnAnimation } from '../api/animation/animation.js';
+import type { KilnEngine } from '../api/engine.js';
+import { type InputFile, openInputs } from '../api/step-inputs.js';
+import { isPlainObject, KilnError, locateErrors, show } from '../core/errors.js';
+import { satisfying } from '../core/parameters.js';
+import type { ImageNode } from '../graph/nodes.js';
+import { checkStep, checkSteps, listInputs, lowerStep, lowerSteps } from '../operations/recipe.js';
+import type { Step } from '../operations/registry.js';
+import { isPath } from './paths.js';
+
+/** Adds steps to the graph of a picture, or of each frame. */
+export type Link = (image: ImageNode) => ImageNode;
+
+/** A step on an animation as a whole. */
+export interface AnimationLink {
+  edit(animation: KilnAnimation): KilnAnimation;
+}
+
+export type AnyLink = Link | AnimationLink;
+
+/** Steps that are data, and so can be sent to a worker. */
+export interface StepList {
+  readonly steps: readonly Step[];
+  /** The path of each input that the steps name. */
+  readonly inputs: Readonly<Record<string, string>>;
+  /** The recipe's file, for messages. */
+  readonly file?: string;
+  /** A flag is one step, which needs no number in messages. */
+  readonly isFlag?: boolean;
+}
+
+/** A step that is code: a shader, an edit of an animation, or a caller's function. */
+export interface CodedStep {
+  /** What messages call it. */
+  readonly name: string;
+  /** Plain data that changes whenever the result would. */
+  readonly identity: unknown;
+  readonly link: AnyLink;
+  readonly needsGpu?: boolean;
+}
+
+export type Instruction = StepList | CodedStep;
+
+export const INPUT_PATHS = satisfying<StepList['inputs']>(
+  'inputs',
+  'an object of paths',
+  'The files that the steps name.',
+  (it) => isPlainObject(it) && Object.values(it).every(isPath),
+).default({});
+
+export function inputFilesOf(list: StepList): InputFile[] {
+  return within(list, () => listInputs(list.steps)).map(({ name, kind }) => {
+    if (Object.hasOwn(list.inputs, name)) return { name, kind, path: list.inputs[name] };
+    throw new KilnError('invalid-parameter', `the steps name the input ${show(name)}, and inputs has no file for it`);
+  });
+}
+
+/** Opens the files that the steps name, and refuses steps that no picture could take. */
+export async function linkOf(kiln: KilnEngine, instruction: Instruction): Promise<AnyLink> {
+  if ('link' in instruction) return instruction.link;
+  const { session } = kiln;
+  const { steps, isFlag } = instruction;
+  const inputs = await openInputs(kiln, inputFilesOf(instruction));
+  if (isFlag) {
+    checkStep(steps[0], inputs);
+    return (image) => lowerStep(session, image, steps[0], inputs);
+  }
+  within(instruction, () => checkSteps(session, steps, inputs));
+  return (image) => within(instruction, () => lowerSteps(session, image, steps, { inputs }));
+}
+
+function within<T>({ file }: StepList, action: () => T): T {
+  return file === undefined ? action() : locateErrors(file, action);
+}

@@ -1,0 +1,64 @@
+import { availableParallelism, totalmem } from 'node:os';
+import type { KilnEngine } from '../api/engine.js';
+import { loadFile } from '../api/opening.js';
+import { integer, type ValuesOf } from '../core/parameters.js';
+import { allFinished } from '../core/turns.js';
+import { Budget } from './budget.js';
+import { type Conversion, convert } from './convert.js';
+
+export interface PipelineOptions {
+  /** The most files under way at once; by default two more than there are cores. */
+  concurrency?: number;
+  /** About the most bytes of host memory for the files under way; by default a quarter of the machine's, up to 4 GiB. */
+  memoryBudget?: number;
+}
+
+const MACHINE_BYTES = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+
+export const PIPELINE_OPTIONS = {
+  concurrency: integer(1, 1024, 'Files at once.').default(Math.min(1024, availableParallelism() + 2)),
+  memoryBudget: integer(2 ** 20, Number.MAX_SAFE_INTEGER, 'Bytes of host memory.').default(
+    Math.min(2 ** 32, Math.ceil(MACHINE_BYTES / 4)),
+  ),
+};
+
+export type PipelineSettings = ValuesOf<typeof PIPELINE_OPTIONS>;
+
+/** The part of the budget for files that are still encoded. */
+const FILES_SHARE = 1 / 4;
+
+/** Converts files side by side, so that one's decoding overlaps another's computing and a third's encoding. */
+export class Pipeline {
+  readonly #kiln: KilnEngine;
+  // With one budget, files that have been read could fill it, and all wait for ever to be decoded.
+  readonly #files: Budget;
+  readonly #pixels: Budget;
+
+  constructor(kiln: KilnEngine, memoryBudget: number) {
+    this.#kiln = kiln;
+    this.#files = new Budget(memoryBudget * FILES_SHARE);
+    this.#pixels = new Budget(memoryBudget * (1 - FILES_SHARE));
+  }
+
+  convert(path: string, fileBytes: number, conversion: Conversion): Promise<Uint8Array> {
+    return this.#files.spend(fileBytes, async () =>
+      convert(this.#kiln, await loadFile(this.#kiln.session, 'open', path, conversion.signal), {
+        ...conversion,
+        withMemory: (bytes, work) => this.#pixels.spend(bytes, work),
+      }),
+    );
+  }
+}
+
+/** Calls `use` on each item in order, `lanes` at a time. A failure stops it, once the calls under way have settled. */
+export async function inLanes<T>(items: readonly T[], lanes: number, use: (item: T) => Promise<void>): Promise<void> {
+  let next = 0;
+  const lane = async (): Promise<void> => {
+    try {
+      while (next < items.length) await use(items[next++]);
+    } finally {
+      next = items.length;
+    }
+  };
+  await allFinished(Array.from({ length: Math.min(lanes, items.length) }, lane));
+}

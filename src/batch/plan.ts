@@ -1,0 +1,137 @@
+import type { BigIntStats } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { type Abortable, throwIfAborted } from '../core/abort.js';
+import { KilnError } from '../core/errors.js';
+import { ignore } from '../core/turns.js';
+import { type FileFormat, formatOfPath } from '../formats/file-formats.js';
+import { alreadyExists, readFailure } from '../node/files.js';
+import { Journal, type Stamp } from './journal.js';
+import { OutputPattern } from './output-pattern.js';
+import { inLanes } from './pipeline.js';
+import { type Found, search } from './search.js';
+
+export interface PlanOptions extends Abortable {
+  /** A pattern with `{name}`, `{dir}` and `{ext}`, or a folder. */
+  output: string;
+  /** By default, the one that each output's extension names. */
+  format?: FileFormat;
+  /** Replace files that exist. Without it, each of them is a failure. */
+  overwrite?: boolean;
+  /** Skip the files that are done, and redo those whose input or steps have changed. */
+  resume?: boolean;
+}
+
+/** A file that is to be converted. */
+export interface Task {
+  readonly input: string;
+  readonly output: string;
+  readonly format: FileFormat;
+  /** Taken before the input is read, so that a change during the run is seen by the next one. */
+  readonly stamp: Stamp;
+  /** Whether there is a file at the output, which may be replaced. */
+  readonly replaces: boolean;
+}
+
+/** A file with nothing to do: it is done or, with `error`, cannot be. */
+export interface Settled {
+  readonly input: string;
+  readonly output?: string;
+  readonly error?: KilnError;
+}
+
+export interface BatchPlan {
+  readonly tasks: readonly Task[];
+  readonly settled: readonly Settled[];
+  readonly ignored: number;
+  readonly journal: Journal;
+  /** The fingerprint of the treatment. */
+  readonly recipe: string;
+}
+
+/** `identity` and `existing.identity` tell files apart whatever links lead to them. */
+interface Candidate extends Found {
+  readonly input: string;
+  readonly output: string;
+  error?: KilnError;
+  source?: Sighting;
+  existing?: Sighting;
+}
+
+interface Sighting extends Stamp {
+  readonly identity: string;
+}
+
+const LOOKUPS_AT_ONCE = 16;
+const FOLDS_CASE = process.platform === 'darwin' || process.platform === 'win32';
+
+export function stampOf({ size, mtimeNs }: BigIntStats): Stamp {
+  return { size: Number(size), modified: `${mtimeNs}` };
+}
+
+/** Decides what becomes of each file, and writes nothing. It refuses a batch in which one file would destroy another. */
+export async function planBatch(places: readonly string[], recipe: string, options: PlanOptions): Promise<BatchPlan> {
+  const { signal } = options;
+  const pattern = new OutputPattern(options.output, options.format);
+  const { found, base, ignored } = await search(places, { except: pattern.folder, signal });
+  const journal = await Journal.open(pattern.folder ?? base);
+  const all = found.map((file): Candidate => ({ ...file, input: file.path, output: pattern.pathFor(file.path, base) }));
+  // Outputs that lie among the inputs are not inputs on the next run.
+  const ours = new Set(all.filter((file) => journal.find(file)).map(({ output }) => resolve(output)));
+  const candidates = all.filter(({ input, isNamed }) => isNamed || !ours.has(resolve(input)));
+
+  await inLanes(candidates, LOOKUPS_AT_ONCE, async (file) => {
+    throwIfAborted(signal);
+    if (file.error) return;
+    file.source = await sight(file.input).catch((error: unknown) => {
+      file.error = readFailure(file.input, error);
+      return undefined;
+    });
+    file.existing = (await sight(file.output).catch(ignore)) ?? undefined;
+  });
+  refuseClashes(candidates.filter(({ error }) => !error));
+
+  const fates = candidates.map((file) => fateOf(file, journal, recipe, options));
+  const tasks = fates.filter((fate) => 'stamp' in fate);
+  return { tasks, settled: fates.filter((fate) => !('stamp' in fate)), ignored, journal, recipe };
+}
+
+async function sight(path: string): Promise<Sighting> {
+  const entry = await stat(path, { bigint: true });
+  // Some network file systems number no files.
+  return { ...stampOf(entry), identity: entry.ino ? `${entry.dev}:${entry.ino}` : resolve(path) };
+}
+
+function refuseClashes(files: readonly Candidate[]): void {
+  const refuse = (message: string): never => {
+    throw new KilnError('invalid-parameter', message);
+  };
+  const inputs = new Map(files.map(({ input, source }) => [source?.identity, input]));
+  const outputs = new Map<string, string>();
+  for (const { input, output } of files) {
+    const key = FOLDS_CASE ? resolve(output).normalize().toLowerCase() : resolve(output);
+    const advice = 'tell them apart with {name}, {dir} or {ext} in the output';
+    if (outputs.has(key)) refuse(`${outputs.get(key)} and ${input} would both be written to ${output}; ${advice}`);
+    outputs.set(key, input);
+  }
+  for (const { input, existing } of files) {
+    const victim = existing && inputs.get(existing.identity);
+    if (victim) refuse(`the output of ${input} would replace the input ${victim}; write to another folder or name`);
+  }
+}
+
+function fateOf(file: Candidate, journal: Journal, recipe: string, options: PlanOptions): Task | Settled {
+  const { input, output, error, source, existing } = file;
+  if (!source) return { input, error };
+  const stamp = { size: source.size, modified: source.modified };
+  const entry = options.resume ? journal.find(file) : undefined;
+  const isCurrent = entry?.recipe === recipe && entry.size === stamp.size && entry.modified === stamp.modified;
+  if (existing && isCurrent && entry.bytes === existing.size) return { input, output };
+  // Resuming replaces only what the journal shows to be this input's output.
+  if (existing && !entry && !options.overwrite) return { input, output, error: alreadyExists(output) };
+  try {
+    return { input, output, stamp, format: options.format ?? formatOfPath(output), replaces: existing !== undefined };
+  } catch (unwritable) {
+    return { input, output, error: unwritable as KilnError };
+  }
+}

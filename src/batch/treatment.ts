@@ -1,0 +1,87 @@
+import { createHash } from 'node:crypto';
+import { REPEATS } from '../api/animation/timing.js';
+import type { KilnEngine } from '../api/engine.js';
+import { ENCODE_OPTIONS, type EncodeOptions } from '../api/saving.js';
+import { isPlainObject } from '../core/errors.js';
+import { boolean, integer, parseOptions } from '../core/parameters.js';
+import { readWholeFile } from '../node/files.js';
+import type { Step } from '../operations/registry.js';
+import { type AnyLink, type Instruction, inputFilesOf, linkOf } from './instructions.js';
+
+/** How each file is decoded and encoded. */
+export interface FileOptions extends Omit<EncodeOptions, 'signal'> {
+  /** With false, a JPEG or WebP is decoded whole even where the first step makes it several times smaller. */
+  shrinkOnLoad?: boolean;
+  /** Makes an error of damage to an animation, which is otherwise a warning. */
+  strict?: boolean;
+  /** The most pixels to accept in all the frames of an animation. */
+  maxTotalPixels?: number;
+  /** How often an animation plays again, in place of its own number. */
+  repeats?: number;
+}
+
+const { signal: _, ...ENCODING } = ENCODE_OPTIONS;
+
+export const FILE_OPTIONS = {
+  ...ENCODING,
+  shrinkOnLoad: boolean('Whether thumbnails are decoded small.').default(true),
+  strict: boolean('Whether damage is an error.').default(false),
+  maxTotalPixels: integer(1, Number.MAX_SAFE_INTEGER, 'The most pixels in all frames.').optional(),
+  repeats: REPEATS.optional(),
+};
+
+/** All that is done to each file, checked and ready. Its links serve any engine, since nodes belong to none. */
+export interface Treatment {
+  readonly instructions: readonly Instruction[];
+  readonly links: readonly AnyLink[];
+  /** Where it is data, it shows how much of a picture needs decoding. */
+  readonly firstStep: Step | undefined;
+  readonly options: FileOptions;
+}
+
+/** `options` may hold others beside the `FileOptions`. `owner` is what messages blame for a bad one. */
+export async function loadTreatment(
+  kiln: KilnEngine,
+  owner: string,
+  instructions: readonly Instruction[],
+  given: FileOptions,
+): Promise<Treatment> {
+  const options = Object.fromEntries(Object.entries(given).filter(([key]) => Object.hasOwn(FILE_OPTIONS, key)));
+  parseOptions(owner, FILE_OPTIONS, options);
+  const links: AnyLink[] = [];
+  for (const instruction of instructions) links.push(await linkOf(kiln, instruction));
+  const [first] = instructions;
+  return { instructions, links, firstStep: first && 'steps' in first ? first.steps[0] : undefined, options };
+}
+
+/**
+ * What journals know a treatment by, so the way that it is worked out must never change. Flags and a recipe with the
+ * same steps give the same one.
+ */
+export async function fingerprintOf({ instructions, options }: Treatment, format: string | undefined): Promise<string> {
+  const steps: unknown[] = [];
+  const files: string[] = [];
+  for (const instruction of instructions) {
+    if ('link' in instruction) steps.push({ op: instruction.name, identity: instruction.identity });
+    else {
+      for (const step of instruction.steps) steps.push(step);
+      for (const { path } of inputFilesOf(instruction)) files.push(digest(await readWholeFile(path, Infinity)));
+    }
+  }
+  const { quality, lossless, progressive, background, keepMetadata, shrinkOnLoad, repeats } = options;
+  const settings = {
+    ...{ format, quality, background, repeats: repeats?.toString() },
+    ...{ lossless: lossless || undefined, progressive: progressive || undefined },
+    ...{ keepMetadata: keepMetadata || undefined, shrinkOnLoad: shrinkOnLoad === false ? false : undefined },
+  };
+  return digest(JSON.stringify({ files, settings, steps }, withSortedKeys));
+}
+
+export function digest(data: string | Uint8Array): string {
+  return createHash('sha256').update(data).digest('hex').slice(0, 32);
+}
+
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (!isPlainObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}

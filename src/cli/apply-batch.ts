@@ -1,0 +1,89 @@
+import type { KilnEngine } from '../api/engine.js';
+import { loadFile } from '../api/opening.js';
+import { PIPELINE_OPTIONS } from '../batch/pipeline.js';
+import { planBatch, type Task } from '../batch/plan.js';
+import { BatchRun, type Crew, localCrew } from '../batch/run.js';
+import { fingerprintOf, type Treatment } from '../batch/treatment.js';
+import { hasCode } from '../core/errors.js';
+import { parseOptions } from '../core/parameters.js';
+import { ignore } from '../core/turns.js';
+import { reporterFor } from './batch-report.js';
+import { chooseBackend, type Sample } from './choose-backend.js';
+import type { ApplyFlags } from './commands/apply.js';
+import { limitsOf, withStopSignal } from './common.js';
+import { withInspectedEngine } from './inspection.js';
+import { flagOf } from './step-flags.js';
+import { ExitCode, report, UsageError } from './terminal.js';
+
+const MOST_SAMPLES = 4;
+const INSPECTION_FLAGS = ['profile', 'explain', 'trace', 'dump'] as const;
+const WORKERS_FLAGS = [
+  'concurrency',
+  'memoryBudget',
+  'maxPixels',
+  'maxFileBytes',
+  'maxSteps',
+  'maxTotalPixels',
+] as const;
+
+export async function applyToMany(
+  reader: KilnEngine,
+  inputs: readonly string[],
+  treatment: Treatment,
+  flags: ApplyFlags,
+): Promise<void> {
+  const recipe = await fingerprintOf(treatment, flags.format);
+  const plan = await planBatch(inputs, recipe, flags);
+  const crew =
+    flags.queue === undefined
+      ? crewHere(reader, treatment, flags)
+      : await crewOfWorkers(flags.queue, plan.tasks, treatment, recipe, flags);
+  const reporter = reporterFor(flags);
+  await withStopSignal(async (signal) => {
+    const run = new BatchRun(plan, { dryRun: flags.dryRun, signal, onProgress: reporter.progress });
+    await run.finish(crew).catch((error: unknown) => {
+      if (!hasCode(error, 'aborted')) throw error;
+    });
+    const { summary } = run;
+    reporter.finish(summary, signal.aborted);
+    if (signal.aborted) process.exitCode = ExitCode.interrupted;
+    else if (summary.failed.length > 0) process.exitCode = ExitCode.failed;
+  });
+}
+
+function crewHere(reader: KilnEngine, treatment: Treatment, flags: ApplyFlags): Crew {
+  const { concurrency, memoryBudget } = flags;
+  const settings = parseOptions('apply', PIPELINE_OPTIONS, { concurrency, memoryBudget });
+  return async (tasks, ledger, signal) => {
+    const backend = await chooseBackend(flags.backend, treatment, samplesOf(reader, tasks));
+    await withInspectedEngine({ backend, ...limitsOf(flags) }, flags, (kiln) =>
+      localCrew(kiln, treatment, settings)(tasks, ledger, signal),
+    );
+  };
+}
+
+async function* samplesOf({ session }: KilnEngine, tasks: readonly Task[]): AsyncIterable<Sample> {
+  const samples = Math.min(MOST_SAMPLES, tasks.length);
+  const count = tasks.length / samples;
+  for (let i = 0; i < samples; i++) {
+    const { input, stamp } = tasks[Math.floor((i + 0.5) * count)];
+    // A pipe, which has no size, can be read only once.
+    const file = stamp.size > 0 && (await loadFile(session, 'open', input).catch(ignore));
+    if (file) yield { file, count };
+  }
+}
+
+async function crewOfWorkers(
+  url: string,
+  tasks: readonly Task[],
+  treatment: Treatment,
+  recipe: string,
+  flags: ApplyFlags,
+): Promise<Crew> {
+  const inspecting = INSPECTION_FLAGS.find((name) => flags[name] !== undefined);
+  if (inspecting) throw new UsageError(`${flagOf(inspecting)} cannot be used with --queue, where the workers compute`);
+  const unused = [...(flags.backend === 'auto' ? [] : ['backend']), ...WORKERS_FLAGS.filter((name) => flags[name])];
+  for (const name of unused) report(`${flagOf(name)} does not reach the workers; give it to "kiln worker"`);
+  const { queueCrew } = await import('../queue/index.js');
+  return queueCrew({ url, root: flags.root ?? '.', tasks, treatment, recipe, warn: report });
+}

@@ -1,0 +1,69 @@
+import type { Command } from 'commander';
+import type { EngineOptions } from '../../api/options.js';
+import { PIPELINE_OPTIONS, type PipelineOptions } from '../../batch/pipeline.js';
+import { FILE_OPTIONS } from '../../batch/treatment.js';
+import { number, parseOptions } from '../../core/parameters.js';
+import type { JobOutcome } from '../../queue/worker.js';
+import {
+  addLimitFlags,
+  addPipelineFlags,
+  backendOption,
+  type LimitFlags,
+  limitsOf,
+  numberOrText,
+  withEngine,
+  withStopSignal,
+} from '../common.js';
+import { report } from '../terminal.js';
+
+interface WorkerFlags extends LimitFlags, PipelineOptions, Pick<EngineOptions, 'backend'> {
+  queue: string;
+  root: string;
+  lease: number;
+  maxTotalPixels?: number;
+}
+
+const WORKER_OPTIONS = {
+  ...PIPELINE_OPTIONS,
+  lease: number(1, 86_400, 'In seconds.'),
+  maxTotalPixels: FILE_OPTIONS.maxTotalPixels,
+};
+
+export function addWorker(program: Command): void {
+  const command = program
+    .command('worker')
+    .description('do the jobs that "kiln apply --queue" adds, until stopped')
+    .requiredOption('--queue <url>', 'the Redis to take jobs from, as redis://…')
+    .requiredOption('--root <folder>', 'the shared folder; nothing outside it is read or written')
+    .option('--lease <seconds>', 'how long a silent worker keeps its jobs', numberOrText, 15)
+    .addOption(backendOption());
+  addLimitFlags(addPipelineFlags(command))
+    .option('--max-total-pixels <count>', 'the most pixels to accept in all frames together', numberOrText)
+    .action(work);
+}
+
+async function work(flags: WorkerFlags): Promise<void> {
+  const { queue, root, backend, concurrency, memoryBudget, lease, maxTotalPixels } = flags;
+  const settings = parseOptions('worker', WORKER_OPTIONS, { concurrency, memoryBudget, lease, maxTotalPixels });
+  const { JobRunner, parseAddress, SharedFolder, serve } = await import('../../queue/index.js');
+  const address = parseAddress(queue);
+  const folder = new SharedFolder(root);
+  await withEngine({ backend, ...limitsOf(flags) }, (kiln) =>
+    withStopSignal((signal) =>
+      serve(new JobRunner(kiln, folder, settings), {
+        address,
+        concurrency: settings.concurrency,
+        leaseMs: Math.round(1000 * settings.lease),
+        signal,
+        warn: report,
+        onReady: () => report(`taking jobs from ${address.shown} for ${folder.path}, with ${kiln.description}`),
+        onJob: (outcome) => report(describeOutcome(outcome)),
+      }),
+    ),
+  );
+}
+
+function describeOutcome({ input, output, error, willRetry }: JobOutcome): string {
+  if (!error) return `${input} → ${output}`;
+  return `${input} failed${willRetry ? ', and will be tried again' : ''}: ${error.message}`;
+}

@@ -1,0 +1,120 @@
+import { stat } from 'node:fs/promises';
+import { setTimeout as pause } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { JobsOptions, Queue, Job as QueuedJob } from 'bullmq';
+import { stampOf, type Task } from '../batch/plan.js';
+import type { Ledger } from '../batch/run.js';
+import { ignore } from '../core/turns.js';
+import { removeLeftovers } from '../node/files.js';
+import { failureOfReason, type Job } from './job.js';
+
+/** A task as a job. The same work always has the same id, so that it is never in the queue twice. */
+export interface Order {
+  readonly id: string;
+  readonly task: Task;
+  readonly job: Job;
+}
+
+const WEEK_SECONDS = 7 * 86_400;
+const JOB_POLICY: JobsOptions = {
+  attempts: 5,
+  backoff: { type: 'exponential', delay: 1000 },
+  removeOnComplete: { age: WEEK_SECONDS },
+  removeOnFail: { age: WEEK_SECONDS },
+  stackTraceLimit: 0,
+};
+
+const JOBS_A_CALL = 200;
+const POLL_MS = 200;
+const PATIENCE_MS = 10_000;
+
+/** Adds jobs, and follows them to their end. It asks for their state, since events are lost in an outage. */
+export class Follower {
+  readonly #queue: Queue;
+  readonly #ledger: Ledger;
+  readonly #signal: AbortSignal | undefined;
+  /** In the order of the queue. */
+  readonly #open = new Set<Order>();
+  #hasSeenWorker = false;
+
+  constructor(queue: Queue, ledger: Ledger, signal: AbortSignal | undefined) {
+    this.#queue = queue;
+    this.#ledger = ledger;
+    this.#signal = signal;
+  }
+
+  async run(orders: readonly Order[], warn: (message: string) => void): Promise<void> {
+    for (const group of groupsOf(orders)) if (!this.#signal?.aborted) await this.#submit(group);
+    let warnAt = performance.now() + PATIENCE_MS;
+    while (this.#open.size > 0 && !this.#signal?.aborted) {
+      await pause(POLL_MS);
+      await this.#poll();
+      if (this.#hasSeenWorker || performance.now() < warnAt) continue;
+      warn('no job has been taken yet; is "kiln worker" running, or busy with another batch?');
+      warnAt = Number.POSITIVE_INFINITY;
+    }
+    // A job that a worker holds cannot be removed. It is finished, and a resumed batch finds its result.
+    for (const group of groupsOf([...this.#open].reverse())) {
+      const found = await this.#fetch(group);
+      await Promise.all(group.map(({ id }, i) => found[i]?.finishedOn || this.#queue.remove(id)));
+    }
+  }
+
+  /** An earlier run may have left the same job, waiting or finished. */
+  async #submit(group: readonly Order[]): Promise<void> {
+    const earlier = await this.#fetch(group);
+    const wanted: Order[] = [];
+    for (const [i, order] of group.entries()) {
+      const { returnvalue: stamp, finishedOn } = earlier[i] ?? {};
+      if (stamp && isDeepStrictEqual(stamp, await stat(order.task.output, { bigint: true }).then(stampOf, ignore))) {
+        await this.#ledger.succeed(order.task, stamp.size);
+        continue;
+      }
+      if (finishedOn) await this.#queue.remove(order.id);
+      await this.#ledger.begin(order.task);
+      this.#open.add(order);
+      wanted.push(order);
+    }
+    await this.#add(wanted);
+  }
+
+  /** Jobs are taken in order, so it looks no further than a group of which none has been. */
+  async #poll(): Promise<void> {
+    for (const group of groupsOf(this.#open)) {
+      const found = await this.#fetch(group);
+      // Redis forgets jobs when it restarts from an older state, or from none.
+      await this.#add(group.filter((_, i) => !found[i]));
+      for (const [i, job] of found.entries()) if (job?.finishedOn) await this.#settle(group[i], job);
+      if (found.some((job) => job?.processedOn)) this.#hasSeenWorker = true;
+      else if (found.every(Boolean)) return;
+    }
+  }
+
+  async #settle(order: Order, { returnvalue: stamp, failedReason }: QueuedJob): Promise<void> {
+    this.#open.delete(order);
+    if (stamp) return this.#ledger.succeed(order.task, stamp.size);
+    const error = failureOfReason(failedReason);
+    // No worker has cleared up after the last one that died.
+    if (error.code === 'queue-failed') await removeLeftovers([order.task.output]);
+    this.#ledger.fail(order.task, error);
+  }
+
+  #fetch(group: readonly Order[]): Promise<(QueuedJob | undefined)[]> {
+    return Promise.all(group.map(({ id }) => this.#queue.getJob(id)));
+  }
+
+  async #add(orders: readonly Order[]): Promise<void> {
+    const jobs = orders.map(({ id, job }) => ({ name: 'apply', data: job, opts: { ...JOB_POLICY, jobId: id } }));
+    if (jobs.length > 0) await this.#queue.addBulk(jobs);
+  }
+}
+
+function* groupsOf(orders: Iterable<Order>): Iterable<Order[]> {
+  let group: Order[] = [];
+  for (const order of orders) {
+    if (group.push(order) < JOBS_A_CALL) continue;
+    yield group;
+    group = [];
+  }
+  if (group.length > 0) yield group;
+}

@@ -1,0 +1,91 @@
+// What stands in Redis. docs/queue.md describes the format.
+import { FORMAT } from '../api/saving.js';
+import { INPUT_PATHS, inputFilesOf } from '../batch/instructions.js';
+import { isPath } from '../batch/paths.js';
+import { FILE_OPTIONS, type FileOptions, type Treatment } from '../batch/treatment.js';
+import { isPlainObject, KilnError, type KilnErrorCode } from '../core/errors.js';
+import { parseOptions, satisfying } from '../core/parameters.js';
+import { type FileFormat, formatOfPath } from '../formats/file-formats.js';
+import { type Recipe, stepsOfRecipe } from '../operations/recipe.js';
+import { inputParametersOf, type Step } from '../operations/registry.js';
+
+const VERSION = 1;
+
+/** Its paths start from the shared folder. */
+export interface Job {
+  readonly version: typeof VERSION;
+  readonly input: string;
+  readonly output: string;
+  readonly format: FileFormat;
+  readonly recipe: Recipe;
+  readonly inputs: Readonly<Record<string, string>>;
+  readonly options: FileOptions;
+}
+
+/** The part that all the jobs of a batch share. */
+export type JobSteps = Pick<Job, 'recipe' | 'inputs' | 'options'>;
+
+/** Limits are each worker's own affair. */
+const { maxTotalPixels: _limit, repeats: _repeats, ...JOB_OPTIONS } = FILE_OPTIONS;
+
+const PATH = satisfying<string>('text', 'a path within the shared folder', 'A file.', isPath);
+const OBJECT = satisfying<Record<string, unknown>>('object', 'an object', 'A part of the job.', isPlainObject);
+
+const JOB = {
+  version: satisfying('integer', `${VERSION}`, 'The format.', (it) => it === VERSION),
+  input: PATH,
+  output: PATH,
+  format: FORMAT.optional(),
+  recipe: OBJECT,
+  inputs: INPUT_PATHS,
+  options: OBJECT.default({}),
+};
+
+export function makeJob(files: Pick<Job, 'input' | 'output' | 'format'>, steps: JobSteps): Job {
+  return { version: VERSION, ...files, ...steps };
+}
+
+/** The steps' own parameters are checked as they are loaded. */
+export function parseJob(data: unknown): Job {
+  if (isPlainObject(data) && typeof data.version === 'number' && data.version > VERSION) {
+    const message = `job: version must be ${VERSION}, got ${data.version}; it needs a newer Kiln`;
+    throw new KilnError('invalid-parameter', message);
+  }
+  const { input, output, format = formatOfPath(output), recipe, inputs, options } = parseOptions('job', JOB, data);
+  parseOptions('job: options', JOB_OPTIONS, options);
+  const steps = stepsOfRecipe(recipe) as Step[];
+  return makeJob({ input, output, format }, { recipe: { version: 1, steps }, inputs, options });
+}
+
+/** Joins flags and recipes into one recipe, in which each input is named by its path in the shared folder. */
+export function stepsOfJobs({ instructions, options }: Treatment, share: (path: string) => string): JobSteps {
+  const refuse = (name: string): never => {
+    throw new KilnError('invalid-parameter', `${name} cannot be queued: a job holds only the steps of a recipe`);
+  };
+  if (options.repeats !== undefined) refuse('--repeats');
+  const paths: string[] = [];
+  const steps = instructions.flatMap((list) => {
+    if ('link' in list) return refuse(list.name);
+    for (const { path } of inputFilesOf(list)) paths.push(share(path));
+    return list.steps.map((step: Record<string, unknown>) => {
+      const named = inputParametersOf(step.op as Step['op']).filter(([key]) => typeof step[key] === 'string');
+      return { ...step, ...Object.fromEntries(named.map(([key]) => [key, share(list.inputs[step[key] as string])])) };
+    });
+  });
+  return {
+    recipe: { version: 1, steps: steps as Step[] },
+    inputs: Object.fromEntries(paths.map((path) => [path, path])),
+    options: Object.fromEntries(Object.entries(options).filter(([key]) => Object.hasOwn(JOB_OPTIONS, key))),
+  };
+}
+
+/** BullMQ keeps only an error's message, so the code goes in front of it. */
+export function reasonOfFailure({ code, message }: KilnError): string {
+  return `${code}: ${message}`;
+}
+
+/** A reason with no code is BullMQ's own, as for a job that has outlived too many workers. */
+export function failureOfReason(reason: string): KilnError {
+  const [, code = 'queue-failed', message = reason] = /^([a-z-]+): (.*)$/s.exec(reason) ?? [];
+  return new KilnError(code as KilnErrorCode, message);
+}
