@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { ensureBuilt, root, run } from './lib/project.mjs';
 
 function kiln(args, cwd) {
-  run(process.execPath, [join(root, 'dist/cli/main.js'), ...args], { cwd, stdio: 'inherit' });
+  run(process.execPath, [join(root, 'dist/cli/kiln.cjs'), ...args], { cwd, stdio: 'inherit' });
 }
 
 async function demonstrate() {
