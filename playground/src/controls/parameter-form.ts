@@ -1,0 +1,55 @@
+import type { ParameterInfo } from 'kiln-gpu';
+import type { Values } from '../model/steps.js';
+import { box } from '../ui/dom.js';
+import { titleOf } from '../ui/text.js';
+import { type Change, type Control, choice, toggle } from './control.js';
+import { type Range, slider, sliders } from './slider.js';
+import { color, file, matrix } from './text-controls.js';
+
+export type Parameters = Readonly<Record<string, ParameterInfo>>;
+
+/** A control for each declared parameter. One that takes an image or a table reports a `File`. */
+export function parameterForm(
+  parameters: Parameters,
+  rangeOf: (key: string) => Range,
+  change: (key: string, value: unknown) => void,
+): Control<Values> {
+  const controls = Object.entries(parameters).map(([key, info]) => {
+    const control = controlFor(titleOf(key), info, rangeOf(key), (value) => change(key, value));
+    control.element.title = `${info.doc} It is ${info.expected}.`.trim();
+    return { key, info, control };
+  });
+  return {
+    element: box('form', ...controls.map(({ control }) => control.element)),
+    show(values) {
+      for (const { key, info, control } of controls) control.show(values[key] ?? info.default);
+    },
+  };
+}
+
+/** How many parts a vector has, or 0 for any other kind. */
+export function vectorLength({ kind }: ParameterInfo): number {
+  return Number(/^vec(\d)$/.exec(kind)?.[1] ?? 0);
+}
+
+function controlFor(label: string, info: ParameterInfo, range: Range, change: Change): Control {
+  if (vectorLength(info)) return sliders(label, vectorLength(info), range, info.expected.includes('whole'), change);
+  switch (info.kind) {
+    case 'number':
+    case 'integer':
+      return slider(label, range, info.kind === 'integer', change);
+    case 'boolean':
+      return toggle(label, change);
+    case 'choice':
+      return choice(label, info.choices ?? [], change);
+    case 'matrix':
+      return matrix(label, change);
+    case 'color':
+      return color(label, change);
+    case 'image':
+    case 'lut':
+      return file(label, info.kind === 'lut' ? '.cube' : '', change);
+    default:
+      throw new Error(`the playground has no control for a parameter of the kind ${info.kind}`);
+  }
+}

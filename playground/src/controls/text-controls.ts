@@ -1,0 +1,58 @@
+import { button, h } from '../ui/dom.js';
+import { chooseFile } from '../ui/files.js';
+import { type Change, type Control, field } from './control.js';
+
+/** Any CSS colour as text, beside a picker. */
+export function color(label: string, change: Change<string | undefined>): Control {
+  const text = h('input', { type: 'text', spellcheck: false, placeholder: 'none' });
+  const picker = h('input', { type: 'color', ariaLabel: `${label} picker`, oninput: () => change(picker.value) });
+  text.onchange = () => change(text.value.trim() || undefined);
+  return {
+    element: field(label, text, picker),
+    show(value) {
+      text.value = String(value ?? '');
+      picker.value = hexOf(text.value);
+    },
+  };
+}
+
+function hexOf(color: string): string {
+  const pen = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D;
+  pen.fillStyle = color;
+  return String(pen.fillStyle).startsWith('#') ? String(pen.fillStyle) : '#000000';
+}
+
+/** Rows of numbers, a line each. What is no number is passed on as text, so that Kiln's error can show it. */
+export function matrix(label: string, change: Change): Control {
+  const area = h('textarea', { spellcheck: false, wrap: 'off' });
+  const numbersIn = (line: string): unknown[] =>
+    (line.match(/[^\s,]+/g) ?? []).map((it) => (Number.isNaN(+it) ? it : +it));
+  area.onchange = () =>
+    change(
+      area.value
+        .split('\n')
+        .map(numbersIn)
+        .filter((row) => row.length > 0),
+    );
+  let shown: unknown;
+  return {
+    element: field(label, area),
+    show(value) {
+      // After a refusal the value is the same, and the user's text stays to be put right.
+      if (value === shown || !Array.isArray(value)) return;
+      shown = value;
+      const rows = (value as number[][]).map((row) => row.map(String));
+      const width = Math.max(...rows.flat().map((it) => it.length));
+      area.value = rows.map((row) => row.map((it) => it.padStart(width)).join('  ')).join('\n');
+      area.rows = Math.min(rows.length, 9);
+    },
+  };
+}
+
+export function file(label: string, accept: string, change: Change<File>): Control {
+  const chooser = button('', () => chooseFile(accept, change), 'open');
+  return {
+    element: field(label, chooser),
+    show: (name) => chooser.lastElementChild?.replaceChildren(String(name ?? 'Choose…')),
+  };
+}

@@ -1,0 +1,105 @@
+import type { KilnImage } from 'kiln-gpu';
+import { deviceChanged } from '../engine.js';
+import { openExport } from '../export/export-dialog.js';
+import { SAMPLES } from '../model/samples.js';
+import type { Sources } from '../model/sources.js';
+import type { Workspace } from '../model/workspace.js';
+import { box, button, h, iconButton, menu } from '../ui/dom.js';
+import { FrameLoop } from '../ui/frame-loop.js';
+import { showError } from '../ui/messages.js';
+import type { Tab } from '../ui/tabs.js';
+import { formatSize } from '../ui/text.js';
+import { PassTimes } from '../view/pass-times.js';
+import { Viewer } from '../view/viewer.js';
+import { HistogramPanel } from './histogram.js';
+import { scrubber } from './scrubber.js';
+import { StepList } from './step-list.js';
+
+/** While changes keep coming, the picture has the device, and the histogram gets a turn this often. */
+const HISTOGRAM_GAP_MS = 150;
+
+export class EditTab implements Tab {
+  readonly title = 'Edit';
+  readonly element = box('tab edit');
+  readonly #workspace: Workspace;
+  readonly #loop = new FrameLoop(this.element, () => this.#render());
+  readonly #viewer = new Viewer(this.#loop.request, true);
+  readonly #histogram = new HistogramPanel();
+  readonly #passes = new PassTimes(iconButton('Run every pass again', () => this.#workspace.recompute(), 'again'));
+  readonly #steps: StepList;
+  #counted: { image?: KilnImage; at: number } = { at: 0 };
+
+  constructor(workspace: Workspace, sources: Sources, browse: () => void) {
+    this.#workspace = workspace;
+    this.#steps = new StepList(workspace);
+    const footer = box('toolbar', this.#caption(), scrubber(workspace, sources), this.#viewer.tools);
+    this.element.append(
+      box('stage', this.#toolbar(sources, browse), this.#viewer.element, footer),
+      h('aside', {}, this.#histogram.element, this.#steps.element, this.#passes.element),
+    );
+    workspace.resultChanged.listen(this.#loop.request);
+    deviceChanged.listen(this.#loop.request);
+  }
+
+  enter(): void {
+    this.#loop.request();
+  }
+
+  addStep(): void {
+    this.#steps.addStep();
+  }
+
+  export(): void {
+    openExport(this.#workspace);
+  }
+
+  #toolbar(sources: Sources, browse: () => void): HTMLElement {
+    const workspace = this.#workspace;
+    const film = (): void => void (sources.isFilming ? sources.pause() : sources.startCamera().catch(showError));
+    const camera = button('Camera', film, 'camera');
+    const undo = iconButton('Undo', () => workspace.undo(), 'undo');
+    const redo = iconButton('Redo', () => workspace.redo(), 'redo');
+    const show = (): void => {
+      camera.ariaPressed = String(sources.isFilming);
+      undo.ariaDisabled = String(!workspace.history.canUndo);
+      redo.ariaDisabled = String(!workspace.history.canRedo);
+    };
+    sources.changed.listen(show);
+    workspace.stepsChanged.listen(show);
+    show();
+    const samples = menu('Samples', Object.keys(SAMPLES), (title) => void sources.openSample(title));
+    return box(
+      'toolbar',
+      box('group', button('Open', browse, 'open'), camera, samples),
+      box(
+        'group',
+        undo,
+        redo,
+        button('Export', () => this.export(), 'save', 'primary'),
+      ),
+    );
+  }
+
+  #caption(): HTMLElement {
+    const [name, size] = [h('b'), h('span')];
+    this.#workspace.stepsChanged.listen(() => {
+      const { source, result } = this.#workspace;
+      if (name.title !== source.name) this.#viewer.fit();
+      name.textContent = name.title = source.name;
+      size.textContent = [...new Set([source.image, result].map(formatSize))].join(' → ');
+    });
+    return box('caption', name, size);
+  }
+
+  async #render(): Promise<void> {
+    const { kiln, source, result, hasPicture } = this.#workspace;
+    if (!hasPicture) return;
+    const profile = await this.#viewer.drawAfter(kiln, result);
+    if (profile) this.#passes.show(profile);
+    await this.#viewer.drawBefore(kiln, source.image);
+    const canWait = this.#loop.isBehind && performance.now() - this.#counted.at < HISTOGRAM_GAP_MS;
+    if (this.#counted.image === result || canWait) return;
+    this.#histogram.show(await result.histogram());
+    this.#counted = { image: result, at: performance.now() };
+  }
+}

@@ -1,0 +1,49 @@
+import type { Range } from '../controls/slider.js';
+import { operationOf, type Size } from '../model/steps.js';
+import { clamp } from '../ui/numbers.js';
+
+/** A declaration allows far more than a slider should span. Ranges go by `operation.parameter`, or by parameter. */
+function usualRanges({ width, height }: Size): Readonly<Record<string, Range>> {
+  const margin: Range = [0, Math.ceil(Math.max(width, height) / 4)];
+  return {
+    amount: [0, 3],
+    radius: [0, 40],
+    sigma: [0, 20],
+    gamma: [0.2, 3],
+    degrees: [-180, 180],
+    stops: [-4, 4],
+    black: [0, 1],
+    white: [0, 1],
+    offset: [-0.5, 0.5],
+    divisor: [1, 32],
+    sigmaColor: [0.01, 1],
+    sigmaSpace: [0.5, 20],
+    tilesX: [1, 32],
+    tilesY: [1, 32],
+    x: [-width, width],
+    y: [-height, height],
+    width: [1, 2 * width],
+    height: [1, 2 * height],
+    all: margin,
+    top: margin,
+    right: margin,
+    bottom: margin,
+    left: margin,
+    'autoLevels.clip': [0, 0.1],
+    'bilateral.radius': [0, 12],
+    'clahe.clip': [0, 10],
+    'crop.width': [1, width],
+    'crop.height': [1, height],
+    'median.radius': [0, 12],
+    'sharpen.sigma': [0, 8],
+    'vibrance.amount': [-1, 3],
+  };
+}
+
+/** The usual range, within the declared one. */
+export function sliderRange(op: string, key: string, inputSize: Size): Range {
+  const { min = 0, max = 1 } = operationOf({ op }).parameters[key];
+  const usual = usualRanges(inputSize);
+  const [least, most] = usual[`${op}.${key}`] ?? usual[key] ?? [min, max];
+  return [clamp(least, min, max), clamp(most, min, max)];
+}

@@ -1,0 +1,76 @@
+import { listOperations, type OperationInfo, type Step } from 'kiln-gpu';
+import { recall, remember } from '../ui/storage.js';
+
+export type Values = Readonly<Record<string, unknown>>;
+export type Size = { readonly width: number; readonly height: number };
+
+/** A step as the user has it. Its values are those of a recipe, so an image or a table is a file's name. */
+export interface EditStep {
+  readonly id: number;
+  readonly op: string;
+  readonly values: Values;
+  readonly enabled: boolean;
+}
+
+export const OPERATIONS: ReadonlyMap<string, OperationInfo> = new Map(listOperations().map((it) => [it.name, it]));
+
+const SHEAR = [
+  [1, 0.2, 0],
+  [0, 1, 0],
+];
+
+let lastId = 0;
+
+export function newStep(op: string, values: Values, enabled = true): EditStep {
+  return { id: ++lastId, op, values, enabled };
+}
+
+export const STARTER_STEPS = [
+  newStep('sharpen', { sigma: 2, amount: 0.8 }),
+  newStep('contrast', { amount: 1.2 }),
+  newStep('saturate', { amount: 1.6 }),
+];
+
+export function operationOf({ op }: { op: string }): OperationInfo {
+  return OPERATIONS.get(op) as OperationInfo;
+}
+
+export function recipeStepOf({ op, values }: EditStep): Step {
+  return { op, ...values } as Step;
+}
+
+/** The parameters that take a file. */
+export function inputKeysOf(step: { op: string }): string[] {
+  const { parameters } = operationOf(step);
+  return Object.keys(parameters).filter((key) => parameters[key].kind === 'image' || parameters[key].kind === 'lut');
+}
+
+/** Leaves out what is undefined. */
+export function withValues(step: EditStep, changes: Values): EditStep {
+  const entries = Object.entries({ ...step.values, ...changes }).filter(([, value]) => value !== undefined);
+  return { ...step, values: Object.fromEntries(entries) };
+}
+
+/** The operation's own example, unless that counts in the pixels of a small picture. */
+export function startingValues(op: string, { width, height }: Size): Values {
+  const [x, y] = [Math.floor(width / 8), Math.floor(height / 8)];
+  if (op === 'crop') return { x, y, width: width - 2 * x, height: height - 2 * y };
+  if (op === 'resize') return { width: Math.ceil(width / 2) };
+  if (op === 'warp') return { matrix: SHEAR };
+  const files = inputKeysOf({ op });
+  return Object.fromEntries(Object.entries(operationOf({ op }).example).filter(([key]) => !files.includes(key)));
+}
+
+export function rememberSteps(steps: readonly EditStep[]): void {
+  remember('steps', JSON.stringify(steps));
+}
+
+/** Gives nothing where none were stored, or where they cannot be read. */
+export function recallSteps(): EditStep[] | undefined {
+  try {
+    const stored: EditStep[] = JSON.parse(recall('steps') ?? '');
+    return stored.filter(({ op }) => OPERATIONS.has(op)).map((it) => newStep(it.op, { ...it.values }, it.enabled));
+  } catch {
+    return undefined;
+  }
+}

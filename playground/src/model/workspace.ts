@@ -1,0 +1,197 @@
+import {
+  type KilnAnimation,
+  type KilnEngine,
+  type KilnImage,
+  type KilnLut,
+  type LiveChain,
+  listInputs,
+  parseRecipe,
+  type Step,
+} from 'kiln-gpu';
+import { Signal } from '../ui/signal.js';
+import { messageOf } from '../ui/text.js';
+import { type CheckedStep, checkSteps } from './checking.js';
+import { History } from './history.js';
+import {
+  type EditStep,
+  newStep,
+  operationOf,
+  recipeStepOf,
+  rememberSteps,
+  startingValues,
+  type Values,
+  withValues,
+} from './steps.js';
+
+export interface Source {
+  readonly name: string;
+  /** Of an animation, the frame on show. */
+  readonly image: KilnImage;
+  readonly animation?: KilnAnimation;
+}
+
+/** The picture, the user's steps with their history, and the live chain that follows them. */
+export class Workspace {
+  readonly kiln: KilnEngine;
+  readonly history: History<readonly EditStep[]>;
+  /** The steps, or what becomes of them. A video's next frame does not count. */
+  readonly stepsChanged = new Signal();
+  readonly resultChanged = new Signal();
+  readonly #inputs = new Map<string, KilnImage | KilnLut>();
+  readonly #live: LiveChain;
+  #source: Source;
+  #checked: readonly CheckedStep[] = [];
+
+  constructor(kiln: KilnEngine, steps: readonly EditStep[]) {
+    this.kiln = kiln;
+    this.history = new History(steps);
+    this.#source = { name: '', image: kiln.fromPixels(new ImageData(1, 1)) };
+    this.#live = kiln.live(this.#source.image);
+    this.#relink();
+  }
+
+  get hasPicture(): boolean {
+    return this.#source.name !== '';
+  }
+
+  get source(): Source {
+    return this.#source;
+  }
+
+  set source(source: Source) {
+    const before = this.#source;
+    this.#source = source;
+    this.#relink();
+    const { width, height } = source.image;
+    if (source.name !== before.name || width !== before.image.width || height !== before.image.height) {
+      this.stepsChanged.emit();
+    }
+  }
+
+  get result(): KilnImage {
+    return this.#live.image;
+  }
+
+  get steps(): readonly CheckedStep[] {
+    return this.#checked;
+  }
+
+  /** The steps that make the result, ready to apply. */
+  get runnable(): Step[] {
+    return this.#checked.flatMap(({ runnable }) => runnable ?? []);
+  }
+
+  /** The same steps, with files by name. */
+  get recipeSteps(): Step[] {
+    return this.#checked.filter(({ runnable }) => runnable).map(({ step }) => recipeStepOf(step));
+  }
+
+  add(op: string, values: Values = startingValues(op, this.result)): void {
+    this.#commit([...this.history.present, newStep(op, values)]);
+  }
+
+  remove(id: number): void {
+    this.#commit(this.history.present.filter((step) => step.id !== id));
+  }
+
+  clear(): void {
+    this.#commit([]);
+  }
+
+  move(id: number, index: number): void {
+    const others = this.history.present.filter((step) => step.id !== id);
+    this.#commit(others.toSpliced(index, 0, this.#find(id).step));
+  }
+
+  setEnabled(id: number, enabled: boolean): void {
+    this.#commit(this.#replacing({ ...this.#find(id).step, enabled }));
+  }
+
+  /** A value that would break a working step is refused: nothing changes, and the reason is returned. */
+  setValue(id: number, key: string, value: unknown): string | undefined {
+    const { step, runnable } = this.#find(id);
+    const problemOf = (changed: EditStep): string | undefined =>
+      checkSteps(this.#source.image, this.#replacing(changed), this.#inputs).find((it) => it.step === changed)?.problem;
+    const wanted = withValues(step, { [key]: value });
+    const candidates = runnable ? [wanted, withoutRivals(wanted, key)] : [];
+    const accepted = runnable ? candidates.find((it) => problemOf(it) === undefined) : wanted;
+    if (!accepted) return problemOf(wanted);
+    this.#commit(this.#replacing(accepted), `${id} ${key}`);
+    return undefined;
+  }
+
+  undo(): void {
+    this.history.undo();
+    this.#followHistory();
+  }
+
+  redo(): void {
+    this.history.redo();
+    this.#followHistory();
+  }
+
+  /** Lets go of what the chain holds, so that every pass runs in the next frame. */
+  recompute(): void {
+    this.#live.replace([]);
+    this.#relink();
+  }
+
+  /** Opens an image or a table for steps to use, and gives the name by which they do. */
+  async openInput(file: File, kind: string): Promise<string> {
+    this.#inputs.set(file.name, await (kind === 'lut' ? this.kiln.openLut(file) : this.kiln.open(file)));
+    return file.name;
+  }
+
+  /** Takes a recipe whole or not at all. The files that it names can be chosen afterwards. */
+  async openRecipe(file: File): Promise<void> {
+    try {
+      const recipe = parseRecipe(new Uint8Array(await file.arrayBuffer()));
+      // This checks that each step names an operation.
+      listInputs(recipe);
+      const steps = recipe.steps.map(({ op, ...values }) => newStep(op, values));
+      for (const [i, { problem, lacksFile }] of checkSteps(this.#source.image, steps, this.#inputs).entries()) {
+        if (problem && !lacksFile) throw new Error(`step ${i + 1}: ${problem}`);
+      }
+      this.#commit(steps);
+    } catch (error) {
+      throw new Error(`${file.name}: ${messageOf(error)}`, { cause: error });
+    }
+  }
+
+  #find(id: number): CheckedStep {
+    return this.#checked.find(({ step }) => step.id === id) as CheckedStep;
+  }
+
+  #replacing(changed: EditStep): EditStep[] {
+    return this.history.present.map((step) => (step.id === changed.id ? changed : step));
+  }
+
+  #commit(steps: readonly EditStep[], gesture?: string): void {
+    this.history.record(steps, gesture);
+    this.#followHistory();
+  }
+
+  #followHistory(): void {
+    rememberSteps(this.history.present);
+    this.#relink();
+    this.stepsChanged.emit();
+  }
+
+  #relink(): void {
+    this.#checked = checkSteps(this.#source.image, this.history.present, this.#inputs);
+    this.#live.replace(this.runnable, this.#source.image);
+    this.resultChanged.emit();
+  }
+}
+
+/** Parameters with no default may stand in for each other, as a blur's sigma and radius do. The newest wins. */
+function withoutRivals(step: EditStep, key: string): EditStep {
+  const rivals = Object.entries(operationOf(step).parameters)
+    .filter(([, { required, default: fallback }]) => !required && fallback === undefined)
+    .map(([name]) => name);
+  if (!rivals.includes(key)) return step;
+  return withValues(
+    step,
+    Object.fromEntries(rivals.map((name) => [name, name === key ? step.values[key] : undefined])),
+  );
+}

@@ -1,0 +1,43 @@
+import { h } from './dom.js';
+
+/** Time for the browser to start on a download, before the bytes are let go. */
+const DOWNLOAD_GRACE_MS = 60_000;
+
+export function chooseFile(accept: string, chosen: (file: File) => void): void {
+  const input = h('input', { type: 'file', accept });
+  input.onchange = () => void (input.files?.[0] && chosen(input.files[0]));
+  input.click();
+}
+
+export function downloadText(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
+  h('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);
+}
+
+/** Takes files that are dropped or pasted anywhere on the page. */
+export function receiveFiles(receive: (files: File[]) => void): void {
+  const highlight = (on: boolean): boolean => document.body.classList.toggle('dropping', on);
+  const take = (event: Event, data: DataTransfer | null): void => {
+    highlight(false);
+    if (!data?.files.length) return;
+    event.preventDefault();
+    receive([...data.files]);
+  };
+  addEventListener('dragover', (event) => {
+    if (highlight(event.dataTransfer?.types.includes('Files') ?? false)) event.preventDefault();
+  });
+  addEventListener('dragleave', ({ relatedTarget }) => relatedTarget || highlight(false));
+  addEventListener('drop', (event) => take(event, event.dataTransfer));
+  addEventListener('paste', (event) => take(event, event.clipboardData));
+}
+
+/** The file that was named to `kiln play`. A static site has none. */
+export async function namedFile(): Promise<File | undefined> {
+  const meta = document.querySelector<HTMLMetaElement>('meta[name="kiln-file"]');
+  if (!meta) return undefined;
+  const name = decodeURIComponent(meta.content);
+  const response = await fetch('file');
+  if (!response.ok) throw new Error(`cannot read ${name}: the server answered ${response.status}`);
+  return new File([await response.blob()], name);
+}

@@ -1,0 +1,7 @@
+export function clamp(value: number, least: number, most: number): number {
+  return Math.min(most, Math.max(least, value));
+}
+
+export function percent(share: number): string {
+  return `${100 * share}%`;
+}

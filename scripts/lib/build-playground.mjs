@@ -1,0 +1,28 @@
+// Builds dist/playground, a static site. It imports kiln-gpu as any user's page would, so dist/browser comes first.
+import { copyFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as esbuild from 'esbuild';
+import { root } from './project.mjs';
+
+export async function buildPlayground() {
+  await esbuild.build({
+    absWorkingDir: root,
+    entryPoints: [
+      { in: 'playground/index.html', out: 'index' },
+      { in: 'playground/icon.svg', out: 'icon' },
+      { in: 'playground/src/main.ts', out: 'playground' },
+      { in: 'playground/styles/main.css', out: 'playground' },
+    ],
+    outdir: 'dist/playground',
+    bundle: true,
+    splitting: true,
+    minify: true,
+    format: 'esm',
+    platform: 'browser',
+    target: 'es2022',
+    loader: { '.html': 'copy', '.svg': 'copy', '.wgsl': 'text' },
+    // The library's chunks import each other bare, and the package says that they have no side effects.
+    logOverride: { 'ignored-bare-import': 'silent' },
+  });
+  copyFileSync(join(root, 'dist/browser/licenses.txt'), join(root, 'dist/playground/licenses.txt'));
+}
