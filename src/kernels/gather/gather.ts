@@ -1,10 +1,12 @@
 import { type Border, foldIndex } from '../../core/border.js';
 import { type Color, isGray } from '../../core/color.js';
+import { roundUp } from '../../core/memory.js';
 import { FULL_SCALE, PIXEL_ARRAYS, type PixelFormat } from '../../core/pixels.js';
 import type { Region } from '../../core/region.js';
 import { Table } from '../../graph/gpu-pass.js';
 import { type ImageNode, Input, tileNode } from '../../graph/nodes.js';
 import { constants, defineShader } from '../../wgsl/shader.js';
+import { foldRange } from '../shared/fold-range.js';
 import { imageInput, imageOutput, pixelsWgsl, threadPerQuad, transposed } from '../shared/image.js';
 import { IMAGE_TILE, type WorkgroupShape, workgroup } from '../shared/workgroups.js';
 import gatherWgsl from './gather.wgsl';
@@ -74,9 +76,9 @@ export function gather(image: ImageNode, gathering: Gathering): ImageNode {
   };
   const source = new Input(image, needs, border === 'wrap' ? border : undefined);
   /** For each column and each row of `region`, its source as counted from the corner of `held`. */
-  const tablesFor = (region: Region, held: Region): [Int32Array, Int32Array] => {
-    const { x, y, width, height } = oriented(held);
-    return [across.table(region.x, region.width, x, width), down.table(region.y, region.height, y, height)];
+  const tablesFor = (region: Region, held: Region): [PickTable, PickTable] => {
+    const { x, y } = oriented(held);
+    return [across.table(region.x, region.width, x), down.table(region.y, region.height, y)];
   };
 
   return tileNode(
@@ -93,55 +95,66 @@ export function gather(image: ImageNode, gathering: Gathering): ImageNode {
       cost: 4,
       gpu(pass) {
         const { result } = pass;
-        const [across, down] = tablesFor(result.region, pass.image(source).region).map((it) => new Table(it));
+        const [across, down] = tablesFor(result.region, pass.image(source).region).map((it) => new Table(it.places));
         const background = levels.map((level) => level / full);
         const bindings = { source, result, across, down, background };
         pass.dispatch(gatherShader({ format, transposes }), threadPerQuad(result.region), bindings);
       },
       cpu(tile) {
         const [across, down] = tablesFor(tile.region, tile.regionOf(source));
-        const tables = [across, down, PIXEL_ARRAYS[format].from(levels)].map((it) => tile.read(it));
-        const [first, count] = transposes ? [0, 0] : longestRun(across.subarray(0, tile.region.width));
-        tile.call('gatherPixels', tile.output, tile.input(source), ...tables, +transposes, first, count);
+        const tables = [across.places, down.places, PIXEL_ARRAYS[format].from(levels)].map((it) => tile.read(it));
+        tile.call(
+          'gatherPixels',
+          tile.output,
+          tile.input(source),
+          ...tables,
+          +transposes,
+          ...(transposes ? [0, 0] : across.run),
+        );
       },
     },
   );
 }
 
-/** A picking with the border applied. A wrap is left to the input, which fetches only the parts that are needed. */
+/** A picking with the border applied. */
 class Picks {
   readonly reachesOutside: boolean;
-  readonly #sourceOf: (index: number) => number | undefined;
+  readonly #sourceOf: (index: number) => number;
+  readonly #sourceSize: number;
+  readonly #border: Border;
+  /** Strips all have the same columns. */
+  #last: { key: string; table: PickTable } | undefined;
 
   constructor({ size, sourceOf }: Picking, sourceSize: number, border: Border) {
     this.reachesOutside = [sourceOf(0), sourceOf(size - 1)].some((end) => end < 0 || end >= sourceSize);
-    this.#sourceOf = (index) => {
-      if (border === 'wrap') return sourceOf(index);
-      const place = foldIndex(sourceOf(index), sourceSize, border);
-      return place < 0 ? undefined : place;
-    };
+    this.#sourceOf = sourceOf;
+    this.#sourceSize = sourceSize;
+    this.#border = border;
   }
 
   reach(first: number, count: number): [start: number, length: number] {
-    let [least, most] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-    for (let i = first; i < first + count; i++) {
-      const place = this.#sourceOf(i);
-      if (place === undefined) continue;
-      least = Math.min(least, place);
-      most = Math.max(most, place);
-    }
-    return least > most ? [0, 1] : [least, most - least + 1];
+    const ends = [this.#sourceOf(first), this.#sourceOf(first + count - 1)];
+    return foldRange(Math.min(...ends), Math.max(...ends), this.#sourceSize, this.#border);
   }
 
-  /** Padded to whole quads. */
-  table(first: number, count: number, heldStart: number, heldLength: number): Int32Array {
-    const table = new Int32Array(4 * Math.ceil(count / 4));
+  /** `origin` is where the part of the source that is at hand starts. */
+  table(first: number, count: number, origin: number): PickTable {
+    const key = `${first} ${count} ${origin}`;
+    if (this.#last?.key === key) return this.#last.table;
+    const places = new Int32Array(roundUp(count, 4));
     for (let i = 0; i < count; i++) {
-      const place = this.#sourceOf(first + i);
-      table[i] = place === undefined ? BACKGROUND : foldIndex(place - heldStart, heldLength, 'wrap');
+      const place = foldIndex(this.#sourceOf(first + i), this.#sourceSize, this.#border);
+      places[i] = place < 0 ? BACKGROUND : foldIndex(place - origin, this.#sourceSize, 'wrap');
     }
-    return table;
+    this.#last = { key, table: { places, run: longestRun(places.subarray(0, count)) } };
+    return this.#last.table;
   }
+}
+
+interface PickTable {
+  /** Padded to whole quads. */
+  readonly places: Int32Array;
+  readonly run: readonly [first: number, count: number];
 }
 
 /** The most neighbours that stay neighbours, which are copied as one block. */

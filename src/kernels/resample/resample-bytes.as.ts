@@ -7,6 +7,8 @@ import { View } from '../../cpu/view.as';
 
 const STRIP_ROW = 64;
 const SUMS = 32;
+/** Filled side by side, so that each visit to a source row takes several cache lines. */
+const STRIPS = 16;
 
 /** Filters the source's columns to `height` rows, and leaves those as bands. */
 export function resampleBytesDown(
@@ -23,15 +25,18 @@ export function resampleBytesDown(
 ): void {
   const firstPair = source.y >> 1;
   const bottom = source.y + source.height - 1;
-  const stripBytes = ((bottom >> 1) - firstPair + 1) * STRIP_ROW;
+  // An odd length puts the strips in different sets of the cache.
+  const stripBytes = (((bottom >> 1) - firstPair + 1) | 1) * STRIP_ROW;
   // Pairs start at even places, so the first may take in a pixel from before the view. Its weight is 0.
-  for (let x = source.x & ~1, to = bands; x < source.x + source.width; x += 16) {
+  for (let x = source.x & ~1, to = bands; x < source.x + source.width; x += 4 * STRIPS) {
+    const count = min(STRIPS, (source.x + source.width - x + 3) >> 2);
     for (let at = strips, y = 2 * firstPair; y <= bottom; y += 2, at += STRIP_ROW) {
       const upper = source.at(x, max(y, source.y));
       const lower = source.at(x, min(y + 1, bottom));
-      for (let i = 0; i < 4; i++) storePairs(at + i * stripBytes, v128.load(upper + 16 * i), v128.load(lower + 16 * i));
+      for (let i = 0; i < count; i++)
+        storePairs(at + i * stripBytes, v128.load(upper + 16 * i), v128.load(lower + 16 * i));
     }
-    for (let i = 0; i < 4; i++, to += 2 * STRIP_ROW) {
+    for (let i = 0; i < count; i++, to += 2 * STRIP_ROW) {
       const strip = strips + i * stripBytes - firstPair * STRIP_ROW;
       filterStrip(sums, height, strip, starts, offsets, weights, shift);
       for (let y = 0; y < height; y++) {

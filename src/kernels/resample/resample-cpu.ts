@@ -53,7 +53,7 @@ function resampleBytes(tile: CpuTile, { source }: ResampleJob, across: PairTable
   const needed = tile.regionOf(source);
   const bandBytes = 32 * roundUp(needed.width + 1, 16);
   const bands = tile.scratch(bandBytes * Math.ceil(height / 4));
-  const strips = tile.scratch(128 * (needed.height + 2));
+  const strips = tile.scratch(512 * (needed.height + 4));
   const sums = tile.scratch(32 * roundUp(Math.max(width, height), 4));
   const [input, output] = [tile.input(source), tile.output];
   const [columns, rows] = [slice(tile, across, x, width), slice(tile, down, y, height)];

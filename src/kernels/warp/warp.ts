@@ -1,8 +1,9 @@
-import { BORDERS, type Border, foldIndex, modulo } from '../../core/border.js';
+import { BORDERS, type Border } from '../../core/border.js';
 import type { PixelFormat } from '../../core/pixels.js';
 import type { Region, Size } from '../../core/region.js';
 import { type ImageNode, Input, tileNode } from '../../graph/nodes.js';
 import { constants, defineShader } from '../../wgsl/shader.js';
+import { foldRange } from '../shared/fold-range.js';
 import {
   filteredType,
   imageInput,
@@ -82,16 +83,4 @@ export function warpImage(
       tile.call('warp', tile.output, tile.input(source), sampling, mapping);
     },
   });
-}
-
-/** The part of an axis that holds every pixel which the border puts from `first` to `last`. */
-function foldRange(first: number, last: number, size: number, border: Border): [start: number, length: number] {
-  if (border === 'wrap') return last - first < size ? [modulo(first, size), last - first + 1] : [0, size];
-  const ends = [first, last].map((end) => foldIndex(end, size, border === 'mirror' ? border : 'clamp'));
-  if (border === 'mirror') {
-    // The range turns back at each edge that it passes.
-    const period = Math.max(1, 2 * size - 2);
-    ends.push(...[0, size - 1].filter((edge) => modulo(edge - first, period) <= last - first));
-  }
-  return [Math.min(...ends), Math.max(...ends) - Math.min(...ends) + 1];
 }
