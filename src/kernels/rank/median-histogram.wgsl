@@ -12,6 +12,9 @@ struct Window {
   rows: u32,
 }
 
+// Few threads fit beside their histograms, so each must keep several loads in flight.
+const LOADS_AT_ONCE = 4;
+
 // Two counts to a word. Each thread has a bank to itself; atomics only spare it waiting for the old count.
 var<workgroup> counts: array<atomic<u32>, 128 * WORKGROUP_X>;
 var<private> lane: u32;
@@ -24,11 +27,18 @@ fn countOf(level: u32) -> i32 {
 fn tally(centre: vec2i, shift: u32, change: i32, median: u32) -> i32 {
   let row = sourceRow(centre.y);
   var below = 0;
-  for (var x = centre.x - window.radius; x <= centre.x + window.radius; x++) {
-    let keys = sampleAt(sourceColumn(x), row);
-    let level = ((keys.r | keys.g | keys.b | keys.a) >> shift) & 0xff;
-    atomicAdd(&counts[level / 2 * WORKGROUP_X + lane], u32(change) << (level % 2 * 16));
-    below += select(0, change, level < median);
+  for (var first = -window.radius; first <= window.radius; first += LOADS_AT_ONCE) {
+    var levels: array<u32, LOADS_AT_ONCE>;
+    @unroll for (var i = 0; i < LOADS_AT_ONCE; i++) {
+      let keys = sampleAt(sourceColumn(centre.x + first + i), row);
+      levels[i] = ((keys.r | keys.g | keys.b | keys.a) >> shift) & 0xff;
+    }
+    @unroll for (var i = 0; i < LOADS_AT_ONCE; i++) {
+      let level = levels[i];
+      let step = select(0, change, first + i <= window.radius);
+      atomicAdd(&counts[level / 2 * WORKGROUP_X + lane], u32(step) << (level % 2 * 16));
+      below += select(0, step, level < median);
+    }
   }
   return below;
 }
