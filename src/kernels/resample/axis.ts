@@ -58,6 +58,13 @@ export class Axis {
     return this.#table;
   }
 
+  /** How many source pixels each output moves on by, on average. */
+  get shrink(): number {
+    const { starts } = this.table;
+    const [from, to] = [Math.floor(this.size / 4), Math.floor((3 * this.size) / 4)];
+    return to > from ? (starts[to] - starts[from]) / (to - from) : this.sourceSize;
+  }
+
   /** The source pixels that `count` outputs from `first` on depend on. */
   reach(first: number, count: number): [start: number, length: number] {
     const { starts, offsets } = this.table;
@@ -87,11 +94,17 @@ export class Axis {
   }
 }
 
-/** Remembers what `make` works out from an axis, for as long as the axis lives. */
-export function perAxis<T>(make: (axis: Axis) => T): (axis: Axis) => T {
-  const made = new WeakMap<Axis, T>();
-  return (axis) => {
-    if (!made.has(axis)) made.set(axis, make(axis));
-    return made.get(axis) as T;
+/** Remembers the last thing that `make` worked out from each axis, which the next frame or strip asks for again. */
+export function perAxis<Part extends number[], T>(
+  make: (axis: Axis, ...part: Part) => T,
+): (axis: Axis, ...part: Part) => T {
+  const made = new WeakMap<Axis, { key: string; value: T }>();
+  return (axis, ...part) => {
+    const key = part.join();
+    const last = made.get(axis);
+    if (last?.key === key) return last.value;
+    const value = make(axis, ...part);
+    made.set(axis, { key, value });
+    return value;
   };
 }

@@ -43,7 +43,7 @@ function inPairs(weights: Float32Array, skipped: number, one: number): number[] 
 
 export function resampleOnCpu(tile: CpuTile, job: ResampleJob): void {
   const staysInBytes = job.format === 'u8' && job.source.node.type.format === 'u8' && job.opaque && !job.linear;
-  const [across, down] = staysInBytes ? [job.across, job.down].map(pairTableOf) : [];
+  const [across, down] = staysInBytes ? [job.across, job.down].map((axis) => pairTableOf(axis)) : [];
   if (across && down) resampleBytes(tile, job, across, down);
   else resampleFloats(tile, job);
 }

@@ -11,15 +11,28 @@ import bothAxesWgsl from './both-axes.wgsl';
 import mixingWgsl from './mixing.wgsl';
 import oneAxisWgsl from './one-axis.wgsl';
 import type { ResampleJob } from './resample.js';
+import { quadTapsOf, stepsOf } from './rolling.js';
+import rollingWgsl from './rolling.wgsl';
 import sweepWgsl from './sweep.wgsl';
+import sweepDownWgsl from './sweep-down.wgsl';
 import { cutInTiles, LOADS_AT_ONCE, sweepBindings, sweepsOf } from './sweeps.js';
 
-/** A thread for each quad of the four float rows that fill the default 16 KiB of workgroup memory. */
-const TILE_THREADS = 64;
-/** When enlarging, wider tiles would leave a small picture with too few workgroups. */
-const MOST_TILE_QUADS = 128;
 /** Narrower tiles spend most of their loads on the columns that they share. */
 const FEWEST_TILE_QUADS = 3;
+
+/** A thread for each column of the four float rows that fill the default 16 KiB of workgroup memory. */
+const TILE_THREADS = 256;
+/** When enlarging, wider tiles would leave a small picture with too few workgroups. */
+const MOST_TILE_QUADS = 256;
+
+/** Measured on an H100. */
+const ROLLING = {
+  threads: 128,
+  leastShrink: 1.4,
+  // Each band first runs through the rows that it shares with the one above, so bands are as long as fills the card.
+  workgroups: 512,
+  shortestBand: 8,
+};
 
 // For one axis, threads side by side in x read neighbours, and in y write them. The shape favours the more numerous.
 const SHRINKING: WorkgroupShape = [64, 4];
@@ -33,59 +46,104 @@ interface Variant {
   readonly linear: boolean;
 }
 
-function commonWgsl({ from, to, border, alpha, linear }: Variant): string[] {
+function sourceWgsl({ from, border, alpha, linear }: Variant): string[] {
   return [
-    constants({ LINEAR: linear, LOADS_AT_ONCE }),
+    constants({ LINEAR: linear }),
     pixelsWgsl,
     srgbWgsl,
     weighting(alpha),
     imageInput('source', from, border),
-    imageOutput('result', to),
     mixingWgsl,
-    namespaced(sweepWgsl, 'down_'),
   ];
 }
 
+function sweepingWgsl(variant: Variant): string[] {
+  return [
+    ...sourceWgsl(variant),
+    constants({ LOADS_AT_ONCE }),
+    imageOutput('result', variant.to),
+    namespaced(sweepWgsl, 'down_'),
+    sweepDownWgsl,
+  ];
+}
+
+const rollingShader = defineShader('resample rolling', (variant: Variant & { live: number; rows: number }) => [
+  workgroup([ROLLING.threads, 1]),
+  constants({ LIVE: variant.live, STEP_ROWS: variant.rows, CHANNELS: variant.alpha.opaque ? 3 : 4 }),
+  ...sourceWgsl(variant),
+  rollingWgsl,
+]);
+
 const bothAxesShader = defineShader('resample', (variant: Variant) => [
   workgroup([TILE_THREADS, 1]),
-  ...commonWgsl(variant),
+  ...sweepingWgsl(variant),
   namespaced(sweepWgsl, 'across_'),
   bothAxesWgsl,
 ]);
 
 const oneAxisShader = defineShader('resample one axis', (variant: Variant & { shrinks: boolean }) => [
   workgroup(variant.shrinks ? SHRINKING : ENLARGING),
-  ...commonWgsl(variant),
+  ...sweepingWgsl(variant),
   oneAxisWgsl,
 ]);
 
+/** Takes the quickest way that fits. Each adds the same products in the same order. */
 export function resampleOnGpu(pass: GpuPass, job: ResampleJob): void {
+  const { opaque, premultiplies, unpremultiplies, linear = false, format, source } = job;
+  const alpha = { opaque, premultiplies, unpremultiplies };
+  const variant = { from: source.node.type.format, to: format, border: source.border ?? 'clamp', alpha, linear };
+  if (!rollDown(pass, job, variant) && !sweepTiles(pass, job, variant)) resampleAxisByAxis(pass, job, variant);
+}
+
+/** Gives false, and records nothing, for a job that it does not suit. */
+function rollDown(pass: GpuPass, job: ResampleJob, variant: Variant): boolean {
+  const suits = variant.from === 'u8' && variant.to === 'u8' && variant.border === 'clamp';
+  if (!suits || job.down.shrink < ROLLING.leastShrink) return false;
   const { result } = pass;
   const { x, y, width, height } = result.region;
   const source = pass.image(job.source);
-  const { opaque, premultiplies, unpremultiplies, linear = false } = job;
-  const alpha = { opaque, premultiplies, unpremultiplies };
-  const variant = { from: source.format, to: result.format, border: job.source.border ?? 'clamp', alpha, linear };
-  const across = sweepsOf(job.across, x, width);
-  // A wrapped sweep is not one run of the buffer's quads.
-  const tiles = job.source.border ? undefined : cutInTiles(across, source.region.x, 4 * TILE_THREADS, MOST_TILE_QUADS);
-  const tileCount = (tiles?.length ?? 0) / 4;
-  if (!tiles || tileCount > Math.ceil(quadsIn(width) / FEWEST_TILE_QUADS)) {
-    resampleAxisByAxis(pass, job, variant);
-    return;
-  }
+  const across = quadTapsOf(job.across, x, width, source.region.x);
+  const tiles = cutInTiles(across.spans, ROLLING.threads, FEWEST_TILE_QUADS, 4 * ROLLING.threads);
+  const down = tiles && stepsOf(job.down, y, height);
+  if (!tiles || !down) return false;
+  const tileCount = tiles.length / 4;
+  const rows = Math.max(
+    ROLLING.shortestBand,
+    Math.ceil(height / Math.max(1, Math.floor(ROLLING.workgroups / tileCount))),
+  );
   pass.dispatch(
-    bothAxesShader(variant),
-    { workgroups: [tileCount, quadsIn(height)] },
+    rollingShader({ ...variant, live: down.live, rows: down.rows }),
+    { workgroups: [tileCount, Math.ceil(height / rows)] },
     {
       source,
       result,
+      bands: { tileCount, rows },
       tiles: new Table(tiles),
-      tileCount,
-      ...sweepBindings('across', across),
-      ...sweepBindings('down', sweepsOf(job.down, y, height)),
+      steps: new Table(down.steps),
+      firstSteps: new Table(down.firstSteps),
+      downWeights: new Table(down.weights),
+      acrossSpans: new Table(across.spans),
+      acrossWeights: new Table(across.weights),
     },
   );
+  return true;
+}
+
+/** Likewise. */
+function sweepTiles(pass: GpuPass, job: ResampleJob, variant: Variant): boolean {
+  const { result } = pass;
+  const { x, y, width, height } = result.region;
+  const across = sweepsOf(job.across, x, width);
+  const tiles = cutInTiles(across.spans, TILE_THREADS, FEWEST_TILE_QUADS, MOST_TILE_QUADS);
+  if (!tiles) return false;
+  const tileCount = tiles.length / 4;
+  const sweeps = { ...sweepBindings('across', across), ...sweepBindings('down', sweepsOf(job.down, y, height)) };
+  pass.dispatch(
+    bothAxesShader(variant),
+    { workgroups: [tileCount, quadsIn(height)] },
+    { source: job.source, result, tiles: new Table(tiles), tileCount, ...sweeps },
+  );
+  return true;
 }
 
 /** For sweeps too long for a tile. The picture between the axes is then far smaller than the source. */

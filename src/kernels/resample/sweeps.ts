@@ -12,14 +12,8 @@ export interface Sweeps {
 /** A shader's loop takes this many loads at a time, so that they are in flight together. */
 export const LOADS_AT_ONCE = 4;
 
-const wholeSweeps = perAxis((axis) => groupInFours(axis, 0, axis.size));
-
 /** For the `count` outputs from `first` on. */
-export function sweepsOf(axis: Axis, first: number, count: number): Sweeps {
-  return count === axis.size ? wholeSweeps(axis) : groupInFours(axis, first, count);
-}
-
-function groupInFours(axis: Axis, first: number, count: number): Sweeps {
+export const sweepsOf = perAxis((axis: Axis, first: number, count: number): Sweeps => {
   const { table } = axis;
   const spans = new Int32Array(2 * quadsIn(count));
   let longest = 0;
@@ -36,7 +30,7 @@ function groupInFours(axis: Axis, first: number, count: number): Sweeps {
     }
   }
   return { spans, weights };
-}
+});
 
 /** The bindings of sweep.wgsl, under the name that it was given. */
 export function sweepBindings(name: string, { spans, weights }: Sweeps): Record<string, Table | number> {
@@ -48,28 +42,24 @@ export function sweepBindings(name: string, { spans, weights }: Sweeps): Record<
 }
 
 /**
- * Shares a row's quads out in tiles that read at most `columns` source columns each, counted from a whole quad of a
- * buffer that starts at `origin`. Each tile is four numbers: its first quad and their count, then the same of the
- * source's quads. It gives undefined where one sweep alone is too long.
+ * Shares spans, each a start and a length, out in tiles that cover at most `widest` between them. A tile is four
+ * numbers: its first span and their count, then the start and length of what they cover. There are none where a tile
+ * would hold fewer than `fewest` spans on average.
  */
-export function cutInTiles(
-  { spans }: Sweeps,
-  origin: number,
-  columns: number,
-  mostQuads: number,
-): Int32Array | undefined {
+export function cutInTiles(spans: Int32Array, widest: number, fewest: number, most: number): Int32Array | undefined {
   const tiles: number[] = [];
   const count = spans.length / 2;
   for (let first = 0, end = 0; first < count; first = end) {
-    let [left, right] = [Number.POSITIVE_INFINITY, 0];
-    for (; end < Math.min(count, first + mostQuads); end++) {
-      const start = spans[2 * end] - origin;
-      const [newLeft, newRight] = [Math.min(left, start >> 2), Math.max(right, quadsIn(start + spans[2 * end + 1]))];
-      if (4 * (newRight - newLeft) > columns) break;
-      [left, right] = [newLeft, newRight];
+    let [left, right] = [spans[2 * first], spans[2 * first]];
+    for (; end < Math.min(count, first + most); end++) {
+      const newLeft = Math.min(left, spans[2 * end]);
+      const newRight = Math.max(right, spans[2 * end] + spans[2 * end + 1]);
+      if (newRight - newLeft > widest) break;
+      left = newLeft;
+      right = newRight;
     }
     if (end === first) return undefined;
     tiles.push(first, end - first, left, right - left);
   }
-  return Int32Array.from(tiles);
+  return tiles.length / 4 <= Math.ceil(count / fewest) ? Int32Array.from(tiles) : undefined;
 }

@@ -1,0 +1,108 @@
+// Shrinks u8 pictures, loading and unpacking each pixel once. A workgroup rolls down a band of a tile, a thread to each
+// quad of source columns. Only LIVE result rows draw on any source row, so their sums fit in registers. As each one is
+// finished it goes through workgroup memory, where the threads take a result pixel each and filter across.
+
+// The tables are those of rolling.ts. Threads side by side own single pixels, so the result is bound as words.
+var<storage, read> tiles: array<vec4i>;
+var<storage, read> steps: array<vec2i>;
+var<storage, read> firstSteps: array<u32>;
+var<storage, read> downWeights: array<vec4f>;
+var<storage, read> acrossSpans: array<vec2i>;
+var<storage, read> acrossWeights: array<vec4f>;
+var<storage, read_write> result: array<u32>;
+var<uniform> resultView: View;
+var<uniform> bands: Bands;
+
+struct Bands {
+  tileCount: u32,
+  rows: i32,
+}
+
+// Four pixels, with a channel in each column.
+alias Planes = mat4x4f;
+alias Loads = array<vec4u, STEP_ROWS>;
+
+var<workgroup> finishedRow: array<array<vec4f, WORKGROUP_X>, CHANNELS>;
+
+fn loadStep(step: vec2i, quadX: u32) -> Loads {
+  var loads: Loads;
+  @unroll for (var i = 0; i < STEP_ROWS; i++) {
+    loads[i] = source[u32(sourceRow(step.x + i)) * sourceView.pitch + quadX];
+  }
+  return loads;
+}
+
+fn addStep(sums: ptr<function, array<Planes, LIVE>>, loads: Loads, index: u32) {
+  @unroll for (var i = 0; i < STEP_ROWS; i++) {
+    var quad = Quad();
+    @unroll for (var x = 0; x < 4; x++) {
+      quad[x] = mixable(unpackU8(loads[i][x]));
+    }
+    let planes = transpose(quad);
+    @unroll for (var row = 0; row < LIVE; row++) {
+      let weight = vec4f(downWeights[index * LIVE + u32(row)][i]);
+      @unroll for (var channel = 0; channel < CHANNELS; channel++) {
+        (*sums)[row][channel] = fma(planes[channel], weight, (*sums)[row][channel]);
+      }
+    }
+  }
+}
+
+fn filterAcross(x: i32, y: i32, tile: vec4i) {
+  let span = acrossSpans[x];
+  var sum = vec4f(0);
+  for (var i = 0; i < span.y; i++) {
+    let weights = acrossWeights[i * resultView.size.x + x];
+    @unroll for (var channel = 0; channel < CHANNELS; channel++) {
+      let values = finishedRow[channel][span.x - tile.z + i];
+      @unroll for (var tap = 0; tap < 4; tap++) {
+        sum[channel] = fma(values[tap], weights[tap], sum[channel]);
+      }
+    }
+  }
+  result[4 * resultView.pitch * u32(y) + u32(x)] = pack4x8unorm(storable(sum));
+}
+
+@compute @workgroup_size(WORKGROUP_X)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let group = workgroupAt(id);
+  let top = i32(group.y) * bands.rows;
+  if (group.x >= bands.tileCount || top >= resultView.size.y) {
+    return;
+  }
+  let tile = tiles[group.x];
+  let quadX = u32(tile.z + min(i32(lane), tile.w - 1));
+  let first = firstSteps[max(0, top - LIVE + 1)];
+  let end = firstSteps[min(top + bands.rows, resultView.size.y)];
+  var sums: array<Planes, LIVE>;
+  var step = steps[first];
+  var loads = loadStep(step, quadX);
+  for (var index = first; index < end; index++) {
+    // The next step's loads are in flight all through this one.
+    let next = steps[min(index + 1, end - 1)];
+    let nextLoads = loadStep(next, quadX);
+    addStep(&sums, loads, index);
+    let y = step.y;
+    if (y >= top) {
+      workgroupBarrier();
+      @unroll for (var channel = 0; channel < CHANNELS; channel++) {
+        finishedRow[channel][lane] = sums[0][channel];
+      }
+      workgroupBarrier();
+      for (var x = i32(lane); x < tile.y; x += WORKGROUP_X) {
+        filterAcross(tile.x + x, y, tile);
+      }
+    }
+    if (y >= 0) {
+      @unroll for (var row = 0; row < LIVE; row++) {
+        if (row + 1 < LIVE) {
+          sums[row] = sums[row + 1];
+        } else {
+          sums[row] = Planes();
+        }
+      }
+    }
+    step = next;
+    loads = nextLoads;
+  }
+}
