@@ -72,7 +72,7 @@ function parameterRow([name, { expected, doc, required, default: fallback }]) {
 }
 
 function section(operation) {
-  const { name, summary, details } = operation;
+  const { name, summary, details, maxRadius } = operation;
   const { before, after } = picturesOf(name);
   const parameters = Object.entries(operation.parameters).map(parameterRow);
   return [
@@ -80,6 +80,8 @@ function section(operation) {
     summary,
     details,
     parameters.length > 0 && table(['parameter', 'value', 'default', 'meaning'], parameters),
+    maxRadius &&
+      `It may read to a radius of ${maxRadius} pixels, unless [\`maxRadius\`](limits.md#radii-and-kernels) says otherwise.`,
     `![Before](operations/${before}) ![After ${name}](operations/${after})`,
     `\`${callOf(operation)}\`, or \`${commandOf(operation)}\``,
   ].filter(Boolean);

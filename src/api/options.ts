@@ -24,6 +24,8 @@ export interface EngineOptions {
   maxPixels?: number;
   /** The most steps in one list or recipe; by default 10,000. */
   maxSteps?: number;
+  /** How many pixels away any filter may read. By default each has a limit of its own, which suits its cost. */
+  maxRadius?: number;
   /** Called with each request's plan, before it runs. */
   onPlan?: (plan: PlanReport) => void;
   /** Called with each output of each pass, which is read back for it. The results stay the same. */
@@ -48,6 +50,7 @@ export const ENGINE_OPTIONS = {
   threads: integer(1, 256, 'CPU workers.').optional(),
   maxPixels: integer(1, 2 ** 30, 'The largest image.').default(DEFAULT_MAX_PIXELS),
   maxSteps: integer(1, 2 ** 30, 'The longest recipe.').default(10_000),
+  maxRadius: integer(0, 2 ** 30, 'How far a filter may read.').optional(),
   onPlan: listener<'onPlan'>('Gets each plan.').optional(),
   onPassOutput: listener<'onPassOutput'>("Gets each pass's outputs.").optional(),
   onWarning: listener<'onWarning'>('Gets warnings.').default((message) => console.warn(`kiln: ${message}`)),

@@ -12,6 +12,8 @@ export interface Operation<S extends Schema = Schema, Bare extends keyof S = key
   readonly example?: Readonly<Record<string, unknown>>;
   /** The first parameter, which callers may give without its name. */
   readonly bare?: Bare;
+  /** For a filter: how many pixels away it reads, and the most that is allowed without the `maxRadius` option. */
+  readonly radius?: { of(values: ValuesOf<S>): number; readonly limit: number };
   lower(image: ImageNode, values: ValuesOf<S>): ImageNode;
 }
 
@@ -31,5 +33,10 @@ export type ArgumentsOf<O> =
       ? [parameters?: InputsOf<S> | S[Bare]['types']['input']]
       : [parameters: InputsOf<S> | S[Bare]['types']['input']]
     : never;
+
+/** The `radius` of a filter that has a parameter of that name. */
+export function radiusUpTo(limit: number): { of(values: { radius: number }): number; limit: number } {
+  return { of: ({ radius }) => radius, limit };
+}
 
 export const border = choice(BORDERS, 'What lies past the edge.').default('clamp');

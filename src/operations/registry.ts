@@ -1,5 +1,5 @@
 import { isPlainObject, KilnError, show } from '../core/errors.js';
-import { type ParameterInfo, parseOptions } from '../core/parameters.js';
+import { type ParameterInfo, parseOptions, type Schema, type ValuesOf } from '../core/parameters.js';
 import { checkPixelCount } from '../core/pixels.js';
 import { suggest } from '../core/suggest.js';
 import type { ImageNode } from '../graph/nodes.js';
@@ -21,7 +21,7 @@ export type Step = {
 
 /** An engine's session, as this layer sees it. */
 export interface Scope {
-  readonly settings: { readonly maxPixels: number; readonly maxSteps: number };
+  readonly settings: { readonly maxPixels: number; readonly maxSteps: number; readonly maxRadius?: number };
 }
 
 /** An operation's declaration, as plain data. */
@@ -35,6 +35,8 @@ export interface OperationInfo {
   readonly details?: string;
   /** Parameters that show what it does, as a recipe's step would have them. */
   readonly example: Readonly<Record<string, unknown>>;
+  /** For a filter, how many pixels away it may read, unless the engine's `maxRadius` says otherwise. */
+  readonly maxRadius?: number;
 }
 
 const operations = all as unknown as Readonly<Record<OperationName, Operation>>;
@@ -44,9 +46,9 @@ export const OPERATION_NAMES = (Object.keys(all) as OperationName[]).sort();
 /** Every operation, in alphabetical order. */
 export function listOperations(): OperationInfo[] {
   return OPERATION_NAMES.map((name) => {
-    const { summary, details, parameters, bare, example = {} } = operations[name];
+    const { summary, details, parameters, bare, radius, example = {} } = operations[name];
     const infos = Object.entries(parameters).map(([key, { info }]) => [key, { ...info }]);
-    return { name, summary, details, parameters: Object.fromEntries(infos), bare, example };
+    return { name, summary, details, parameters: Object.fromEntries(infos), bare, example, maxRadius: radius?.limit };
   });
 }
 
@@ -68,11 +70,10 @@ export function inputParametersOf(name: OperationName): [key: string, kind: Inpu
 
 /** Checks `argument`, an object of parameters or a bare first one, and adds the operation to the graph. */
 export function lowerOperation(image: ImageNode, name: OperationName, argument: unknown): ImageNode {
-  const operation = operations[name];
-  return operation.lower(image, parseOptions(name, operation.parameters, optionsFor(operation, argument)));
+  return operations[name].lower(image, valuesFor(name, argument));
 }
 
-/** The same for a user's step, whose images must be the engine's own, and whose result must be within its limit. */
+/** The same for a user's step, whose images must be the engine's own, and which must be within its limits. */
 export function lowerWithin(scope: Scope, image: ImageNode, name: OperationName, argument: unknown): ImageNode {
   for (const [key] of inputParametersOf(name)) {
     const input = (optionsFor(operations[name], argument) as Record<string, unknown> | null | undefined)?.[key];
@@ -80,9 +81,25 @@ export function lowerWithin(scope: Scope, image: ImageNode, name: OperationName,
     const advice = 'open it with this one, or pass its pixels() to fromPixels()';
     throw new KilnError('invalid-parameter', `${name}: ${key} belongs to another engine; ${advice}`);
   }
-  const result = lowerOperation(image, name, argument);
+  const operation = operations[name];
+  const values = valuesFor(name, argument);
+  if (operation.radius)
+    checkRadius(name, operation.radius.of(values), scope.settings.maxRadius ?? operation.radius.limit);
+  const result = operation.lower(image, values);
   checkPixelCount(name, result.type.width, result.type.height, scope.settings.maxPixels);
   return result;
+}
+
+function checkRadius(name: OperationName, radius: number, limit: number): void {
+  if (radius <= limit) return;
+  throw new KilnError(
+    'too-large',
+    `${name}: reading to a radius of ${radius} pixels is over the limit of ${limit}, which the maxRadius option raises`,
+  );
+}
+
+function valuesFor(name: OperationName, argument: unknown): ValuesOf<Schema> {
+  return parseOptions(name, operations[name].parameters, optionsFor(operations[name], argument));
 }
 
 function optionsFor({ bare }: Operation, argument: unknown): unknown {

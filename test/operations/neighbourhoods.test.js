@@ -126,7 +126,7 @@ test.each([3, 5, 7, 9, 11, 13])('a network of side %i gives the median of each w
 });
 
 test.each([
-  [{ op: 'median', radius: 101 }, /radius must be a whole number from 0 to 100/],
+  [{ op: 'median', radius: 501 }, /radius must be a whole number from 0 to 500/],
   [{ op: 'erode', radius: 1.5 }, /radius must be a whole number/],
   [{ op: 'bilateral', radius: 3, sigmaColor: 75 }, /sigmaColor must be/],
   [{ op: 'bilateral', radius: 3, sigmaSpace: 0 }, /sigmaSpace must be/],

@@ -8,8 +8,8 @@ import { imageInput, imageOutput, pixelsWgsl, threadPerQuad } from '../shared/im
 import { type WorkgroupShape, workgroup } from '../shared/workgroups.js';
 import bilateralWgsl from './bilateral.wgsl';
 
-/** The cost grows with the disc's area: this one has 7,845 pixels. */
-export const LARGEST_BILATERAL_RADIUS = 50;
+/** On the CPU, a block and its margins must fit a span. */
+export const LARGEST_BILATERAL_RADIUS = 400;
 
 const DISCS: WorkgroupShape = [16, 16];
 /** On the CPU, the width in which a window of float rows stays in cache. */

@@ -12,7 +12,7 @@ import extremeWgsl from './extreme.wgsl';
 import extremeOfWgsl from './extreme-of.wgsl';
 import { KEYS, type Ranking, rankedImages } from './keys.js';
 
-export const LARGEST_EXTREME_RADIUS = 1000;
+export const LARGEST_EXTREME_RADIUS = 10_000;
 
 type Extreme = 'erode' | 'dilate';
 
@@ -37,24 +37,24 @@ const extremeShader = defineShader('extreme', (variant: Ranking & { name: Extrem
 ]);
 
 /** The least or the greatest value of each channel in a square window, for a radius from 1 up. */
-export function windowExtreme(image: ImageNode, name: Extreme, wantedRadius: number, border: Border): ImageNode {
+export function windowExtreme(image: ImageNode, name: Extreme, radius: number, border: Border): ImageNode {
   const type = name === 'erode' ? filteredType(image.type, border) : image.type;
   const { format, opaque } = type;
-  // From anywhere, this reaches the whole image and the border.
-  const radius = Math.min(wantedRadius, Math.max(type.width, type.height));
-  const source = new Input(image, (region) => grow(region, radius), border);
+  // A radius as long as an axis reaches all of it and the border, from anywhere. The shortest run needs one of 2.
+  const [across, down] = [type.width, type.height].map((size) => Math.min(radius, Math.max(size, 2)));
+  const source = new Input(image, (region) => grow(region, across, down), border);
 
   const axisByAxis = (pass: GpuPass): void => {
-    const run = RUNS.find((length) => length <= 2 * radius) as number;
-    const shader = extremeShader({ format, border, opaque, name, run });
-    const sweep = (from: DeviceImage, result: DeviceImage): void => {
+    const sweep = (from: DeviceImage, result: DeviceImage, radius: number): void => {
+      const run = RUNS.find((length) => length <= 2 * radius) as number;
+      const shader = extremeShader({ format, border, opaque, name, run });
       const { width, height } = result.region;
       pass.dispatch(shader, { threads: [height, Math.ceil(width / run)] }, { source: from, result, radius });
     };
     const { x, width } = pass.image(source).region;
     const between = new DeviceImage(`${name} columns`, transposed({ ...pass.result.region, x, width }), format);
-    sweep(pass.image(source), between);
-    sweep(between, pass.result);
+    sweep(pass.image(source), between, down);
+    sweep(between, pass.result, across);
   };
 
   return tileNode(type, {
@@ -64,8 +64,8 @@ export function windowExtreme(image: ImageNode, name: Extreme, wantedRadius: num
     gpu: (pass) => (radius === 1 ? NEAREST[name](pass, source, opaque) : axisByAxis(pass)),
     cpu(tile) {
       const pitch = roundUp(tile.regionOf(source).width * BYTES_PER_PIXEL[format], 64);
-      const rows = tile.scratch(pitch * (Math.min(2 * radius + 1, tile.region.height) + 1));
-      tile.call('windowExtreme', tile.output, tile.input(source), radius, +(name === 'dilate'), rows, pitch);
+      const rows = tile.scratch(pitch * (Math.min(2 * down + 1, tile.region.height) + 1));
+      tile.call('windowExtreme', tile.output, tile.input(source), +(name === 'dilate'), rows, pitch);
     },
   });
 }

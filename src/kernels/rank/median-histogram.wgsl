@@ -15,12 +15,15 @@ struct Window {
 // Few threads fit beside their histograms, so each must keep several loads in flight.
 const LOADS_AT_ONCE = 4;
 
-// Two counts to a word. Each thread has a bank to itself; atomics only spare it waiting for the old count.
-var<workgroup> counts: array<atomic<u32>, 128 * WORKGROUP_X>;
+const PER_WORD = 32 / COUNT_BITS;
+const WORDS = 256 / PER_WORD;
+
+// Each thread has a bank to itself; atomics only spare it waiting for the old count.
+var<workgroup> counts: array<atomic<u32>, WORDS * WORKGROUP_X>;
 var<private> lane: u32;
 
 fn countOf(level: u32) -> i32 {
-  return i32(extractBits(atomicLoad(&counts[level / 2 * WORKGROUP_X + lane]), level % 2 * 16, 16));
+  return i32(extractBits(atomicLoad(&counts[level / PER_WORD * WORKGROUP_X + lane]), level % PER_WORD * COUNT_BITS, COUNT_BITS));
 }
 
 // Adds a row to the window or, with a change of -1, takes it out. It gives the change in the count below `median`.
@@ -36,7 +39,7 @@ fn tally(centre: vec2i, shift: u32, change: i32, median: u32) -> i32 {
     @unroll for (var i = 0; i < LOADS_AT_ONCE; i++) {
       let level = levels[i];
       let step = select(0, change, first + i <= window.radius);
-      atomicAdd(&counts[level / 2 * WORKGROUP_X + lane], u32(step) << (level % 2 * 16));
+      atomicAdd(&counts[level / PER_WORD * WORKGROUP_X + lane], u32(step) << (level % PER_WORD * COUNT_BITS));
       below += select(0, step, level < median);
     }
   }
@@ -44,7 +47,7 @@ fn tally(centre: vec2i, shift: u32, change: i32, median: u32) -> i32 {
 }
 
 fn slideDown(first: vec2u, shift: u32) {
-  for (var word = 0u; word < 128; word++) {
+  for (var word = 0u; word < WORDS; word++) {
     atomicStore(&counts[word * WORKGROUP_X + lane], 0);
   }
   let start = resultView.origin + vec2i(first);

@@ -4,16 +4,17 @@
 
 import { U8, U16, View } from '../../cpu/view.as';
 
-/** An entry is a key above a row and a column of one byte each. The column 255 lies in no window. */
+/** An entry is a key above a row and a column of 16 bits each. The column 65,535 lies in no window. */
 const ENTRY = 8;
-const NOWHERE: u8 = 255;
 const CHUNK = 16;
+/** The bytes of a chunk's columns, and then of its rows. */
+const PLACES = 64;
 
 const DIGIT_COUNTS = memory.data(4 * 256, 16);
 /** Sixteen-bit lanes, of which the first 8 are set: a load from part of the way in masks the end of a row. */
 const TAIL_MASKS = memory.data<i16>([-1, -1, -1, -1, -1, -1, -1, -1, 0, 0, 0, 0, 0, 0, 0, 0]);
 
-/** `block` and a window together span at most 255 pixels. Both parts of scratch have 8 bytes for each, and 64 more. */
+/** `block` and a window together span at most 1,024 pixels each way. Each part of scratch has 8 bytes for each. */
 export function medianBySorting(result: View, source: View, side: i32, block: i32, first: usize, second: usize): void {
   const rowBytes = result.width * result.pixelBytes;
   // An opaque picture's alpha is not ranked.
@@ -56,13 +57,13 @@ function rankBlock<T>(
   // The other part of scratch is free now. It takes each pixel's chunk, and then each chunk's columns and rows.
   const chunks = sorted == first ? second : first;
   const places = chunks + 2 * total;
-  memory.fill(places + (total / CHUNK) * 2 * CHUNK, NOWHERE, 2 * CHUNK);
+  memory.fill(places + (total / CHUNK) * PLACES, 0xff, PLACES);
   for (let i = 0; i < total; i++) {
-    const x: i32 = load<u8>(sorted + i * ENTRY);
-    const y: i32 = load<u8>(sorted + i * ENTRY, 1);
+    const x: i32 = load<u16>(sorted + i * ENTRY);
+    const y: i32 = load<u16>(sorted + i * ENTRY, 2);
     store<u16>(chunks + 2 * (y * columns + x), i >> 4);
-    store<u8>(places + i + (i & -CHUNK), x);
-    store<u8>(places + i + (i & -CHUNK), y, CHUNK);
+    store<u16>(places + 2 * (i + (i & -CHUNK)), x);
+    store<u16>(places + 2 * (i + (i & -CHUNK)), y, PLACES / 2);
   }
 
   const half = (side * side) >> 1;
@@ -78,20 +79,20 @@ function rankBlock<T>(
         before += isDown ? gain : -gain;
       } else if (x > 0) {
         for (let i = 0, at = chunks + 2 * (y * columns + x - 1); i < side; i++, at += 2 * columns) {
-          before += i32(load<i16>(at + 2 * side) < chunk) - i32(load<i16>(at) < chunk);
+          before += i32(<i32>load<u16>(at + 2 * side) < chunk) - i32(<i32>load<u16>(at) < chunk);
         }
       }
-      const left = i8x16.splat(<i8>x);
-      const top = i8x16.splat(<i8>y);
-      const last = i8x16.splat(<i8>(side - 1));
-      let met = inWindow(places + chunk * 2 * CHUNK, left, top, last);
+      const left = i16x8.splat(<i16>x);
+      const top = i16x8.splat(<i16>y);
+      const last = i16x8.splat(<i16>(side - 1));
+      let met = inWindow(places + chunk * PLACES, left, top, last);
       while (before > half) {
-        met = inWindow(places + --chunk * 2 * CHUNK, left, top, last);
+        met = inWindow(places + --chunk * PLACES, left, top, last);
         before -= popcnt(met);
       }
       while (before + popcnt(met) <= half) {
         before += popcnt(met);
-        met = inWindow(places + ++chunk * 2 * CHUNK, left, top, last);
+        met = inWindow(places + ++chunk * PLACES, left, top, last);
       }
       for (let i = before; i < half; i++) met &= met - 1;
       const key = load<u32>(sorted + (chunk * CHUNK + ctz(met)) * ENTRY, 4);
@@ -105,7 +106,7 @@ function sortBlock<T>(from: usize, pitch: i32, columns: i32, rows: i32, first: u
   for (let y = 0, at = first; y < rows; y++) {
     for (let x = 0; x < columns; x++, at += ENTRY) {
       const value: u32 = load<T>(from + y * pitch + x * 4 * sizeof<T>());
-      store<u32>(at, x | (y << 8));
+      store<u32>(at, x | (y << 16));
       store<u32>(at, sizeof<T>() == 4 ? keyOfFloat(value) : value, 4);
     }
   }
@@ -141,8 +142,8 @@ function gainOfRow(entering: usize, leaving: usize, side: i32, chunk: i32): i32 
   const limit = i16x8.splat(<i16>chunk);
   let gains = i16x8.splat(0);
   for (let x = 0; x < side; x += 8) {
-    const lost = i16x8.lt_s(v128.load(leaving + 2 * x), limit);
-    const won = i16x8.lt_s(v128.load(entering + 2 * x), limit);
+    const lost = i16x8.lt_u(v128.load(leaving + 2 * x), limit);
+    const won = i16x8.lt_u(v128.load(entering + 2 * x), limit);
     gains = i16x8.add(gains, v128.and(i16x8.sub(lost, won), v128.load(TAIL_MASKS + 2 * max(0, x + 8 - side))));
   }
   let sums = i32x4.extadd_pairwise_i16x8_s(gains);
@@ -152,8 +153,14 @@ function gainOfRow(entering: usize, leaving: usize, side: i32, chunk: i32): i32 
 
 /** A bit for each of a chunk's pixels that lies in the window. */
 function inWindow(places: usize, left: v128, top: v128, last: v128): i32 {
-  const furthest = i8x16.max_u(i8x16.sub(v128.load(places), left), i8x16.sub(v128.load(places, CHUNK), top));
-  return i8x16.bitmask(i8x16.le_u(furthest, last));
+  return i8x16.bitmask(
+    i8x16.narrow_i16x8_s(areInside(places, left, top, last), areInside(places + 16, left, top, last)),
+  );
+}
+
+function areInside(places: usize, left: v128, top: v128, last: v128): v128 {
+  const furthest = i16x8.max_u(i16x8.sub(v128.load(places), left), i16x8.sub(v128.load(places, PLACES / 2), top));
+  return i16x8.le_u(furthest, last);
 }
 
 function keyOfFloat(bits: u32): u32 {

@@ -8,7 +8,7 @@ import type { ImageType } from '../../graph/types.js';
 import { constants, defineShader } from '../../wgsl/shader.js';
 import { filteredType, imageInput, pixelsWgsl, threadPerQuad } from '../shared/image.js';
 import { threeByThree } from '../shared/three-by-three.js';
-import { IMAGE_TILE, type WorkgroupShape, workgroup } from '../shared/workgroups.js';
+import { IMAGE_TILE, WORKGROUP_BYTES, type WorkgroupShape, workgroup } from '../shared/workgroups.js';
 import { KEYS, type Ranking, rankedImages } from './keys.js';
 import keysWgsl from './keys.wgsl';
 import bisectionWgsl from './median-bisection.wgsl';
@@ -17,15 +17,14 @@ import { medianNetwork, type NetworkProgram, networkProgram, networkWgsl } from 
 import networkMainWgsl from './median-network.wgsl';
 import medianOfNineWgsl from './median-of-nine.wgsl';
 
-/** A block of median-sorted.as.ts must be wider than the window, and a count of median-histogram.wgsl fit 16 bits. */
-export const LARGEST_MEDIAN_RADIUS = 100;
+/** The pixels each way that median-sorted.as.ts can sort at once. A window must fit in them. */
+const LARGEST_BLOCK = 1024;
+export const LARGEST_MEDIAN_RADIUS = 500;
 
 /** Up to these radii, a sorting network is the quickest way. */
 const LARGEST_GPU_NETWORK = 4;
 const LARGEST_CPU_NETWORK: Readonly<Record<PixelFormat, number>> = { u8: 6, u16: 4, f32: 3 };
 
-/** As many histograms as fit the default workgroup memory. */
-const HISTOGRAMS: WorkgroupShape = [32, 1];
 const NETWORKS: WorkgroupShape = [32, 4];
 /** Rows of medians from one run of a network on the CPU. */
 const NETWORK_ROWS = 8;
@@ -40,14 +39,18 @@ const networkShader = defineShader('median by network', (variant: Ranking & { si
   networkMainWgsl,
 ]);
 
-const histogramShader = defineShader('median by histogram', ({ format, border, opaque }: Ranking) => [
-  workgroup(HISTOGRAMS),
-  constants({ OPAQUE: opaque }),
-  pixelsWgsl,
-  imageInput('source', format, border),
-  keysWgsl,
-  histogramWgsl,
-]);
+const histogramShader = defineShader(
+  'median by histogram',
+  ({ format, border, opaque, bits }: Ranking & { bits: number }) => [
+    // As many histograms as fit.
+    workgroup([WORKGROUP_BYTES / (32 * bits), 1]),
+    constants({ OPAQUE: opaque, COUNT_BITS: bits }),
+    pixelsWgsl,
+    imageInput('source', format, border),
+    keysWgsl,
+    histogramWgsl,
+  ],
+);
 
 const bisectionShader = defineShader('median by bisection', (variant: Ranking) => [
   workgroup(IMAGE_TILE),
@@ -82,7 +85,8 @@ function medianOnGpu(pass: GpuPass, source: Input<ImageType>, radius: number, ra
     // A thread first fills its window, so it goes on for a few windows' length.
     const window = { radius, rows: Math.max(64, 4 * radius) };
     const threads = [width, Math.ceil(height / window.rows)] as const;
-    pass.dispatch(histogramShader(ranking), { threads }, { source, result, window });
+    const bits = (2 * radius + 1) ** 2 < 2 ** 16 ? 16 : 32;
+    pass.dispatch(histogramShader({ ...ranking, bits }), { threads }, { source, result, window });
   } else pass.dispatch(bisectionShader(ranking), threadPerQuad(result.region), { source, result, radius });
 }
 
@@ -98,7 +102,7 @@ function runNetwork(tile: CpuTile, source: Input<ImageType>, side: number): void
 
 function sortBlocks(tile: CpuTile, source: Input<ImageType>, side: number): void {
   // A larger block sorts its margin for more outputs, but has more pixels outside each window to look past.
-  const block = Math.min(3 * side, 256 - side);
-  const scratch = [0, 1].map(() => tile.scratch(8 * (block + side) ** 2 + 64));
+  const block = Math.min(3 * side, LARGEST_BLOCK - side);
+  const scratch = [0, 1].map(() => tile.scratch(8 * (block + side) ** 2));
   tile.call('medianBySorting', tile.output, tile.input(source), side, block, ...scratch);
 }

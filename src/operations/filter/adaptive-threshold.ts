@@ -1,7 +1,7 @@
 import { integer, number } from '../../core/parameters.js';
 import { boxMean, LARGEST_BOX_RADIUS } from '../../kernels/box/box.js';
 import { aboveMean, lumaPlane } from '../../kernels/local-contrast/local-contrast.js';
-import { border, defineOperation } from '../operation.js';
+import { border, defineOperation, radiusUpTo } from '../operation.js';
 
 export const adaptiveThreshold = defineOperation({
   summary: "White where luma is above its window's mean luma less an offset, and black elsewhere.",
@@ -13,5 +13,6 @@ export const adaptiveThreshold = defineOperation({
   },
   bare: 'radius',
   example: { radius: 7, offset: 0.02 },
+  radius: radiusUpTo(LARGEST_BOX_RADIUS),
   lower: (image, { radius, offset, border }) => aboveMean(image, boxMean(lumaPlane(image), radius, border), offset),
 });

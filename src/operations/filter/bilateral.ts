@@ -1,6 +1,6 @@
 import { integer, number } from '../../core/parameters.js';
 import { bilateralMean, LARGEST_BILATERAL_RADIUS } from '../../kernels/bilateral/bilateral.js';
-import { border, defineOperation } from '../operation.js';
+import { border, defineOperation, radiusUpTo } from '../operation.js';
 
 const LEAST_SIGMA = 0.0001;
 
@@ -18,6 +18,7 @@ export const bilateral = defineOperation({
   },
   bare: 'radius',
   example: { radius: 6, sigmaColor: 0.25 },
+  radius: radiusUpTo(50),
   lower: (image, { radius, sigmaSpace = Math.max(LEAST_SIGMA, radius / 2), ...rest }) =>
     bilateralMean(image, { radius, sigmaSpace, ...rest }),
 });

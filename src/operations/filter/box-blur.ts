@@ -1,6 +1,6 @@
 import { integer } from '../../core/parameters.js';
 import { boxMean, LARGEST_BOX_RADIUS } from '../../kernels/box/box.js';
-import { border, defineOperation } from '../operation.js';
+import { border, defineOperation, radiusUpTo } from '../operation.js';
 
 export const boxBlur = defineOperation({
   summary: 'Takes the mean of a square window, at the same cost for any radius.',
@@ -8,5 +8,6 @@ export const boxBlur = defineOperation({
   parameters: { radius: integer(0, LARGEST_BOX_RADIUS, 'The window is 2 × radius + 1 pixels wide.'), border },
   bare: 'radius',
   example: { radius: 4 },
+  radius: radiusUpTo(LARGEST_BOX_RADIUS),
   lower: (image, { radius, border }) => boxMean(image, radius, border),
 });

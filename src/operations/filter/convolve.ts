@@ -25,6 +25,7 @@ export const convolve = defineOperation({
       [0, 1, 2],
     ],
   },
+  radius: { of: ({ kernel }) => Math.max(kernel.length, kernel[0].length) >> 1, limit: 63 },
   lower(image, { kernel, offset, border, divisor = defaultDivisor(kernel.flat()) }) {
     if (divisor === 0) throw invalidParameter('convolve', 'divisor', 'a number other than 0', divisor);
     const weights = kernel.map((row) => row.map((weight) => weight / divisor));

@@ -4,6 +4,12 @@ import { directGaussian, LARGEST_DIRECT_RADIUS } from '../../kernels/gaussian/ga
 import { wideGaussian } from '../../kernels/gaussian/wide-gaussian.js';
 import { border, defineOperation } from '../operation.js';
 
+export const LARGEST_SIGMA = 1000;
+
+export function reachOf(sigma: number): number {
+  return Math.ceil(3 * sigma);
+}
+
 export const gaussianBlur = defineOperation({
   summary: 'Blurs with Gaussian weights, cut at 3σ. Give sigma or radius.',
   details: [
@@ -11,18 +17,19 @@ export const gaussianBlur = defineOperation({
     'and alpha is blurred too. A σ over 8 is approximated to within 2 levels in 255, at a cost that does not grow.',
   ].join(' '),
   parameters: {
-    sigma: number(0, 1000, 'The standard deviation, in pixels.').optional(),
-    radius: number(0, 2000, 'Twice sigma.').optional(),
+    sigma: number(0, LARGEST_SIGMA, 'The standard deviation, in pixels.').optional(),
+    radius: number(0, 2 * LARGEST_SIGMA, 'Twice sigma.').optional(),
     border,
   },
   bare: 'sigma',
   example: { sigma: 3 },
+  radius: { of: ({ radius = 0, sigma = radius / 2 }) => reachOf(sigma), limit: reachOf(LARGEST_SIGMA) },
   lower(image, { radius, border, sigma: given }) {
     if ((given === undefined) === (radius === undefined)) {
       const got = given === undefined ? 'neither' : 'both';
       throw new KilnError('invalid-parameter', `gaussianBlur: expected sigma or radius, got ${got}`);
     }
     const sigma = given ?? (radius as number) / 2;
-    return (3 * sigma <= LARGEST_DIRECT_RADIUS ? directGaussian : wideGaussian)(image, sigma, border);
+    return (reachOf(sigma) <= LARGEST_DIRECT_RADIUS ? directGaussian : wideGaussian)(image, sigma, border);
   },
 });

@@ -2,7 +2,7 @@ import { integer } from '../../core/parameters.js';
 import { unchanged } from '../../kernels/gather/gather.js';
 import { LARGEST_EXTREME_RADIUS, windowExtreme } from '../../kernels/rank/extreme.js';
 import { LARGEST_MEDIAN_RADIUS, windowMedian } from '../../kernels/rank/median.js';
-import { border, defineOperation } from '../operation.js';
+import { border, defineOperation, radiusUpTo } from '../operation.js';
 
 const details = 'Red, green, blue and alpha are each ranked on their own, and the result is exact.';
 
@@ -17,6 +17,7 @@ export const median = defineOperation({
   parameters: windowUpTo(LARGEST_MEDIAN_RADIUS),
   bare: 'radius',
   example: { radius: 4 },
+  radius: radiusUpTo(100),
   lower: (image, { radius, border }) => (radius ? windowMedian(image, radius, border) : unchanged(image, 'median')),
 });
 
@@ -27,6 +28,7 @@ const extreme = (name: 'erode' | 'dilate', summary: string) =>
     parameters: windowUpTo(LARGEST_EXTREME_RADIUS),
     bare: 'radius',
     example: { radius: 3 },
+    radius: radiusUpTo(1000),
     lower: (image, { radius, border }) =>
       radius ? windowExtreme(image, name, radius, border) : unchanged(image, name),
   });
