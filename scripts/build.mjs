@@ -4,6 +4,7 @@ import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { buildBrowser } from './lib/build-browser.mjs';
+import { buildPlayground } from './lib/build-playground.mjs';
 import { filesUnder, fingerprint, isFresh, markFresh, root } from './lib/project.mjs';
 
 const ENTRY_POINTS = ['node/index', 'batch/index', 'cli/main', 'scene/index', 'samples/landscape'];
@@ -59,6 +60,7 @@ await esbuild.build({
   loader: { '.wgsl': 'text' },
 });
 await buildBrowser();
+await buildPlayground();
 copyFileSync(join(root, 'src/cli/kiln.cjs'), join(root, 'dist/cli/kiln.cjs'));
 for (const name of ['kiln.cjs', 'main.js']) chmodSync(join(root, 'dist/cli', name), 0o755);
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], {

@@ -15,7 +15,7 @@ export function filesUnder(folder) {
 }
 
 function buildInputs() {
-  const sources = filesUnder('src').filter((path) => !path.startsWith('src/generated/'));
+  const sources = ['src', 'playground'].flatMap(filesUnder).filter((path) => !path.startsWith('src/generated/'));
   return [...sources, 'package.json', 'tsconfig.json', 'scripts/build.mjs', ...filesUnder('scripts/lib')];
 }
 

@@ -8,12 +8,24 @@ import { addDoctor } from './commands/doctor.js';
 import { addFrames } from './commands/frames.js';
 import { addInfo } from './commands/info.js';
 import { addOps } from './commands/ops.js';
+import { addPlay } from './commands/play.js';
 import { addScene } from './commands/scene.js';
 import { addWorker } from './commands/worker.js';
 import { suggestFlag } from './step-flags.js';
 import { ExitCode, report, UsageError } from './terminal.js';
 
-const COMMANDS = [addApply, addWorker, addFrames, addAnimate, addScene, addInfo, addOps, addDevices, addDoctor];
+const COMMANDS = [
+  addApply,
+  addWorker,
+  addFrames,
+  addAnimate,
+  addScene,
+  addPlay,
+  addInfo,
+  addOps,
+  addDevices,
+  addDoctor,
+];
 
 const USAGE_CODES = new Set<KilnError['code']>(['invalid-parameter', 'unknown-operation', 'invalid-recipe']);
 
