@@ -1,13 +1,14 @@
 // Builds dist/: the WebAssembly kernels and the worker become modules in src/generated, and esbuild bundles the rest.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { buildBrowser } from './lib/build-browser.mjs';
+import { buildCli } from './lib/build-cli.mjs';
 import { buildPlayground } from './lib/build-playground.mjs';
 import { filesUnder, fingerprint, isFresh, markFresh, root } from './lib/project.mjs';
 
-const ENTRY_POINTS = ['node/index', 'batch/index', 'cli/main', 'scene/index', 'samples/landscape'];
+const ENTRY_POINTS = ['node/index', 'batch/index', 'scene/index', 'samples/landscape'];
 /** Where the tasks' memory starts: HEAP_START in src/cpu/task.ts. */
 const STATIC_PAGES = 4;
 
@@ -61,8 +62,7 @@ await esbuild.build({
 });
 await buildBrowser();
 await buildPlayground();
-copyFileSync(join(root, 'src/cli/kiln.cjs'), join(root, 'dist/cli/kiln.cjs'));
-for (const name of ['kiln.cjs', 'main.js']) chmodSync(join(root, 'dist/cli', name), 0o755);
+await buildCli();
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], {
   cwd: root,
   stdio: ['ignore', 2, 2],

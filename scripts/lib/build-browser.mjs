@@ -31,7 +31,7 @@ const oneFirstChunk = {
 };
 
 /** The libraries are bundled, since a plain module script cannot import a package by name. Their licences go along. */
-function licencesOf(inputs) {
+export function licencesOf(inputs) {
   const folders = inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
   return [...new Set(folders)].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));

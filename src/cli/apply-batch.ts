@@ -8,12 +8,11 @@ import { hasCode } from '../core/errors.js';
 import { parseOptions } from '../core/parameters.js';
 import { ignore } from '../core/turns.js';
 import { reporterFor } from './batch-report.js';
-import { chooseBackend, type Sample } from './choose-backend.js';
 import type { ApplyFlags } from './commands/apply.js';
-import { limitsOf, withStopSignal } from './common.js';
-import { withInspectedEngine } from './inspection.js';
+import { withStopSignal } from './common.js';
 import { flagOf } from './step-flags.js';
 import { ExitCode, report, UsageError } from './terminal.js';
+import { type Sample, weigh, withEngineFor } from './workload.js';
 
 const MOST_SAMPLES = 4;
 const INSPECTION_FLAGS = ['profile', 'explain', 'trace', 'dump'] as const;
@@ -55,10 +54,8 @@ function crewHere(reader: KilnEngine, treatment: Treatment, flags: ApplyFlags): 
   const { concurrency, memoryBudget } = flags;
   const settings = parseOptions('apply', PIPELINE_OPTIONS, { concurrency, memoryBudget });
   return async (tasks, ledger, signal) => {
-    const backend = await chooseBackend(flags.backend, treatment, samplesOf(reader, tasks));
-    await withInspectedEngine({ backend, ...limitsOf(flags) }, flags, (kiln) =>
-      localCrew(kiln, treatment, settings)(tasks, ledger, signal),
-    );
+    const load = await weigh(treatment, samplesOf(reader, tasks));
+    await withEngineFor(load, flags, (kiln) => localCrew(kiln, treatment, settings)(tasks, ledger, signal));
   };
 }
 

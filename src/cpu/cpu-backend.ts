@@ -68,6 +68,10 @@ export class CpuBackend implements Backend {
     );
   }
 
+  expect(work: number): void {
+    this.#scheduler.expect(work);
+  }
+
   release(node: CachedNode, released: () => void): void {
     void this.#turns.take(() => {
       this.#cache.delete(node);

@@ -14,6 +14,8 @@ export interface CpuPlatform {
 
 /** About a millisecond, in multiply-adds. Less work than this is done sooner than a worker would answer. */
 export const SMALL_WORK = 4_000_000;
+/** A worker takes about as long to start as this takes to do. */
+const STARTING_WORK = 30 * SMALL_WORK;
 const LONGEST_BLOCK_MS = 8;
 
 /** Decides where tasks run: small work on the calling thread, and the rest on workers. */
@@ -23,6 +25,8 @@ export class Scheduler {
   readonly #local: TaskRunner;
   readonly #pool: WorkerPool;
   #blockedMs = 0;
+  /** Work that is still to be done here, in place of starting any worker. */
+  #allowance = 0;
 
   static async create(platform: CpuPlatform, threads: number): Promise<Scheduler> {
     const { default: base64 } = await import('../generated/wasm.js');
@@ -38,6 +42,11 @@ export class Scheduler {
     this.#pool = pool;
   }
 
+  expect(work: number): void {
+    if (work > STARTING_WORK) this.#pool.startAll();
+    else this.#allowance = 2 * STARTING_WORK;
+  }
+
   /** Tasks are built as threads come free, so that only a few are in memory at a time. */
   async run(
     count: number,
@@ -45,20 +54,22 @@ export class Scheduler {
     signal: AbortSignal | undefined,
     build: (index: number) => Task,
   ): Promise<void> {
+    const isSmall = work <= Math.max(SMALL_WORK, this.#allowance);
+    this.#allowance -= work;
     let next = 0;
     const feed = async (): Promise<void> => {
       try {
         while (next < count) {
           throwIfAborted(signal);
           const task = build(next++);
-          await (work <= SMALL_WORK || callsJavaScript(task) ? this.#runHere(task) : this.#pool.run(task));
+          await (isSmall || callsJavaScript(task) ? this.#runHere(task) : this.#pool.run(task));
         }
       } finally {
         next = count;
       }
     };
     // Two tasks a worker: it starts the second while this thread unpacks the first.
-    const lanes = work <= SMALL_WORK ? 1 : Math.min(count, 2 * this.threads);
+    const lanes = isSmall ? 1 : Math.min(count, 2 * this.threads);
     await allFinished(Array.from({ length: lanes }, feed));
   }
 

@@ -46,6 +46,10 @@ export class WorkerPool {
     if (parcel.byteLength <= LARGEST_SPARE_PARCEL) this.#spareParcels.push(parcel);
   }
 
+  startAll(): void {
+    while (this.#workers.size < this.#size) this.#addWorker().handle.setBusy(false);
+  }
+
   dispose(): void {
     for (const { handle } of this.#workers) handle.terminate();
     this.#workers.clear();

@@ -30,6 +30,8 @@ export interface Backend {
   explain(makePlan: PlanMaker): PassReport[];
   /** Only on a GPU: has its compiler check a user's WGSL, and gives the limits that the kernel must keep to. */
   vet?(source: UserModule): Promise<GpuTraits>;
+  /** Only on the CPU: told how much work, in multiply-adds, is all that will come, so as to start its workers early or never. */
+  expect?(work: number): void;
   /** Drops a cached value, and calls `released` before any later request is planned. */
   release(node: CachedNode, released: () => void): void;
   /** Lets the requests under way finish, then frees everything. */

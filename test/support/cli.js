@@ -6,7 +6,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { onTestFinished } from 'vitest';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const CLI = join(ROOT, 'dist/cli/main.js');
+export const CLI = join(ROOT, 'dist/cli/kiln.cjs');
 const BUILT_ENTRY = pathToFileURL(join(ROOT, 'dist/node/index.js')).href;
 
 /** An empty folder that is removed after the test. */

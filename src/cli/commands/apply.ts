@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import type { KilnEngine } from '../../api/engine.js';
 import { decodeFile } from '../../api/opening.js';
-import type { EngineOptions } from '../../api/options.js';
 import { convert, isStill } from '../../batch/convert.js';
 import type { Instruction } from '../../batch/instructions.js';
 import { intakeOf } from '../../batch/intake.js';
@@ -13,29 +12,23 @@ import { type FileOptions, loadTreatment, type Treatment } from '../../batch/tre
 import { reasonOf, show } from '../../core/errors.js';
 import { ignore } from '../../core/turns.js';
 import { FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../../formats/file-formats.js';
-import { chooseBackend } from '../choose-backend.js';
 import {
   addLimitFlags,
   addPipelineFlags,
   backendOption,
-  type LimitFlags,
   limitsOf,
   loadInput,
   numberOrText,
   STANDARD_STREAM,
   withEngine,
 } from '../common.js';
-import { addInspectionOptions, type InspectionOptions, withInspectedEngine } from '../inspection.js';
+import { addInspectionOptions } from '../inspection.js';
 import { claimOutput } from '../output.js';
 import { addStepOptions } from '../step-options.js';
 import { UsageError } from '../terminal.js';
+import { type EngineFlags, weigh, withEngineFor } from '../workload.js';
 
-export interface ApplyFlags
-  extends FileOptions,
-    LimitFlags,
-    PipelineOptions,
-    InspectionOptions,
-    Pick<EngineOptions, 'backend'> {
+export interface ApplyFlags extends FileOptions, EngineFlags, PipelineOptions {
   output: string;
   format?: FileFormat;
   overwrite?: boolean;
@@ -114,10 +107,8 @@ async function applyToOne(reader: KilnEngine, input: string, treatment: Treatmen
   const { shrinkTo } = await intakeOf(file, treatment);
   const decoding = isStill(file, treatment) ? decodeFile(reader.session, file, { shrinkTo }) : undefined;
   decoding?.catch(ignore);
-  const backend = await chooseBackend(flags.backend, treatment, [{ file, count: 1 }]);
-  await withInspectedEngine({ backend, ...limitsOf(flags) }, flags, async (kiln) =>
-    write(await convert(kiln, file, { treatment, format, decoding })),
-  );
+  const load = await weigh(treatment, [{ file, count: 1 }]);
+  await withEngineFor(load, flags, async (kiln) => write(await convert(kiln, file, { treatment, format, decoding })));
 }
 
 function formatOfOutput(output: string): FileFormat {

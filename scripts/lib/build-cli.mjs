@@ -1,0 +1,43 @@
+// Builds the command as one CommonJS file. It starts in half the time that ES modules take, and it runs before anything
+// has used libuv's thread pool, which it must size.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as esbuild from 'esbuild';
+import { licencesOf } from './build-browser.mjs';
+import { root } from './project.mjs';
+
+/** Packages stay outside, but for those that are only ES modules and are needed at once. */
+const BUNDLED = ['color-string', 'color-name'];
+
+const packages = {
+  name: 'packages',
+  setup(build) {
+    build.onResolve({ filter: /^[\w@]/ }, ({ path, kind }) => {
+      if (BUNDLED.includes(path)) return undefined;
+      // Its CommonJS form loads in half the time.
+      return path === 'sharp' && kind === 'dynamic-import' ? { path, namespace: 'required' } : { external: true };
+    });
+    build.onLoad({ filter: /./, namespace: 'required' }, ({ path }) => ({
+      contents: `export default require('${path}');`,
+    }));
+  },
+};
+
+export async function buildCli() {
+  const { metafile } = await esbuild.build({
+    absWorkingDir: root,
+    entryPoints: ['./src/cli/main.ts'],
+    outfile: 'dist/cli/kiln.cjs',
+    bundle: true,
+    format: 'cjs',
+    platform: 'node',
+    target: 'es2022',
+    loader: { '.wgsl': 'text' },
+    // createRequire takes a path as well as a URL.
+    define: { 'import.meta.url': '__filename' },
+    plugins: [packages],
+    metafile: true,
+  });
+  writeFileSync(join(root, 'dist/cli/main.js'), "#!/usr/bin/env node\nimport './kiln.cjs';\n", { mode: 0o755 });
+  writeFileSync(join(root, 'dist/cli/licenses.txt'), licencesOf(Object.keys(metafile.inputs)).join('\n\n'));
+}
