@@ -47,7 +47,13 @@ export class KilnImage implements Computable<Pixels> {
 
   static {
     for (const name of OPERATION_NAMES) {
-      function method(this: KilnImage, argument?: unknown): KilnImage {
+      function method(this: KilnImage, argument?: unknown, ...others: unknown[]): KilnImage {
+        if (others.some((other) => other !== undefined)) {
+          throw invalidParameter(name, 'the parameters', 'one value, or one object that names them', [
+            argument,
+            ...others,
+          ]);
+        }
         return this.derive(lowerWithin(this.session, this.node, name, argument));
       }
       Object.defineProperty(KilnImage.prototype, name, { value: method, writable: true, configurable: true });

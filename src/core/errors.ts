@@ -64,14 +64,38 @@ const LONGEST_SHOWN = 60;
 export function show(value: unknown): string {
   if (typeof value === 'function') return 'a function';
   if (typeof value === 'bigint') return `${value}n`;
-  if (typeof value === 'string') return shorten(JSON.stringify(value));
+  if (typeof value === 'string') return shorten(JSON.stringify(value.slice(0, LONGEST_SHOWN)));
   if (typeof value !== 'object' || value === null) return String(value);
-  if (!Array.isArray(value) && !isPlainObject(value)) return `an instance of ${value.constructor?.name}`;
-  try {
-    return shorten(JSON.stringify(value));
-  } catch {
-    return 'an object';
-  }
+  if (!isData(value)) return `an instance of ${classOf(value)}`;
+  // The value may hold a whole photo, so only as much is visited as can be shown.
+  let text = '';
+  const visit = (member: unknown): void => {
+    if (typeof member !== 'object' || member === null) text += show(member);
+    else if (!isData(member)) text += classOf(member);
+    else {
+      const isList = Array.isArray(member);
+      let separator = '';
+      text += isList ? '[' : '{';
+      for (const key of isList ? member.keys() : Object.keys(member)) {
+        if (text.length > LONGEST_SHOWN) return;
+        text += isList ? separator : `${separator}${show(key)}:`;
+        visit(member[key as keyof object]);
+        separator = ',';
+      }
+      text += isList ? ']' : '}';
+    }
+  };
+  visit(value);
+  return shorten(text);
+}
+
+function isData(value: object): boolean {
+  return Array.isArray(value) || isPlainObject(value);
+}
+
+function classOf(value: object): string {
+  // Bundlers put an underscore before the name of a class that refers to itself.
+  return value.constructor?.name?.replace(/^_/, '') || Object.prototype.toString.call(value).slice(8, -1);
 }
 
 function shorten(text: string): string {

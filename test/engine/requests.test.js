@@ -91,6 +91,8 @@ describeBackends('requests', (kiln, backend) => {
     );
     await expectKilnError(() => image.gaussianBlur({ sgima: 3 }), 'invalid-parameter', 'sgima', 'sigma');
     await expectKilnError(() => image.saturate(Number.NaN), 'invalid-parameter', 'amount', 'NaN');
+    await expectKilnError(() => image.resize(300, 200), 'invalid-parameter', 'one object', '[300,200]');
+    await expectKilnError(() => kiln.open(source), 'invalid-parameter', '"height":31,"data":Uint8ClampedArray}');
     await expectKilnError(() => image.boxBlur(1.5), 'invalid-parameter', 'whole number');
     await expectKilnError(() => image.convolve([[1, 1]]), 'invalid-parameter', 'odd');
     await expectKilnError(() => image.histogram({ bins: 0 }), 'invalid-parameter', 'bins');
