@@ -22,7 +22,17 @@ export interface TileKernel extends KernelBase {
   readonly outputs: readonly [ImageType];
   /** A promise that outside this part of the image, the result is the first input, in the same size and format. */
   readonly changes?: Region;
+  readonly copies?: RowCopy;
   cpu(tile: CpuTile): void;
+}
+
+/** A promise that `region` of a result is rows of the first input as they are, which the CPU then simply copies. */
+export interface RowCopy {
+  readonly region: Region;
+  /** Where the region's first row starts in the input. */
+  readonly from: { readonly x: number; readonly y: number };
+  /** -1 where the rows come in reverse order. */
+  readonly rowStep: 1 | -1;
 }
 
 /** Summarises its first input, an image, whose regions can be summarised apart and then merged. */

@@ -23,4 +23,6 @@ export interface PointwiseStep {
   readonly cost?: number;
   /** A call to `entry(x, y, count, span, ...args)`, which changes the span in place. Without it, nothing changes. */
   cpu?(tile: CpuTile): Call;
+  /** A shortcut for when the step is alone between two u8 images: a call to `entry(result, source, ...args)`. */
+  cpuBytes?(tile: CpuTile): Call;
 }

@@ -2,8 +2,9 @@ import { type Border, foldIndex } from '../../core/border.js';
 import { type Color, isGray } from '../../core/color.js';
 import { roundUp } from '../../core/memory.js';
 import { FULL_SCALE, PIXEL_ARRAYS, type PixelFormat } from '../../core/pixels.js';
-import type { Region } from '../../core/region.js';
+import { clip, type Region, type Size } from '../../core/region.js';
 import { Table } from '../../graph/gpu-pass.js';
+import type { RowCopy } from '../../graph/kernel.js';
 import { type ImageNode, Input, tileNode } from '../../graph/nodes.js';
 import { constants, defineShader } from '../../wgsl/shader.js';
 import { foldRange } from '../shared/fold-range.js';
@@ -16,6 +17,8 @@ export interface Picking {
   readonly size: number;
   /** Only rises or only falls. It may reach past the edge. */
   sourceOf(index: number): number;
+  /** How much `sourceOf` grows each time, where it takes every pixel. */
+  readonly step?: 1 | -1;
 }
 
 export interface Gathering {
@@ -43,11 +46,11 @@ const gatherShader = defineShader('gather', ({ format, transposes }: { format: P
 
 /** `size` pixels in a row, from `start` on. */
 export function inOrder(size: number, start = 0): Picking {
-  return { size, sourceOf: (index) => start + index };
+  return { size, sourceOf: (index) => start + index, step: 1 };
 }
 
 export function reversed(size: number): Picking {
-  return { size, sourceOf: (index) => size - 1 - index };
+  return { size, sourceOf: (index) => size - 1 - index, step: -1 };
 }
 
 /** For a step whose parameters leave it nothing to do. Like any step, it stores the pixels. */
@@ -93,6 +96,7 @@ export function gather(image: ImageNode, gathering: Gathering): ImageNode {
       name,
       inputs: [source],
       cost: 4,
+      copies: rowCopyOf(gathering, image.type),
       gpu(pass) {
         const { result } = pass;
         const [across, down] = tablesFor(result.region, pass.image(source).region).map((it) => new Table(it.places));
@@ -114,6 +118,15 @@ export function gather(image: ImageNode, gathering: Gathering): ImageNode {
       },
     },
   );
+}
+
+/** The part of a crop, a padding or a vertical flip that lies inside the source. */
+function rowCopyOf({ across, down, transposes }: Gathering, { width, height }: Size): RowCopy | undefined {
+  if (transposes || across.step !== 1 || !down.step) return undefined;
+  const [left, top] = [across.sourceOf(0), down.sourceOf(0)];
+  const source = { x: -left, y: down.step > 0 ? -top : top - height + 1, width, height };
+  const region = clip(source, { width: across.size, height: down.size });
+  return { region, from: { x: across.sourceOf(region.x), y: down.sourceOf(region.y) }, rowStep: down.step };
 }
 
 /** A picking with the border applied. */
