@@ -33,8 +33,8 @@ export async function buildCli() {
     platform: 'node',
     target: 'es2022',
     loader: { '.wgsl': 'text' },
-    // createRequire takes a path as well as a URL.
-    define: { 'import.meta.url': '__filename' },
+    define: { 'import.meta.url': 'bundleUrl' },
+    banner: { js: "'use strict';\nconst bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
     plugins: [packages],
     metafile: true,
   });
