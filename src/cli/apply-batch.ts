@@ -22,6 +22,7 @@ const WORKERS_FLAGS = [
   'maxPixels',
   'maxFileBytes',
   'maxSteps',
+  'maxRadius',
   'maxTotalPixels',
 ] as const;
 
