@@ -3,8 +3,10 @@ import { asKilnError, isPlainObject, KilnError } from '../core/errors.js';
 import { bytesOf } from '../core/memory.js';
 import { integer, invalidParameter, Parameter, parseOptions } from '../core/parameters.js';
 import type { Picture } from '../core/pixels.js';
+import { ignore } from '../core/turns.js';
 import { checkClaim, checkFileSize } from '../formats/file-checks.js';
 import { claimOf, identify } from '../formats/signatures.js';
+import type { VisualSource } from './canvas.js';
 import type { DecodedPicture, LoadedFile } from './platform.js';
 import type { Session } from './session.js';
 
@@ -40,10 +42,19 @@ const OPEN_OPTIONS = {
 const READABLE = 'JPEG, PNG, WebP, AVIF, TIFF, GIF, BMP or Netpbm';
 
 /** Reads and decodes a file when its turn comes. */
-export function openFile(session: Session, source: FileSource, options: unknown): Promise<OpenedFile> {
+export function openFile(
+  session: Session,
+  source: FileSource | VisualSource,
+  options: unknown,
+): Promise<DecodedPicture> {
   const { signal, ...settings } = parseOptions('open', OPEN_OPTIONS, options);
+  throwIfAborted(signal);
+  // A canvas or a video cannot wait for its turn, since it may show something else by then.
+  const captured = session.platform.capture?.(source, session.settings.maxPixels);
+  captured?.catch(ignore);
   return session.admit(async () => {
-    const picture = await decodeFile(session, await loadFile(session, 'open', source, signal), settings);
+    const picture = await (captured ??
+      decodeFile(session, await loadFile(session, 'open', source as FileSource, signal), settings));
     throwIfAborted(signal);
     return picture;
   }, signal);
@@ -65,8 +76,11 @@ export async function loadFile(
   else throw invalidParameter(action, 'the source', 'a path, bytes or a Blob', source);
   throwIfAborted(signal);
   checkFileSize(file.name, file.bytes.length, maxBytes);
-  if (file.bytes.length === 0) throw new KilnError('damaged-file', `${file.name} is empty: expected an image`);
-  return file;
+  if (file.bytes.length > 0) return file;
+  throw new KilnError(
+    'damaged-file',
+    `${file.name} is empty: expected ${action === 'openLut' ? 'a .cube file' : 'an image'}`,
+  );
 }
 
 async function loadBlob(blob: Blob & { name?: string }, maxBytes: number): Promise<LoadedFile> {

@@ -4,6 +4,7 @@ import { expandToRgba, packGray } from '../core/channels.js';
 import { asKilnError, KilnError } from '../core/errors.js';
 import { checkPixelCount, FULL_SCALE, isOpaque, type Picture, type PixelFormat, pixelArray } from '../core/pixels.js';
 import { areaOf, type Size } from '../core/region.js';
+import { damagedFile } from '../formats/file-checks.js';
 import { loadSharp } from './load-sharp.js';
 import { metadataOf, withMetadata } from './metadata.js';
 
@@ -40,7 +41,12 @@ export function shrunkSize(upright: Size, { width, height }: Partial<Size>): Siz
 
 export async function decode(file: LoadedFile, format: string, settings: DecoderSettings): Promise<DecodedPicture> {
   const sharp = await loadSharp();
-  const header = await headerOf(file);
+  const header = await headerOf(file).catch((error: unknown) => {
+    // sharp calls such a file an unsupported format.
+    throw format === 'tiff' && !(error instanceof KilnError)
+      ? damagedFile(file.name, 'its directory of tags is missing or unreadable')
+      : error;
+  });
   checkPixelCount(file.name, header.width, header.height, settings.maxPixels);
   const pixelFormat = pixelFormatOf(header, file.name);
   // On its way in, sharp would take a deep picture to Display P3, and a deep grey one nowhere.

@@ -64,12 +64,17 @@ export function checkStep(step: unknown, inputs: Inputs = {}): void {
   parseOptions(op, SCHEMAS.get(op) as Schema, parameters);
 }
 
-function forEachStep({ settings: { maxSteps } }: Scope, steps: unknown, use: (step: unknown) => void): void {
+export function checkStepCount({ settings: { maxSteps } }: Scope, count: number): void {
+  if (count <= maxSteps) return;
+  throw new KilnError(
+    'too-large',
+    `${count} steps are over the limit of ${maxSteps}, which the maxSteps option raises`,
+  );
+}
+
+function forEachStep(scope: Scope, steps: unknown, use: (step: unknown) => void): void {
   const list = stepsOf(steps);
-  if (list.length > maxSteps) {
-    const limit = `the limit of ${maxSteps}, which the maxSteps option raises`;
-    throw new KilnError('too-large', `${list.length} steps are over ${limit}`);
-  }
+  checkStepCount(scope, list.length);
   for (const [i, step] of list.entries()) locateErrors(`step ${i + 1}`, () => use(step));
 }
 
