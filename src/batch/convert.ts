@@ -9,7 +9,7 @@ import { throwIfAborted } from '../core/abort.js';
 import { areaOf } from '../core/region.js';
 import type { FileFormat } from '../formats/file-formats.js';
 import type { Link } from './instructions.js';
-import { intakeOf, rehearse } from './intake.js';
+import { intakeOf, largestAreaOf } from './intake.js';
 import type { Treatment } from './treatment.js';
 
 export interface Conversion {
@@ -38,10 +38,9 @@ export function isStill(file: LoadedFile, { links }: Treatment): boolean {
 async function convertStill({ session }: KilnEngine, file: LoadedFile, conversion: Conversion): Promise<Uint8Array> {
   const { treatment, format, signal, withMemory = atOnce } = conversion;
   const intake = await intakeOf(file, treatment);
-  const { size, isDeep, shrinkTo, link } = intake;
-  const pixels = Math.max(areaOf(size), areaOf(rehearse(intake, treatment)?.type ?? size));
+  const { isDeep, shrinkTo, link } = intake;
   const links = (link ? [link, ...treatment.links] : treatment.links) as readonly Link[];
-  return withMemory(COPIES * PIXEL_BYTES * (isDeep ? 2 : 1) * pixels, async () => {
+  return withMemory(COPIES * PIXEL_BYTES * (isDeep ? 2 : 1) * largestAreaOf(intake, treatment), async () => {
     throwIfAborted(signal);
     const picture = await (conversion.decoding ?? decodeFile(session, file, { shrinkTo }));
     const node = links.reduce((image, next) => next(image), nodeOfPicture(picture));

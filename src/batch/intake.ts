@@ -1,4 +1,5 @@
 // What can be known of a picture before it is decoded.
+import { isDeepStrictEqual } from 'node:util';
 import { isAnimationFile } from '../api/animation/opening.js';
 import type { LoadedFile } from '../api/opening.js';
 import { parseOptions } from '../core/parameters.js';
@@ -25,14 +26,14 @@ export interface Intake {
 }
 
 export async function intakeOf(file: LoadedFile, { firstStep, options }: Treatment): Promise<Intake> {
-  const { format = '', reader } = identify(file.bytes) ?? {};
+  const { format = '', reader = '' } = identify(file.bytes) ?? {};
   // A bad header is left for the decoder to report.
-  const header = reader?.includes('platform') ? await headerOf(file).catch(ignore) : undefined;
+  const header = reader.includes('platform') || format === 'gif' ? await headerOf(file).catch(ignore) : undefined;
   if (!header) {
     const side = Math.ceil(Math.sqrt(file.bytes.length));
     return { size: { width: side, height: side }, frames: 1 };
   }
-  const frames = isAnimationFile(file.bytes) ? (header.pages ?? 1) : 1;
+  const frames = header.pages && isAnimationFile(file.bytes) ? header.pages : 1;
   const whole = { size: header.autoOrient, isDeep: header.depth !== 'uchar', frames };
   const mayShrink = options.shrinkOnLoad !== false && frames === 1 && SHRINKING_FORMATS.includes(format);
   if (!mayShrink || firstStep?.op !== 'resize') return whole;
@@ -44,13 +45,10 @@ export async function intakeOf(file: LoadedFile, { firstStep, options }: Treatme
   const { scaled } = layOut(whole.size, fitting);
   const size = shrunkSize(whole.size, scaled);
   if (areaOf(size) === areaOf(whole.size)) return whole;
-  // The shrunk sides are rounded, so the step itself might come out a pixel off. This leaves it nothing to scale.
-  return {
-    size,
-    frames,
-    shrinkTo: scaled,
-    link: (image) => lowerOperation(image, 'resize', { ...scaled, fit: 'fill', filter }),
-  };
+  if (isDeepStrictEqual(layOut(size, fitting).scaled, scaled)) return { size, frames, shrinkTo: scaled };
+  // The shrunk sides are rounded, so the step would come out a pixel off. This leaves it nothing to scale.
+  const link: Link = (image) => lowerOperation(image, 'resize', { ...scaled, fit: 'fill', filter });
+  return { size, frames, shrinkTo: scaled, link };
 }
 
 /** An image to lower steps on, for their errors, sizes and costs. It cannot be computed. */
@@ -67,4 +65,18 @@ export function rehearse({ size, isDeep, link }: Intake, { links }: Treatment): 
   } catch {
     return undefined;
   }
+}
+
+const largestAreas = new WeakMap<Treatment, Map<string, number>>();
+const MOST_REMEMBERED = 64;
+
+/** The pixels of the input or of the result, whichever are more. Photos come in few sizes, so it is remembered. */
+export function largestAreaOf(intake: Intake, treatment: Treatment): number {
+  const known = largestAreas.get(treatment) ?? new Map<string, number>();
+  const key = `${intake.size.width}×${intake.size.height}`;
+  const area =
+    known.get(key) ?? Math.max(areaOf(intake.size), areaOf(rehearse(intake, treatment)?.type ?? intake.size));
+  if (known.size >= MOST_REMEMBERED) known.clear();
+  largestAreas.set(treatment, known.set(key, area));
+  return area;
 }

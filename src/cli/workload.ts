@@ -21,7 +21,9 @@ export interface EngineFlags extends LimitFlags, InspectionOptions {
 }
 
 /** To load the driver, get a device, compile a few pipelines and shut down again; as on an H100 with Vulkan. */
-const GPU_START_MS = 500;
+const GPU_START_MS = 700;
+/** What each CPU worker takes from the main thread, to be started and ended. */
+const WORKER_MS = 3;
 /** To upload or download a pixel, on the one thread that can. */
 const TRANSFER_MS = 1e-6;
 
@@ -62,7 +64,7 @@ function workOf(node: ImageNode): number {
 }
 
 /** A command's `auto` starts no GPU for work that the CPU would have finished by then. */
-export function chooseBackend(asked: BackendChoice, load: Workload, cores = availableParallelism()): BackendChoice {
+export function chooseBackend(asked: BackendChoice, load: Workload, cores: number): BackendChoice {
   if (asked !== 'auto' || load.needsGpu) return asked;
   // Beside these, a GPU's time for the kernels themselves is next to nothing.
   const gpuMs = GPU_START_MS + TRANSFER_MS * load.pixels;
@@ -75,7 +77,11 @@ export function withEngineFor<T>(
   flags: EngineFlags,
   use: (kiln: KilnEngine) => Promise<T>,
 ): Promise<T> {
-  return withInspectedEngine({ backend: chooseBackend(flags.backend, load), ...limitsOf(flags) }, flags, (kiln) => {
+  const cores = availableParallelism();
+  // This many make the sum of the two times least.
+  const threads = Math.min(cores, 256, Math.max(1, Math.ceil(Math.sqrt(load.work / SMALL_WORK / WORKER_MS))));
+  const options = { backend: chooseBackend(flags.backend, load, cores), threads, ...limitsOf(flags) };
+  return withInspectedEngine(options, flags, (kiln) => {
     kiln.session.backend.expect?.(load.work);
     return use(kiln);
   });

@@ -1,6 +1,18 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { chmod, link, lstat, mkdir, readdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import {
+  chmod,
+  type FileHandle,
+  link,
+  lstat,
+  mkdir,
+  open,
+  readdir,
+  realpath,
+  rename,
+  stat,
+  unlink,
+  writeFile,
+} from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { KilnError, reasonOf } from '../core/errors.js';
 import { ignore } from '../core/turns.js';
@@ -21,6 +33,7 @@ const CAUSES: Readonly<Record<string, string>> = {
   EROFS: 'the file system is read-only',
 };
 
+const LONGEST_READ = 2 ** 30;
 const TEMPORARY_NAME = /^\.kiln-(\w{16})-[\w-]{36}\.tmp$/;
 
 function codeOf(error: unknown): string {
@@ -47,16 +60,32 @@ export function alreadyExists(path: string): KilnError {
 }
 
 export async function readWholeFile(path: string, maxBytes: number = DEFAULT_MAX_FILE_BYTES): Promise<Uint8Array> {
+  let file: FileHandle | undefined;
   try {
-    const entry = await stat(path);
-    checkFileSize(path, entry.size, maxBytes);
-    // A pipe or a device has no size to ask for, and readFile stops at 2 GiB.
-    return await (entry.isFile() && entry.size < 2 ** 31
-      ? readFile(path)
-      : readWholeStream(createReadStream(path), path, maxBytes));
+    file = await open(path);
+    const { size } = await file.stat();
+    checkFileSize(path, size, maxBytes);
+    // A pipe or a device has no size to ask for.
+    return await (size > 0
+      ? readBytes(file, size)
+      : readWholeStream(file.createReadStream({ autoClose: false }), path, maxBytes));
   } catch (error) {
     throw readFailure(path, error);
+  } finally {
+    await file?.close().catch(ignore);
   }
+}
+
+/** As a rule in one call, where readFile would come back to this thread for every half megabyte. */
+async function readBytes(file: FileHandle, size: number): Promise<Uint8Array> {
+  const bytes = Buffer.allocUnsafeSlow(size);
+  let filled = 0;
+  while (filled < size) {
+    const { bytesRead } = await file.read(bytes, filled, Math.min(size - filled, LONGEST_READ), null);
+    if (bytesRead === 0) break;
+    filled += bytesRead;
+  }
+  return bytes.subarray(0, filled);
 }
 
 export async function readWholeStream(
@@ -84,20 +113,23 @@ export async function writeWholeFile(
   bytes: Uint8Array,
   { overwrite }: { overwrite: boolean },
 ): Promise<void> {
-  const target = await targetOf(path);
+  const existing = await stat(path).catch(ignore);
+  const target = existing ? await targetOf(path) : path;
   const temporary = join(dirname(target), `.kiln-${markOf(target)}-${randomUUID()}.tmp`);
   try {
-    const existing = await stat(target).catch(ignore);
     // A device or a pipe, such as /dev/null, must not be replaced by a file.
     if (existing && !existing.isFile()) return await writeFile(target, bytes);
-    await makeFolder(dirname(target));
-    await writeFile(temporary, bytes, { flag: 'wx' });
+    const create = (): Promise<void> => writeFile(temporary, bytes, { flag: 'wx' });
+    await create().catch((error: unknown) => {
+      if (codeOf(error) !== 'ENOENT') throw error;
+      return makeFolder(dirname(target)).then(create);
+    });
     if (existing) await chmod(temporary, existing.mode).catch(ignore);
     await (overwrite ? rename(temporary, target) : renameIfAbsent(temporary, path));
   } catch (error) {
     throw writeFailure(path, error);
   } finally {
-    await rm(temporary, { force: true }).catch(ignore);
+    await unlink(temporary).catch(ignore);
   }
 }
 
@@ -110,7 +142,7 @@ export async function removeLeftovers(paths: Iterable<string>): Promise<void> {
   }
   for (const [folder, marks] of marksByFolder) {
     for (const name of (await readdir(folder).catch(ignore)) ?? []) {
-      if (marks.has(TEMPORARY_NAME.exec(name)?.[1])) await rm(join(folder, name), { force: true }).catch(ignore);
+      if (marks.has(TEMPORARY_NAME.exec(name)?.[1])) await unlink(join(folder, name)).catch(ignore);
     }
   }
 }
