@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -31,4 +32,28 @@ export function runKiln(args, options) {
 export function runScript(source, options) {
   const script = `import { createEngine } from ${JSON.stringify(BUILT_ENTRY)};\n${source}`;
   return runCommand(process.execPath, ['--input-type=module', '-e', script], options);
+}
+
+/**
+ * Starts `kiln`, which is killed after the test. `exited` gives what `runKiln` does, and `until` waits for stderr to
+ * match a pattern.
+ */
+export function startKiln(args, options) {
+  const child = spawn(process.execPath, [CLI, ...args], options);
+  const output = { stdout: '', stderr: '' };
+  for (const name in output) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
+  const exited = once(child, 'close').then(([status, signal]) => ({ status, signal, ...output }));
+  const kill = (signal = 'SIGKILL') => {
+    child.kill(signal);
+    return exited;
+  };
+  onTestFinished(() => kill());
+  const until = async (pattern) => {
+    let hasEnded = false;
+    while (!pattern.test(output.stderr)) {
+      if (hasEnded) throw new Error(`kiln ended before it printed ${pattern}:\n${output.stderr}`);
+      hasEnded = await Promise.race([once(child.stderr, 'data').then(() => false), exited.then(() => true)]);
+    }
+  };
+  return { exited, kill, until, output, pid: child.pid };
 }
