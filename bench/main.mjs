@@ -1,102 +1,112 @@
-// Times each row of bench/rows beside a plain copy of the same frame, and checks the output that it timed.
-//
-// A row is { name, target?, backends?, once?, prepare }. `prepare({ kiln, device, image, pixels })` gives
-// { run, check, dispose? }, where `run` resolves to one time in milliseconds and `check` throws on a wrong result.
-// `target` is { copies } or { ms }, for an H100 at 8K. A row with `once` makes its own data, and runs on one frame only.
+// Kiln's benchmark. Each part yields entries, which are printed as they come and can be written as JSON.
+// docs/performance.md has the method.
 
-import { readdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { createEngine } from 'kiln-gpu';
-import { deviceCopy, openDevice } from './lib/device.mjs';
-import { FRAME_KINDS, makeFrame, SIZES } from './lib/frames.mjs';
-import { startHeater } from './lib/heater.mjs';
-import { measure, wallTime } from './lib/timing.mjs';
+import { describe } from './lib/describe.mjs';
+import { FRAME_KINDS, SIZES } from './lib/frames.mjs';
+import { Rig } from './lib/rig.mjs';
+import huge from './parts/huge.mjs';
+import kernels from './parts/kernels.mjs';
+import overheads from './parts/overheads.mjs';
+import peers from './parts/peers.mjs';
+import pixels from './parts/pixels.mjs';
+import scaling from './parts/scaling.mjs';
+import { files, gif } from './parts/scripts.mjs';
+import sweeps from './parts/sweeps.mjs';
+import { GPU_PEERS } from './peers/catalogue.mjs';
+import { listPeers, startPeers, stopPeers } from './peers/contest.mjs';
 
-const USAGE = `npm run bench -- [--backend auto|gpu|cpu] [--only PATTERN] [--runs N] [--json FILE] [--unchecked]
-  [--sizes ${Object.keys(SIZES).join(',')},WIDTHxHEIGHT] [--frames ${FRAME_KINDS.join(',')}]`;
+/** The first is timed on the device alone, so the peers can compile meanwhile. */
+const PARTS = { sweeps, peers, kernels, pixels, scaling, overheads, huge, files, gif };
 
-const { values: options } = parseArgs({
-  options: {
-    backend: { type: 'string', default: 'auto' },
-    only: { type: 'string', default: '' },
-    sizes: { type: 'string' },
-    frames: { type: 'string', default: 'noise' },
-    runs: { type: 'string', default: '15' },
-    unchecked: { type: 'boolean' },
-    json: { type: 'string' },
-    help: { type: 'boolean' },
-  },
-});
+const USAGE = `npm run bench -- [options]
 
-/** The pattern is matched against `file: name`. */
-async function loadRows(backend) {
-  const rows = [];
-  for (const file of readdirSync(new URL('rows', import.meta.url))) {
-    const { default: found } = await import(`./rows/${file}`);
-    rows.push(...found.filter(({ name }) => new RegExp(options.only).test(`${file}: ${name}`)));
+  --parts A,B       of ${Object.keys(PARTS).join(', ')}; by default all
+  --only PATTERN    the rows whose "group: name" matches; without --parts, of the part kernels
+  --backend NAME    auto, gpu or cpu
+  --sizes A,B       of ${Object.keys(SIZES).join(', ')} and WIDTHxHEIGHT; by default each part's own
+  --frames A,B      of ${FRAME_KINDS.join(', ')}; by default each part's own
+  --runs N          the most timed runs of a row; by default 9
+  --unchecked       do not check the results
+  --json FILE       write the results, for bench/report.mjs`;
+
+function refuse(message) {
+  console.error(`${message}\n\n${USAGE}`);
+  process.exit(2);
+}
+
+function listOf(flag, text, isKnown) {
+  const unknown = text?.split(',').find((item) => !isKnown(item));
+  if (unknown !== undefined) refuse(`--${flag} cannot be "${unknown}"`);
+  return text?.split(',');
+}
+
+function readOptions() {
+  const text = { type: 'string' };
+  const flags = { parts: text, only: text, backend: text, sizes: text, frames: text, runs: text, json: text };
+  const { values } = parseArgs({ options: { ...flags, unchecked: { type: 'boolean' }, help: { type: 'boolean' } } });
+  const { only = '', runs = '9' } = values;
+  if (!/^[1-9]\d*$/.test(runs)) refuse(`--runs cannot be "${runs}"`);
+  return {
+    ...values,
+    only,
+    runs: Number(runs),
+    parts: listOf('parts', values.parts, (part) => part in PARTS) ?? (only ? ['kernels'] : Object.keys(PARTS)),
+    sizes: listOf('sizes', values.sizes, (size) => size in SIZES || /^[1-9]\d*x[1-9]\d*$/.test(size)),
+    frames: listOf('frames', values.frames, (frame) => FRAME_KINDS.includes(frame)),
+  };
+}
+
+async function runPart(part, options, rig) {
+  const started = performance.now();
+  const entries = [];
+  function add(entry) {
+    entries.push(entry);
+    console.log(describe(entry));
+    if (entry.failure) process.exitCode = 1;
   }
-  return rows.filter(({ backends }) => backends?.includes(backend) ?? true);
-}
-
-async function timeCopy({ device, heater, pixels: { data } }) {
-  const spare = device ? undefined : data.slice();
-  const copy = device ? deviceCopy(device, data.length) : { run: () => wallTime(() => spare.set(data)) };
-  const timing = await measure(() => copy.run(), Number(options.runs), heater);
-  copy.dispose?.();
-  return timing;
-}
-
-async function timeRow(row, context) {
-  let trial;
-  let timing;
+  console.log(`\n${part}`);
   try {
-    trial = await row.prepare(context);
-    timing = await measure(trial.run, Number(options.runs), context.heater);
-    if (!options.unchecked) await trial.check();
-    return timing;
+    for await (const entry of PARTS[part](options, rig)) add(entry);
   } catch (error) {
-    process.exitCode = 1;
-    return { ...timing, failure: error.message };
-  } finally {
-    await trial?.dispose?.();
+    add({ name: `the rest of ${part}`, failure: error.message });
   }
+  const seconds = Math.round((performance.now() - started) / 1000);
+  console.log(`  ${seconds} s`);
+  return { seconds, entries };
 }
 
-function describe({ name, ms = Number.NaN, spread = 0, copies, target, failure }) {
-  const time = `${ms.toFixed(3).padStart(9)} ms ±${spread.toFixed(3)} ${copies.toFixed(2).padStart(7)} × copy`;
-  const goal = target ? `  (target ${target.ms ? `${target.ms} ms` : `${target.copies} × copy`})` : '';
-  return `  ${name.padEnd(34)}${time}${goal}${failure ? `  WRONG: ${failure}` : ''}`;
-}
-
-async function main() {
+async function main(options) {
   const probe = await createEngine({ backend: options.backend });
   await probe.dispose();
-  const device = probe.backend === 'gpu' ? await openDevice() : undefined;
-  const heater = await startHeater(device);
-  const kiln = await createEngine({ backend: probe.backend, device, profile: true, memoryBudget: 2 ** 33 });
-  let rows = await loadRows(kiln.backend);
-  const results = [];
-  for (const size of (options.sizes ?? (device ? '8k' : '4k')).split(',')) {
-    for (const frame of options.frames.split(',')) {
-      const pixels = makeFrame(frame, ...(SIZES[size] ?? size.split('x').map(Number)));
-      const context = { kiln, device, heater, pixels, image: kiln.fromPixels(pixels, { copy: false }) };
-      const copy = await timeCopy(context);
-      console.log(
-        `${kiln.description}, ${pixels.width}×${pixels.height} ${frame}: a copy takes ${copy.ms.toFixed(3)} ms`,
-      );
-      for (const row of rows) {
-        const timing = await timeRow(row, context);
-        const target = device ? row.target : undefined;
-        results.push({ name: row.name, size, frame, ...timing, copies: timing.ms / copy.ms, target });
-        console.log(describe(results.at(-1)));
-      }
-      rows = rows.filter(({ once }) => !once);
-    }
+  const settled = { ...options, backend: probe.backend };
+  const rig = await Rig.open(settled);
+  if (rig.device && options.parts.includes('peers')) void startPeers(GPU_PEERS);
+  const machine = {
+    gpu: rig.device && rig.kiln.description,
+    cpu: cpus()[0]?.model.trim(),
+    cores: availableParallelism(),
+    node: process.version,
+  };
+  console.log(`${rig.kiln.description}; ${machine.cores} cores of ${machine.cpu}`);
+
+  const results = { date: new Date().toISOString().slice(0, 10), machine, peers: [], parts: {} };
+  const rounded = (_, value) => (typeof value === 'number' && value % 1 ? Number(value.toPrecision(4)) : value);
+  // After each part, so that a run which is cut short leaves what it had.
+  const save = () => options.json && writeFileSync(options.json, `${JSON.stringify(results, rounded)}\n`);
+  for (const part of options.parts) {
+    results.parts[part] = await runPart(part, settled, rig);
+    if (part !== 'sweeps') results.peers = await listPeers();
+    save();
   }
-  if (options.json) writeFileSync(options.json, JSON.stringify({ device: kiln.description, results }, null, 1));
-  await kiln.dispose();
-  device?.destroy();
+  for (const { name, missing } of results.peers) if (missing) console.log(`${name} is missing: ${missing}`);
+  await stopPeers();
+  await rig.close();
 }
 
+const options = readOptions();
 if (options.help) console.log(USAGE);
-else await main();
+else await main(options);

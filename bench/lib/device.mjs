@@ -10,23 +10,66 @@ const COPY_WGSL = `
       result[id.x] = source[id.x];
     }
   }`;
-const LIMITS = ['maxBufferSize', 'maxStorageBufferBindingSize', 'maxComputeWorkgroupStorageSize'];
-const USAGE = { MAP_READ: 0x1, COPY_SRC: 0x4, COPY_DST: 0x8, STORAGE: 0x80, QUERY_RESOLVE: 0x200 };
+const LIMITS = [
+  'maxBufferSize',
+  'maxStorageBufferBindingSize',
+  'maxStorageBuffersPerShaderStage',
+  'maxComputeWorkgroupStorageSize',
+  'maxComputeInvocationsPerWorkgroup',
+  'maxComputeWorkgroupSizeX',
+  'maxComputeWorkgroupSizeY',
+  'maxTextureDimension2D',
+];
+export const USAGE = {
+  MAP_READ: 0x1,
+  MAP_WRITE: 0x2,
+  COPY_SRC: 0x4,
+  COPY_DST: 0x8,
+  STORAGE: 0x80,
+  QUERY_RESOLVE: 0x200,
+};
 
 // Dawn crashes if this is collected while a device is in use.
 let instance;
 
-/** The device that Kiln and the plain copy share. */
-export async function openDevice() {
+export function findAdapter() {
   instance ??= create([
     'disable-dawn-features=timestamp_quantization,use_vulkan_zero_initialize_workgroup_memory_extension',
   ]);
-  const adapter = await instance.requestAdapter({ powerPreference: 'high-performance' });
+  return instance.requestAdapter({ powerPreference: 'high-performance' });
+}
+
+/** A device as Kiln would ask for it, which Kiln and the plain copy can share. */
+export async function openDevice({ timestamps = true } = {}) {
+  const adapter = await findAdapter();
   if (!adapter?.features.has('timestamp-query')) throw new Error('the GPU benchmark needs an adapter with timestamps');
+  const features = timestamps ? ['timestamp-query', 'subgroups'] : ['subgroups'];
   return adapter.requestDevice({
-    requiredFeatures: ['timestamp-query', 'subgroups'].filter((feature) => adapter.features.has(feature)),
+    requiredFeatures: features.filter((feature) => adapter.features.has(feature)),
     requiredLimits: Object.fromEntries(LIMITS.map((limit) => [limit, adapter.limits[limit]])),
   });
+}
+
+/** The device's time for the commands that `encode(encoder)` gives it, in milliseconds. */
+export async function timeCommands(device, encode) {
+  device.pushErrorScope('validation');
+  const resolved = device.createBuffer({ size: 16, usage: USAGE.QUERY_RESOLVE | USAGE.COPY_SRC });
+  const readable = device.createBuffer({ size: 16, usage: USAGE.MAP_READ | USAGE.COPY_DST });
+  const querySet = device.createQuerySet({ type: 'timestamp', count: 2 });
+  const encoder = device.createCommandEncoder();
+  const stamp = (index) =>
+    encoder.beginComputePass({ timestampWrites: { querySet, endOfPassWriteIndex: index } }).end();
+  stamp(0);
+  encode(encoder);
+  stamp(1);
+  encoder.resolveQuerySet(querySet, 0, 2, resolved, 0);
+  encoder.copyBufferToBuffer(resolved, 0, readable, 0, 16);
+  device.queue.submit([encoder.finish()]);
+  const [error] = await Promise.all([device.popErrorScope(), readable.mapAsync(USAGE.MAP_READ)]);
+  const [start, end] = new BigInt64Array(readable.getMappedRange());
+  for (const resource of [resolved, readable, querySet]) resource.destroy();
+  if (error) throw new Error(error.message);
+  return Number(end - start) / 1e6;
 }
 
 /** A copy of `size` bytes in raw WebGPU: the limit for any kernel that reads and writes each pixel once. */
@@ -36,30 +79,20 @@ export function deviceCopy(device, size) {
     compute: { module: device.createShaderModule({ code: COPY_WGSL }) },
   });
   const frames = [0, 1].map(() => device.createBuffer({ size, usage: USAGE.STORAGE }));
-  const resolved = device.createBuffer({ size: 16, usage: USAGE.QUERY_RESOLVE | USAGE.COPY_SRC });
-  const readable = device.createBuffer({ size: 16, usage: USAGE.MAP_READ | USAGE.COPY_DST });
-  const querySet = device.createQuerySet({ type: 'timestamp', count: 2 });
   const entries = frames.map((buffer, binding) => ({ binding, resource: { buffer } }));
   const bindGroup = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
+  function encode(encoder, repeats) {
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, bindGroup);
+    for (let i = 0; i < repeats; i++) pass.dispatchWorkgroups(Math.ceil(size / 16 / 256));
+    pass.end();
+  }
   return {
-    async run(times = 1) {
-      const encoder = device.createCommandEncoder();
-      const timestampWrites = { querySet, beginningOfPassWriteIndex: 0, endOfPassWriteIndex: 1 };
-      const pass = encoder.beginComputePass({ timestampWrites });
-      pass.setPipeline(pipeline);
-      pass.setBindGroup(0, bindGroup);
-      for (let i = 0; i < times; i++) pass.dispatchWorkgroups(Math.ceil(size / 16 / 256));
-      pass.end();
-      encoder.resolveQuerySet(querySet, 0, 2, resolved, 0);
-      encoder.copyBufferToBuffer(resolved, 0, readable, 0, 16);
-      device.queue.submit([encoder.finish()]);
-      await readable.mapAsync(USAGE.MAP_READ);
-      const [start, end] = new BigInt64Array(readable.getMappedRange());
-      readable.unmap();
-      return Number(end - start) / 1e6;
-    },
+    /** Gives the time of one copy. */
+    run: async (repeats = 1) => (await timeCommands(device, (encoder) => encode(encoder, repeats))) / repeats,
     dispose() {
-      for (const resource of [...frames, resolved, readable, querySet]) resource.destroy();
+      for (const frame of frames) frame.destroy();
     },
   };
 }

@@ -4,10 +4,11 @@ import { seededRandom } from '../../test/support/images.js';
 export const SIZES = { 512: [512, 512], '1080p': [1920, 1080], '4k': [3840, 2160], '8k': [7680, 4320] };
 
 const OPAQUE = 0xff000000;
-const [SCENE_WIDTH, SCENE_HEIGHT] = [1280, 720];
+/** A photo is this picture over and over, mirrored at each seam. */
+export const [SCENE_WIDTH, SCENE_HEIGHT] = [1280, 720];
 let scene;
 
-function mirrored(at, size) {
+export function mirrored(at, size) {
   return Math.min(at % (2 * size), 2 * size - 1 - (at % (2 * size)));
 }
 
@@ -26,9 +27,34 @@ const PAINTERS = {
 
 export const FRAME_KINDS = Object.keys(PAINTERS);
 
+const frames = new Map();
+
+/** Frames are slow to make, so callers share them, and must not change them. */
 export function makeFrame(kind, width, height) {
-  const wordAt = PAINTERS[kind](seededRandom(7));
+  const key = `${kind} ${width}×${height}`;
+  if (!frames.has(key)) frames.set(key, paint(PAINTERS[kind](seededRandom(7)), width, height));
+  return frames.get(key);
+}
+
+function paint(wordAt, width, height) {
   const words = new Uint32Array(width * height);
   for (let y = 0, i = 0; y < height; y++) for (let x = 0; x < width; x++) words[i++] = wordAt(x, y);
   return { width, height, data: new Uint8ClampedArray(words.buffer) };
+}
+
+/** `size` is a name in SIZES, or WIDTHxHEIGHT. */
+export function sidesOf(size) {
+  return SIZES[size] ?? size.split('x').map(Number);
+}
+
+export function wordsOf({ data }) {
+  return new Uint32Array(data.buffer, data.byteOffset, data.length / 4);
+}
+
+let spare = new Uint8ClampedArray(0);
+
+/** An array for an image's pixels, good until the next call. A fresh one would cost more than most checks. */
+export function spareFor({ width, height }) {
+  if (spare.length < 4 * width * height) spare = new Uint8ClampedArray(4 * width * height);
+  return spare.fill(0, 0, 4 * width * height).subarray(0, 4 * width * height);
 }

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { clamped, fromPixels } from '../../test/reference/image.js';
 import { findMismatch } from '../../test/support/compare.js';
+import { spareFor } from './frames.mjs';
 import { timeKernels } from './timing.mjs';
 
 const REFERENCES = new URL('../../test/reference/operations/', import.meta.url);
@@ -38,19 +39,27 @@ async function checkWindows(source, result, steps, reach) {
 }
 
 /**
- * A row for steps on the frame. Where an output depends only on the pixels within `reach` of its place, the result is
- * checked against the tests' references. Any other row gives its own `check(source, result)`.
+ * A row for steps on the frame, or for a function from the frame to its steps. Where an output depends only on the
+ * pixels within `reach` of its place, the result is checked against the tests' references. Any other row gives its own
+ * `check(source, result)`.
  */
 export function imageRow({ steps, reach = 0, check, ...row }) {
+  const stepsFor = typeof steps === 'function' ? steps : () => steps;
+  const verify = check ?? ((source, result) => checkWindows(source, result, stepsFor(source), reach));
   return {
     ...row,
-    steps,
-    prepare: ({ kiln, image, pixels }) => ({
-      run: () => timeKernels(kiln, image.apply(steps)),
-      async check() {
-        const result = await image.apply(steps).pixels();
-        await (check ? check(pixels, result) : checkWindows(pixels, result, steps, reach));
-      },
-    }),
+    stepsFor,
+    verify,
+    prepare({ kiln, image, pixels }) {
+      const changed = image.apply(stepsFor(pixels));
+      return {
+        run: () => timeKernels(kiln, changed),
+        async check() {
+          const result = await changed.pixels({ into: spareFor(changed) });
+          await verify(pixels, result);
+          return result;
+        },
+      };
+    },
   };
 }

@@ -5,10 +5,16 @@ import { runningSums } from '../../test/reference/arrays.js';
 import { seededRandom } from '../../test/support/images.js';
 import { timeKernels } from '../lib/timing.mjs';
 
+const made = new Map();
+
+/** Rows share them, since they are slow to make. */
 function randomWords(length, limit, seed) {
+  const key = [length, limit, seed].join();
+  if (made.has(key)) return made.get(key);
   const random = seededRandom(seed);
   const words = new Uint32Array(length);
   for (let i = 0; i < length; i++) words[i] = random() * limit;
+  made.set(key, words);
   return words;
 }
 
@@ -25,7 +31,15 @@ function arrayRow({ data = (length) => [randomWords(length, 2 ** 32, 1)], comput
     prepare({ kiln, pixels }) {
       const inputs = data(pixels.width * pixels.height);
       const result = compute(...inputs.map((input) => kiln.array(input, { copy: false })));
-      return { run: () => timeKernels(kiln, result), check: async () => check(await result.read(), ...inputs) };
+      return {
+        inputs,
+        run: () => timeKernels(kiln, result),
+        async check() {
+          const elements = await result.read();
+          check(elements, ...inputs);
+          return elements;
+        },
+      };
     },
   };
 }
@@ -40,13 +54,11 @@ function fingerprint(words) {
 export default [
   arrayRow({
     name: 'sum',
-    target: { ms: 0.054 },
     compute: (values) => values.reduce('sum').toArray(),
     check: ([sum], values) => assert.equal(sum, runningSums(values).at(-1)),
   }),
   arrayRow({
     name: 'exclusive scan',
-    target: { ms: 0.138 },
     compute: (values) => values.scan(),
     check: (sums, values) =>
       assertEach(sums, values.length, (i) => sums[i] === (i && sums[i - 1] + values[i - 1]) >>> 0),
@@ -62,7 +74,6 @@ export default [
   }),
   arrayRow({
     name: 'compact half',
-    target: { copies: 2.2 },
     data: (length) => [randomWords(length, 2 ** 32, 1), randomWords(length, 2, 2)],
     compute: (values, flags) => values.compact(flags),
     check(kept, values, flags) {
@@ -73,7 +84,6 @@ export default [
   }),
   arrayRow({
     name: 'sort',
-    target: { ms: 1.708 },
     compute: (values) => values.sort(),
     check(sorted, values) {
       assertEach(sorted, values.length, (i) => i === 0 || sorted[i - 1] <= sorted[i]);

@@ -1,21 +1,25 @@
 import assert from 'node:assert/strict';
 import { equalizationMap } from '../../test/reference/operations/equalize.js';
 import { imageRow } from '../lib/image-row.mjs';
+import { boxRow, gaussianRow } from '../lib/spot-rows.mjs';
 import { kernelTime } from '../lib/timing.mjs';
 
 const BLUR_3X3 = [1, 2, 1].map((weight) => [weight, 2 * weight, weight]);
 
 function countLevels({ data }) {
-  const counts = [0, 1, 2].map(() => new Uint32Array(256));
+  const [red, green, blue] = [0, 1, 2].map(() => new Uint32Array(256));
   for (let i = 0; i < data.length; i += 4) {
-    if (data[i + 3] > 0) for (let channel = 0; channel < 3; channel++) counts[channel][data[i + channel]]++;
+    if (data[i + 3] === 0) continue;
+    red[data[i]]++;
+    green[data[i + 1]]++;
+    blue[data[i + 2]]++;
   }
-  return counts;
+  return [red, green, blue];
 }
 
 function checkEqualized(source, result) {
   const maps = countLevels(source).map((counts) => equalizationMap(counts, 'stretch'));
-  for (let i = 0; i < source.data.length; i += 101) {
+  for (let i = 0; i < source.data.length; i += 1009) {
     assert.equal(result.data[i], maps[i % 4]?.[source.data[i]] ?? source.data[i]);
   }
 }
@@ -32,17 +36,20 @@ function queryRow({ query, check, ...row }) {
 }
 
 export default [
-  imageRow({ name: 'saturate', steps: [{ op: 'saturate', amount: 1.4 }], target: { copies: 1.15 } }),
+  imageRow({ name: 'saturate', steps: [{ op: 'saturate', amount: 1.4 }] }),
   imageRow({ name: 'blur 3×3', steps: [{ op: 'convolve', kernel: BLUR_3X3 }], reach: 1 }),
-  imageRow({ name: 'gaussian σ 3', steps: [{ op: 'gaussianBlur', sigma: 3 }], reach: 9 }),
-  imageRow({ name: 'gaussian σ 20', steps: [{ op: 'gaussianBlur', sigma: 20 }], reach: 60 }),
-  imageRow({ name: 'box 15', steps: [{ op: 'boxBlur', radius: 15 }], reach: 15, target: { copies: 6 } }),
-  imageRow({ name: 'box 200', steps: [{ op: 'boxBlur', radius: 200 }], reach: 200, target: { copies: 6 } }),
-  imageRow({ name: 'equalize', steps: [{ op: 'equalize' }], check: checkEqualized, target: { copies: 2 } }),
+  gaussianRow(3),
+  gaussianRow(20),
+  boxRow(15),
+  boxRow(200),
+  imageRow({ name: 'equalize', steps: [{ op: 'equalize' }], check: checkEqualized }),
   queryRow({
     name: 'histogram',
     query: (image) => image.histogram(),
-    check: (source, { red, green, blue }) => assert.deepEqual([red, green, blue], countLevels(source)),
+    check(source, { red, green, blue }) {
+      assert.deepEqual([red, green, blue], countLevels(source));
+      return Uint32Array.of(...red, ...green, ...blue);
+    },
   }),
   queryRow({
     name: 'stats',

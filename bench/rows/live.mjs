@@ -14,12 +14,12 @@ const [WIDTH, HEIGHT] = [6000, 4000];
 const WINDOW = 40;
 
 /** The time is on the clock, from the change of a parameter until the device has finished the frame. */
-function sliderRow(name, shrinking, change, target) {
+function sliderRow(name, shrinking, change) {
   return {
     name: `${name}, 24 MP on ${WIDTH / shrinking}×${HEIGHT / shrinking}`,
     backends: ['gpu'],
     once: true,
-    target,
+    byClock: true,
     async prepare({ device }) {
       // The shared engine reads timestamps back after each frame, which an editor would not.
       const kiln = await createEngine({ device });
@@ -53,8 +53,8 @@ const saturation = (steps, moves) => steps[1].set({ amount: 1.4 + moves / 100 })
 const blur = (steps, moves) => steps[0].set({ sigma: 3 - moves / 1000 });
 
 export default [
-  sliderRow('saturation', 4, saturation, { ms: 2 }),
-  sliderRow('saturation', 2, saturation, { ms: 2 }),
-  sliderRow('saturation', 1, saturation, { ms: 2 }),
+  sliderRow('saturation', 4, saturation),
+  sliderRow('saturation', 2, saturation),
+  sliderRow('saturation', 1, saturation),
   sliderRow('blur', 4, blur),
 ];

@@ -1,16 +1,14 @@
 import { imageRow } from '../lib/image-row.mjs';
-
-const windowRow = (op, radius, target) =>
-  imageRow({ name: `${op} ${2 * radius + 1}×${2 * radius + 1}`, steps: [{ op, radius }], reach: radius, target });
+import { rankRow } from '../lib/spot-rows.mjs';
 
 export default [
-  windowRow('median', 1, { ms: 0.504 }),
-  windowRow('median', 2),
-  windowRow('median', 10),
-  windowRow('dilate', 1, { ms: 0.181 }),
-  windowRow('dilate', 5),
-  windowRow('erode', 50),
-  windowRow('bilateral', 4),
+  rankRow('median', 1),
+  rankRow('median', 2),
+  rankRow('median', 10),
+  rankRow('dilate', 1),
+  rankRow('dilate', 5),
+  rankRow('erode', 50),
+  imageRow({ name: 'bilateral 9×9', steps: [{ op: 'bilateral', radius: 4 }], reach: 4 }),
   imageRow({
     name: 'adaptiveThreshold 31×31',
     steps: [{ op: 'adaptiveThreshold', radius: 15, offset: 0.02 }],

@@ -40,7 +40,6 @@ async function runFrame(kiln, particles, results) {
 function frameRow(layout) {
   return {
     name: `1M particles: step, bin, glow (${layout})`,
-    target: { ms: 4 },
     prepare({ kiln }) {
       const particles = createParticles(kiln, scattered(1e6), { layout });
       const results = () => {
@@ -121,6 +120,7 @@ function flightRow(framesInFlight) {
   return {
     name: `1M particles: a frame, ${framesInFlight} in flight`,
     backends: ['gpu'],
+    byClock: true,
     async prepare({ device }) {
       const kiln = await createEngine({ device, framesInFlight });
       const particles = createParticles(kiln, scattered(1e6));

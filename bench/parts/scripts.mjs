@@ -1,0 +1,43 @@
+// The parts that are scripts of their own, with their results in the form of the other parts'.
+
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { runScript } from '../lib/run-script.mjs';
+import { judge } from '../lib/targets.mjs';
+
+/** A batch takes seconds, and is steady enough to be run once. */
+const PROCESS_RUNS = { 'one file': 3, batch: 1 };
+
+async function resultsOf(script, args) {
+  const folder = mkdtempSync(join(tmpdir(), 'kiln-bench-'));
+  try {
+    await runScript(script, [...args, '--json', join(folder, 'results.json')]);
+    return JSON.parse(readFileSync(join(folder, 'results.json'), 'utf8'));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+/** File to file: `kiln apply` as a whole process, beside a sharp script at its best setting. */
+export async function* files() {
+  for (const [only, runs] of Object.entries(PROCESS_RUNS)) {
+    const { rows } = await resultsOf('processes.mjs', ['--only', only, '--runs', runs]);
+    for (const { name, files: fileCount, target, note, results } of rows) {
+      const [sharp] = results.filter((it) => it.name.startsWith('sharp')).sort((a, b) => a.ms - b.ms);
+      const peers = [{ name: 'sharp', setting: sharp.name, ms: sharp.ms, spread: sharp.spread, differs: note }];
+      for (const { name: contender, ms, spread } of results.filter((it) => it.name.startsWith('kiln'))) {
+        const backend = contender.split(', ')[1];
+        yield { name, backend, fileCount, ms, spread, runs, peers, must: judge(ms, target, 'sharp', sharp.ms) };
+      }
+    }
+  }
+}
+
+/** GIFs decoded to finished frames. */
+export async function* gif() {
+  for (const { name, ms, peers } of (await resultsOf('gif.mjs', ['--runs', 3])).results) {
+    const peerOf = (peer) => (peer in peers ? { name: peer, ms: peers[peer] } : { name: peer, missing: true });
+    yield { name, backend: 'cpu', ms, peers: ['sharp', 'gifuct-js'].map(peerOf) };
+  }
+}

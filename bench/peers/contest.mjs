@@ -1,0 +1,76 @@
+import { wordsOf } from '../lib/frames.mjs';
+import { TASKS } from './catalogue.mjs';
+
+/** About so many words of a peer's result are compared with Kiln's, evenly spread. */
+const SAMPLES = 4001;
+/** How far the mean brightness may be off, in 255, where a peer's method is unlike Kiln's. */
+const UNLIKE_LEVELS = 20;
+
+const started = new Map();
+
+/** Starts each peer once. One that cannot start is `missing`, with the reason. */
+export function startPeers(peers) {
+  for (const peer of peers.filter((it) => !started.has(it))) {
+    const outcome = peer.start().then(
+      (driver) => ({ ...peer, driver }),
+      (error) => ({ ...peer, missing: error.message }),
+    );
+    started.set(peer, outcome);
+  }
+  return Promise.all(peers.map((peer) => started.get(peer)));
+}
+
+export async function listPeers() {
+  const peers = await Promise.all(started.values());
+  return peers.map(({ name, driver, missing }) => ({ name, version: driver?.version, missing }));
+}
+
+export async function stopPeers() {
+  for (const { driver } of await Promise.all(started.values())) await driver?.close();
+}
+
+/** How far a peer's result lies from Kiln's checked one: in levels for pixels, and in wrong words for an array. */
+async function gapFrom(result, trial, { unlike }) {
+  const words = result.data ? wordsOf(result) : result;
+  const step = Math.floor(words.length / SAMPLES) | 1;
+  const theirs = await trial.sample(Math.floor(words.length / step), step);
+  if (!result.data) return theirs.filter((word, i) => word !== words[i * step]).length;
+
+  const { width, height } = result;
+  const isInside = (at, size) => at > 0 && at < size - 1;
+  const gaps = [...theirs].flatMap((word, i) => {
+    const at = i * step;
+    if (!isInside(at % width, width) || !isInside(Math.floor(at / width), height)) return [];
+    return [0, 8, 16].map((shift) => ((word >>> shift) & 255) - ((words[at] >>> shift) & 255));
+  });
+  return Math.abs(gaps.reduce((sum, gap) => sum + (unlike ? gap : Math.abs(gap)), 0)) / gaps.length;
+}
+
+async function runPeer({ driver }, offer, { task, data, result, measure }) {
+  const outcomes = [];
+  for (const setting of offer.settings ?? ['default']) {
+    const trial = await driver.prepare(data, task, setting);
+    const timing = await measure(trial.time);
+    const gap = result && (await gapFrom(result, trial, offer));
+    const agrees = !result || gap <= (offer.unlike ? UNLIKE_LEVELS : offer.levels);
+    outcomes.push({ setting, ...timing, gap, ...(!agrees && { failure: `its result is off by ${gap.toFixed(2)}` }) });
+  }
+  return outcomes.sort((a, b) => Boolean(a.failure) - Boolean(b.failure) || a.ms - b.ms)[0];
+}
+
+/**
+ * Times a row on each peer that offers it. `data` is { width, height, inputs }, `result` is Kiln's, and `measure` takes
+ * a function from a number of repeats to a time.
+ */
+export async function contest(peers, name, { data, result, measure }) {
+  const task = typeof TASKS[name] === 'function' ? TASKS[name](data) : TASKS[name];
+  const entries = [];
+  for (const peer of peers.filter(({ offers }) => offers[name])) {
+    const offer = peer.offers[name];
+    const outcome = peer.missing
+      ? { missing: true }
+      : await runPeer(peer, offer, { task, data, result, measure }).catch((error) => ({ failure: error.message }));
+    entries.push({ name: peer.name, ...outcome, differs: offer.differs, unlike: offer.unlike });
+  }
+  return entries;
+}
