@@ -12,12 +12,13 @@ const SETTLED = 1.03;
  * are still high.
  */
 export async function startHeater(device) {
-  if (!device || device.adapterInfo.isFallbackAdapter) return { warmUp() {} };
+  if (!device || device.adapterInfo.isFallbackAdapter) return { warmUp() {}, burst() {} };
   const copy = deviceCopy(device, FRAME_BYTES);
   const burst = () => copy.run(COPIES_IN_A_BURST);
   let best = Number.POSITIVE_INFINITY;
   for (let i = 0; i < 30; i++) best = Math.min(best, await burst());
   return {
+    burst,
     async warmUp() {
       const deadline = performance.now() + LONGEST_WARM_UP_MS;
       let ms = await burst();
