@@ -56,6 +56,20 @@ describeBackends('resize', (kiln) => {
     }
   });
 
+  test('does not drift when it takes the mean of thousands of 16-bit pixels', async () => {
+    for (const [width, height] of [
+      [8000, 1],
+      [1, 6001],
+    ]) {
+      const source = flat(width, height, [233.47, 129.7, 182.88, 255], 'u16');
+      const { data } = await kiln
+        .fromPixels(source)
+        .resize({ width: 1, height: 1, fit: 'fill', filter: 'area' })
+        .pixels();
+      expect(data).toEqual(source.data.slice(0, 4));
+    }
+  });
+
   test('mixes black and white to half the light, with linear', async () => {
     const mixed = (linear) =>
       kiln
@@ -150,6 +164,11 @@ describe('geometry', async () => {
       },
       100,
     ));
+
+  test('refuses to filter a side whose weights would take gigabytes', () => {
+    const row = kiln.fromPixels({ width: 5e6, height: 1, data: new Uint8Array(2e7) });
+    return expectKilnError(() => row.resize(10), 'too-large', 'got 5000000×1');
+  });
 
   test.each(FORMATS)('says of a result on %s only what its pixels bear out', async (format) => {
     const gray = kiln.fromPixels(paint(9, 7, (x, y) => [x / 9, y / 7, 0.5, 1], format)).grayscale();

@@ -18,14 +18,25 @@ export function tabulate<Weights extends Float32Array | Int32Array>(
   tapsOf: (index: number) => Taps,
   type: new (length: number) => Weights,
 ): AxisTable<Weights> {
-  const all = Array.from({ length: size }, (_, i) => tapsOf(i));
+  const starts = new Int32Array(size);
   const offsets = new Int32Array(size + 1);
-  for (const [i, { weights }] of all.entries()) offsets[i + 1] = offsets[i] + weights.length;
-  const weights = new type(offsets[size]);
-  for (const [i, taps] of all.entries()) weights.set(taps.weights, offsets[i]);
-  return { starts: Int32Array.from(all, ({ start }) => start), offsets, weights };
+  let weights = new type(0);
+  for (let i = 0; i < size; i++) {
+    const taps = tapsOf(i);
+    starts[i] = taps.start;
+    offsets[i + 1] = offsets[i] + taps.weights.length;
+    if (offsets[i + 1] > weights.length) {
+      const roomier = new type(2 * offsets[i + 1]);
+      roomier.set(weights);
+      weights = roomier;
+    }
+    for (let tap = 0; tap < taps.weights.length; tap++) weights[offsets[i] + tap] = taps.weights[tap];
+  }
+  return { starts, offsets, weights: weights.slice(0, offsets[size]) as Weights };
 }
 
+/** A table has several weights for each pixel of an axis. Past this, they would take gigabytes. */
+export const LONGEST_AXIS = 2 ** 22;
 const MOST_REMEMBERED = 32;
 const remembered = new Map<string, Axis>();
 

@@ -19,7 +19,8 @@ const pairTableOf = perAxis(({ size, table }: Axis): PairTable | undefined => {
   const { starts, offsets, weights } = table;
   const taps = starts.reduce((most, _, i) => Math.max(most, offsets[i + 1] - offsets[i]), 0);
   if (taps > MOST_WHOLE_TAPS) return undefined;
-  const largest = weights.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0);
+  let largest = 0;
+  for (let i = 0; i < weights.length; i++) largest = Math.max(largest, Math.abs(weights[i]));
   // Rounding the weights then moves a sum by a quarter of a level at the very most.
   const wanted = Math.max(SUM_BITS - LANE_BITS, Math.ceil(Math.log2(taps)) + 8);
   const shift = Math.min(wanted, Math.floor(Math.log2(32766 / largest)));
@@ -32,11 +33,13 @@ const pairTableOf = perAxis(({ size, table }: Axis): PairTable | undefined => {
 
 /** Rounds the running total and not each weight, so that they still sum to 1 and a flat picture stays flat. */
 function inPairs(weights: Float32Array, skipped: number, one: number): number[] {
-  const pairs = new Array<number>(Math.ceil((skipped + weights.length) / 2)).fill(0);
-  for (let i = 0, total = 0; i < weights.length; i++) {
-    const whole = Math.round((total + weights[i]) * one) - Math.round(total * one);
+  const pairs = skipped ? [0] : [];
+  for (let i = 0, total = 0, given = 0; i < weights.length; i++) {
     total += weights[i];
-    pairs[(skipped + i) >> 1] |= (whole & 0xffff) << (16 * ((skipped + i) & 1));
+    const whole = Math.floor(total * one + 0.5) - given;
+    given += whole;
+    if ((skipped + i) & 1) pairs[pairs.length - 1] |= whole << 16;
+    else pairs.push(whole & 0xffff);
   }
   return pairs;
 }

@@ -1,9 +1,10 @@
+import { KilnError } from '../../core/errors.js';
 import type { PixelFormat } from '../../core/pixels.js';
 import type { Region } from '../../core/region.js';
 import { type ImageNode, Input, tileNode } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
 import type { Weighting } from '../shared/image.js';
-import type { Axis } from './axis.js';
+import { type Axis, LONGEST_AXIS } from './axis.js';
 import { resampleOnCpu } from './resample-cpu.js';
 import { resampleOnGpu } from './resample-gpu.js';
 
@@ -24,6 +25,10 @@ export interface ResampleJob extends Resampling {
 /** A separable filter whose weights may differ for every output, with no clamping between the axes. */
 export function resample(image: ImageNode, across: Axis, down: Axis, settings: Resampling): ImageNode {
   const { name, format, opaque } = settings;
+  if (Math.max(image.type.width, image.type.height) > LONGEST_AXIS) {
+    const got = `${image.type.width}×${image.type.height}`;
+    throw new KilnError('too-large', `${name}: a side can be at most ${LONGEST_AXIS} pixels, got ${got}`);
+  }
   const needs = (region: Region): Region => {
     const [x, width] = across.reach(region.x, region.width);
     const [y, height] = down.reach(region.y, region.height);
