@@ -85,7 +85,7 @@ function medianOnGpu(pass: GpuPass, source: Input<ImageType>, radius: number, ra
     // A thread first fills its window, so it goes on for a few windows' length.
     const window = { radius, rows: Math.max(64, 4 * radius) };
     const threads = [width, Math.ceil(height / window.rows)] as const;
-    const bits = (2 * radius + 1) ** 2 < 2 ** 16 ? 16 : 32;
+    const bits = [8, 16].find((width) => (2 * radius + 1) ** 2 < 2 ** width) ?? 32;
     pass.dispatch(histogramShader({ ...ranking, bits }), { threads }, { source, result, window });
   } else pass.dispatch(bisectionShader(ranking), threadPerQuad(result.region), { source, result, radius });
 }

@@ -30,7 +30,7 @@ const ROLLING = {
   threads: 128,
   leastShrink: 1.4,
   // Each band first runs through the rows that it shares with the one above, so bands are as long as fills the card.
-  workgroups: 512,
+  workgroups: 396,
   shortestBand: 8,
 };
 

@@ -10,7 +10,7 @@ export interface Steps {
   readonly steps: Int32Array;
   /** For each output, and for one past the last. */
   readonly firstSteps: Uint32Array;
-  /** For each step, four weights for each live output. */
+  /** For each row of each step, two vectors that start with a weight for each live output. */
   readonly weights: Float32Array;
 }
 
@@ -38,8 +38,8 @@ export const stepsOf = perAxis((axis: Axis, first: number, count: number): Steps
   for (const i of outputs) {
     let row = i === first ? starts[i] : endOf(i - 1);
     do {
-      for (let output = i; output < i + live; output++) {
-        for (let at = row; at < row + 4; at++) {
+      for (let at = row; at < row + rows; at++) {
+        for (let output = i; output < i + 8; output++) {
           const counts = output < axis.size && at >= starts[output] && at < endOf(i);
           weights.push(counts ? taps[offsets[output] + at - starts[output]] : 0);
         }

@@ -23,6 +23,10 @@ alias Planes = mat4x4f;
 alias Loads = array<vec4u, STEP_ROWS>;
 
 var<workgroup> finishedRow: array<array<vec4f, WORKGROUP_X>, CHANNELS>;
+// A load from a buffer would queue behind the pixels that are being fetched, so weights come in several steps at a time.
+var<workgroup> stagedWeights: array<vec4f, WORKGROUP_X>;
+const STEP_VECTORS = 2 * STEP_ROWS;
+const STAGED_STEPS = WORKGROUP_X / STEP_VECTORS;
 
 fn loadStep(step: vec2i, quadX: u32) -> Loads {
   var loads: Loads;
@@ -32,7 +36,7 @@ fn loadStep(step: vec2i, quadX: u32) -> Loads {
   return loads;
 }
 
-fn addStep(sums: ptr<function, array<Planes, LIVE>>, loads: Loads, index: u32) {
+fn addStep(sums: ptr<function, array<Planes, LIVE>>, loads: Loads, staged: u32) {
   @unroll for (var i = 0; i < STEP_ROWS; i++) {
     var quad = Quad();
     @unroll for (var x = 0; x < 4; x++) {
@@ -40,7 +44,7 @@ fn addStep(sums: ptr<function, array<Planes, LIVE>>, loads: Loads, index: u32) {
     }
     let planes = transpose(quad);
     @unroll for (var row = 0; row < LIVE; row++) {
-      let weight = vec4f(downWeights[index * LIVE + u32(row)][i]);
+      let weight = vec4f(stagedWeights[staged * STEP_VECTORS + u32(2 * i + row / 4)][row % 4]);
       @unroll for (var channel = 0; channel < CHANNELS; channel++) {
         (*sums)[row][channel] = fma(planes[channel], weight, (*sums)[row][channel]);
       }
@@ -76,12 +80,19 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
   let end = firstSteps[min(top + bands.rows, resultView.size.y)];
   var sums: array<Planes, LIVE>;
   var step = steps[first];
+  var next = steps[min(first + 1, end - 1)];
   var loads = loadStep(step, quadX);
   for (var index = first; index < end; index++) {
+    let staged = (index - first) % STAGED_STEPS;
+    if (staged == 0) {
+      workgroupBarrier();
+      stagedWeights[lane] = downWeights[min(index * STEP_VECTORS + lane, end * STEP_VECTORS - 1)];
+      workgroupBarrier();
+    }
     // The next step's loads are in flight all through this one.
-    let next = steps[min(index + 1, end - 1)];
+    let afterNext = steps[min(index + 2, end - 1)];
     let nextLoads = loadStep(next, quadX);
-    addStep(&sums, loads, index);
+    addStep(&sums, loads, staged);
     let y = step.y;
     if (y >= top) {
       workgroupBarrier();
@@ -103,6 +114,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
       }
     }
     step = next;
+    next = afterNext;
     loads = nextLoads;
   }
 }
