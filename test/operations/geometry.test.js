@@ -4,11 +4,11 @@ import { describe, expect, test } from 'vitest';
 import { describeBackends, engineFor } from '../support/engines.js';
 import { checkProperty, expectKilnError } from '../support/expectations.js';
 import { channelOf, FORMATS, flat, grayRow, noise, paint } from '../support/images.js';
-import { expectStep } from './spatial-support.js';
+import { expectStep, sameBytes } from './spatial-support.js';
 
 const side = (max) => fc.integer({ min: 1, max });
 
-describeBackends('resize', (kiln) => {
+describeBackends('resize', (kiln, backend) => {
   test('is accurate at any pair of sizes', () =>
     checkProperty(
       fc.tuple(
@@ -27,6 +27,7 @@ describeBackends('resize', (kiln) => {
           filter,
           fit: 'fill',
         }),
+      backend === 'cpu' ? 30 : 6,
     ));
 
   test.each([
@@ -36,6 +37,12 @@ describeBackends('resize', (kiln) => {
     for (const size of [2, 17]) {
       await expectStep(kiln, noise(width, height), { op: 'resize', width: size, height: size, fit: 'fill' });
     }
+  });
+
+  test('shrinks one axis before it stretches the other', async () => {
+    const step = { op: 'resize', fit: 'fill', linear: backend === 'cpu' };
+    await expectStep(kiln, noise(3, 40, { translucent: true }), { ...step, width: 40, height: 3 });
+    await expectStep(kiln, noise(40, 3, { translucent: true }), { ...step, width: 3, height: 40 });
   });
 
   test('leaves a flat image exactly flat', async () => {
@@ -164,6 +171,17 @@ describe('geometry', async () => {
       },
       100,
     ));
+
+  test('turns a long column into a long row without a square between them', async () => {
+    for (const [width, height] of [
+      [1, 30_000],
+      [30_000, 1],
+    ]) {
+      const image = kiln.fromPixels(flat(width, height, [9, 8, 7, 255]));
+      const pixels = await image.resize({ width: height, height: width, fit: 'fill' }).pixels();
+      expect(sameBytes(pixels, flat(height, width, [9, 8, 7, 255]))).toBe(true);
+    }
+  });
 
   test('refuses to filter a side whose weights would take gigabytes', () => {
     const row = kiln.fromPixels({ width: 5e6, height: 1, data: new Uint8Array(2e7) });

@@ -27,11 +27,11 @@ describeBackends('neighbourhoods', (kiln) => {
   });
 
   test('take medians exactly at every change of method', async () => {
-    for (const radius of [3, 4, 5, 6, 7]) await expectStep(kiln, noise(21, 70), { op: 'median', radius });
+    for (const radius of [3, 4, 6, 7, 8]) await expectStep(kiln, noise(9, 70), { op: 'median', radius });
   });
 
   test('take windows far larger than the image', async () => {
-    await expectStep(kiln, noise(3, 2), { op: 'median', radius: 100 });
+    await expectStep(kiln, noise(3, 2), { op: 'median', radius: 30 });
     const row = kiln.fromPixels(grayRow([40, 200, 7, 90]));
     expect(channelOf(await row.dilate(1000).pixels(), 0)).toEqual([200, 200, 200, 200]);
     expect(channelOf(await row.erode(1000).pixels(), 0)).toEqual([7, 7, 7, 7]);

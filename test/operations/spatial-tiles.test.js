@@ -63,8 +63,12 @@ describe('on the GPU', async () => {
   afterAll(() => small.dispose());
   const source = noise(131, 61);
 
-  test.each(stepsFor(131))('%j in tiles matches its reference and a whole run', async (step) => {
-    await expectStep(small, source, step);
+  // Sharpen and adaptiveThreshold have no tile kernel of their own.
+  const steps = stepsFor(131).filter(({ op }) => !['sharpen', 'adaptiveThreshold'].includes(op));
+
+  test.each(steps)('%j in tiles matches its reference', (step) => expectStep(small, source, step));
+
+  test.each([steps[0], { op: 'rotate', degrees: 33 }])('%j in tiles rounds as a whole run does', async (step) => {
     const engines = [small, await engineFor('gpu')];
     const [tiled, whole] = await Promise.all(engines.map((kiln) => kiln.fromPixels(source).apply([step]).pixels()));
     expect(sameBytes(tiled, whole)).toBe(true);

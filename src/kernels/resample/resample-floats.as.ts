@@ -19,7 +19,7 @@ export function resampleRows(
 ): void {
   let to = between;
   for (let y = source.y; y < source.y + source.height; y++) {
-    if (linear) loadLinearRow(source, y, row);
+    if (premultiplies && linear) loadLinearRow(source, y, row);
     else if (premultiplies) loadWeightedRow(source, source.x, y, source.width, row);
     else loadRow(source, source.x, y, source.width, row);
     let weight = weights;
@@ -74,7 +74,7 @@ export function resampleColumns(
       v128.store(row + offset, c, 32);
       v128.store(row + offset, d, 48);
     }
-    if (linear) storeLinearRow(result, result.y + y, row);
+    if (unpremultiplies && linear) storeLinearRow(result, result.y + y, row);
     else if (unpremultiplies) storeWeightedRow(result, result.x, result.y + y, result.width, row);
     else storeRow(result, result.x, result.y + y, result.width, row);
     first = end;

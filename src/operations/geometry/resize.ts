@@ -4,11 +4,15 @@ import { boolean, choice } from '../../core/parameters.js';
 import { areaOf, clip, type Region, type Size } from '../../core/region.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import { gather, inOrder, type Picking } from '../../kernels/gather/gather.js';
+import type { Axis } from '../../kernels/resample/axis.js';
 import { resample } from '../../kernels/resample/resample.js';
 import { defineOperation } from '../operation.js';
 import { FITS, layOut, position } from './fit.js';
 import { resizedAxis, type SmoothFilter } from './resize-filters.js';
 import { checkSides, side } from './sides.js';
+
+/** How many times larger than both the source and the result the picture between the axes may be. */
+const MOST_SWELLING = 4;
 
 export const resize = defineOperation({
   summary: 'Scales to a width, a height or a box. A missing side keeps the aspect ratio.',
@@ -61,10 +65,18 @@ function picked(image: ImageNode, scaled: Size, part: Region): ImageNode {
 
 function filtered(image: ImageNode, scaled: Size, part: Region, filter: SmoothFilter, linear: boolean): ImageNode {
   const { width, height, format, opaque } = image.type;
-  return resample(
-    image,
-    resizedAxis(filter, width, scaled.width, part.x, part.width),
-    resizedAxis(filter, height, scaled.height, part.y, part.height),
-    { name: 'resize', format, opaque, premultiplies: true, unpremultiplies: true, linear },
-  );
+  const across = resizedAxis(filter, width, scaled.width, part.x, part.width);
+  const down = resizedAxis(filter, height, scaled.height, part.y, part.height);
+  const settings = { name: 'resize', format, opaque, premultiplies: true, unpremultiplies: true, linear };
+  const [wider, taller] = [scaled.width / width, scaled.height / height];
+  if (Math.max(Math.min(wider, 1 / taller), Math.min(taller, 1 / wider)) <= MOST_SWELLING) {
+    return resample(image, across, down, settings);
+  }
+  // One axis grows and the other shrinks. A kernel may take either first, so shrinking gets a pass of its own.
+  const kept = (size: number): Axis => resizedAxis(filter, size, size, 0, size);
+  const first = { ...settings, format: 'f32', unpremultiplies: false } as const;
+  const second = { ...settings, premultiplies: false };
+  return wider < 1
+    ? resample(resample(image, across, kept(height), first), kept(part.width), down, second)
+    : resample(resample(image, kept(width), down, first), across, kept(part.height), second);
 }
