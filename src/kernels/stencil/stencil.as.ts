@@ -35,10 +35,11 @@ export function stencil(
 
 function addRow(sums: usize, row: usize, count: i32, weights: usize, width: i32): void {
   for (let at = 0; at < count * PIXEL; at += 4 * PIXEL) {
-    let a = v128.load(sums + at);
-    let b = v128.load(sums + at, 16);
-    let c = v128.load(sums + at, 32);
-    let d = v128.load(sums + at, 48);
+    // Each row is summed by itself, since a float that has grown large would round away the small terms.
+    let a = f32x4.splat(0);
+    let b = a;
+    let c = a;
+    let d = a;
     for (let tap = 0, from = row + at; tap < width; tap++, from += PIXEL) {
       const weight = v128.load32_splat(weights + 4 * tap);
       a = addProduct(a, v128.load(from), weight);
@@ -46,9 +47,9 @@ function addRow(sums: usize, row: usize, count: i32, weights: usize, width: i32)
       c = addProduct(c, v128.load(from, 32), weight);
       d = addProduct(d, v128.load(from, 48), weight);
     }
-    v128.store(sums + at, a);
-    v128.store(sums + at, b, 16);
-    v128.store(sums + at, c, 32);
-    v128.store(sums + at, d, 48);
+    v128.store(sums + at, f32x4.add(v128.load(sums + at), a));
+    v128.store(sums + at, f32x4.add(v128.load(sums + at, 16), b), 16);
+    v128.store(sums + at, f32x4.add(v128.load(sums + at, 32), c), 32);
+    v128.store(sums + at, f32x4.add(v128.load(sums + at, 48), d), 48);
   }
 }
