@@ -52,11 +52,22 @@ export interface Rows {
 }
 
 export function copyRows(from: Rows, to: Rows, rowBytes: number, rowCount: number): void {
-  if (from.pitch === rowBytes && to.pitch === rowBytes) {
-    to.bytes.set(from.bytes.subarray(0, rowBytes * rowCount));
-    return;
-  }
-  for (let row = 0; row < rowCount; row++) {
-    to.bytes.set(from.bytes.subarray(row * from.pitch, row * from.pitch + rowBytes), row * to.pitch);
-  }
+  const copy = isShared(from.bytes) || isShared(to.bytes) ? copySharedBytes : copyBytes;
+  if (from.pitch === rowBytes && to.pitch === rowBytes) copy(from.bytes, 0, to.bytes, 0, rowBytes * rowCount);
+  else for (let row = 0; row < rowCount; row++) copy(from.bytes, row * from.pitch, to.bytes, row * to.pitch, rowBytes);
+}
+
+function copyBytes(from: Uint8Array, start: number, to: Uint8Array, at: number, length: number): void {
+  to.set(from.subarray(start, start + length), at);
+}
+
+/** V8 copies shared memory a byte at a time unless both ends are alike modulo 8. A loop over words is far quicker. */
+function copySharedBytes(from: Uint8Array, start: number, to: Uint8Array, at: number, length: number): void {
+  const [source, target] = [from.byteOffset + start, to.byteOffset + at];
+  if (source % 8 === target % 8 || (source | target | length) % 4 !== 0) copyBytes(from, start, to, at, length);
+  else copyWords(new Int32Array(from.buffer, source, length / 4), new Int32Array(to.buffer, target, length / 4));
+}
+
+function copyWords(from: Int32Array, to: Int32Array): void {
+  for (let i = 0; i < from.length; i++) to[i] = from[i];
 }

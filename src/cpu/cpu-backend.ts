@@ -1,11 +1,11 @@
 import { throwIfAborted } from '../core/abort.js';
 import { asKilnError } from '../core/errors.js';
-import { areaOf, type Region, tilesOf, wholeOf } from '../core/region.js';
+import { type Region, type Size, tilesOf, wholeOf } from '../core/region.js';
 import { Turns } from '../core/turns.js';
 import type { Backend, PlanMaker } from '../graph/backend.js';
 import { HostPool } from '../graph/host-pool.js';
 import { HostValues } from '../graph/host-values.js';
-import type { WholeKernel } from '../graph/kernel.js';
+import type { RowCopy, WholeKernel } from '../graph/kernel.js';
 import type { CachedNode } from '../graph/nodes.js';
 import type { Pass } from '../graph/plan.js';
 import { markPhase, type Profile, startProfile } from '../graph/profile.js';
@@ -13,10 +13,14 @@ import { type PassReport, reportPass } from '../graph/report.js';
 import { extentOf, type Stage, stagesOf } from '../graph/stages.js';
 import { HeldValues } from './held-values.js';
 import { type CpuPlatform, Scheduler, SMALL_WORK } from './scheduler.js';
+import { copyBand, shortcutOf } from './shortcut.js';
 import { TaskBuilder } from './task-builder.js';
 import { chooseTileSize, measureTile } from './tile-size.js';
 import { TileTask } from './tile-task.js';
 import { WorkerDeath } from './worker-pool.js';
+
+/** How much is copied at a time, between which the event loop may have a turn. */
+const BAND_PIXELS = 2 ** 19;
 
 /** Runs plans in WebAssembly SIMD. Requests take turns, since each one can keep every thread busy. */
 export class CpuBackend implements Backend {
@@ -60,7 +64,8 @@ export class CpuBackend implements Backend {
     return stagesOf(makePlan(this.#isHeld)).flatMap((stage) =>
       stage.map((pass, i) => {
         if (pass.kernel.kind === 'whole') return reportPass(pass);
-        const tiles = this.#tilesOf(stage);
+        const { tiles } = this.#tilingOf(stage);
+        if (tiles.length === 0) return { ...reportPass(pass), tiling: 'by copying rows' };
         const together = i > 0 ? ', each straight from the pass before' : '';
         const tiling = `in ${tiles.length} × ${tiles[0].width}×${tiles[0].height} pixels${together}`;
         return { ...reportPass(pass), tiling };
@@ -114,18 +119,32 @@ export class CpuBackend implements Backend {
     return profile;
   }
 
-  #tilesOf(stage: Stage): Region[] {
-    const { x, y, ...size } = smallChangeOf(stage) ?? wholeOf(extentOf(stage));
-    const tiles = tilesOf(size, workOf(stage) <= SMALL_WORK ? size : chooseTileSize(stage, this.#scheduler.threads));
-    return tiles.map((tile) => ({ ...tile, x: x + tile.x, y: y + tile.y }));
+  /** The tiles that are left to compute after any shortcut, and their work. */
+  #tilingOf(stage: Stage): { tiles: Region[]; work: number } {
+    const regions = shortcutOf(stage)?.rest ?? [wholeOf(extentOf(stage))];
+    const work = regions.reduce((total, region) => total + measureTile(stage, region).work, 0);
+    const size = work <= SMALL_WORK ? extentOf(stage) : chooseTileSize(stage, this.#scheduler.threads);
+    // A narrow region gets taller tiles, of the same area.
+    const sizeIn = ({ width }: Region): Size => ({
+      ...size,
+      height: size.height * Math.max(1, Math.floor(size.width / width)),
+    });
+    return { tiles: regions.flatMap((region) => tilesIn(region, sizeIn(region))), work };
+  }
+
+  #copy(copy: RowCopy, pass: Pass, values: HostValues, signal: AbortSignal | undefined): Promise<void> {
+    const { width } = copy.region;
+    const bands = tilesIn(copy.region, { width, height: Math.ceil(BAND_PIXELS / width) });
+    return this.#scheduler.runHere(bands.length, signal, (i) => copyBand(copy, bands[i], pass, values));
   }
 
   async #runTiles(stage: Stage, values: HostValues, signal: AbortSignal | undefined): Promise<void> {
-    const tiles = this.#tilesOf(stage);
-    const { kernel, inputs, outputs } = stage[stage.length - 1];
-    if (smallChangeOf(stage)) values.of(outputs[0]).set(values.of(inputs[0]));
+    const { tiles, work } = this.#tilingOf(stage);
+    const { kernel, outputs } = stage[stage.length - 1];
+    const shortcut = shortcutOf(stage);
+    if (shortcut) await this.#copy(shortcut.copy, stage[0], values, signal);
     const parts = kernel.kind === 'fold' ? tiles.map(() => new Uint8Array(kernel.outputs[0].byteLength)) : [];
-    await this.#scheduler.run(tiles.length, workOf(stage), signal, (i) =>
+    await this.#scheduler.run(tiles.length, work, signal, (i) =>
       new TileTask(stage, tiles[i], values, parts[i]).build(),
     );
     if (kernel.kind !== 'fold') return;
@@ -155,13 +174,6 @@ export class CpuBackend implements Backend {
   }
 }
 
-function workOf(stage: Stage): number {
-  return measureTile(stage, smallChangeOf(stage) ?? wholeOf(extentOf(stage))).work;
-}
-
-/** Where a lone pass changes little of its input, one copy does the rest sooner than tiles would. */
-function smallChangeOf(stage: Stage): Region | undefined {
-  const { kernel } = stage[0];
-  const changes = stage.length === 1 && kernel.kind === 'tile' ? kernel.changes : undefined;
-  return changes && areaOf(changes) > 0 && areaOf(changes) < 0.6 * areaOf(extentOf(stage)) ? changes : undefined;
+function tilesIn({ x, y, ...extent }: Region, size: Size): Region[] {
+  return tilesOf(extent, size).map((tile) => ({ ...tile, x: x + tile.x, y: y + tile.y }));
 }

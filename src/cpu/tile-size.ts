@@ -4,13 +4,20 @@ import { areaOf, type Region, type Size } from '../core/region.js';
 import type { Input } from '../graph/nodes.js';
 import { extentOf, middleTile, neededRegion, regionsOf, type Stage } from '../graph/stages.js';
 import type { ImageType } from '../graph/types.js';
+import { SHORT_WORK } from './scheduler.js';
 
 // Costs are in multiply-adds, as kernels state theirs.
 const PIXEL_COST = 6;
+/** Each tile's summary is allocated, copied there and back, and merged. */
+const SUMMARY_BYTE_COST = 8;
 const ROW_COST = 600;
 const TASK_COST = 400_000;
 /** A core's share of the caches. Each doubling past it is taken to cost a tenth more. */
 const CACHE_BYTES = 2 ** 21;
+/** A thread's memory never shrinks, so a tile this large is taken to cost double. */
+const TOO_MANY_BYTES = 2 ** 27;
+/** The calling thread cannot help with long tiles, so they all travel in parcels. */
+const LONG_TILE_PENALTY = 0.1;
 const NARROWEST = 32;
 
 /** The work of one tile, counting the margins that its neighbours compute too, and the memory that it touches. */
@@ -20,6 +27,7 @@ export function measureTile(stage: Stage, tile: Region): { work: number; bytes: 
   for (const [i, region] of regionsOf(stage, tile).entries()) {
     const { kernel } = stage[i];
     work += areaOf(region) * kernel.cost + region.height * ROW_COST;
+    if (kernel.kind === 'fold') work += kernel.outputs[0].byteLength * SUMMARY_BYTE_COST;
     for (const input of kernel.inputs) {
       const { type } = input.node;
       if (type.kind !== 'image') continue;
@@ -43,7 +51,8 @@ export function chooseTileSize(stage: Stage, threads: number): Size {
       const tiles = Math.ceil(extent.width / size.width) * Math.ceil(extent.height / size.height);
       // The extra quarter pays for the first load and the last store, which overlap with nothing.
       const rounds = Math.ceil(tiles / threads) + 0.25;
-      const time = rounds * (work + TASK_COST) * (1 + 0.1 * Math.log2(Math.max(1, bytes / CACHE_BYTES)));
+      const misses = 0.1 * Math.log2(Math.max(1, bytes / CACHE_BYTES)) + bytes / TOO_MANY_BYTES;
+      const time = rounds * (work + TASK_COST) * (1 + misses + (work > SHORT_WORK ? LONG_TILE_PENALTY : 0));
       if (time < bestTime) [best, bestTime] = [size, time];
       if (work < TASK_COST) break;
     }

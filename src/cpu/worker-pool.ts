@@ -1,17 +1,13 @@
 import { KilnError } from '../core/errors.js';
 import { packTask } from './parcel.js';
 import type { Task } from './task.js';
-import type { WorkerEvents, WorkerHandle, WorkerReply } from './worker-protocol.js';
+import type { TaskReply, WorkerEvents, WorkerHandle } from './worker-protocol.js';
+
+type StartWorker = (events: WorkerEvents) => WorkerHandle;
 
 interface Waiter {
-  resolve(reply: WorkerReply): void;
+  resolve(reply: TaskReply): void;
   reject(error: KilnError): void;
-}
-
-interface PoolWorker {
-  readonly handle: WorkerHandle;
-  /** In the order of the tasks, which is that of the replies. */
-  readonly waiters: Waiter[];
 }
 
 /** The one failure that says nothing about the task, so the work is worth doing again. */
@@ -19,65 +15,103 @@ export class WorkerDeath extends KilnError {}
 
 const LARGEST_SPARE_PARCEL = 2 ** 25;
 
-/** Worker threads, each started when it is first needed. One that dies is replaced in the same way. */
-export class WorkerPool {
-  readonly #size: number;
-  readonly #module: WebAssembly.Module;
-  readonly #startWorker: (events: WorkerEvents) => WorkerHandle;
-  readonly #workers = new Set<PoolWorker>();
+export class PoolWorker {
+  isReady = false;
+  readonly #handle: WorkerHandle;
+  /** In the order of the tasks, which is that of the replies. */
+  readonly #waiters: Waiter[] = [];
   readonly #spareParcels: ArrayBuffer[] = [];
 
-  constructor(size: number, module: WebAssembly.Module, startWorker: (events: WorkerEvents) => WorkerHandle) {
-    this.#size = size;
-    this.#module = module;
-    this.#startWorker = startWorker;
+  constructor(module: WebAssembly.Module, start: StartWorker, died: () => void) {
+    this.#handle = start({
+      reply: (reply) => {
+        if (reply === 'ready') this.isReady = true;
+        else this.#waiters.shift()?.resolve(reply);
+        if (this.taskCount === 0) this.#handle.setBusy(false);
+      },
+      died: (reason) => {
+        died();
+        const death = new WorkerDeath('cpu-failed', `a CPU worker died: ${reason}`);
+        for (const { reject } of this.#waiters.splice(0)) reject(death);
+      },
+    });
+    this.#handle.post({ module }, []);
+    this.#handle.setBusy(false);
+  }
+
+  get taskCount(): number {
+    return this.#waiters.length;
   }
 
   async run(task: Task): Promise<void> {
     const packed = packTask(task, this.#spareParcels.pop());
-    const { handle, waiters } = this.#leastBusy();
-    const { parcel, failure } = await new Promise<WorkerReply>((resolve, reject) => {
-      handle.post({ task: packed.task, parcel: packed.parcel }, [packed.parcel]);
-      handle.setBusy(true);
-      waiters.push({ resolve, reject });
+    const { parcel, failure } = await new Promise<TaskReply>((resolve, reject) => {
+      this.#handle.post({ task: packed.task, parcel: packed.parcel }, [packed.parcel]);
+      this.#handle.setBusy(true);
+      this.#waiters.push({ resolve, reject });
     });
     if (failure !== undefined) throw new KilnError('cpu-failed', `a CPU kernel failed: ${failure}`);
     packed.unpack(parcel);
     if (parcel.byteLength <= LARGEST_SPARE_PARCEL) this.#spareParcels.push(parcel);
   }
 
-  startAll(): void {
-    while (this.#workers.size < this.#size) this.#addWorker().handle.setBusy(false);
+  terminate(): void {
+    this.#handle.terminate();
+  }
+}
+
+/** Worker threads, each started when it is first needed. One that dies is replaced in the same way. */
+export class WorkerPool {
+  readonly #module: WebAssembly.Module;
+  readonly #startWorker: StartWorker;
+  readonly #workers = new Set<PoolWorker>();
+  /** A page's security policy may forbid workers. Then they are tried again only for work that cannot do without. */
+  #hasFailedToStart = false;
+
+  constructor(module: WebAssembly.Module, startWorker: StartWorker) {
+    this.#module = module;
+    this.#startWorker = startWorker;
+  }
+
+  /** The worker with the fewest tasks among the first `count`, even if it has yet to start. */
+  leastBusy(count: number): PoolWorker {
+    const best = leastBusyOf(this.#first(count));
+    return best && (best.taskCount === 0 || this.#workers.size >= count) ? best : this.#addWorker();
+  }
+
+  /** One of the first `count` workers that is running and has fewer than `depth` tasks. Without one, another starts. */
+  free(count: number, depth: number): PoolWorker | undefined {
+    const best = leastBusyOf(this.#first(count).filter(({ isReady }) => isReady));
+    if (best && best.taskCount < depth) return best;
+    if (this.#workers.size < count && !this.#hasFailedToStart) this.#addWorker();
+    return undefined;
+  }
+
+  start(count: number): void {
+    while (this.#workers.size < count) this.#addWorker();
   }
 
   dispose(): void {
-    for (const { handle } of this.#workers) handle.terminate();
+    for (const worker of this.#workers) worker.terminate();
     this.#workers.clear();
-    this.#spareParcels.length = 0;
   }
 
-  #leastBusy(): PoolWorker {
-    let best: PoolWorker | undefined;
-    for (const worker of this.#workers) if (!best || worker.waiters.length < best.waiters.length) best = worker;
-    return best && (best.waiters.length === 0 || this.#workers.size >= this.#size) ? best : this.#addWorker();
+  #first(count: number): PoolWorker[] {
+    return [...this.#workers].slice(0, count);
   }
 
   #addWorker(): PoolWorker {
-    const waiters: Waiter[] = [];
-    const handle = this.#startWorker({
-      reply: (reply) => {
-        waiters.shift()?.resolve(reply);
-        if (waiters.length === 0) handle.setBusy(false);
-      },
-      died: (reason) => {
-        this.#workers.delete(worker);
-        for (const { reject } of waiters.splice(0))
-          reject(new WorkerDeath('cpu-failed', `a CPU worker died: ${reason}`));
-      },
+    const worker = new PoolWorker(this.#module, this.#startWorker, () => {
+      this.#workers.delete(worker);
+      this.#hasFailedToStart ||= !worker.isReady;
     });
-    const worker = { handle, waiters };
-    handle.post({ module: this.#module }, []);
     this.#workers.add(worker);
     return worker;
   }
+}
+
+function leastBusyOf(workers: readonly PoolWorker[]): PoolWorker | undefined {
+  let best: PoolWorker | undefined;
+  for (const worker of workers) if (!best || worker.taskCount < best.taskCount) best = worker;
+  return best;
 }

@@ -4,7 +4,9 @@ import { type Task, TaskRunner } from './task.js';
 /** The parcel holds whatever the task reads or writes that is not in shared memory. It goes and comes back. */
 export type WorkerRequest = { module: WebAssembly.Module } | { task: Task; parcel: ArrayBuffer };
 
-export interface WorkerReply {
+export type WorkerReply = 'ready' | TaskReply;
+
+export interface TaskReply {
   parcel: ArrayBuffer;
   failure?: string;
 }
@@ -30,6 +32,7 @@ export function serveTasks(
   return (request) => {
     if ('module' in request) {
       runner = new TaskRunner(new WebAssembly.Instance(request.module));
+      reply('ready', []);
       return;
     }
     const { task, parcel } = request;

@@ -1,0 +1,79 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { startEngine } from '../../src/api/start-engine.ts';
+import { nodePlatform } from '../../src/node/platform.ts';
+import { fromPixels } from '../reference/image.js';
+import { boxBlur } from '../reference/operations/blur.js';
+import { expectKilnError, expectPixels } from '../support/expectations.js';
+import { noise } from '../support/images.js';
+
+const source = noise(601, 400);
+const expected = boxBlur.reference(fromPixels(source), { radius: 1 });
+
+/** `post` stands between the engine and each worker. */
+async function engineWith(threads, { post = (send) => send(), start = nodePlatform.startWorker } = {}) {
+  const counts = { workers: 0, tasks: 0 };
+  const startWorker = (events) => {
+    counts.workers++;
+    const worker = start(events);
+    const postCounted = (request, transfer) => {
+      if (!request.task) return worker.post(request, transfer);
+      post(() => worker.post(request, transfer), worker, ++counts.tasks);
+    };
+    return { ...worker, post: postCounted };
+  };
+  const kiln = await startEngine({ ...nodePlatform, startWorker }, { backend: 'cpu', threads });
+  onTestFinished(() => kiln.dispose());
+  return { kiln, counts };
+}
+
+/** Short tasks wait for no worker, so this repeats a request until one has taken part. */
+async function untilShared(counts, request) {
+  const before = counts.tasks;
+  let pixels;
+  while (counts.tasks === before) pixels = await request();
+  return pixels;
+}
+
+function shared(data, byteOffset) {
+  const copy = new Uint8ClampedArray(new SharedArrayBuffer(byteOffset + data.length), byteOffset);
+  copy.set(data);
+  return copy;
+}
+
+test('one thread does short tasks itself, and starts no worker', async () => {
+  const { kiln, counts } = await engineWith(1);
+  expectPixels(await kiln.fromPixels(source).boxBlur(1).pixels(), expected);
+  expect(counts.workers).toBe(0);
+});
+
+test('workers and the calling thread share tiles, in plain and in shared memory at any offset', async () => {
+  const { kiln, counts } = await engineWith(3);
+  expectPixels(await untilShared(counts, () => kiln.fromPixels(source).boxBlur(1).pixels()), expected);
+  for (const byteOffset of [0, 4, 1]) {
+    const image = kiln.fromPixels({ ...source, data: shared(source.data, byteOffset) }, { copy: false });
+    const into = shared(source.data, byteOffset);
+    expectPixels(await untilShared(counts, () => image.boxBlur(1).pixels({ into })), expected);
+  }
+  expect(counts.workers).toBeLessThanOrEqual(2);
+});
+
+test('a worker that dies with a task is replaced, and the work is done again', async () => {
+  const post = (send, worker, task) => (task === 1 ? worker.terminate() : send());
+  const { kiln, counts } = await engineWith(2, { post });
+  const request = () => kiln.fromPixels(source).boxBlur(1).pixels();
+  expectPixels(await untilShared(counts, request), expected);
+  expectPixels(await untilShared(counts, request), expected);
+  expect(counts.workers).toBe(2);
+});
+
+test('where workers cannot start, short tasks still run, and long ones say why they cannot', async () => {
+  const start = (events) => {
+    setImmediate(() => events.died('not allowed'));
+    return { post() {}, setBusy() {}, terminate() {} };
+  };
+  const { kiln, counts } = await engineWith(2, { start });
+  const image = kiln.fromPixels(source);
+  for (let i = 0; i < 3; i++) expectPixels(await image.boxBlur(1).pixels(), expected);
+  expect(counts.workers).toBe(1);
+  await expectKilnError(() => image.boxBlur(2000).pixels(), 'cpu-failed', 'not allowed');
+});
