@@ -5,6 +5,7 @@ import { grow } from '../../core/region.js';
 import { DeviceImage } from '../../graph/gpu-pass.js';
 import { type ImageNode, Input, tileNode } from '../../graph/nodes.js';
 import { constants, defineShader, type Shader } from '../../wgsl/shader.js';
+import { isOpaqueBytes } from '../shared/fixed-point.js';
 import { filteredType, imageInput, imageOutput, pixelsWgsl, threadPerQuad, weighting } from '../shared/image.js';
 import { workgroup } from '../shared/workgroups.js';
 import boxColumnsWgsl from './box-columns.wgsl';
@@ -14,6 +15,8 @@ import boxSumsWgsl from './box-sums.wgsl';
 // A window of the largest radius, full of the largest value, still fits 32-bit sums.
 export const LARGEST_BOX_RADIUS = 2000;
 const LARGEST_VALUE = 500_000;
+/** On the CPU, the sum of a whole window of bytes fits 31 bits up to here. */
+const LARGEST_BYTES_RADIUS = 1450;
 
 /** Found on an H100. */
 const BOX_TUNING = {
@@ -69,6 +72,10 @@ export function boxMean(image: ImageNode, radius: number, border: Border): Image
     },
     cpu(tile) {
       const rowBytes = 16 * (tile.regionOf(source).width + 4);
+      if (isOpaqueBytes(type) && radius <= LARGEST_BYTES_RADIUS) {
+        const [columns, zeros] = [tile.scratch(rowBytes), tile.scratch(rowBytes / 4)];
+        return tile.call('boxMeanBytes', tile.output, tile.input(source), radius, columns, zeros);
+      }
       const scratch = [rowBytes, 2 * rowBytes, 2 * rowBytes].map((size) => tile.scratch(size));
       tile.call('boxMean', tile.output, tile.input(source), radius, LARGEST_VALUE, ...scratch);
     },

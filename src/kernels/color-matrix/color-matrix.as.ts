@@ -1,3 +1,4 @@
+import { View } from '../../cpu/view.as';
 import { BLUE, GREEN, RED } from '../shared/span.as';
 import { addProduct } from '../shared/vectors.as';
 
@@ -26,5 +27,49 @@ export function scaleColor(_x: i32, _y: i32, count: i32, span: usize, scale: f32
     v128.store(at, addProduct(offsets, scales, v128.load(at, RED)), RED);
     v128.store(at, addProduct(offsets, scales, v128.load(at, GREEN)), GREEN);
     v128.store(at, addProduct(offsets, scales, v128.load(at, BLUE)), BLUE);
+  }
+}
+
+/** As in color-matrix.ts. */
+const WEIGHT_BITS = 13;
+/** A swizzle from four planes of four bytes to four pixels. */
+const INTERLEAVE = memory.data<u8>([0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15], 16);
+
+/** `rows` has three words for each channel: red's and blue's whole weights, green's, and an offset. */
+export function colorMatrixBytes(result: View, source: View, rows: usize): void {
+  const interleave = v128.load(INTERLEAVE);
+  for (let y = result.y; y < result.y + result.height; y++) {
+    const start = result.at(result.x, y);
+    const end = start + 4 * result.width;
+    for (let to = start, from = source.at(result.x, y); to < end; to += 16, from += 16) {
+      const words = v128.load(from);
+      const redBlue = v128.and(words, i16x8.splat(255));
+      const greenAlpha = i16x8.shr_u(words, 8);
+      const red = inline.always(weighBytes(rows, redBlue, greenAlpha));
+      const green = inline.always(weighBytes(rows + 12, redBlue, greenAlpha));
+      const blue = inline.always(weighBytes(rows + 24, redBlue, greenAlpha));
+      const alpha = i32x4.shr_u(words, 24);
+      const planes = i8x16.narrow_i16x8_u(i16x8.narrow_i32x4_s(red, green), i16x8.narrow_i32x4_s(blue, alpha));
+      v128.store(to, i8x16.swizzle(planes, interleave));
+    }
+  }
+}
+
+function weighBytes(row: usize, redBlue: v128, greenAlpha: v128): v128 {
+  const sum = i32x4.add(
+    i32x4.dot_i16x8_s(redBlue, v128.load32_splat(row)),
+    i32x4.dot_i16x8_s(greenAlpha, v128.load32_splat(row, 4)),
+  );
+  return i32x4.shr_s(i32x4.add(sum, v128.load32_splat(row, 8)), WEIGHT_BITS);
+}
+
+export function invertBytes(result: View, source: View): void {
+  const colors = i32x4.splat(0xffffff);
+  for (let y = result.y; y < result.y + result.height; y++) {
+    const start = result.at(result.x, y);
+    const end = start + 4 * result.width;
+    for (let to = start, from = source.at(result.x, y); to < end; to += 16, from += 16) {
+      v128.store(to, v128.xor(v128.load(from), colors));
+    }
   }
 }

@@ -1,7 +1,12 @@
 import type { Matrix } from '../../core/parameters.js';
 import { type ImageNode, pointwiseNode } from '../../graph/nodes.js';
+import { wholeWeights } from '../shared/fixed-point.js';
 import colorMatrixWgsl from './color-matrix.wgsl';
 import scaleColorWgsl from './scale-color.wgsl';
+
+/** On the CPU, bytes are weighed in these steps, which moves a result by less than a tenth of a level. */
+const WHOLE_ONE = 2 ** 13;
+const LARGEST_WHOLE = 3.99;
 
 /** `matrix` has a row of `[r, g, b, offset]` for each of red, green and blue. `name` is what plans call the step. */
 export function applyColorMatrix(image: ImageNode, name: string, matrix: Matrix): ImageNode {
@@ -17,6 +22,9 @@ export function applyColorMatrix(image: ImageNode, name: string, matrix: Matrix)
       bindings: { columns },
       keepsAlpha: true,
       cpu: (tile) => ({ entry: 'colorMatrix', args: [tile.read(Float32Array.from(rows.flat()))] }),
+      cpuBytes: fitsWholeNumbers(rows)
+        ? (tile) => ({ entry: 'colorMatrixBytes', args: [tile.read(wholeRows(rows))] })
+        : undefined,
     },
     { gray },
   );
@@ -30,7 +38,22 @@ export function scaleColor(image: ImageNode, name: string, scale: number, offset
     bindings: { line: { scale, offset } },
     perChannel: true,
     cpu: () => ({ entry: 'scaleColor', args: [scale, offset] }),
+    cpuBytes: scale === -1 && offset === 1 ? () => ({ entry: 'invertBytes', args: [] }) : undefined,
   });
+}
+
+function fitsWholeNumbers(rows: Matrix): boolean {
+  return rows.every((row) => row.every((entry) => Math.abs(entry) <= LARGEST_WHOLE));
+}
+
+/** See `colorMatrixBytes` for the layout. The offsets have the half that rounds the results. */
+function wholeRows(rows: Matrix): Int32Array {
+  return Int32Array.from(
+    rows.flatMap(([red, green, blue, offset]) => [
+      ...new Int32Array(wholeWeights([red, blue, green], WHOLE_ONE).buffer),
+      Math.round((255 * offset + 0.5) * WHOLE_ONE),
+    ]),
+  );
 }
 
 function areAlike(rows: Matrix): boolean {

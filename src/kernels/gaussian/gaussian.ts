@@ -3,9 +3,11 @@ import type { PixelFormat } from '../../core/pixels.js';
 import { grow } from '../../core/region.js';
 import { type ImageNode, Input, tileNode } from '../../graph/nodes.js';
 import { constants, defineShader } from '../../wgsl/shader.js';
+import { isOpaqueBytes } from '../shared/fixed-point.js';
 import { filteredType, imageInput, imageOutput, pixelsWgsl, weighting } from '../shared/image.js';
 import { WORKGROUP_BYTES, workgroup } from '../shared/workgroups.js';
 import gaussianWgsl from './gaussian.wgsl';
+import { blurBytes, blurFloats } from './gaussian-cpu.js';
 import storedFloats from './stored-floats.wgsl';
 import storedHalves from './stored-halves.wgsl';
 
@@ -14,8 +16,6 @@ const RADIUS_BUCKETS = [3, 6, 9, 12, 18, 24];
 export const LARGEST_DIRECT_RADIUS = 24;
 /** Outputs a thread, along each axis. */
 const RUN = 8;
-/** On the CPU, the width in which a window of float rows stays in the second-level cache. */
-const CPU_BLOCK = 256;
 
 /** One thread for each column that fits in workgroup memory, and the outputs that those columns are enough for. */
 function tileFor(format: PixelFormat, radius: number): { threads: number; width: number } {
@@ -73,10 +73,6 @@ export function directGaussian(image: ImageNode, sigma: number, border: Border):
         { source, result, filterTaps: { weights } },
       );
     },
-    cpu(tile) {
-      const scratch = tile.scratch((2 * radius + 3) * (CPU_BLOCK + 2 * radius + 4) * 16);
-      const table = tile.read(Float32Array.from(weights));
-      tile.call('gaussian', tile.output, tile.input(source), table, radius, CPU_BLOCK, scratch);
-    },
+    cpu: (tile) => (isOpaqueBytes(type) ? blurBytes : blurFloats)(tile, tile.input(source), weights),
   });
 }

@@ -46,7 +46,8 @@ function pointwisePass(image: ImageNode, run: readonly PointwiseNode[], format: 
   const { type } = run[run.length - 1];
   const source = new Input(image, sameRegion);
   const shape = shapeOf(run, format === type.format);
-  const mapsBytes = image.type.format === 'u8' && format === 'u8' && run.every(({ step }) => step.perChannel);
+  const staysInBytes = image.type.format === 'u8' && format === 'u8';
+  const mapsBytes = staysInBytes && run.every(({ step }) => step.perChannel);
   return tileNode(
     { ...type, format },
     {
@@ -59,6 +60,8 @@ function pointwisePass(image: ImageNode, run: readonly PointwiseNode[], format: 
         pass.dispatch(shader, threadPerQuad(pass.result.region), { ...runBindings(run), source, result: pass.result });
       },
       cpu(tile) {
+        const shortcut = staysInBytes && run.length === 1 && run[0].step.cpuBytes?.(tile);
+        if (shortcut) return tile.call(shortcut.entry, tile.output, tile.input(source), ...shortcut.args);
         const span = tile.scratch(16 * SPAN_PIXELS);
         const calls = runCalls(run, shape, tile, span);
         if (mapsBytes) return mapBytes(tile, tile.input(source), span, calls);

@@ -2,12 +2,11 @@ import type { Border } from '../../core/border.js';
 import type { Matrix } from '../../core/parameters.js';
 import { grow } from '../../core/region.js';
 import { type ImageNode, Input, tileNode } from '../../graph/nodes.js';
+import { stencilOnCpu } from './stencil-cpu.js';
 import { stencilOnGpu } from './stencil-gpu.js';
 
 /** The weights of a square this wide take 4 MB, and go with every tile. */
 export const LARGEST_STENCIL = 1001;
-/** On the CPU, the width in which a window of float rows stays in cache. */
-const CPU_BLOCK = 256;
 
 /** Lays `matrix`, of odd sides, over the colour channels unflipped, and adds `offset`. Alpha stays as it is. */
 export function applyStencil(image: ImageNode, matrix: Matrix, offset: number, border: Border): ImageNode {
@@ -19,19 +18,6 @@ export function applyStencil(image: ImageNode, matrix: Matrix, offset: number, b
     inputs: [source],
     cost: 4 * width * height + 8,
     gpu: (pass) => stencilOnGpu(pass, source, { width, height, weights, offset, border }),
-    cpu(tile) {
-      const scratch = tile.scratch(16 * (height + 1) * (Math.min(tile.region.width, CPU_BLOCK) + width + 3));
-      tile.call(
-        'stencil',
-        tile.output,
-        tile.input(source),
-        tile.read(weights),
-        width,
-        height,
-        offset,
-        CPU_BLOCK,
-        scratch,
-      );
-    },
+    cpu: stencilOnCpu(source, { width, height, weights, offset }),
   });
 }
