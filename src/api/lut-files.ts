@@ -9,7 +9,7 @@ export async function openLut(session: Session, source: FileSource, options?: Ab
   const { signal } = parseOptions('openLut', { signal: signalParameter }, options);
   const { decodeCube } = await import('../formats/cube.js');
   return session.admit(async () => {
-    const { bytes, name } = await loadFile(session, 'openLut', source);
+    const { bytes, name } = await loadFile(session, 'openLut', source, signal);
     return new KilnLut(decodeCube(bytes, name));
   }, signal);
 }

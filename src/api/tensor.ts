@@ -15,9 +15,9 @@ export interface TensorOptions extends Abortable {
   /** Which channels, in what order; by default `rgb`. `gray` is one channel of luma. */
   channels?: 'rgb' | 'bgr' | 'rgba' | 'gray';
   /** Taken from each value, which is in 0..1: one number, or one for each channel in the tensor's order. */
-  mean?: number | readonly number[];
+  mean?: number | ArrayLike<number>;
   /** What each value is then divided by, given in the same way. */
-  deviation?: number | readonly number[];
+  deviation?: number | ArrayLike<number>;
   /** An array of the right length to fill, such as one image's part of a batch. */
   into?: Float32Array;
 }
@@ -33,10 +33,10 @@ export interface ImageTensor {
 const CHANNEL_ORDERS = { rgb: [0, 1, 2], bgr: [2, 1, 0], rgba: [0, 1, 2, 3], gray: [0] } as const;
 const [SMALLEST_DEVIATION, LARGEST_VALUE] = [1e-9, 1e9];
 
-function perChannel(min: number, doc: string): Parameter<number | readonly number[], readonly number[]> {
+function perChannel(min: number, doc: string): Parameter<number | ArrayLike<number>, readonly number[]> {
   const expected = `a number from ${min} to ${LARGEST_VALUE}, or a list of them`;
   return new Parameter({ kind: 'numbers', doc, expected }, (input) => {
-    const list: unknown[] = Array.isArray(input) ? Array.from(input) : [input];
+    const list: unknown[] = Array.isArray(input) || ArrayBuffer.isView(input) ? Array.from(input as ArrayLike<unknown>) : [input];
     return list.every((it) => typeof it === 'number' && it >= min && it <= LARGEST_VALUE)
       ? (list as number[])
       : undefined;

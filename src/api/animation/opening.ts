@@ -47,7 +47,7 @@ export async function openAnimation(session: Session, source: FileSource, option
   // Frames are decoded later, by when the caller may have reused its bytes.
   const isBorrowed = ArrayBuffer.isView(source) || source instanceof ArrayBuffer;
   const open = async (): Promise<OpenedAnimation> => {
-    const { bytes, name } = await loadFile(session, 'openAnimation', source);
+    const { bytes, name } = await loadFile(session, 'openAnimation', source, settings.signal);
     return readAnimation(session, { bytes: isBorrowed ? copyOf(bytes) : bytes, name }, settings);
   };
   const { animation } = await session.admit(open, settings.signal);
