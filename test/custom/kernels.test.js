@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { fromPixels } from '../reference/image.js';
-import { engineFor, plainEngine } from '../support/engines.js';
+import { engineFor, plainDevice, plainEngine, withEngine, withLimits } from '../support/engines.js';
 import { checkProperty, expectKilnError, expectPixels } from '../support/expectations.js';
 import { AWKWARD_SIZES, flat, noise } from '../support/images.js';
 
@@ -62,6 +62,42 @@ describe('a full kernel', () => {
     expect(await threadsRun({ indirect: kiln.array(Uint32Array.of(1, 2, 3)) })).toBe(6 * 8);
     expect(await threadsRun({ threads: [5, 2, 3] })).toBe(8 * 2 * 4);
     await expectKilnError(() => kiln.kernel(wgsl), 'invalid-parameter', 'entryPoint', 'plan, count');
+  });
+
+  test.each([
+    ['arguments', '', '(BUILTINS)', ''],
+    ['a struct', 'struct Ids { BUILTINS } alias Given = Ids;', '(ids: Given)', 'ids.'],
+  ])("sees one grid past the device's limit, through %s", async (_, declarations, signature, from) => {
+    const builtins = `@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) local: vec3u,
+      @builtin(workgroup_id) group: vec3<u32>, @builtin(num_workgroups) groups: vec3u,`;
+    const wgsl = `var<storage, read_write> out: array<array<vec3u, 4>>; ${declarations}
+      @compute @workgroup_size(2, 3) fn main${signature} {out[${from}id.x + 10 * (${from}id.y + 9 * ${from}id.z)] =
+        array(${from}id, ${from}local, ${from}group, ${from}groups); }`.replace('BUILTINS', builtins);
+    const device = withLimits(await plainDevice(), { maxComputeWorkgroupsPerDimension: 2 });
+    const out = await withEngine({ device }, async (narrow) =>
+      (await narrow.kernel(wgsl)).dispatch({ threads: [9, 9, 4] }, { out: { length: 360 } }).out.read(),
+    );
+    const idsOf = (x, y, z) => [
+      [x, y, z],
+      [x % 2, y % 3, 0],
+      [x >> 1, Math.floor(y / 3), z],
+      [5, 3, 4],
+    ];
+    expect(out).toEqual(
+      Array.from({ length: 360 }, (_, i) => idsOf(i % 10, Math.floor(i / 10) % 9, Math.floor(i / 90))),
+    );
+    device.destroy();
+  });
+
+  test('takes a query as its array, and { length } for zeros inside a struct', async () => {
+    const used = await kiln.kernel(`struct Found { count: atomic<u32>, bins: array<u32> }
+      var<storage> counts: array<u32>; var<storage, read_write> found: Found;
+      ${ONE} { for (var i = 0u; i < 4; i++) { if (counts[i] > 0) { found.bins[atomicAdd(&found.count, 1)] = i; } } }`);
+    const counts = kiln.array(Uint32Array.of(3, 1, 3)).histogram({ bins: 4 });
+    const run = (length) =>
+      used.dispatch({ threads: 1 }, { counts, found: { count: 0, bins: { length } } }).found.read();
+    expect(await run(3)).toEqual({ count: 2, bins: [1, 3, 0] });
+    await expectKilnError(() => run(-1), 'invalid-parameter', 'found.bins: length');
   });
 
   test.each([
@@ -225,7 +261,8 @@ describe('a mistake', () => {
     [{ workgroups: [1, 1, 1, 1] }, 'invalid-parameter', 'one, two or three'],
     [{ threads: 1, workgroups: 1 }, 'invalid-parameter', '{ threads }, { workgroups } or { indirect }'],
     [{ indirect: kiln.array(Uint32Array.of(1, 1)) }, 'invalid-parameter', 'three u32'],
-    [{ threads: 64 * 65536 }, 'too-large', '65536 workgroups in x, and this GPU allows 65535'],
+    [{ threads: 2 ** 32 + 1 }, 'too-large', '4294967360 threads in x, and the limit is 4294967296'],
+    [{ workgroups: [1e5, 1e5] }, 'too-large', '100000×100000×1 workgroups'],
   ])('in the size is named (%#)', (size, code, message) =>
     expectKilnError(() => axpy.dispatch(size, good), code, message),
   );

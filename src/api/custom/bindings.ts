@@ -6,16 +6,16 @@ import { sourceNode } from '../../graph/nodes.js';
 import { bufferOf } from '../../graph/types.js';
 import { convertFormat } from '../../kernels/convert/convert.js';
 import type { Bound } from '../../kernels/custom/kernel-pass.js';
-import { byteLengthOf, numbersIn, pack, signatureOf } from '../../kernels/custom/layout.js';
+import { byteLengthOf, lengthOfZeros, numbersIn, pack, signatureOf } from '../../kernels/custom/layout.js';
 import type { BufferResource, ImageResource } from '../../kernels/custom/resources.js';
-import { KilnArray } from '../array.js';
+import { ArrayQuery, KilnArray } from '../array.js';
 import { KilnImage } from '../image.js';
 import { KilnBuffer } from './buffer.js';
 
 const SIDE = integer(1, 2 ** 30, 'In pixels.');
 
 export function bindUniform(owner: string, { name, layout }: BufferResource, value: unknown): Uint8Array {
-  if (value instanceof KilnArray || value instanceof KilnBuffer) {
+  if (value instanceof KilnArray || value instanceof ArrayQuery || value instanceof KilnBuffer) {
     throw invalidParameter(owner, `the uniform ${name}`, 'a plain value, or else be declared var<storage>', value);
   }
   return pack(owner, name, layout, value).bytes;
@@ -38,6 +38,7 @@ export function bindImage(owner: string, resource: ImageResource, value: unknown
 export function bindStorage(owner: string, resource: BufferResource, value: unknown): Bound {
   const { name, layout, writes } = resource;
   if (value instanceof KilnArray) return bindArray(owner, resource, value);
+  if (value instanceof ArrayQuery) return bindArray(owner, resource, value.toArray());
   if (value instanceof KilnBuffer) {
     if (signatureOf(value.layout) === signatureOf(layout))
       return { type: value.node.type, node: value.node, length: value.length };
@@ -45,9 +46,9 @@ export function bindStorage(owner: string, resource: BufferResource, value: unkn
     throw mistyped(owner, resource, `a buffer of ${other}`);
   }
   if (value instanceof KilnImage) throw mistyped(owner, resource, `an image, which needs var ${name}: texture_2d<f32>`);
-  if (writes && layout.kind === 'list' && isPlainObject(value)) {
-    const lengths = integer(layout.count ?? 0, layout.count ?? 2 ** 32 - 1, 'How many items.');
-    const { length } = parseOptions(`${owner}: ${name}`, { length: lengths }, value);
+  if (layout.kind === 'list' && isPlainObject(value)) {
+    if (!writes) throw invalidParameter(owner, name, `a list (${layout.name})`, value);
+    const length = lengthOfZeros(`${owner}: ${name}`, layout, value);
     return { type: bufferOf(byteLengthOf(layout, length)), length };
   }
   const { bytes, length } = pack(owner, name, layout, value);

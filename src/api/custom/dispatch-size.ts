@@ -16,8 +16,13 @@ type Extent = number | readonly [x: number, y?: number, z?: number];
 export type DispatchSize =
   { readonly threads: Extent } | { readonly workgroups: Extent } | { readonly indirect: KilnArray<'u32'> | KilnBuffer };
 
+/** A thread's id is a `u32`. */
+const MOST_THREADS_ON_AXIS = 2 ** 32;
+/** It keeps the parts that a grid runs in to some tens of thousands. */
+const MOST_WORKGROUPS = 2 ** 32 - 1;
+
 export function workgroupsOf(program: KernelProgram, size: unknown): Triple | BufferNode {
-  const { name, workgroupSize, traits } = program;
+  const { name, workgroupSize } = program;
   const entries = isPlainObject(size) ? Object.entries(size) : [];
   const [unit, extent] = entries.length === 1 ? entries[0] : [];
   if (unit === 'indirect') return countsIn(name, extent);
@@ -31,14 +36,16 @@ export function workgroupsOf(program: KernelProgram, size: unknown): Triple | Bu
     if (!Number.isInteger(count) || count < 1)
       throw invalidParameter(name, `${unit} in ${axis}`, 'a whole number from 1 up', count);
     const workgroups = unit === 'threads' ? Math.ceil(count / workgroupSize[i]) : count;
-    if (workgroups <= traits.maxWorkgroupsPerDimension) return workgroups;
-    throw new KilnError(
-      'too-large',
-      `${name}: the dispatch has ${workgroups} workgroups in ${axis}, and this GPU allows ` +
-        `${traits.maxWorkgroupsPerDimension}; use a second dimension, or give each thread several items`,
-    );
+    const threads = workgroups * workgroupSize[i];
+    if (threads <= MOST_THREADS_ON_AXIS) return workgroups;
+    throw tooLarge(name, `${threads} threads in ${axis}`, MOST_THREADS_ON_AXIS);
   });
+  if (x * y * z > MOST_WORKGROUPS) throw tooLarge(name, `${x}×${y}×${z} workgroups`, MOST_WORKGROUPS);
   return [x, y, z];
+}
+
+function tooLarge(owner: string, got: string, limit: number): KilnError {
+  return new KilnError('too-large', `${owner}: the dispatch has ${got}, and the limit is ${limit}`);
 }
 
 function countsIn(owner: string, counts: unknown): BufferNode {

@@ -1,8 +1,9 @@
 import { KilnError } from '../../core/errors.js';
-import { DeviceBuffer, type GpuPass, quadsIn, Table } from '../../graph/gpu-pass.js';
+import { DeviceBuffer, type GpuPass, type Grid, quadsIn, Table } from '../../graph/gpu-pass.js';
 import { type BufferNode, Input, type Node, wholeNodes } from '../../graph/nodes.js';
 import type { ValueType } from '../../graph/types.js';
 import type { Shader, ShaderBinding, Triple } from '../../wgsl/shader.js';
+import { type GridPart, partsOfGrid, SHIFTED_IDS } from './grid-parts.js';
 import type { KernelProgram } from './kernel-program.js';
 import { completeKernel, slotsOf } from './kernel-shader.js';
 import { needsGpu } from './needs-gpu.js';
@@ -41,15 +42,22 @@ export function launchKernel(program: KernelProgram, launch: Launch): Map<Resour
 
   function gpu(pass: GpuPass): void {
     const bufferOf = (node: Node): DeviceBuffer => pass.buffer(inputs.get(node) as Input);
-    const bindings = new Map<string, DeviceBuffer | Table>([[EXTENTS, new Table(extentsOf(program, buffers))]]);
+    const bindings = new Map<string, DeviceBuffer | Table>();
     for (const [{ name }, bytes] of uniforms) bindings.set(name, new Table(bytes));
     for (const [resource, { node, counted }] of buffers) {
       const output = pass.outputs[written.findIndex(([it]) => it === resource)];
       bindings.set(resource.name, prepareBuffer(pass, resource, node && bufferOf(node), output));
       if (counted) bindings.set(lengthName(resource), bufferOf(counted.count));
     }
-    const grid = indirect ? { indirect: bufferOf(indirect) } : { exactly: workgroups as Triple };
-    pass.dispatch(shader, grid, Object.fromEntries(bindings));
+    const dispatch = (grid: Grid, shifts: GridPart['shifts']): void => {
+      bindings.set(EXTENTS, new Table(extentsOf(program, buffers, shifts)));
+      pass.dispatch(shader, grid, Object.fromEntries(bindings));
+    };
+    if (indirect) dispatch({ indirect: bufferOf(indirect) }, []);
+    else {
+      const parts = partsOfGrid(workgroups as Triple, program.workgroupSize, pass.traits.maxWorkgroupsPerDimension);
+      for (const part of parts) dispatch({ exactly: part.workgroups }, part.shifts);
+    }
   }
 
   const nodes = wholeNodes(
@@ -84,8 +92,9 @@ function prepareBuffer(pass: GpuPass, resource: Resource, start?: DeviceBuffer, 
   return buffer;
 }
 
-function extentsOf({ code }: KernelProgram, buffers: Launch['buffers']): Uint32Array {
-  const extents = new Uint32Array(4 * (code.declared.length + 1));
+function extentsOf({ code }: KernelProgram, buffers: Launch['buffers'], shifts: GridPart['shifts']): Uint32Array {
+  const extents = new Uint32Array(4 * (code.declared.length + SHIFTED_IDS.length));
+  for (const [i, shift] of shifts.entries()) extents.set(shift, 4 * (code.declared.length + i));
   for (const [{ slot }, { type, length = 0 }] of buffers) {
     extents.set(type.kind === 'image' ? [type.width, type.height, 4 * quadsIn(type.width)] : [length], 4 * slot);
   }
@@ -105,18 +114,10 @@ function shaderFor(program: KernelProgram, { buffers }: Launch): Shader {
       { name: lengthName(resource), group: 0, binding: slots.lengthOf(resource), type: 'read-only-storage' },
     ];
   });
-  checkCount(
-    label,
-    bindings.filter(({ type }) => type !== 'uniform'),
-    'storage buffers and images',
-    traits.maxStorageBuffers,
-  );
-  checkCount(
-    label,
-    bindings.filter(({ type }) => type === 'uniform'),
-    'uniforms',
-    MOST_UNIFORMS,
-  );
+  const uniforms = bindings.filter(({ type }) => type === 'uniform');
+  const stored = bindings.filter(({ type }) => type !== 'uniform');
+  checkCount(label, stored, 'storage buffers and images', traits.maxStorageBuffers);
+  checkCount(label, uniforms, 'uniforms', MOST_UNIFORMS);
   bindings.push({ name: EXTENTS, group: 0, binding: slots.extents, type: 'uniform' });
   const code = completeKernel(program.code, (resource) => {
     const { type, counted } = buffers.get(resource) ?? {};

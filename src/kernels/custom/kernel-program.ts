@@ -56,7 +56,7 @@ export async function readKernelProgram(
     entryPoint: entry.name,
     workgroupSize,
     resources,
-    code: rewriteKernel(source, declared),
+    code: rewriteKernel(source, entry, declared),
     traits,
   };
 }

@@ -1,13 +1,25 @@
-// A full kernel runs as it was written, but for two things. Images are buffers, so the calls on a texture become calls
-// of functions over one. And arrayLength() cannot see an empty array, or a length that only the device knows.
+// A full kernel runs as it was written, but for three things. Images are buffers, so the calls on a texture become
+// calls of functions over one. arrayLength() cannot see an empty array, or a length that only the device knows. And the
+// ids are those of the whole grid, which may run in parts.
 import type { PixelFormat } from '../../core/pixels.js';
 import type { Token } from '../../wgsl/names.js';
 import { applyEdits, type Edit, errorAt } from '../../wgsl/user-source.js';
 import imageTemplate from './bound-image.wgsl';
 import storeTemplate from './bound-image-store.wgsl';
+import { SHIFTED_IDS, shiftIds } from './grid-parts.js';
 import { openArrayOf } from './layout.js';
 import { type ImageResource, numbered, type Resource } from './resources.js';
-import { compact, endOf, isDeclaredAt, type ParsedSource, readList, replaced, spanOf, unusedPrefix } from './syntax.js';
+import {
+  compact,
+  type Declaration,
+  endOf,
+  isDeclaredAt,
+  type ParsedSource,
+  readList,
+  replaced,
+  spanOf,
+  unusedPrefix,
+} from './syntax.js';
 
 /** The user's code once it is rewritten. It lacks the declarations that depend on what is bound. */
 export interface KernelCode {
@@ -40,7 +52,7 @@ const STORAGE: Readonly<Record<PixelFormat, Record<string, string>>> = {
   f32: { STORED: 'vec4f', UNPACKED: 'stored', PACKED: 'color' },
 };
 
-export function rewriteKernel(source: ParsedSource, declared: readonly Resource[]): KernelCode {
+export function rewriteKernel(source: ParsedSource, entry: Declaration, declared: readonly Resource[]): KernelCode {
   const prefix = unusedPrefix(source);
   const functions = source.declarations.filter(({ keyword }) => keyword === 'fn');
   const edits = declared.flatMap((resource) => {
@@ -55,7 +67,8 @@ export function rewriteKernel(source: ParsedSource, declared: readonly Resource[
     });
     return [...(kind === 'image' ? [replaced(declaration, '')] : numbered(declaration, slot)), ...uses];
   });
-  return { wgsl: applyEdits(source.code, edits), prefix, declared };
+  const shifts = shiftIds(source, entry, prefix, (index) => `${prefix}extents[${declared.length + index}].xyz`);
+  return { wgsl: applyEdits(source.code, [...shifts, ...edits]), prefix, declared };
 }
 
 /** A resource's name, at `tokens[at]` in a function. */
@@ -102,7 +115,7 @@ function hasLength(resource: Resource): boolean {
 
 /**
  * The binding after those that the user declared is a uniform with a `vec4u` for each: an array's length, or an
- * image's width, height and pitch. Then comes a place for each one's length buffer.
+ * image's width, height and pitch. It ends in the shifts of the ids. Then comes a place for each one's length buffer.
  */
 export function slotsOf({ declared }: KernelCode): { extents: number; lengthOf(resource: Resource): number } {
   return { extents: declared.length, lengthOf: ({ slot }) => declared.length + 1 + slot };
@@ -120,7 +133,7 @@ export function completeKernel(code: KernelCode, specialisationOf: (resource: Re
     return `@group(0) @binding(${slots.lengthOf(resource)}) var<storage> ${stem}_count: u32;
 fn ${stem}_length() -> u32 { return ${stem}_count / ${numbersPerItem}; }`;
   });
-  const extents = `@group(0) @binding(${slots.extents}) var<uniform> ${prefix}extents: array<vec4u, ${declared.length + 1}>;`;
+  const extents = `@group(0) @binding(${slots.extents}) var<uniform> ${prefix}extents: array<vec4u, ${declared.length + SHIFTED_IDS.length}>;`;
   return [wgsl, extents, ...helpers].join('\n');
 }
 

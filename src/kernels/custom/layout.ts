@@ -1,7 +1,7 @@
 // Where the parts of a WGSL value lie in a buffer, and how plain JavaScript values go in and come out.
-import { KilnError, show } from '../../core/errors.js';
+import { isPlainObject, KilnError, show } from '../../core/errors.js';
 import { allocateBytes, roundUp, viewAs } from '../../core/memory.js';
-import { invalidParameter } from '../../core/parameters.js';
+import { integer, invalidParameter, parseOptions } from '../../core/parameters.js';
 import { typedArrayName } from '../../core/pixels.js';
 import { suggest } from '../../core/suggest.js';
 import type { ElementType } from '../shared/array.js';
@@ -71,12 +71,24 @@ export function signatureOf(layout: Layout): string {
 
 /** Errors say where in the binding `name` of the kernel `owner` the value goes wrong. */
 export function pack(owner: string, name: string, layout: Layout, value: unknown): Packed {
-  const open = openArrayOf(layout);
-  const list = open?.member ? (value as Record<string, unknown> | undefined)?.[open.member] : value;
-  const length = open && isList(list) ? Math.ceil(list.length / (numbersPerItem(open.list, list) ?? 1)) : 0;
+  const length = openLengthOf(`${owner}: ${name}`, layout, value);
   const bytes = allocateBytes(byteLengthOf(layout, length));
   new Packer(owner, name, bytes).write(layout, 0, value);
   return { bytes, length };
+}
+
+/** Reads the `{ length }` that stands for a list of zeros. */
+export function lengthOfZeros(place: string, { count }: ListLayout, value: unknown): number {
+  return parseOptions(place, { length: integer(count ?? 0, count ?? 2 ** 32 - 1, 'How many items.') }, value).length;
+}
+
+/** It is 0 for a value of the wrong kind, which the packer then refuses. */
+function openLengthOf(place: string, layout: Layout, value: unknown): number {
+  const open = openArrayOf(layout);
+  if (!open) return 0;
+  const list = open.member ? (value as Record<string, unknown> | undefined)?.[open.member] : value;
+  if (isZeros(list)) return lengthOfZeros(open.member ? `${place}.${open.member}` : place, open.list, list);
+  return isList(list) ? Math.ceil(list.length / (numbersPerItem(open.list, list) ?? 1)) : 0;
 }
 
 export function unpack(layout: Layout, { bytes, length }: Packed): unknown {
@@ -99,6 +111,10 @@ type Words = Readonly<Record<ElementType, Uint32Array | Int32Array | Float32Arra
 
 function wordsOf(bytes: Uint8Array): Words {
   return { u32: viewAs(Uint32Array, bytes), i32: viewAs(Int32Array, bytes), f32: viewAs(Float32Array, bytes) };
+}
+
+function isZeros(value: unknown): boolean {
+  return isPlainObject(value) && 'length' in value;
 }
 
 function isList(value: unknown): value is ArrayLike<unknown> {
@@ -133,6 +149,7 @@ class Packer {
 
   #writeList(layout: ListLayout, offset: number, value: unknown): void {
     const { name, item, stride } = layout;
+    if (isZeros(value)) return void lengthOfZeros(`${this.#owner}: ${this.#place()}`, layout, value);
     if (!isList(value)) throw this.#invalid(`a list (${name})`, value);
     const numbers = numbersIn(item);
     const perItem = numbersPerItem(layout, value) ?? 1;
