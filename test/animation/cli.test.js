@@ -91,6 +91,27 @@ test('animate joins stills and animations, and names a picture of another size',
   });
 });
 
+test('animate takes a folder in the order of its numbers, and leaves its own result out', async () => {
+  for (const level of [10, 2, 1]) await kiln.fromPixels(grayRow([level])).save(join(folder, `shots/${level}.png`));
+  writeFileSync(join(folder, 'shots/all.gif'), writeGif(GIF));
+  expect(run('animate shots shots/1.png -o shots/all.gif --overwrite').status).toBe(0);
+  const frames = await framePixels(await kiln.openAnimation(join(folder, 'shots/all.gif')));
+  expect(frames.map(([red]) => red)).toEqual([1, 2, 10, 1]);
+});
+
+test('frames writes one frame under the name that it is given', async () => {
+  expect(run('frames in.gif --frames 2 -o one.png').status).toBe(0);
+  expect((await pixelsOf('one.png')).data).toEqual(playGif(GIF)[2]);
+});
+
+test.each([
+  ['info in.gif --max-pixels 4', 1, /limit of 4 pixels/],
+  ['frames in.gif -o out --max-file-bytes 9', 1, /maxFileBytes/],
+  ['animate in.gif -o out.gif --delay soon', 2, /--delay must be a number/],
+])('"%s" is refused', (line, status, message) => {
+  expect(run(line)).toMatchObject({ status, stderr: expect.stringMatching(message) });
+});
+
 test("info lists the frames' rectangles, delays and disposals", () => {
   const { frameCount, repeats, frames } = JSON.parse(run('info in.gif --json').stdout);
   expect([frameCount, repeats, frames[3]]).toEqual([

@@ -1,10 +1,10 @@
 import { isPlainObject } from '../../core/errors.js';
-import { invalidParameter, number, parseOptions, parseParameter } from '../../core/parameters.js';
+import { invalidParameter, parseOptions, parseParameter } from '../../core/parameters.js';
 import { KilnImage } from '../image.js';
 import type { Session } from '../session.js';
 import { KilnAnimation } from './animation.js';
 import { checkSameSize, reelOfNodes } from './reel.js';
-import { LONGEST_DELAY_MS, REPEATS } from './timing.js';
+import { DELAY, REPEATS } from './timing.js';
 
 /** An image, or an image with a delay of its own, as `frames()` gives them. */
 export type FrameSource = KilnImage | { readonly image: KilnImage; readonly delayMs?: number };
@@ -15,8 +15,6 @@ export interface FromFramesOptions {
   /** How often it plays again after the first time; by default `Infinity`. */
   repeats?: number;
 }
-
-const DELAY = number(0, LONGEST_DELAY_MS, 'How long a frame is shown.');
 
 const FROM_FRAMES_OPTIONS = { delayMs: DELAY.default(100), repeats: REPEATS.default(Number.POSITIVE_INFINITY) };
 

@@ -1,13 +1,15 @@
 import { KilnError } from '../../core/errors.js';
-import { satisfying } from '../../core/parameters.js';
+import { number, satisfying } from '../../core/parameters.js';
 import type { AnimationFormat } from './codecs.js';
 import { type Reel, selectFrames } from './reel.js';
 
 /** The longest delay that a GIF can store. */
-export const LONGEST_DELAY_MS = 655_350;
+const LONGEST_DELAY_MS = 655_350;
 /** The shortest delay of a GIF that players honour. */
 const SHORTEST_DELAY_MS = 20;
 const GIF_TICK_MS = 10;
+
+export const DELAY = number(0, LONGEST_DELAY_MS, 'How long a frame is shown.');
 
 export const REPEATS = satisfying<number>(
   'integer',

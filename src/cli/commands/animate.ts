@@ -1,19 +1,21 @@
+import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { ANIMATION_FORMATS, type AnimationFormat } from '../../api/animation/codecs.js';
 import type { FrameSource } from '../../api/animation/from-frames.js';
-import { readAnimation } from '../../api/animation/opening.js';
 import { type AnimationEncodeOptions, animationFormatOf, checkFilmSize } from '../../api/animation/saving.js';
+import { DELAY, REPEATS } from '../../api/animation/timing.js';
 import type { KilnEngine } from '../../api/engine.js';
-import type { EngineOptions } from '../../api/options.js';
+import { search } from '../../batch/search.js';
 import { KilnError, show } from '../../core/errors.js';
 import { number, parseParameter } from '../../core/parameters.js';
 import type { Size } from '../../core/region.js';
-import { type AnimationFlags, addReadingFlags, addRepeatsFlag } from '../animation-steps.js';
-import { backendOption, loadInput, numberOrText, STANDARD_STREAM, withEngine } from '../common.js';
+import { addInputFlags, type InputFlags, type Opener, withOpener } from '../animation-input.js';
+import { addRepeatsFlag } from '../animation-steps.js';
+import { numberOrText, STANDARD_STREAM } from '../common.js';
 import { claimOutput } from '../output.js';
 import { UsageError } from '../terminal.js';
 
-interface AnimateOptions extends AnimationFlags, AnimationEncodeOptions, Pick<EngineOptions, 'backend' | 'maxPixels'> {
+interface AnimateOptions extends InputFlags, AnimationEncodeOptions {
   output: string;
   format?: AnimationFormat;
   delay?: number;
@@ -27,43 +29,56 @@ export function addAnimate(program: Command): void {
   const command = program
     .command('animate')
     .description('join pictures into a GIF or an animated WebP')
-    .argument('<inputs...>', 'pictures of one size, in order; an animation gives all its frames')
+    .argument('<inputs...>', 'files, folders or globs of one size, in order; an animation gives all its frames')
     .requiredOption('-o, --output <path>', 'the file to write, or - for stdout')
     .option('--delay <ms>', 'how long each still is shown (default: 100)', numberOrText)
     .addOption(new Option('--fps <rate>', 'the same, in frames a second').argParser(numberOrText).conflicts('delay'))
     .addOption(new Option('--format <name>', 'default: by the extension, or gif on stdout').choices(ANIMATION_FORMATS))
     .option('--quality <1-100>', 'for WebP', numberOrText)
     .option('--lossless', 'for WebP')
-    .option('--max-pixels <count>', 'the most pixels to write, in all frames together', numberOrText)
     .option('--overwrite', 'replace the output if it exists');
-  addReadingFlags(addRepeatsFlag(command, 'forever')).addOption(backendOption()).action(animate);
+  addInputFlags(addRepeatsFlag(command, 'forever')).action(animate);
 }
 
 async function animate(inputs: readonly string[], options: AnimateOptions): Promise<void> {
-  const { backend, maxPixels, output, quality, lossless, repeats, overwrite } = options;
+  const { output, quality, lossless, overwrite } = options;
   const format = options.format ?? (output === STANDARD_STREAM ? 'gif' : animationFormatOf(output));
   if (!format) throw new UsageError(`-o must end in .gif or .webp, got ${show(output)}`);
   const fps = parseParameter('animate', '--fps', FRAME_RATE, options.fps);
+  const delayMs = fps ? 1000 / fps : parseParameter('animate', '--delay', DELAY.optional(), options.delay);
+  const repeats = parseParameter('animate', '--repeats', REPEATS.optional(), options.repeats);
   const write = await claimOutput(output, overwrite);
 
-  await withEngine({ backend, maxPixels }, async (kiln) => {
-    const frames = await gatherFrames(kiln, inputs, format, options);
-    const animation = kiln.fromFrames(frames, { delayMs: fps ? 1000 / fps : options.delay, repeats });
+  const paths = await listPictures(inputs, output);
+  await withOpener(options, async (open, kiln) => {
+    const animation = kiln.fromFrames(await gatherFrames(kiln, open, paths, format), { delayMs, repeats });
     await write(await animation.encode(format, { quality, lossless }));
   });
 }
 
+/** Those of a folder or a glob come in the order of their numbers, so that 2.png is before 10.png. */
+async function listPictures(inputs: readonly string[], output: string): Promise<string[]> {
+  const { compare } = new Intl.Collator('en', { numeric: true });
+  const lists = inputs.map(async (input) => {
+    const { found } = await search([input], { except: undefined });
+    for (const { error } of found) if (error) throw error;
+    // An earlier run may have left its result among the frames.
+    const pictures = found.filter(({ path, isNamed }) => isNamed || resolve(path) !== resolve(output));
+    return pictures.map(({ path }) => path).sort(compare);
+  });
+  return (await Promise.all(lists)).flat();
+}
+
 async function gatherFrames(
   kiln: KilnEngine,
+  open: Opener,
   inputs: readonly string[],
   format: AnimationFormat,
-  { strict, maxTotalPixels }: AnimationFlags,
 ): Promise<FrameSource[]> {
   const frames: FrameSource[] = [];
   let size: Size | undefined;
   for (const [i, input] of inputs.entries()) {
-    const file = await loadInput(kiln, input);
-    const { animation } = await readAnimation(kiln.session, file, { strict, maxTotalPixels });
+    const { file, animation } = await open(input);
     const { width, height, frameCount } = animation;
     size ??= { width, height };
     if (width !== size.width || height !== size.height) {

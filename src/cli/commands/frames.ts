@@ -1,11 +1,9 @@
 import { extname, join } from 'node:path';
 import type { Command } from 'commander';
 import type { KilnAnimation } from '../../api/animation/animation.js';
-import { readAnimation } from '../../api/animation/opening.js';
 import { forEachFrame } from '../../api/animation/reel.js';
 import type { KilnEngine } from '../../api/engine.js';
 import { KilnImage } from '../../api/image.js';
-import type { EngineOptions } from '../../api/options.js';
 import { allocatePixels } from '../../core/channels.js';
 import { locateErrors, reasonOf, show } from '../../core/errors.js';
 import { bytesOf, copyRows } from '../../core/memory.js';
@@ -13,11 +11,12 @@ import { integer, parseParameter } from '../../core/parameters.js';
 import { checkPixelCount } from '../../core/pixels.js';
 import { formatNamed, formatOfPath } from '../../formats/file-formats.js';
 import { refuseExisting } from '../../node/files.js';
-import { type AnimationFlags, addReadingFlags, parseRange } from '../animation-steps.js';
-import { backendOption, loadInput, numberOrText, STANDARD_STREAM, withEngine } from '../common.js';
+import { addInputFlags, type InputFlags, withOpener } from '../animation-input.js';
+import { parseRange } from '../animation-steps.js';
+import { numberOrText, STANDARD_STREAM } from '../common.js';
 import { UsageError } from '../terminal.js';
 
-interface FramesOptions extends AnimationFlags, Pick<EngineOptions, 'backend' | 'maxPixels'> {
+interface FramesOptions extends InputFlags {
   output: string;
   frames: string;
   sheet?: boolean;
@@ -34,6 +33,7 @@ const SHEET_SETTING = integer(1, 65535, "A measure of the sheet's grid.").option
 const HELP = `
   kiln frames in.gif -o frames/
   kiln frames in.gif --frames 10:20 -o 'out/shot-${INDEX}.jpg'
+  kiln frames in.gif --frames 0 -o poster.png
   kiln frames in.gif --sheet --columns 6 -o sheet.png`;
 
 export function addFrames(program: Command): void {
@@ -46,20 +46,16 @@ export function addFrames(program: Command): void {
     .option('--sheet', 'write one picture, with the frames in a grid')
     .option('--columns <count>', 'across the sheet (default: about as many as rows)', numberOrText)
     .option('--cell-width <pixels>', `of each frame on the sheet (default: up to ${WIDEST_USUAL_CELL})`, numberOrText)
-    .option('--max-pixels <count>', 'the largest image to accept', numberOrText)
     .option('--overwrite', 'replace files that exist');
-  addReadingFlags(command).addOption(backendOption()).addHelpText('after', HELP).action(frames);
+  addInputFlags(command).addHelpText('after', HELP).action(frames);
 }
 
 async function frames(input: string, options: FramesOptions): Promise<void> {
-  const { backend, maxPixels, strict, maxTotalPixels, sheet, overwrite = false } = options;
+  const { sheet, overwrite = false } = options;
   const range = parseRange(options.frames);
-  const pattern = patternOf(options);
-  await withEngine({ backend, maxPixels }, async (kiln) => {
-    const { animation: whole } = await readAnimation(kiln.session, await loadInput(kiln, input), {
-      strict,
-      maxTotalPixels,
-    });
+  const pattern = patternOf(options, !options.frames.includes(':'));
+  await withOpener(options, async (open, kiln) => {
+    const { animation: whole } = await open(input);
     const animation = locateErrors('--frames', () => whole.trim(...range));
     const digits = Math.max(3, String(whole.frameCount - 1).length);
     const numbers = [...whole.delaysMs.keys()].slice(...range).map((index) => String(index).padStart(digits, '0'));
@@ -73,9 +69,10 @@ async function frames(input: string, options: FramesOptions): Promise<void> {
   });
 }
 
-function patternOf({ output, sheet, columns, cellWidth }: FramesOptions): string {
+function patternOf({ output, sheet, columns, cellWidth }: FramesOptions, isOneFrame: boolean): string {
+  const hasExtension = formatNamed(extname(output).slice(1)) !== undefined;
   if (!sheet && (columns ?? cellWidth) !== undefined) throw new UsageError('--columns and --cell-width need --sheet');
-  if (sheet || output.includes(INDEX)) {
+  if (sheet || output.includes(INDEX) || (isOneFrame && hasExtension)) {
     try {
       formatOfPath(output);
       return output;
@@ -83,11 +80,11 @@ function patternOf({ output, sheet, columns, cellWidth }: FramesOptions): string
       throw new UsageError(reasonOf(error));
     }
   }
-  if (output !== STANDARD_STREAM && output !== '' && !formatNamed(extname(output).slice(1))) {
+  if (output !== STANDARD_STREAM && output !== '' && !hasExtension) {
     return join(output, `frame-${INDEX}.png`);
   }
   throw new UsageError(
-    `-o must be a folder or a name with ${INDEX} in it, got ${show(output)}; for one picture, add --sheet`,
+    `-o must be a folder or a name with ${INDEX} in it, got ${show(output)}; for one picture, add --sheet or --frames 0`,
   );
 }
 

@@ -1,16 +1,13 @@
 import type { Command } from 'commander';
-import { readAnimation } from '../../api/animation/opening.js';
 import { shownDelay } from '../../api/animation/timing.js';
 import type { Histogram, Stats } from '../../api/measurements.js';
-import type { EngineOptions } from '../../api/options.js';
 import { formatBytes } from '../../core/memory.js';
 import { isOpaque } from '../../core/pixels.js';
 import type { AnimationIndex } from '../../formats/animation-index.js';
-import { type AnimationFlags, addReadingFlags } from '../animation-steps.js';
-import { backendOption, loadInput, withEngine } from '../common.js';
+import { addInputFlags, type InputFlags, withOpener } from '../animation-input.js';
 import { print, printable, printJson, table } from '../terminal.js';
 
-interface InfoOptions extends AnimationFlags, Pick<EngineOptions, 'backend'> {
+interface InfoOptions extends InputFlags {
   json?: boolean;
 }
 
@@ -24,19 +21,18 @@ export function addInfo(program: Command): void {
     .description("show an image's size, format, statistics and histogram, and an animation's frames")
     .argument('<input>', 'an image file, or - for stdin')
     .option('--json', 'print JSON');
-  addReadingFlags(command).addOption(backendOption()).action(info);
+  addInputFlags(command).action(info);
 }
 
-function info(input: string, { backend, json, strict, maxTotalPixels }: InfoOptions): Promise<void> {
-  return withEngine({ backend }, async (kiln) => {
-    const file = await loadInput(kiln, input);
-    const { animation, format, index } = await readAnimation(kiln.session, file, { strict, maxTotalPixels });
+function info(input: string, options: InfoOptions): Promise<void> {
+  return withOpener(options, async (open, kiln) => {
+    const { file, animation, format, index } = await open(input);
     const { image } = await animation.frame(0);
     const { stats, histogram } = await kiln.run({ stats: image.stats(), histogram: image.histogram() });
     const { width, height, format: pixelFormat, gray } = image.node.type;
     const opaque = image.node.type.opaque || (index !== undefined && isOpaque((await image.pixels()).data));
     const bytes = file.bytes.length;
-    if (json) {
+    if (options.json) {
       const still = { file: file.name, bytes, format, width, height, pixelFormat, opaque, gray, stats, histogram };
       printJson({ ...still, ...(index && animationData(index)), warnings: animation.warnings });
       return;
