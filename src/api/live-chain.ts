@@ -1,7 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { isPlainObject, KilnError } from '../core/errors.js';
 import { boolean, integer, invalidParameter, parseOptions, parseParameter } from '../core/parameters.js';
-import { APPLY_OPTIONS, type ApplyOptions, type Recipe, stepsOfRecipe } from '../operations/recipe.js';
+import { APPLY_OPTIONS, type ApplyOptions, checkStepCount, type Recipe, stepsOfRecipe } from '../operations/recipe.js';
 import type { Step } from '../operations/registry.js';
 import type { Canvas } from './canvas.js';
 import type { DrawOptions } from './drawing.js';
@@ -114,6 +114,7 @@ export class LiveChain implements Disposable {
     if (this.#disposed) throw disposed();
     this.#session.assertOpen('live');
     if (!(source instanceof KilnImage)) throw invalidParameter('live', 'the source', 'an image', source);
+    checkStepCount(this.#session, entries.length);
     this.#links.update(source, entries);
     [this.#entries, this.#source] = [entries, source];
   }

@@ -36,7 +36,8 @@ const [SMALLEST_DEVIATION, LARGEST_VALUE] = [1e-9, 1e9];
 function perChannel(min: number, doc: string): Parameter<number | ArrayLike<number>, readonly number[]> {
   const expected = `a number from ${min} to ${LARGEST_VALUE}, or a list of them`;
   return new Parameter({ kind: 'numbers', doc, expected }, (input) => {
-    const list: unknown[] = Array.isArray(input) || ArrayBuffer.isView(input) ? Array.from(input as ArrayLike<unknown>) : [input];
+    const list: unknown[] =
+      Array.isArray(input) || ArrayBuffer.isView(input) ? Array.from(input as ArrayLike<unknown>) : [input];
     return list.every((it) => typeof it === 'number' && it >= min && it <= LARGEST_VALUE)
       ? (list as number[])
       : undefined;

@@ -197,3 +197,12 @@ test('a chain takes a recipe, and the inputs that it names', async () => {
   expect(await live.image.pixels()).toEqual(flat(1, 1, [100, 50, 0, 255]));
   await expectKilnError(() => live.steps[0].set({ image: 'lgoo' }), 'invalid-parameter', 'step 1', 'logo');
 });
+
+test('a chain keeps to maxSteps', () =>
+  withEngine({ backend: 'cpu', maxSteps: 2 }, async (kiln) => {
+    const [source, step] = [kiln.fromPixels(SOURCE), { op: 'invert' }];
+    const live = kiln.live(source, [step, step]);
+    await expectKilnError(() => live.add(step), 'too-large', '3 steps', 'maxSteps');
+    await expectKilnError(() => kiln.live(source, [step, step, step]), 'too-large', '3 steps');
+    expect(live.steps).toHaveLength(2);
+  }));

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { foldIndex } from '../../src/core/border.ts';
 import { pixelFunction } from '../../src/node/index.ts';
@@ -232,4 +233,14 @@ describe("a pixel function's parameters", async () => {
   ])('are checked when it is applied (%#)', (effect, values, message) =>
     expectKilnError(() => image.shade(effect, values), 'invalid-parameter', message),
   );
+});
+
+test('an opaque picture is saved without alpha, unless its pixel function changed that', async () => {
+  const fade = pixelFunction(`var<uniform> alpha: f32; ${HEAD} { return vec4f(color.rgb, alpha); }`, {
+    cpu: ({ color, parameters }) => [...color.slice(0, 3), parameters.alpha],
+  });
+  const photo = (await engineFor('cpu')).fromPixels(noise(5, 3));
+  const channelsAt = async (alpha) =>
+    (await sharp(await photo.shade(fade, { alpha }).encode('png')).metadata()).channels;
+  expect([await channelsAt(1), await channelsAt(0.5)]).toEqual([3, 4]);
 });

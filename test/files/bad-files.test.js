@@ -38,6 +38,11 @@ describe('open', () => {
     }
   });
 
+  test('does not call a cut-off TIFF unsupported', async () => {
+    const file = (await image.encode('tiff')).subarray(0, 100);
+    await expectKilnError(() => kiln.open(file), 'damaged-file', /cut off: (?!.*unsupported)/);
+  });
+
   test('refuses a bad checksum', () => {
     const file = png([[[1]]], { colorType: 0, depth: 8 });
     file[file.indexOf('IEND') - 5] ^= 1;

@@ -77,7 +77,7 @@ describeBackends('toTensor', (engine) => {
     {},
     IMAGENET,
     { ...IMAGENET, layout: 'hwc', channels: 'bgr' },
-    { layout: 'hwc', channels: 'rgba', mean: 0.5, deviation: 0.5 },
+    { layout: 'hwc', channels: 'rgba', mean: 0.5, deviation: Float32Array.of(0.5, 1, 2, 4) },
     { channels: 'gray' },
   ])('%o', async (options) => {
     for (const format of FORMATS) {

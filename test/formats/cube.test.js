@@ -79,6 +79,7 @@ describe('a bad file', () => {
     writeFileSync(path, '0 64 128 1023\n0 0 0\n');
     const kiln = await engineFor('cpu');
     await expectKilnError(() => kiln.openLut(path), 'unsupported-format', path, 'expected a .cube file');
+    await expectKilnError(() => kiln.openLut(new Blob([])), 'damaged-file', 'is empty: expected a .cube file');
   });
 
   test('gives a usable table or a KilnError, however it is changed', () => {

@@ -63,6 +63,15 @@ export function testFiles({ open }) {
     for (const pixels of results) expectPixels(fromPage(pixels), fromPixels(HALF_CLEAR));
   });
 
+  test('checks the options and the signal that come with a canvas', async () => {
+    const failures = await (await open()).evaluate(() =>
+      Promise.all(
+        [{ shrink: 2 }, { signal: AbortSignal.abort() }].map((it) => failureOf(kiln.open(new ImageData(1, 1), it))),
+      ),
+    );
+    expect(failures).toEqual(['invalid-parameter', 'aborted'].map((code) => expect.stringContaining(code)));
+  });
+
   test('takes the current frame of a video', async () => {
     const pixels = await (await open()).evaluate(async () => {
       const canvas = Object.assign(document.createElement('canvas'), { width: 16, height: 8 });
