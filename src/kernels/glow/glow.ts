@@ -1,16 +1,22 @@
 import { roundUp, viewAs } from '../../core/memory.js';
 import type { CpuPass } from '../../graph/cpu-pass.js';
+import { quadsIn } from '../../graph/gpu-pass.js';
 import { type ImageNode, Input, wholeNodes } from '../../graph/nodes.js';
 import { constants, defineShader, type Triple } from '../../wgsl/shader.js';
 import { binParticles, gatherPositions, type TileGrid, tileGrid } from '../binning/binning.js';
 import type { ParticleNodes } from '../particles/layout.js';
-import { imageOutput, pixelsWgsl, threadPerQuad } from '../shared/image.js';
+import { imageOutput, pixelsWgsl } from '../shared/image.js';
 import { opaquePicture, packVectors } from '../shared/pictures.js';
 import { type WorkgroupShape, workgroup } from '../shared/workgroups.js';
 import glowWgsl from './glow.wgsl';
 
-/** A square of 32 pixels, whose threads read nearly the same particles. */
-const GLOW_BLOCKS: WorkgroupShape = [8, 8];
+/**
+ * Threads to a block, from 4 up. Where particles crowd, few blocks have all the work, and with one thread each a card
+ * idles. On an H100, sixteen gain no more there, and slow an even spread.
+ */
+const TEAM = 8;
+/** A square of 16 pixels, whose teams read nearly the same particles. */
+const GLOW_BLOCKS: WorkgroupShape = [4 * TEAM, 4];
 /** Particles are summed this many at a time: one float that took a million small terms would drift by whole levels. */
 const BATCH = 4096;
 /** Smaller tiles would fit the reach better, but take another round of sorting on a 4K picture. */
@@ -23,7 +29,7 @@ const EVERYWHERE = 1e9;
 
 const glowShader = defineShader('glow', () => [
   workgroup(GLOW_BLOCKS),
-  constants({ BATCH }),
+  constants({ BATCH, TEAM }),
   pixelsWgsl,
   imageOutput('result', 'u8'),
   glowWgsl,
@@ -73,7 +79,7 @@ export function drawGlow(particles: ParticleNodes, settings: GlowSettings): Imag
     gpu(pass) {
       const { result } = pass;
       const bindings = { glow, tileSize, tiles: [grid.columns, grid.rows], positions, counts, offsets, result };
-      pass.dispatch(glowShader(), threadPerQuad(result.region, 4), bindings);
+      pass.dispatch(glowShader(), { threads: [TEAM * quadsIn(width), Math.ceil(height / 4)] }, bindings);
     },
     cpu: (pass) => drawStrips(pass, inputs, glow, grid, cost * width * height),
   });

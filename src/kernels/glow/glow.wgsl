@@ -1,6 +1,7 @@
-// A thread sums the glow on a block of 4×4 pixels. A Gaussian is the product of one across and one down, so a particle
-// costs the block eight exponentials and not sixteen. The lists of a row of tiles follow one another, so the particles
-// within reach are one run for each row, however crowded a tile is: there is no list of its own to overflow.
+// A team of threads sums the glow on a block of 4×4 pixels, and takes the particles in turn. A Gaussian is the product
+// of one across and one down, so a particle costs the block eight exponentials and not sixteen. The lists of a row of
+// tiles follow one another, so the particles within reach are one run for each row, however crowded a tile is: a block
+// has no list of its own to overflow.
 
 // The `Glow` of glow.ts.
 struct Glow {
@@ -21,31 +22,46 @@ var<storage, read> counts: array<u32>;
 var<storage, read> offsets: array<u32>;
 
 const STEPS = vec4f(0, 1, 2, 3);
+const THREADS = WORKGROUP_X * WORKGROUP_Y;
+
+// Each thread's share of each row of its block.
+var<workgroup> shares: array<array<vec4f, THREADS>, 4>;
 
 @compute @workgroup_size(WORKGROUP_X, WORKGROUP_Y)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-  let place = threadAt(id) * vec2u(1, 4);
-  if (!resultHas(place)) {
-    return;
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let thread = threadAt(id);
+  let block = vec2u(thread.x / TEAM, thread.y * 4);
+  let member = thread.x % TEAM;
+  let sums = sumShare(vec2f(resultPosition(block)) + 0.5, member);
+  @unroll for (var y = 0; y < 4; y++) {
+    shares[y][lane] = sums[y];
   }
-  let centre = vec2f(resultPosition(place)) + 0.5;
+  workgroupBarrier();
+
+  // The first four members finish a row each.
+  let place = block + vec2u(0, member);
+  if (member < 4 && resultHas(place)) {
+    var sum: vec4f;
+    @unroll for (var i = 0; i < TEAM; i++) {
+      sum += shares[member][lane - member + u32(i)];
+    }
+    resultStore(place, Quad(colorOf(sum.x), colorOf(sum.y), colorOf(sum.z), colorOf(sum.w)));
+  }
+}
+
+// `centre` is that of the block's first pixel. Each column of the result is a row of the block.
+fn sumShare(centre: vec2f, member: u32) -> mat4x4f {
   let first = tileAt(centre - glow.reach);
   let last = tileAt(centre + 3 + glow.reach);
-  // Each column of the matrix is a row of the block.
   var sums: mat4x4f;
   for (var row = first.y; row <= last.y; row++) {
     let lastTile = row * tiles.x + last.x;
     let end = offsets[lastTile] + counts[lastTile];
-    for (var start = offsets[row * tiles.x + first.x]; start < end; start += BATCH) {
-      sums += sumBatch(centre, start, min(start + BATCH, end));
+    for (var start = offsets[row * tiles.x + first.x] + member; start < end; start += BATCH * TEAM) {
+      sums += sumBatch(centre, start, min(start + BATCH * TEAM, end));
     }
   }
-  @unroll for (var y = 0; y < 4; y++) {
-    let below = place + vec2u(0, u32(y));
-    if (resultHas(below)) {
-      resultStore(below, Quad(colorOf(sums[y].x), colorOf(sums[y].y), colorOf(sums[y].z), colorOf(sums[y].w)));
-    }
-  }
+  return sums;
 }
 
 fn tileAt(pixel: vec2f) -> vec2u {
@@ -54,7 +70,7 @@ fn tileAt(pixel: vec2f) -> vec2u {
 
 fn sumBatch(centre: vec2f, start: u32, end: u32) -> mat4x4f {
   var sums: mat4x4f;
-  for (var i = start; i < end; i++) {
+  for (var i = start; i < end; i += TEAM) {
     let gap = fma(-positions[i], glow.size, centre) * glow.falloff;
     let across = gap.x + STEPS * glow.falloff.x;
     let down = gap.y + STEPS * glow.falloff.y;
