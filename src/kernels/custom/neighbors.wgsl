@@ -1,23 +1,33 @@
-// Runs a pixel function that samples its neighbours. `apply` is put together in pixel-program.ts.
+// Runs a pixel function that samples its neighbours. `apply` is put together in pixel-program.ts. A thread makes ROWS
+// quads and stores them last, so that the compiler can load a pixel once for all the windows that it lies in.
 
+// Used where the radius is a parameter, and WRITTEN_RADIUS is -1.
 var<uniform> kiln_radius: i32;
 var<private> center: vec2i;
 
 // A tile holds nothing beyond the radius, so reaching further would make the picture depend on the tiling.
 fn neighborAt(dx: i32, dy: i32) -> vec4f {
-  return sourcePixel(center + clamp(vec2i(dx, dy), vec2i(-kiln_radius), vec2i(kiln_radius)));
+  let radius = vec2i(select(kiln_radius, WRITTEN_RADIUS, WRITTEN_RADIUS >= 0));
+  return sourcePixel(center + clamp(vec2i(dx, dy), -radius, radius));
 }
 
 @compute @workgroup_size(WORKGROUP_X, WORKGROUP_Y)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  let place = threadAt(id);
-  if (!resultHas(place)) {
+  let first = threadAt(id) * vec2u(1, ROWS);
+  if (!resultHas(first)) {
     return;
   }
-  var quad: Quad;
-  @unroll for (var x = 0; x < 4; x++) {
-    center = resultPosition(place) + vec2i(x, 0);
-    quad[x] = apply(sourcePixel(center), center);
+  var quads: array<Quad, ROWS>;
+  @unroll for (var y = 0; y < ROWS; y++) {
+    @unroll for (var x = 0; x < 4; x++) {
+      center = resultPosition(first) + vec2i(x, y);
+      quads[y][x] = apply(sourcePixel(center), center);
+    }
   }
-  resultStore(place, quad);
+  @unroll for (var y = 0; y < ROWS; y++) {
+    let place = first + vec2u(0, u32(y));
+    if (resultHas(place)) {
+      resultStore(place, quads[y]);
+    }
+  }
 }

@@ -5,7 +5,7 @@ import { grow } from '../../core/region.js';
 import { SPAN_PIXELS } from '../../graph/cpu-pass.js';
 import type { Bindings } from '../../graph/gpu-pass.js';
 import { type ImageNode, Input, pointwiseNode, tileNode } from '../../graph/nodes.js';
-import { defineShader } from '../../wgsl/shader.js';
+import { constants, defineShader } from '../../wgsl/shader.js';
 import { imageInput, imageOutput, pixelsWgsl, threadPerQuad } from '../shared/image.js';
 import { IMAGE_TILE, workgroup } from '../shared/workgroups.js';
 import neighborsWgsl from './neighbors.wgsl';
@@ -22,14 +22,26 @@ const MOST_TAPS = 1024;
 const NOTHING_KNOWN = { opaque: false, gray: false };
 const RADIUS = integer(0, LARGEST_RADIUS, 'How far the function samples.');
 
-const neighborsShader = defineShader('neighbors', (variant: { wgsl: string; format: PixelFormat; border: Border }) => [
-  workgroup(IMAGE_TILE),
-  pixelsWgsl,
-  imageInput('source', variant.format, variant.border),
-  imageOutput('result', variant.format),
-  variant.wgsl,
-  neighborsWgsl,
-]);
+/**
+ * Small windows are bound by their loads, which two rows share. On an H100 at 8K, the mean of 5×5 takes 0.57 ms with a
+ * radius that is a uniform, 0.34 with one that is written out, 0.28 with two rows as well, and 0.93 with four.
+ */
+function rowsPerThread(writtenRadius: number | undefined): number {
+  return writtenRadius !== undefined && writtenRadius <= 2 ? 2 : 1;
+}
+
+const neighborsShader = defineShader(
+  'neighbors',
+  (variant: { wgsl: string; format: PixelFormat; border: Border; writtenRadius: number | undefined }) => [
+    workgroup(IMAGE_TILE),
+    constants({ WRITTEN_RADIUS: variant.writtenRadius ?? -1, ROWS: rowsPerThread(variant.writtenRadius) }),
+    pixelsWgsl,
+    imageInput('source', variant.format, variant.border),
+    imageOutput('result', variant.format),
+    variant.wgsl,
+    neighborsWgsl,
+  ],
+);
 
 /** A step that fuses with those round it or, for a function that samples its neighbours, a pass of its own. */
 export function applyPixelProgram(image: ImageNode, program: PixelProgram, call: TwinCall<ParameterValues>): ImageNode {
@@ -55,9 +67,15 @@ export function applyPixelProgram(image: ImageNode, program: PixelProgram, call:
       inputs: [source],
       cost: PIXEL_COST + 4 * Math.min(MOST_TAPS, (2 * radius + 1) ** 2),
       gpu(pass) {
-        const shader = { ...neighborsShader({ wgsl, format, border }), label: name, userModules: [module] };
+        const writtenRadius = typeof reach === 'number' ? reach : undefined;
+        const shader = {
+          ...neighborsShader({ wgsl, format, border, writtenRadius }),
+          label: name,
+          userModules: [module],
+        };
         const { result } = pass;
-        pass.dispatch(shader, threadPerQuad(result.region), { ...bindings, kiln_radius: radius, source, result });
+        const grid = threadPerQuad(result.region, rowsPerThread(writtenRadius));
+        pass.dispatch(shader, grid, { ...bindings, kiln_radius: radius, source, result });
       },
       cpu(tile) {
         const entry = twinEntry(call, image.type, { region: tile.regionOf(source), format, radius });
