@@ -29,8 +29,9 @@ const MOST_TILE_QUADS = 256;
 const ROLLING = {
   threads: 128,
   leastShrink: 1.4,
-  // Each band first runs through the rows that it shares with the one above, so bands are as long as fills the card.
-  workgroups: 396,
+  // Each band first runs through the rows that it shares with the one above, so bands are as long as fills the card once.
+  // Its 132 multiprocessors have registers for three workgroups with the longest steps, and otherwise for four.
+  workgroups: (stepRows: number): number => (stepRows === 4 ? 396 : 528),
   shortestBand: 8,
 };
 
@@ -67,12 +68,20 @@ function sweepingWgsl(variant: Variant): string[] {
   ];
 }
 
-const rollingShader = defineShader('resample rolling', (variant: Variant & { live: number; rows: number }) => [
-  workgroup([ROLLING.threads, 1]),
-  constants({ LIVE: variant.live, STEP_ROWS: variant.rows, CHANNELS: variant.alpha.opaque ? 3 : 4 }),
-  ...sourceWgsl(variant),
-  rollingWgsl,
-]);
+const rollingShader = defineShader(
+  'resample rolling',
+  (variant: Variant & { live: number; rows: number; atOnce: number }) => [
+    workgroup([ROLLING.threads, 1]),
+    constants({
+      LIVE: variant.live,
+      STEP_ROWS: variant.rows,
+      QUADS_AT_ONCE: variant.atOnce,
+      CHANNELS: variant.alpha.opaque ? 3 : 4,
+    }),
+    ...sourceWgsl(variant),
+    rollingWgsl,
+  ],
+);
 
 const bothAxesShader = defineShader('resample', (variant: Variant) => [
   workgroup([TILE_THREADS, 1]),
@@ -109,10 +118,10 @@ function rollDown(pass: GpuPass, job: ResampleJob, variant: Variant): boolean {
   const tileCount = tiles.length / 4;
   const rows = Math.max(
     ROLLING.shortestBand,
-    Math.ceil(height / Math.max(1, Math.floor(ROLLING.workgroups / tileCount))),
+    Math.ceil(height / Math.max(1, Math.floor(ROLLING.workgroups(down.rows) / tileCount))),
   );
   pass.dispatch(
-    rollingShader({ ...variant, live: down.live, rows: down.rows }),
+    rollingShader({ ...variant, live: down.live, rows: down.rows, atOnce: across.atOnce }),
     { workgroups: [tileCount, Math.ceil(height / rows)] },
     {
       source,

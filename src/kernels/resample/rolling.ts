@@ -1,3 +1,4 @@
+import { roundUp } from '../../core/memory.js';
 import { quadsIn } from '../../graph/gpu-pass.js';
 import { type Axis, perAxis } from './axis.js';
 
@@ -58,6 +59,8 @@ export interface QuadTaps {
   readonly spans: Int32Array;
   /** Every output's four weights for its first quad, then those for its second, and so on. */
   readonly weights: Float32Array;
+  /** How many quads the shader's loop takes at a time. The weights are padded to match. */
+  readonly atOnce: number;
 }
 
 export const quadTapsOf = perAxis((axis: Axis, first: number, count: number, origin: number): QuadTaps => {
@@ -69,12 +72,14 @@ export const quadTapsOf = perAxis((axis: Axis, first: number, count: number, ori
     spans.set([(start - origin) >> 2, quadsIn(((start - origin) & 3) + length)], 2 * i);
     longest = Math.max(longest, spans[2 * i + 1]);
   }
-  const weights = new Float32Array(4 * count * longest);
+  // Lanczos takes 4 for a half, and 7 for a quarter.
+  const atOnce = longest <= 4 ? 4 : 7;
+  const weights = new Float32Array(4 * count * roundUp(longest, atOnce));
   for (let i = 0; i < count; i++) {
     let at = (starts[first + i] - origin) & 3;
     for (let tap = offsets[first + i]; tap < offsets[first + i + 1]; tap++, at++) {
       weights[4 * ((at >> 2) * count + i) + (at & 3)] = taps[tap];
     }
   }
-  return { spans, weights };
+  return { spans, weights, atOnce };
 });

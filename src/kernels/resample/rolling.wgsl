@@ -55,12 +55,14 @@ fn addStep(sums: ptr<function, array<Planes, LIVE>>, loads: Loads, staged: u32) 
 fn filterAcross(x: i32, y: i32, tile: vec4i) {
   let span = acrossSpans[x];
   var sum = vec4f(0);
-  for (var i = 0; i < span.y; i++) {
-    let weights = acrossWeights[i * resultView.size.x + x];
-    @unroll for (var channel = 0; channel < CHANNELS; channel++) {
-      let values = finishedRow[channel][span.x - tile.z + i];
-      @unroll for (var tap = 0; tap < 4; tap++) {
-        sum[channel] = fma(values[tap], weights[tap], sum[channel]);
+  for (var first = 0; first < span.y; first += QUADS_AT_ONCE) {
+    @unroll for (var i = 0; i < QUADS_AT_ONCE; i++) {
+      let weights = acrossWeights[(first + i) * resultView.size.x + x];
+      @unroll for (var channel = 0; channel < CHANNELS; channel++) {
+        let values = finishedRow[channel][min(span.x - tile.z + first + i, WORKGROUP_X - 1)];
+        @unroll for (var tap = 0; tap < 4; tap++) {
+          sum[channel] = fma(values[tap], weights[tap], sum[channel]);
+        }
       }
     }
   }
