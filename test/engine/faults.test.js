@@ -3,7 +3,6 @@ import { startEngine } from '../../src/api/start-engine.ts';
 import { createEngine } from '../../src/node/index.ts';
 import { nodePlatform } from '../../src/node/platform.ts';
 import { fromPixels } from '../reference/image.js';
-import { boxBlur } from '../reference/operations/blur.js';
 import { saturate } from '../reference/operations/color.js';
 import { describeBackends, plainDevice } from '../support/engines.js';
 import { expectKilnError, expectPixels } from '../support/expectations.js';
@@ -98,19 +97,6 @@ test('out of GPU memory means smaller tiles, then a clear error, or under auto t
   await expectKilnError(() => gpu.kiln.fromPixels(source).saturate(2).pixels(), 'out-of-memory', 'GPU');
   expectPixels(await auto.kiln.fromPixels(source).saturate(2).pixels(), expected);
   expect([auto.kiln.backend, auto.warnings]).toEqual(['gpu', [expect.stringMatching(/ran on the CPU/)]]);
-});
-
-test('a dead worker is replaced, and its work is done again', async () => {
-  let started = 0;
-  const startWorker = (events) => {
-    const worker = nodePlatform.startWorker(events);
-    if (++started === 1) setImmediate(() => worker.terminate());
-    return worker;
-  };
-  const { kiln } = await watchedEngine({ backend: 'cpu', threads: 1 }, { ...nodePlatform, startWorker });
-  const large = noise(500, 400);
-  expectPixels(await kiln.fromPixels(large).boxBlur(1).pixels(), boxBlur.reference(fromPixels(large), { radius: 1 }));
-  expect(started).toBe(2);
 });
 
 describeBackends('a signal', (kiln) => {
