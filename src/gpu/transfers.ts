@@ -4,30 +4,34 @@ import { allFinished } from '../core/turns.js';
 import { type DeviceBuffer, DeviceImage } from '../graph/gpu-pass.js';
 import type { CheckedDevice } from './checked-device.js';
 import { BufferUsage, MapMode } from './flags.js';
+import { UploadBuffers } from './upload-buffers.js';
 
 // On an H100, an 8K frame moves as fast as a host copy in pieces of 8 MiB, and takes 1.4 times as long in pieces of 1.
 const LARGEST_PIECE = 2 ** 23;
 const SMALLEST_PIECE = 2 ** 20;
 /** Nothing overlaps the first and the last piece, so smaller data is still cut into about this many. */
 const PIECES = 6;
-const STAGING_BUFFERS = 3;
-/** Below this, a queue write is quicker than waiting for a mapping. */
+/** Enough that the host copies one piece while the device copies another. */
+const FEWEST_BUFFERS = 3;
+/** Enough to hold an 8K frame. */
+const MOST_UPLOAD_BUFFERS = 18;
+/** Below this, a queue write is quicker than a staging buffer. */
 const SMALL_UPLOAD_BYTES = 2 ** 16;
 
-/** Moves data between host and device in pieces, so that the host copies one while the device copies another. */
+/** Moves data between host and device in pieces, through reused staging buffers. */
 export class Transfers {
   readonly #device: CheckedDevice;
-  readonly #writable: Staging;
-  readonly #readable: Staging;
+  readonly #writable: UploadBuffers;
+  /** Each is made at its first use. */
+  readonly #readable = new Lender(Array.from({ length: FEWEST_BUFFERS }, (): { buffer?: GPUBuffer } => ({})));
 
   constructor(device: CheckedDevice) {
     this.#device = device;
-    this.#writable = new Staging(device, 'an upload buffer', BufferUsage.MAP_WRITE | BufferUsage.COPY_SRC);
-    this.#readable = new Staging(device, 'a download buffer', BufferUsage.MAP_READ | BufferUsage.COPY_DST);
+    this.#writable = new UploadBuffers(device, LARGEST_PIECE);
   }
 
-  /** Resolves once the copies are in the queue, ahead of anything submitted later. */
-  upload(host: Uint8Array, layout: DeviceBuffer, buffer: GPUBuffer): Promise<void> {
+  /** Resolves once the copies are in the queue, ahead of anything submitted later. Calls must come one at a time. */
+  async upload(host: Uint8Array, layout: DeviceBuffer, buffer: GPUBuffer): Promise<void> {
     const device = this.#device;
     const activity = `uploading ${layout.label}`;
     const fill = (piece: Uint8Array, offset: number): void =>
@@ -39,21 +43,26 @@ export class Transfers {
       fill(piece, 0);
       return device.check(activity, () => device.raw.queue.writeBuffer(buffer, 0, piece));
     }
-    return this.#writable.inPieces(layout.byteLength, async (staging, offset, size) => {
-      await device.wait(activity, staging.mapAsync(MapMode.WRITE, 0, size));
+    const pieces = piecesOf(layout);
+    for (const { offset, size } of pieces) {
+      const staging = await this.#writable.take(Math.min(MOST_UPLOAD_BUFFERS, Math.max(FEWEST_BUFFERS, pieces.length)));
       try {
-        fill(new Uint8Array(staging.getMappedRange(0, size)), offset);
+        await device.submit(activity, (encoder) => {
+          fill(new Uint8Array(staging.getMappedRange(0, size)), offset);
+          staging.unmap();
+          encoder.copyBufferToBuffer(staging, 0, buffer, offset, size);
+        });
       } finally {
-        staging.unmap();
+        this.#writable.giveBack(staging);
       }
-      await device.submit(activity, (encoder) => encoder.copyBufferToBuffer(staging, 0, buffer, offset, size));
-    });
+    }
   }
 
-  download(buffer: GPUBuffer, layout: DeviceBuffer, host: Uint8Array): Promise<void> {
+  async download(buffer: GPUBuffer, layout: DeviceBuffer, host: Uint8Array): Promise<void> {
     const device = this.#device;
     const activity = `reading back ${layout.label}`;
-    return this.#readable.inPieces(layout.byteLength, async (staging, offset, size) => {
+    const pieces = piecesOf(layout).reverse();
+    const move = async (staging: GPUBuffer, { offset, size }: Piece): Promise<void> => {
       const copied = device.submit(activity, (encoder) => encoder.copyBufferToBuffer(buffer, offset, staging, 0, size));
       try {
         await allFinished([copied, device.wait(activity, staging.mapAsync(MapMode.READ, 0, size))]);
@@ -62,13 +71,41 @@ export class Transfers {
       } finally {
         staging.unmap();
       }
-    });
+    };
+    const work = async (): Promise<void> => {
+      const slot = await this.#readable.borrow();
+      try {
+        slot.buffer ??= await device.createBuffer(
+          'a download buffer',
+          LARGEST_PIECE,
+          BufferUsage.MAP_READ | BufferUsage.COPY_DST,
+        );
+        for (let piece = pieces.pop(); piece; piece = pieces.pop()) await move(slot.buffer, piece);
+      } finally {
+        pieces.length = 0;
+        this.#readable.giveBack(slot);
+      }
+    };
+    await allFinished(Array.from({ length: Math.min(FEWEST_BUFFERS, pieces.length) }, work));
   }
 
   async destroy(): Promise<void> {
     await this.#writable.destroy();
-    await this.#readable.destroy();
+    for (const { buffer } of this.#readable.items) buffer?.destroy();
   }
+}
+
+interface Piece {
+  readonly offset: number;
+  readonly size: number;
+}
+
+function piecesOf({ byteLength }: DeviceBuffer): Piece[] {
+  const step = Math.min(LARGEST_PIECE, roundUp(Math.max(1, byteLength / PIECES), SMALLEST_PIECE));
+  return Array.from({ length: Math.ceil(byteLength / step) }, (_, i) => ({
+    offset: i * step,
+    size: Math.min(step, byteLength - i * step),
+  }));
 }
 
 /** Visits the host's runs of bytes that lie in one piece of a device buffer, skipping the padding after each row. */
@@ -87,53 +124,5 @@ function forEachRun(
     const from = Math.max(0, offset - rowStart);
     const to = Math.min(hostPitch, offset + size - rowStart);
     if (to > from) visit(host.subarray(row * hostPitch + from, row * hostPitch + to), rowStart + from - offset);
-  }
-}
-
-/** The mappable buffers of one direction, made at their first use and shared by all transfers. */
-class Staging {
-  readonly #create: () => Promise<GPUBuffer>;
-  #lender: Promise<Lender<GPUBuffer>> | undefined;
-
-  constructor(device: CheckedDevice, label: string, usage: number) {
-    this.#create = () => device.createBuffer(label, LARGEST_PIECE, usage);
-  }
-
-  async inPieces(
-    byteLength: number,
-    move: (staging: GPUBuffer, offset: number, size: number) => Promise<void>,
-  ): Promise<void> {
-    const lender = await this.#buffers();
-    const pieceBytes = Math.min(LARGEST_PIECE, roundUp(Math.max(1, byteLength / PIECES), SMALLEST_PIECE));
-    let next = 0;
-    const work = async (): Promise<void> => {
-      const staging = await lender.borrow();
-      try {
-        while (next < byteLength) {
-          const offset = next;
-          next += pieceBytes;
-          await move(staging, offset, Math.min(pieceBytes, byteLength - offset));
-        }
-      } finally {
-        next = byteLength;
-        lender.giveBack(staging);
-      }
-    };
-    await allFinished(Array.from({ length: Math.min(STAGING_BUFFERS, Math.ceil(byteLength / pieceBytes)) }, work));
-  }
-
-  async destroy(): Promise<void> {
-    for (const buffer of (await this.#lender)?.items ?? []) buffer.destroy();
-  }
-
-  #buffers(): Promise<Lender<GPUBuffer>> {
-    this.#lender ??= Promise.all(Array.from({ length: STAGING_BUFFERS }, this.#create)).then(
-      (buffers) => new Lender(buffers),
-      (error: unknown) => {
-        this.#lender = undefined;
-        throw error;
-      },
-    );
-    return this.#lender;
   }
 }
