@@ -61,9 +61,7 @@ export class KilnEngine implements AsyncDisposable {
   /** Decodes a file, upright and in sRGB. In a browser it also takes a canvas, a video and the like. */
   async open(source: FileSource | VisualSource, options?: OpenOptions): Promise<KilnImage> {
     this.session.assertOpen('open');
-    const captured = this.session.platform.capture?.(source, this.session.settings.maxPixels);
-    if (captured) return new KilnImage(this.session, nodeOfPicture(await captured));
-    const picture = await openFile(this.session, source as FileSource, options);
+    const picture = await openFile(this.session, source, options);
     return new KilnImage(this.session, nodeOfPicture(picture), picture.metadata);
   }
 

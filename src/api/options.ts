@@ -18,7 +18,7 @@ export interface EngineOptions {
   memoryBudget?: number;
   /** How many requests the GPU may have under way at once; by default 3. */
   framesInFlight?: number;
-  /** How many workers the CPU backend may start; by default one for each core. */
+  /** How many threads the CPU backend may use, the calling one included; by default one for each core. */
   threads?: number;
   /** The largest image to accept; by default 16,384 × 16,384 pixels. */
   maxPixels?: number;

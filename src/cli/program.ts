@@ -61,5 +61,6 @@ function rephrase(message: string): string {
     .replace(/\n\(Did you mean (.*)\)/, '; did you mean $1');
   const flag = /^unknown option '(--[^'=]*)[^']*'/.exec(line);
   const operation = flag && suggestFlag(flag[1]);
+  if (operation && operation === flag[1]) return `${operation} is a step, which only "kiln apply" takes`;
   return operation ? `${flag[0]}; did you mean ${operation}?` : line;
 }
