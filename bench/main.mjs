@@ -1,12 +1,12 @@
 // Kiln's benchmark. Each part yields entries, which are printed as they come and can be written as JSON.
 // docs/performance.md has the method.
 
-import { writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { createEngine } from 'kiln-gpu';
 import { describe } from './lib/describe.mjs';
 import { FRAME_KINDS, SIZES } from './lib/frames.mjs';
+import { writeResults } from './lib/results-file.mjs';
 import { Rig } from './lib/rig.mjs';
 import huge from './parts/huge.mjs';
 import kernels from './parts/kernels.mjs';
@@ -17,10 +17,10 @@ import scaling from './parts/scaling.mjs';
 import { files, gif } from './parts/scripts.mjs';
 import sweeps from './parts/sweeps.mjs';
 import { GPU_PEERS } from './peers/catalogue.mjs';
-import { listPeers, startPeers, stopPeers } from './peers/contest.mjs';
+import { roster, startPeers, stopPeers } from './peers/contest.mjs';
 
-/** The first is timed on the device alone, so the peers can compile meanwhile. */
-const PARTS = { sweeps, peers, kernels, pixels, scaling, overheads, huge, files, gif };
+/** The first two leave most cores idle, so the peers compile meanwhile. */
+const PARTS = { sweeps, kernels, peers, pixels, scaling, overheads, huge, files, gif };
 
 const USAGE = `npm run bench -- [options]
 
@@ -93,16 +93,13 @@ async function main(options) {
   };
   console.log(`${rig.kiln.description}; ${machine.cores} cores of ${machine.cpu}`);
 
-  const results = { date: new Date().toISOString().slice(0, 10), machine, peers: [], parts: {} };
-  const rounded = (_, value) => (typeof value === 'number' && value % 1 ? Number(value.toPrecision(4)) : value);
-  // After each part, so that a run which is cut short leaves what it had.
-  const save = () => options.json && writeFileSync(options.json, `${JSON.stringify(results, rounded)}\n`);
+  const results = { date: new Date().toISOString().slice(0, 10), machine, peers: roster, parts: {} };
   for (const part of options.parts) {
     results.parts[part] = await runPart(part, settled, rig);
-    if (part !== 'sweeps') results.peers = await listPeers();
-    save();
+    // After each part, so that a run which is cut short leaves what it had.
+    if (options.json) writeResults(options.json, results);
   }
-  for (const { name, missing } of results.peers) if (missing) console.log(`${name} is missing: ${missing}`);
+  for (const { name, missing } of roster) if (missing) console.log(`${name} is missing: ${missing}`);
   await stopPeers();
   await rig.close();
 }

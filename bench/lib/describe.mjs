@@ -22,7 +22,7 @@ export function describe({ name, backend, size, frame, ms, spread, copyMs, peers
     copyMs && `${figure(ms / copyMs)} × copy`,
     ...peers.map((peer) => describePeer(peer, ms)),
     verdict('must', must),
-    verdict('aim', aim)?.toLowerCase(),
+    verdict('aim', aim)?.replace('MISSES', 'misses'),
     remark,
     failure && `WRONG: ${failure}`,
   ];

@@ -7,7 +7,7 @@ import { timeRoundTrip } from '../lib/round-trip.mjs';
 import { chosen, rowsNamed } from '../lib/rows.mjs';
 import { judge } from '../lib/targets.mjs';
 import { measure } from '../lib/timing.mjs';
-import { CPU_PEERS, TASKS } from '../peers/catalogue.mjs';
+import { CPU_PEERS, rowsOfferedBy } from '../peers/catalogue.mjs';
 import { contest, startPeers } from '../peers/contest.mjs';
 
 const FRAMES = [
@@ -16,7 +16,6 @@ const FRAMES = [
   ['512', 'photo'],
 ];
 const MOST_RUNS = 5;
-const ROWS = Object.keys(TASKS).filter((name) => CPU_PEERS.some(({ offers }) => offers[name]));
 
 const timeOf = ({ peers }, name) => peers.find((peer) => peer.name === name && !peer.failure)?.ms;
 
@@ -40,7 +39,7 @@ function meanBeside(peerName, entries) {
 }
 
 export default async function* pixels(options, rig) {
-  const rows = chosen(await rowsNamed(ROWS), options);
+  const rows = chosen(await rowsNamed(rowsOfferedBy(CPU_PEERS)), options);
   const peers = await startPeers(CPU_PEERS);
   const runs = Math.min(MOST_RUNS, options.runs);
   const engines = [await createEngine({ backend: 'cpu' })];

@@ -10,7 +10,7 @@ import { startSharp } from './sharp-pixels.mjs';
 const scaled = (task, scale) => (frame) => [task, Math.ceil(frame.width * scale), Math.ceil(frame.height * scale)];
 
 /** How a row is put to a peer: the name of a task and its parameters, or a function from the frame to those. */
-export const TASKS = {
+const TASKS = {
   saturate: ['saturate', 1.4],
   invert: ['invert'],
   grayscale: ['grayscale'],
@@ -36,6 +36,14 @@ export const TASKS = {
   sort: ['sort'],
 };
 
+export function taskOf(rowName, frame) {
+  return typeof TASKS[rowName] === 'function' ? TASKS[rowName](frame) : TASKS[rowName];
+}
+
+export function rowsOfferedBy(peers) {
+  return Object.keys(TASKS).filter((name) => peers.some(({ offers }) => offers[name]));
+}
+
 const EXACT = { levels: 0 };
 const ROUNDED = { levels: 1 };
 const TWO_PASSES = { levels: 1.5, differs: 'keeps 8 bits between its two passes' };
@@ -49,7 +57,7 @@ export const GPU_PEERS = [
     start: () => startCuda('npp.cu', ['nppc', 'nppif', 'nppig', 'nppicc', 'nppim']),
     offers: {
       saturate: ROUNDED,
-      'blur 3×3': ROUNDED,
+      'blur 3×3': { levels: 4, differs: 'has weights of its own in its 3×3 Gaussian, near 1 2 1' },
       ...offerAll(['gaussian σ 3', 'gaussian σ 20', 'box 15', 'box 200'], NPP_TWO_PASSES),
       'median 3×3': { ...EXACT, differs: 'leaves the outermost pixels unwritten' },
       'dilate 3×3': EXACT,
@@ -64,6 +72,7 @@ export const GPU_PEERS = [
   {
     name: 'CuPy',
     start: () => startPython('cupy_peer.py'),
+    compilesLate: true,
     offers: {
       ...offerAll(['gaussian σ 3', 'gaussian σ 20', 'box 15'], { ...TWO_PASSES, levels: 2 }),
       ...offerAll(['median 3×3', 'dilate 3×3', 'sum', 'sort'], EXACT),

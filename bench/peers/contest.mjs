@@ -1,5 +1,5 @@
-import { wordsOf } from '../lib/frames.mjs';
-import { TASKS } from './catalogue.mjs';
+import { makeFrame, wordsOf } from '../lib/frames.mjs';
+import { taskOf } from './catalogue.mjs';
 
 /** About so many words of a peer's result are compared with Kiln's, evenly spread. */
 const SAMPLES = 4001;
@@ -7,22 +7,36 @@ const SAMPLES = 4001;
 const UNLIKE_LEVELS = 20;
 
 const started = new Map();
+/** The peers that have been tried so far, each with its `version`, or with the reason why it is `missing`. */
+export const roster = [];
 
-/** Starts each peer once. One that cannot start is `missing`, with the reason. */
-export function startPeers(peers) {
-  for (const peer of peers.filter((it) => !started.has(it))) {
-    const outcome = peer.start().then(
-      (driver) => ({ ...peer, driver }),
-      (error) => ({ ...peer, missing: error.message }),
-    );
-    started.set(peer, outcome);
+/** Has a peer compile its kernels now, while there is other work to do. */
+async function rehearse(driver, { offers }) {
+  const frame = makeFrame('noise', 512, 512);
+  for (const name of Object.keys(offers)) {
+    const trial = await driver.prepare({ ...frame, inputs: [frame.data] }, taskOf(name, frame), 'default');
+    await trial.sample(1, 1);
   }
-  return Promise.all(peers.map((peer) => started.get(peer)));
 }
 
-export async function listPeers() {
-  const peers = await Promise.all(started.values());
-  return peers.map(({ name, driver, missing }) => ({ name, version: driver?.version, missing }));
+async function startPeer(peer) {
+  let driver;
+  try {
+    driver = await peer.start();
+    if (peer.compilesLate) await rehearse(driver, peer);
+    roster.push({ name: peer.name, version: driver.version });
+    return { ...peer, driver };
+  } catch (error) {
+    await driver?.close();
+    roster.push({ name: peer.name, missing: error.message });
+    return { ...peer, missing: true };
+  }
+}
+
+/** Starts each peer only once. */
+export function startPeers(peers) {
+  for (const peer of peers) if (!started.has(peer)) started.set(peer, startPeer(peer));
+  return Promise.all(peers.map((peer) => started.get(peer)));
 }
 
 export async function stopPeers() {
@@ -63,7 +77,7 @@ async function runPeer({ driver }, offer, { task, data, result, measure }) {
  * a function from a number of repeats to a time.
  */
 export async function contest(peers, name, { data, result, measure }) {
-  const task = typeof TASKS[name] === 'function' ? TASKS[name](data) : TASKS[name];
+  const task = taskOf(name, data);
   const entries = [];
   for (const peer of peers.filter(({ offers }) => offers[name])) {
     const offer = peer.offers[name];

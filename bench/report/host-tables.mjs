@@ -1,0 +1,79 @@
+// The page's tables of times by the clock. Each takes the parts' entries by name.
+
+import { figure } from '../lib/describe.mjs';
+import { distinct, peerNamed, ratio, sizeName, table, time, timeAndSpread, verdict, where } from './cells.mjs';
+
+const MIB = 2 ** 20;
+
+export function pixels(parts) {
+  const { size, frame } = parts.pixels[0] ?? {};
+  const entries = where(parts.pixels, { size, frame, meanOf: undefined });
+  const rows = where(entries, { backend: 'cpu' }).map((cpu) => {
+    const [gpu] = where(entries, { name: cpu.name, backend: 'gpu' });
+    const [sharp, openCv] = ['sharp', 'OpenCV'].map((name) => peerNamed(cpu, name));
+    const times = [gpu, cpu, sharp, openCv].map((it) => timeAndSpread(it) + (it?.unlike ? ' ¹' : ''));
+    return [cpu.name, ...times, ratio(cpu, sharp), verdict([cpu], 'must')];
+  });
+  return table(['work', 'Kiln GPU', 'Kiln CPU', 'sharp', 'OpenCV', 'CPU × sharp', 'must reach'], rows);
+}
+
+export function means(parts) {
+  const entries = parts.pixels.filter(({ meanOf }) => meanOf);
+  const rows = where(entries, { backend: 'cpu', name: entries[0]?.name }).map(({ size, frame }) => {
+    const here = where(entries, { size, frame });
+    const beside = (backend, name) => {
+      const entry = where(here, { backend }).find((it) => peerNamed(it, name));
+      return ratio(entry, peerNamed(entry, name));
+    };
+    const ratios = ['cpu', 'gpu'].flatMap((backend) => [beside(backend, 'sharp'), beside(backend, 'OpenCV')]);
+    return [`${sizeName(size)} ${frame}`, ...ratios, verdict(here, 'must'), verdict(here, 'aim')];
+  });
+  return table(['frame', 'CPU × sharp', 'CPU × OpenCV', 'GPU × sharp', 'GPU × OpenCV', 'CPU must reach', 'aim'], rows);
+}
+
+export function scaling(parts) {
+  const describe = (entry) => `${time(entry)} (${time(peerNamed(entry, 'sharp'))})`;
+  const rows = distinct(parts.scaling, 'name').map((name) => {
+    const entries = where(parts.scaling, { name });
+    return [name, ...entries.map(describe), `${figure(entries[0].ms / entries.at(-1).ms)} ×`];
+  });
+  return table(['threads', ...distinct(parts.scaling, 'threads'), "Kiln's gain"], rows);
+}
+
+export function files(parts) {
+  const rows = parts.files.map((entry) => {
+    const sharp = peerNamed(entry, 'sharp');
+    const figures = [timeAndSpread(entry), timeAndSpread(sharp), ratio(entry, sharp)];
+    return [entry.name, entry.fileCount, `\`${entry.backend}\``, ...figures, verdict([entry], 'must')];
+  });
+  return table(['work', 'files', 'backend', 'Kiln, ms', 'sharp, ms', '× sharp', 'must reach'], rows);
+}
+
+export function overheads(parts) {
+  const rows = parts.overheads.map((entry) => [
+    entry.name + (entry.size ? `, ${sizeName(entry.size)}` : ''),
+    timeAndSpread(entry),
+    verdict([entry], 'must'),
+    entry.remark ?? (entry.copyMs ? `${figure(entry.ms / entry.copyMs)} × a host copy` : ''),
+  ]);
+  return table(['work', 'ms', 'must reach', 'note'], rows);
+}
+
+export function huge(parts) {
+  const rows = parts.huge.map((entry) => [
+    entry.name,
+    entry.backend?.toUpperCase(),
+    time(entry),
+    figure(entry.ms / entry.megapixels),
+    verdict([entry], 'must'),
+    figure(entry.peakBytes / MIB),
+    entry.memory ? `${figure(entry.memory.times)}: ${entry.memory.met ? 'met' : '**missed**'}` : '',
+  ]);
+  return table(['photo', 'backend', 'ms', 'ms a megapixel', 'must reach', 'peak MiB', '× photo, under 4'], rows);
+}
+
+export function gif(parts) {
+  const peers = ['sharp', 'gifuct-js'];
+  const rows = parts.gif.map((entry) => [entry.name, time(entry), ...peers.map((it) => time(peerNamed(entry, it)))]);
+  return table(['file', 'Kiln', ...peers], rows);
+}

@@ -1,0 +1,22 @@
+import { chartOf } from './chart.mjs';
+import * as hostTables from './host-tables.mjs';
+import * as kernelTables from './kernel-tables.mjs';
+import * as summary from './summary.mjs';
+
+const SECTIONS = { ...kernelTables, ...hostTables, ...summary };
+const PARTS = ['sweeps', 'peers', 'kernels', 'pixels', 'scaling', 'overheads', 'huge', 'files', 'gif'];
+const MARKED = /(<!-- figures: (\w+) -->\n).*?(<!-- end -->)/gs;
+
+const entriesByPart = ({ parts }) => Object.fromEntries(PARTS.map((name) => [name, parts[name]?.entries ?? []]));
+
+/** The page, with what stands between each `<!-- figures: NAME -->` and its `<!-- end -->` made afresh. */
+export function refreshedPage(page, results) {
+  const parts = entriesByPart(results);
+  return page.replace(MARKED, (_, start, name, end) => `${start}\n${SECTIONS[name](parts, results)}\n\n${end}`);
+}
+
+/** Undefined where the run timed no kernel beside the peers at 8K. */
+export function refreshedChart(results) {
+  const entries = kernelTables.headlineEntries(entriesByPart(results));
+  return entries.length > 0 ? chartOf(entries, results.machine.gpu) : undefined;
+}
