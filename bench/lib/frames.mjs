@@ -32,14 +32,15 @@ const frames = new Map();
 /** Frames are slow to make, so callers share them, and must not change them. */
 export function makeFrame(kind, width, height) {
   const key = `${kind} ${width}×${height}`;
-  if (!frames.has(key)) frames.set(key, paint(PAINTERS[kind](seededRandom(7)), width, height));
+  if (!frames.has(key)) frames.set(key, paint(kind, width, height));
   return frames.get(key);
 }
 
-function paint(wordAt, width, height) {
+function paint(kind, width, height) {
+  const wordAt = PAINTERS[kind](seededRandom(7));
   const words = new Uint32Array(width * height);
   for (let y = 0, i = 0; y < height; y++) for (let x = 0; x < width; x++) words[i++] = wordAt(x, y);
-  return { width, height, data: new Uint8ClampedArray(words.buffer) };
+  return { width, height, data: new Uint8ClampedArray(words.buffer), opaque: kind !== 'translucent' };
 }
 
 /** `size` is a name in SIZES, or WIDTHxHEIGHT. */

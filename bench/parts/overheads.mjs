@@ -5,6 +5,7 @@ import { createEngine } from 'kiln-gpu';
 import { openDevice } from '../lib/device.mjs';
 import { makeFrame, sidesOf, spareFor } from '../lib/frames.mjs';
 import { framesFor, timeHostCopy } from '../lib/rig.mjs';
+import { imageOf } from '../lib/round-trip.mjs';
 import { chosen, rowsNamed } from '../lib/rows.mjs';
 import { rankRow } from '../lib/spot-rows.mjs';
 import { judge } from '../lib/targets.mjs';
@@ -70,7 +71,12 @@ async function* transfers(kiln, options) {
     }
     kept.dispose();
     assert.equal(Buffer.compare(...[into, pixels.data].map((it) => Buffer.from(it.buffer, 0, it.length))), 0);
-    yield { name: 'fromPixels with no copy', size, copyMs, ...(await measure(() => wallTime(wrap), options.runs)) };
+    yield {
+      name: 'fromPixels, looking for transparency',
+      size,
+      copyMs,
+      ...(await measure(() => wallTime(wrap), options.runs)),
+    };
   }
 }
 
@@ -79,7 +85,7 @@ async function timeStream(kiln, row, pixels, lanes) {
   const results = Array.from({ length: lanes }, () => ({ ...pixels, data: pixels.data.slice() }));
   async function lane({ data }) {
     for (let i = 0; i < STREAM_FRAMES / lanes; i++) {
-      await kiln.fromPixels(pixels, { copy: false }).apply(row.stepsFor(pixels)).pixels({ into: data });
+      await imageOf(kiln, pixels).apply(row.stepsFor(pixels)).pixels({ into: data });
     }
   }
   const timing = await measure(async () => (await wallTime(() => Promise.all(results.map(lane)))) / STREAM_FRAMES, 3);

@@ -3,7 +3,7 @@
 import { createEngine } from 'kiln-gpu';
 import { makeFrame, sidesOf } from '../lib/frames.mjs';
 import { framesFor } from '../lib/rig.mjs';
-import { timeRoundTrip } from '../lib/round-trip.mjs';
+import { timeCpuTrips, timeRoundTrip, warmCpuEngine } from '../lib/round-trip.mjs';
 import { chosen, rowsNamed } from '../lib/rows.mjs';
 import { judge } from '../lib/targets.mjs';
 import { measure } from '../lib/timing.mjs';
@@ -29,40 +29,44 @@ function withGoals(entry, most) {
 /** Kiln's mean time and the peer's, over the rows where the two compute alike. */
 function meanBeside(peerName, entries) {
   const isAlike = ({ peers }) => peers.some(({ name, unlike }) => name === peerName && !unlike);
-  const shared = entries.filter((entry) => !entry.failure && timeOf(entry, peerName) && isAlike(entry));
-  if (shared.length === 0) return [];
-  const mean = (time) => Math.exp(shared.reduce((sum, entry) => sum + Math.log(time(entry)), 0) / shared.length);
-  const { backend, size, frame } = shared[0];
-  const peers = [{ name: peerName, ms: mean((entry) => timeOf(entry, peerName)) }];
-  const name = `geometric mean beside ${peerName}`;
-  return [withGoals({ name, backend, size, frame, ms: mean(({ ms }) => ms), peers, meanOf: shared.length }, 1)];
+  const both = entries.filter((entry) => !entry.failure && timeOf(entry, peerName) && isAlike(entry));
+  if (both.length === 0) return [];
+  const mean = (time) => ({ ms: Math.exp(both.reduce((sum, it) => sum + Math.log(time(it)), 0) / both.length) });
+  const { backend, size, frame, shared } = both[0];
+  const entry = {
+    name: `geometric mean beside ${peerName}`,
+    ...{ backend, size, frame, meanOf: both.length, ...mean((it) => it.ms) },
+    shared: shared && mean((it) => it.shared.ms),
+    peers: [{ name: peerName, ...mean((it) => timeOf(it, peerName)) }],
+  };
+  return [withGoals(entry, 1)];
 }
 
 export default async function* pixels(options, rig) {
   const rows = chosen(await rowsNamed(rowsOfferedBy(CPU_PEERS)), options);
   const peers = await startPeers(CPU_PEERS);
   const runs = Math.min(MOST_RUNS, options.runs);
-  const engines = [await createEngine({ backend: 'cpu' })];
-  if (rig.device) engines.unshift(await createEngine({ device: rig.device }));
+  const measureOnce = (time) => measure(() => time(1), runs);
+  const cpu = await warmCpuEngine();
+  const gpu = rig.device && (await createEngine({ device: rig.device }));
 
   for (const [size, frame] of framesFor(options, FRAMES)) {
     const source = makeFrame(frame, ...sidesOf(size));
     const data = { ...source, inputs: [source.data] };
-    const entries = [];
+    const entries = { gpu: [], cpu: [] };
     for (const row of rows) {
-      const trips = [];
-      for (const kiln of engines) trips.push(await timeRoundTrip(kiln, row, source, { ...options, runs }));
-      const rules = { data, result: trips.at(-1).result, measure: (time) => measure(() => time(1), runs) };
-      const shared = { name: row.name, size, frame, peers: await contest(peers, row.name, rules) };
-      for (const [i, { backend }] of engines.entries()) {
-        entries.push(withGoals({ ...shared, backend, ...trips[i].timing }, 2));
-        yield entries.at(-1);
+      const trips = {
+        ...(gpu && { gpu: await timeRoundTrip(gpu, row, source, { ...options, runs }) }),
+        cpu: await timeCpuTrips(cpu, row, source, { ...options, runs }),
+      };
+      const others = await contest(peers, row.name, { data, result: trips.cpu.result, measure: measureOnce });
+      for (const [backend, { timing }] of Object.entries(trips)) {
+        entries[backend].push(withGoals({ name: row.name, backend, size, frame, ...timing, peers: others }, 2));
+        yield entries[backend].at(-1);
       }
     }
-    for (const { backend } of engines) {
-      const own = entries.filter((entry) => entry.backend === backend);
-      yield* peers.flatMap(({ name }) => meanBeside(name, own));
-    }
+    for (const own of Object.values(entries)) yield* peers.flatMap(({ name }) => meanBeside(name, own));
   }
-  for (const kiln of engines) await kiln.dispose();
+  await cpu.dispose();
+  await gpu?.dispose();
 }

@@ -1,10 +1,9 @@
 // The CPU backend on more and more threads, pixels in to pixels out, beside sharp on as many.
 
 import { availableParallelism } from 'node:os';
-import { createEngine } from 'kiln-gpu';
 import { makeFrame, sidesOf } from '../lib/frames.mjs';
 import { framesFor } from '../lib/rig.mjs';
-import { timeRoundTrip } from '../lib/round-trip.mjs';
+import { timeCpuTrips, warmCpuEngine } from '../lib/round-trip.mjs';
 import { chosen, rowsNamed } from '../lib/rows.mjs';
 import { measure } from '../lib/timing.mjs';
 import { CPU_PEERS } from '../peers/catalogue.mjs';
@@ -24,10 +23,10 @@ export default async function* scaling(options) {
   for (const [size, frame] of framesFor(options, [['4k', 'photo']])) {
     const source = makeFrame(frame, ...sidesOf(size));
     for (const threads of threadCounts()) {
-      const kiln = await createEngine({ backend: 'cpu', threads });
+      const kiln = await warmCpuEngine(threads);
       const data = { ...source, inputs: [source.data], threads };
       for (const row of rows) {
-        const { timing, result } = await timeRoundTrip(kiln, row, source, { ...options, runs: RUNS });
+        const { timing, result } = await timeCpuTrips(kiln, row, source, { ...options, runs: RUNS });
         const peers = await contest(sharp, row.name, { data, result, measure: (time) => measure(() => time(1), RUNS) });
         yield { name: row.name, size, frame, threads, remark: `threads: ${threads}`, ...timing, peers };
       }

@@ -73,10 +73,12 @@ async function runPeer({ driver }, offer, { task, data, result, measure }) {
 }
 
 /**
- * Times a row on each peer that offers it. `data` is { width, height, inputs }, `result` is Kiln's, and `measure` takes
+ * Times a row on each peer that offers it. `data` is a frame with its `inputs`, `result` is Kiln's, and `measure` takes
  * a function from a number of repeats to a time.
  */
 export async function contest(peers, name, { data, result, measure }) {
+  // No peer weights colour by alpha as Kiln does.
+  if (!data.opaque) return [];
   const task = taskOf(name, data);
   const entries = [];
   for (const peer of peers.filter(({ offers }) => offers[name])) {

@@ -11,33 +11,40 @@ export function pixels(parts) {
   const rows = where(entries, { backend: 'cpu' }).map((cpu) => {
     const [gpu] = where(entries, { name: cpu.name, backend: 'gpu' });
     const [sharp, openCv] = ['sharp', 'OpenCV'].map((name) => peerNamed(cpu, name));
-    const times = [gpu, cpu, sharp, openCv].map((it) => timeAndSpread(it) + (it?.unlike ? ' ¹' : ''));
+    const times = [gpu, cpu, cpu.shared, sharp, openCv].map((it) => timeAndSpread(it) + (it?.unlike ? ' ¹' : ''));
     return [cpu.name, ...times, ratio(cpu, sharp), verdict([cpu], 'must')];
   });
-  return table(['work', 'Kiln GPU', 'Kiln CPU', 'sharp', 'OpenCV', 'CPU × sharp', 'must reach'], rows);
+  return table(
+    ['work', 'Kiln GPU', 'Kiln CPU', 'on shared arrays', 'sharp', 'OpenCV', 'CPU × sharp', 'must reach'],
+    rows,
+  );
 }
 
 export function means(parts) {
   const entries = parts.pixels.filter(({ meanOf }) => meanOf);
   const rows = where(entries, { backend: 'cpu', name: entries[0]?.name }).map(({ size, frame }) => {
     const here = where(entries, { size, frame });
-    const beside = (backend, name) => {
+    const beside = (backend, name, timingOf = (entry) => entry) => {
       const entry = where(here, { backend }).find((it) => peerNamed(it, name));
-      return ratio(entry, peerNamed(entry, name));
+      return entry ? ratio(timingOf(entry), peerNamed(entry, name)) : '';
     };
-    const ratios = ['cpu', 'gpu'].flatMap((backend) => [beside(backend, 'sharp'), beside(backend, 'OpenCV')]);
+    const both = (name) => `${beside('cpu', name)} (${beside('cpu', name, (entry) => entry.shared)})`;
+    const ratios = [both('sharp'), both('OpenCV'), beside('gpu', 'sharp'), beside('gpu', 'OpenCV')];
     return [`${sizeName(size)} ${frame}`, ...ratios, verdict(here, 'must'), verdict(here, 'aim')];
   });
   return table(['frame', 'CPU × sharp', 'CPU × OpenCV', 'GPU × sharp', 'GPU × OpenCV', 'CPU must reach', 'aim'], rows);
 }
 
 export function scaling(parts) {
-  const describe = (entry) => `${time(entry)} (${time(peerNamed(entry, 'sharp'))})`;
-  const rows = distinct(parts.scaling, 'name').map((name) => {
+  const rows = distinct(parts.scaling, 'name').flatMap((name) => {
     const entries = where(parts.scaling, { name });
-    return [name, ...entries.map(describe), `${figure(entries[0].ms / entries.at(-1).ms)} ×`];
+    return Object.entries({
+      Kiln: entries,
+      'Kiln on shared arrays': entries.map(({ shared }) => shared),
+      sharp: entries.map((entry) => peerNamed(entry, 'sharp')),
+    }).map(([who, timings]) => [name, who, ...timings.map(time), ratio(timings[0], timings.at(-1))]);
   });
-  return table(['threads', ...distinct(parts.scaling, 'threads'), "Kiln's gain"], rows);
+  return table(['work', 'threads', ...distinct(parts.scaling, 'threads'), '× faster'], rows);
 }
 
 export function files(parts) {
