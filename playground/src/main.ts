@@ -17,7 +17,7 @@ const named = await namedFile().catch(showError);
 const workspace = new Workspace(kiln, recallSteps() ?? (named ? [] : STARTER_STEPS));
 const sources = new Sources(workspace);
 
-const browse = (): void => chooseFile('', (file) => void openFiles([file]));
+const browse = (): void => chooseFile('', (file) => receive([file]));
 const edit = new EditTab(workspace, sources, browse);
 const shader = new ShaderTab(workspace);
 const scene = new SceneTab(kiln, () => sources.pause());
@@ -27,14 +27,18 @@ function isRecipe({ name }: File): boolean {
   return /\.jsonc?$/i.test(name);
 }
 
+function receive(files: readonly File[]): void {
+  clearMessages();
+  void openFiles(files);
+}
+
 /** Pictures first, so that a recipe which comes with one is checked against it. */
 async function openFiles(files: readonly File[]): Promise<void> {
-  clearMessages();
   for (const file of files.toSorted((one, other) => Number(isRecipe(one)) - Number(isRecipe(other)))) {
     try {
       if (/\.wgsl$/i.test(file.name)) {
-        await shader.open(file);
         tabs.select(shader);
+        await shader.open(file);
         continue;
       }
       if (isRecipe(file)) await workspace.openRecipe(file);
@@ -75,7 +79,7 @@ const header = h('header', { className: 'top' }, brand, tabs.element, deviceBadg
 document.body.replaceChildren(header, h('main', {}, edit.element, shader.element, scene.element), messageArea);
 tabs.followAddress();
 
-receiveFiles(openFiles);
+receiveFiles(receive);
 addEventListener('keydown', (event) => {
   const command = (event.ctrlKey || event.metaKey) && !event.altKey && commandFor(event);
   if (!command || document.querySelector('dialog[open]')) return;

@@ -32,9 +32,9 @@ export class EditTab implements Tab {
   constructor(workspace: Workspace, sources: Sources, browse: () => void) {
     this.#workspace = workspace;
     this.#steps = new StepList(workspace);
-    const footer = box('toolbar', this.#caption(), scrubber(workspace, sources), this.#viewer.tools);
+    const footer = box('toolbar', this.#caption(), this.#viewer.tools);
     this.element.append(
-      box('stage', this.#toolbar(sources, browse), this.#viewer.element, footer),
+      box('stage', this.#toolbar(sources, browse), this.#viewer.element, scrubber(workspace, sources), footer),
       h('aside', {}, this.#histogram.element, this.#steps.element, this.#passes.element),
     );
     workspace.resultChanged.listen(this.#loop.request);
@@ -60,6 +60,7 @@ export class EditTab implements Tab {
     const undo = iconButton('Undo', () => workspace.undo(), 'undo');
     const redo = iconButton('Redo', () => workspace.redo(), 'redo');
     const show = (): void => {
+      this.element.classList.toggle('opening', sources.isOpening);
       camera.ariaPressed = String(sources.isFilming);
       undo.ariaDisabled = String(!workspace.history.canUndo);
       redo.ariaDisabled = String(!workspace.history.canRedo);

@@ -4,6 +4,9 @@ import { svg } from '../ui/icons.js';
 
 const CHANNELS = ['red', 'green', 'blue'] as const;
 const HEIGHT = 100;
+/** Clipping or a flat background piles values up in a few bins, which would flatten the rest. So many may be cut off. */
+const SPIKES = 9;
+const HEADROOM = 1.2;
 
 export class HistogramPanel {
   readonly element: HTMLElement;
@@ -22,8 +25,7 @@ export class HistogramPanel {
 
   show(histogram: Histogram): void {
     const channels = CHANNELS.map((channel) => Array.from(histogram[channel]));
-    // Clipping piles values up at the ends, which would flatten all the rest.
-    const tallest = Math.max(1, ...channels.flatMap((counts) => counts.slice(1, -1)));
+    const tallest = Math.max(1, HEADROOM * channels.flat().toSorted((a, b) => b - a)[SPIKES]);
     for (const [i, counts] of channels.entries()) {
       const bars = counts.map((count) => `V${(HEIGHT * (1 - Math.min(1, count / tallest))).toFixed(1)}h1`);
       this.#paths[i].setAttribute('d', `M0 ${HEIGHT}${bars.join('')}V${HEIGHT}z`);

@@ -28,7 +28,8 @@ export function openExport(workspace: Workspace, shader?: Shading): void {
   let kind: keyof typeof TEXTS = shader ? 'WGSL' : 'Recipe';
   const job = (): Job => ({
     input: workspace.source.name,
-    output: `${withoutExtension(workspace.source.name)}-kiln.${EXTENSIONS[format]}`,
+    // To the command, braces in an output are fields.
+    output: `${withoutExtension(workspace.source.name).replace(/[{}]/g, '')}-kiln.${EXTENSIONS[format]}`,
     steps: workspace.recipeSteps,
     isAnimated: canAnimate && format === 'GIF',
     quality: format === 'JPEG' || format === 'WebP' ? quality : undefined,

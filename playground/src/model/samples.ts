@@ -37,7 +37,7 @@ function disc(pen: Pen, x: number, y: number, radius: number, fill: string | Can
   pen.fill();
 }
 
-/** Every hue, from white in the middle to transparent at the rim, round a ring of greys. */
+/** Every hue, from white in the middle to transparent at the rim, under a ring of greys. */
 function paintWheel(pen: Pen): void {
   const middle = pen.canvas.width / 2;
   const hues = pen.createConicGradient(0, middle, middle);

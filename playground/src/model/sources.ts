@@ -7,7 +7,7 @@ import type { Source, Workspace } from './workspace.js';
 
 /** Feeds the workspace from a file, a sample or the camera, and plays animations. */
 export class Sources {
-  /** The frame on show, or whether anything plays. */
+  /** The frame on show, or whether anything plays or is being opened. */
   readonly changed = new Signal();
   readonly #workspace: Workspace;
   #camera: Camera | undefined;
@@ -16,6 +16,7 @@ export class Sources {
   /** Openings and seeks are counted, since a slow one must not replace one that was asked for after it. */
   #openings = 0;
   #seeks = 0;
+  #loading = 0;
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
@@ -27,6 +28,10 @@ export class Sources {
 
   get isPlaying(): boolean {
     return this.#timer !== undefined;
+  }
+
+  get isOpening(): boolean {
+    return this.#loading > 0;
   }
 
   get isFilming(): boolean {
@@ -92,12 +97,18 @@ export class Sources {
 
   async #load(make: () => Promise<Source>): Promise<void> {
     const turn = ++this.#openings;
-    const source = await make();
+    this.#countLoading(1);
+    const source = await make().finally(() => this.#countLoading(-1));
     if (turn !== this.#openings) return;
     this.#frame = 0;
     this.#workspace.source = source;
     this.pause();
     if (!prefersStillness()) this.play();
+  }
+
+  #countLoading(change: 1 | -1): void {
+    this.#loading += change;
+    this.changed.emit();
   }
 
   /** Gives false where the frame failed, or is no longer wanted. */

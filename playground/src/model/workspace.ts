@@ -23,6 +23,8 @@ import {
   withValues,
 } from './steps.js';
 
+export const ONE_PIXEL = { width: 1, height: 1, data: new Uint8ClampedArray(4) };
+
 export interface Source {
   readonly name: string;
   /** Of an animation, the frame on show. */
@@ -45,7 +47,7 @@ export class Workspace {
   constructor(kiln: KilnEngine, steps: readonly EditStep[]) {
     this.kiln = kiln;
     this.history = new History(steps);
-    this.#source = { name: '', image: kiln.fromPixels(new ImageData(1, 1)) };
+    this.#source = { name: '', image: kiln.fromPixels(ONE_PIXEL) };
     this.#live = kiln.live(this.#source.image);
     this.#relink();
   }

@@ -12,11 +12,16 @@ export class CodeEditor {
   readonly element: HTMLElement;
   readonly #area = h('textarea', { ariaLabel: 'WGSL', spellcheck: false, autocapitalize: 'off', autocomplete: 'off' });
   readonly #lines = h('div', { className: 'lines', ariaHidden: 'true' });
+  #painting = 0;
 
-  constructor(changed: () => void) {
+  constructor(text: string, changed: () => void) {
+    this.#area.value = text;
+    this.#paint();
     this.element = box('editor', box('sheet', this.#lines, this.#area));
     this.#area.oninput = () => {
-      this.#paint();
+      // Inserted text may bring an event for each of its lines.
+      cancelAnimationFrame(this.#painting);
+      this.#painting = requestAnimationFrame(() => this.#paint());
       changed();
     };
     // Tab is left alone, so that the keyboard can leave the editor.
@@ -27,9 +32,11 @@ export class CodeEditor {
     return this.#area.value;
   }
 
-  set text(text: string) {
-    this.#area.value = text;
-    this.#paint();
+  /** As if it were typed over the old text, so that undo brings that back. */
+  replace(text: string): void {
+    this.#area.select();
+    this.#type(text);
+    this.goTo({ line: 1, column: 1 });
   }
 
   /** Marks a line, until the text changes. */
@@ -52,7 +59,12 @@ export class CodeEditor {
   #breakLine(): void {
     const line = this.text.slice(0, this.#area.selectionStart).split('\n').at(-1) as string;
     const indent = line.replace(/\S.*/, '') + (line.endsWith('{') ? '  ' : '');
-    // The only way to insert text that the browser's undo knows of.
-    document.execCommand('insertText', false, `\n${indent}`);
+    this.#type(`\n${indent}`);
+  }
+
+  /** The only way to insert text that the browser's undo knows of. */
+  #type(text: string): void {
+    this.#area.focus();
+    document.execCommand('insertText', false, text);
   }
 }

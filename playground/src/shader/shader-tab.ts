@@ -3,7 +3,7 @@ import { type Parameters, parameterForm } from '../controls/parameter-form.js';
 import { deviceChanged, engineForWgsl } from '../engine.js';
 import { openExport } from '../export/export-dialog.js';
 import type { Values } from '../model/steps.js';
-import type { Workspace } from '../model/workspace.js';
+import { ONE_PIXEL, type Workspace } from '../model/workspace.js';
 import { box, button, h, menu, panel } from '../ui/dom.js';
 import { FrameLoop } from '../ui/frame-loop.js';
 import { showNote } from '../ui/messages.js';
@@ -22,7 +22,7 @@ const EXAMPLES: Readonly<Record<string, string>> = { Halftone: halftone, Duotone
 const NAME = 'shader.wgsl';
 const PLACED_ERROR = /^shader\.wgsl:(\d+):(\d+): (.*)/;
 const TYPING_PAUSE_MS = 300;
-const LONGEST_FILE = 2 ** 18;
+const LONGEST_FILE = 2 ** 16;
 
 /** The last text that compiled. */
 interface Shader {
@@ -39,7 +39,7 @@ export class ShaderTab implements Tab {
   readonly #workspace: Workspace;
   readonly #loop = new FrameLoop(this.element, () => this.#render());
   readonly #viewer = new Viewer(this.#loop.request);
-  readonly #editor = new CodeEditor(() => this.#edited(TYPING_PAUSE_MS));
+  readonly #editor = new CodeEditor(recall('shader') ?? halftone, () => this.#edited());
   readonly #verdict = h('div', { className: 'verdict', role: 'status' });
   readonly #notice = h('p', { className: 'notice', role: 'alert' });
   readonly #form = box('body');
@@ -53,8 +53,7 @@ export class ShaderTab implements Tab {
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
-    this.#editor.text = recall('shader') ?? halftone;
-    const examples = menu('Examples', Object.keys(EXAMPLES), (title) => this.#load(EXAMPLES[title]));
+    const examples = menu('Examples', Object.keys(EXAMPLES), (title) => this.#editor.replace(EXAMPLES[title]));
     const code = panel('Pixel function', [examples], this.#editor.element, this.#verdict);
     code.classList.add('grows');
     const header = box(
@@ -67,7 +66,13 @@ export class ShaderTab implements Tab {
       h('aside', {}, code, panel('Parameters', [], this.#form), this.#passes.element),
     );
     workspace.resultChanged.listen(this.#loop.request);
-    deviceChanged.listen(this.#loop.request);
+    let { backend } = workspace.kiln;
+    deviceChanged.listen(() => {
+      // The CPU has taken over, so WGSL needs another engine.
+      if (backend !== workspace.kiln.backend) this.#gpu = this.#shown = undefined;
+      backend = workspace.kiln.backend;
+      this.#loop.request();
+    });
   }
 
   enter(): void {
@@ -77,7 +82,7 @@ export class ShaderTab implements Tab {
   async open(file: File): Promise<void> {
     if (file.size > LONGEST_FILE)
       throw new Error(`${file.name}: expected at most ${LONGEST_FILE} bytes, got ${file.size}`);
-    this.#load(await file.text());
+    this.#editor.replace(await file.text());
   }
 
   export(): void {
@@ -90,23 +95,18 @@ export class ShaderTab implements Tab {
     openExport(this.#workspace, { name: NAME, text, values, apply });
   }
 
-  #load(text: string): void {
-    this.#editor.text = text;
-    this.#edited(0);
-  }
-
-  #edited(pauseMs: number): void {
+  #edited(): void {
     remember('shader', this.#editor.text);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
       this.#isEdited = true;
       this.#loop.request();
-    }, pauseMs);
+    }, TYPING_PAUSE_MS);
   }
 
   #findGpu(): Promise<KilnEngine | undefined> {
     this.#gpu ??= engineForWgsl(this.#workspace.kiln).catch((error: unknown) => {
-      this.#notice.textContent = `The picture is shown without the shader, which needs WebGPU: ${messageOf(error)}`;
+      this.#notice.textContent = `The shader is left out, since it needs WebGPU: ${messageOf(error)}`;
       return undefined;
     });
     return this.#gpu;
@@ -133,9 +133,10 @@ export class ShaderTab implements Tab {
         output: shader ? input.shade(shader.effect, shader.values) : input,
       };
     }
-    const profile = await this.#viewer.drawAfter(gpu ?? kiln, this.#shown.output);
+    const { input, output } = this.#shown;
+    const profile = await this.#viewer.drawAfter(gpu ?? kiln, output);
     if (profile) this.#passes.show(profile);
-    await this.#viewer.drawBefore(gpu ?? kiln, this.#shown.input);
+    await this.#viewer.drawBefore(gpu ?? kiln, input);
   }
 
   /** The text is tried on one pixel, so that a broken one leaves the last good shader in place. */
@@ -145,7 +146,7 @@ export class ShaderTab implements Tab {
     try {
       const effect = pixelFunction<Values>(text, { name: NAME });
       const { parameters } = effect;
-      await gpu?.fromPixels(new ImageData(1, 1)).shade(effect, carryOver(parameters)).pixels();
+      await gpu?.fromPixels(ONE_PIXEL).shade(effect, carryOver(parameters)).pixels();
       this.#use({ text, effect, parameters, values: carryOver(parameters, this.#shader) });
       this.#verdict.replaceChildren(
         h('p', { className: 'hint' }, gpu ? `Compiled for ${gpu.description}.` : 'Not compiled.'),

@@ -71,7 +71,7 @@ export function openDialog(title: string, ...content: Child[]): HTMLDialogElemen
 /** Reports each move of a pointer that went down on `target`, until it is let go. */
 export function onDrag(target: HTMLElement, move: (event: PointerEvent) => void): void {
   target.addEventListener('pointerdown', (event) => {
-    if (event.button !== 0) return;
+    if (event.button !== 0 || !event.isPrimary) return;
     event.stopPropagation();
     target.setPointerCapture(event.pointerId);
   });

@@ -101,7 +101,7 @@ export class Viewer {
     addEventListener('resize', this.#redraw);
     let last = { clientX: 0, clientY: 0 };
     this.element.onpointerdown = (event) => {
-      last = event;
+      if (event.isPrimary) last = event;
     };
     onDrag(this.element, (event) => {
       this.#pan(event.clientX - last.clientX, event.clientY - last.clientY);
