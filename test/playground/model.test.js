@@ -1,0 +1,133 @@
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { createEngine, parseRecipe } from 'kiln-gpu';
+import { afterAll, expect, test } from 'vitest';
+import { sliderRange } from '../../playground/src/edit/ranges.ts';
+import { commandOf, recipeOf, typeScriptOf } from '../../playground/src/export/code.ts';
+import { History } from '../../playground/src/model/history.ts';
+import { inputKeysOf, OPERATIONS } from '../../playground/src/model/steps.ts';
+import { Workspace } from '../../playground/src/model/workspace.ts';
+import { Framing } from '../../playground/src/view/framing.ts';
+import { stepOf } from '../../src/cli/step-flags.ts';
+import { fromPixels, mapColors } from '../reference/image.js';
+import { CLI, ROOT, runCommand, temporaryFolder } from '../support/cli.js';
+import { checkProperty, expectPixels } from '../support/expectations.js';
+import { noise } from '../support/images.js';
+import { decoded, pngOf } from './support.js';
+
+const kiln = await createEngine({ backend: 'cpu' });
+afterAll(() => kiln.dispose());
+
+const PICTURE = noise(160, 120);
+const WITHOUT_FILES = [...OPERATIONS.keys()].filter((op) => inputKeysOf({ op }).length === 0);
+
+function workspaceWith(...ops) {
+  const workspace = new Workspace(kiln, []);
+  workspace.source = { name: 'in.png', image: kiln.fromPixels(PICTURE) };
+  for (const op of ops) workspace.add(op);
+  return workspace;
+}
+
+/** `kiln` stands for the body of a shell function. */
+function runShell(kiln, script, cwd) {
+  return runCommand('sh', ['-c', `kiln() { ${kiln}; }\n${script}`], { cwd });
+}
+
+test('every operation can be added, and each of its sliders can be moved', () => {
+  for (const op of WITHOUT_FILES) {
+    for (const [key, { kind }] of Object.entries(OPERATIONS.get(op).parameters)) {
+      const workspace = workspaceWith(op);
+      const [{ step, problem, inputSize }] = workspace.steps;
+      expect(problem).toBeUndefined();
+      if (kind !== 'number' && kind !== 'integer') continue;
+      const [least, most] = sliderRange(op, key, inputSize);
+      expect(most - least, `${op} ${key}`).toBeGreaterThan(0);
+      expect(most - least, `${op} ${key}`).toBeLessThanOrEqual(360);
+      const value = (kind === 'integer' ? Math.ceil : Number)(least + (most - least) / 10);
+      expect(workspace.setValue(step.id, key, value)).toBeUndefined();
+      expect(workspace.recipeSteps[0][key]).toBe(value);
+    }
+  }
+});
+
+test('refuses a value that breaks a step, and passes over a step that a new picture cannot take', () => {
+  const workspace = workspaceWith('crop', 'invert');
+  const before = workspace.recipeSteps;
+  expect(workspace.setValue(workspace.steps[0].step.id, 'x', 150)).toMatch(/^crop: /);
+  expect(workspace.recipeSteps).toEqual(before);
+
+  const { source } = workspace;
+  workspace.source = { name: 'small.png', image: kiln.fromPixels(noise(8, 8)) };
+  expect(workspace.steps.map(({ problem }) => problem)).toEqual([expect.stringMatching(/^crop: /), undefined]);
+  expect(workspace.recipeSteps).toEqual([{ op: 'invert' }]);
+  workspace.source = source;
+  expect(workspace.recipeSteps).toEqual(before);
+});
+
+test('one gesture is one undo, and a change drops what could be redone', () => {
+  const history = new History('first');
+  for (const at of [0, 500, 1000]) history.record(`drag at ${at}`, 'slider', at);
+  history.record('later drag', 'slider', 5000);
+  history.undo();
+  expect(history.present).toBe('drag at 1000');
+  history.undo();
+  history.undo();
+  expect([history.present, history.canUndo]).toEqual(['first', false]);
+  history.redo();
+  history.record('other', 'slider', 5001);
+  expect(history.canRedo).toBe(false);
+  history.undo();
+  expect(history.present).toBe('drag at 1000');
+});
+
+test('zooming keeps the point under the pointer in place', () => {
+  const [picture, view] = [
+    { width: 3000, height: 2000 },
+    { width: 600, height: 500 },
+  ];
+  const pointer = fc.tuple(fc.integer({ min: 0, max: 600 }), fc.integer({ min: 0, max: 500 }));
+  return checkProperty(fc.tuple(pointer, fc.integer({ min: 2, max: 64 })), async ([[x, y], scale]) => {
+    const framing = new Framing();
+    framing.zoomTo(1, picture, view);
+    framing.pan(100, -50, picture, view);
+    framing.zoomTo(scale, picture, view, [x, y]);
+    const { left, top } = framing.layOut(picture, view);
+    expect((x - left) / scale).toBeCloseTo(1100 + x, 6);
+    expect((y - top) / scale).toBeCloseTo(800 + y, 6);
+  });
+});
+
+test("every operation's exported recipe and flag read back as the same step", () => {
+  const steps = WITHOUT_FILES.flatMap((op) => workspaceWith(op).recipeSteps);
+  steps.push({ op: 'flatten', background: 'rgb(1, 2, 3)' }, { op: 'lut', table: 'a=b "c".cube' });
+  const job = { input: 'in.png', output: 'out.png', steps };
+  expect(parseRecipe(recipeOf(job))).toEqual({ version: 1, steps });
+
+  const words = runShell(`printf '%s\\n' "$@"`, commandOf(job)).stdout.split('\n');
+  const flags = words.slice(2, -3).join('\n').split(/^--/m).slice(1);
+  expect(flags.map((flag, i) => stepOf(OPERATIONS.get(steps[i].op), flag.split('\n')[1] ?? ''))).toEqual(steps);
+});
+
+test('the exported command and TypeScript run, whatever the files are called', async () => {
+  const cwd = temporaryFolder();
+  const [input, table] = ['-it\'s "$HOME" `pwd` {a}.png', "a 'look' $1.cube"];
+  writeFileSync(join(cwd, input), await pngOf(PICTURE));
+  writeFileSync(join(cwd, table), 'LUT_1D_SIZE 2\n1 1 1\n0 0 0\n');
+  mkdirSync(join(cwd, 'node_modules'));
+  symlinkSync(ROOT, join(cwd, 'node_modules/kiln-gpu'));
+  const steps = [
+    { op: 'lut', table },
+    { op: 'brightness', amount: 0.5 },
+  ];
+  const expected = mapColors(fromPixels(PICTURE), (color) => color.map((value) => (1 - value) / 2));
+
+  const output = "-it's out.png";
+  const command = runShell(`"${process.execPath}" "${CLI}" "$@"`, commandOf({ input, output, steps }), cwd);
+  expect(command, command.stderr).toMatchObject({ status: 0 });
+  expectPixels(await decoded(join(cwd, output)), expected);
+
+  writeFileSync(join(cwd, 'apply.mjs'), typeScriptOf({ input, output: 'script.png', steps }));
+  expect(runCommand(process.execPath, ['apply.mjs'], { cwd })).toMatchObject({ status: 0 });
+  expectPixels(await decoded(join(cwd, 'script.png')), expected);
+});

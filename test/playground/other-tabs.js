@@ -1,0 +1,109 @@
+import { expect, test } from 'vitest';
+import { brightness, invert } from '../reference/operations/color.js';
+import { temporaryFolder } from '../support/cli.js';
+import { expectPixels } from '../support/expectations.js';
+import { IMAGE, PHOTO_FILE } from './edit-tab.js';
+import { decoded, eventually } from './support.js';
+
+const DIMMER = `@range(0, 1) var<uniform> gain: f32 = 0.5;
+fn pixel(color: vec4f, position: vec2i) -> vec4f {
+  return vec4f(gain * color.rgb, color.a);
+}`;
+
+async function openShader(app) {
+  await app.load('photo.png', PHOTO_FILE, [{ op: 'invert' }]);
+  await app.drop({ 'dimmer.wgsl': DIMMER });
+  await app.tab.getByRole('slider', { name: 'Gain' }).waitFor();
+}
+
+export function shaderTests(session) {
+  test('runs a pixel function with its slider, and a mistake is shown at its line', async () => {
+    const { app, page } = session;
+    await openShader(app);
+    await app.tab.getByRole('slider', { name: 'Gain' }).fill('0.25');
+    const expected = brightness.reference(invert.reference(IMAGE), { amount: 0.25 });
+    expectPixels(await app.shown(), expected);
+
+    await page
+      .getByRole('textbox', { name: 'WGSL' })
+      .fill(DIMMER.replace('color.rgb, color.a);', 'colour.rgb, color.a); // <img src=x>'));
+    await app.button('Line 3:23').click();
+    expect(await page.locator('.verdict').textContent()).toContain("unresolved value 'colour'");
+    expect(await page.locator('.faulty').textContent()).toMatch(/colour.*<img src=x>$/);
+    expect(
+      await page.getByRole('textbox', { name: 'WGSL' }).evaluate((it) => it.value.slice(it.selectionStart)),
+    ).toMatch(/^colour/);
+    expectPixels(await app.shown(), expected);
+
+    await app.button('Export', app.tab).click();
+    expectPixels(await decoded((await app.download('Save picture', temporaryFolder())).path), expected);
+    await page.getByLabel('Command').check();
+    expect(await page.getByLabel('Code').textContent()).toContain('--shader shader.wgsl,gain=0.25');
+    await page.keyboard.press('Escape');
+  });
+
+  test.each(['Halftone', 'Duotone', 'Ripple'])('the example %s compiles', async (title) => {
+    const { app, page } = session;
+    await app.goTo('Shader');
+    await page.getByLabel('Examples').selectOption(title);
+    const slider = { Halftone: 'Pitch', Duotone: 'Shadow z', Ripple: 'Reach' }[title];
+    await app.tab.getByRole('slider', { name: slider }).waitFor();
+    expect(await page.locator('.verdict').textContent()).toMatch(/^Compiled/);
+  });
+
+  test("undo brings back the user's text after an example", async () => {
+    const { app, page } = session;
+    await openShader(app);
+    await page.getByLabel('Examples').selectOption('Ripple');
+    await page.keyboard.press('Control+z');
+    expect(await page.getByRole('textbox', { name: 'WGSL' }).inputValue()).toBe(DIMMER);
+  });
+
+  test('a lost device shows a message, and the steps and the picture come back', async () => {
+    const { app, page } = session;
+    await app.load('photo.png', PHOTO_FILE, [{ op: 'invert' }]);
+    await app.shown();
+    await page.evaluate(() => devices.at(-1).destroy());
+    await eventually(() => app.messages.textContent()).toMatch(/lost.*a new device/);
+    expectPixels(await app.pixelsOf('After'), invert.reference(IMAGE));
+
+    await app.goTo('Scene');
+    await app.button('Play', app.tab).click();
+    await app.tab.getByText('frames a second').waitFor();
+    await page.evaluate(() => devices.at(-1).destroy());
+    await eventually(() => app.messages.textContent()).toContain('The particles were lost');
+    await app.button('Pause', app.tab).click();
+    expect((await app.pixelsOf('Particles')).width).toBeGreaterThan(100);
+  });
+}
+
+export function shaderTestsWithoutWebGpu(session) {
+  test('says that a shader needs WebGPU, and shows the picture without it', async () => {
+    const { app } = session;
+    await openShader(app);
+    expect(await app.tab.getByRole('alert').first().textContent()).toContain('needs WebGPU');
+    expectPixels(await app.shown(), invert.reference(IMAGE));
+  });
+}
+
+export function sceneTests(session) {
+  test('moves the particles, draws the same in both layouts, and times the passes', async () => {
+    const { app, page } = session;
+    const picture = async () => Buffer.from((await app.pixelsOf('Particles')).data);
+    const timeline = () => page.getByRole('region', { name: 'Timeline' }).textContent();
+    await app.goTo('Scene');
+    await page.getByLabel('Count').selectOption('1,000');
+    const first = await picture();
+    await app.button('Play', app.tab).click();
+    await eventually(timeline).toMatch(/host.*step.*glow.*heat_map/);
+    await app.button('Pause', app.tab).click();
+    const moved = await picture();
+    expect(moved.equals(first)).toBe(false);
+
+    await page.getByRole('radio', { name: 'Struct of arrays' }).check();
+    expect((await picture()).equals(moved)).toBe(true);
+    await page.getByRole('radio', { name: 'Heat map' }).check();
+    expect((await picture()).equals(moved)).toBe(false);
+    expect(await timeline()).not.toContain('glow');
+  });
+}
