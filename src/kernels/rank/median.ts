@@ -21,8 +21,9 @@ import medianOfNineWgsl from './median-of-nine.wgsl';
 const LARGEST_BLOCK = 1024;
 export const LARGEST_MEDIAN_RADIUS = 500;
 
-/** Up to these radii, a sorting network is the quickest way. */
+/** Larger networks would still run sooner on an H100, but take seconds to compile. */
 const LARGEST_GPU_NETWORK = 4;
+/** Up to these radii, a network is quicker than sorting blocks. */
 const LARGEST_CPU_NETWORK: Readonly<Record<PixelFormat, number>> = { u8: 6, u16: 4, f32: 3 };
 
 const NETWORKS: WorkgroupShape = [32, 4];
