@@ -23,7 +23,8 @@ var<workgroup> counts: array<atomic<u32>, WORDS * WORKGROUP_X>;
 var<private> lane: u32;
 
 fn countOf(level: u32) -> i32 {
-  return i32(extractBits(atomicLoad(&counts[level / PER_WORD * WORKGROUP_X + lane]), level % PER_WORD * COUNT_BITS, COUNT_BITS));
+  let word = atomicLoad(&counts[level / PER_WORD * WORKGROUP_X + lane]);
+  return i32(extractBits(word, level % PER_WORD * COUNT_BITS, COUNT_BITS));
 }
 
 // Adds a row to the window or, with a change of -1, takes it out. It gives the change in the count below `median`.

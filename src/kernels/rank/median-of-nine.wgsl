@@ -17,5 +17,7 @@ fn middleOf(a: Sample, b: Sample, c: Sample) -> Sample {
 }
 
 fn windowOf(a: Triple, b: Triple, c: Triple) -> Sample {
-  return middleOf(max(max(a.low, b.low), c.low), middleOf(a.middle, b.middle, c.middle), min(min(a.high, b.high), c.high));
+  let greatestLow = max(max(a.low, b.low), c.low);
+  let leastHigh = min(min(a.high, b.high), c.high);
+  return middleOf(greatestLow, middleOf(a.middle, b.middle, c.middle), leastHigh);
 }

@@ -29,7 +29,7 @@ const MOST_TILE_QUADS = 256;
 const ROLLING = {
   threads: 128,
   leastShrink: 1.4,
-  // Each band first runs through the rows that it shares with the one above, so bands are as long as fills the card once.
+  // A band first runs through rows that it shares with the one above, so there are just enough to fill the card once.
   // Its 132 multiprocessors have registers for three workgroups with the longest steps, and otherwise for four.
   workgroups: (stepRows: number): number => (stepRows === 4 ? 396 : 528),
   shortestBand: 8,

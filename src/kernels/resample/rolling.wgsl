@@ -23,7 +23,7 @@ alias Planes = mat4x4f;
 alias Loads = array<vec4u, STEP_ROWS>;
 
 var<workgroup> finishedRow: array<array<vec4f, WORKGROUP_X>, CHANNELS>;
-// A load from a buffer would queue behind the pixels that are being fetched, so weights come in several steps at a time.
+// A load from a buffer would queue behind the pixels that are being fetched, so weights come several steps at a time.
 var<workgroup> stagedWeights: array<vec4f, WORKGROUP_X>;
 const STEP_VECTORS = 2 * STEP_ROWS;
 const STAGED_STEPS = WORKGROUP_X / STEP_VECTORS;

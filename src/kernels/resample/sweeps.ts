@@ -5,7 +5,7 @@ import { type Axis, perAxis } from './axis.js';
 export interface Sweeps {
   /** For each four outputs, their first source pixel and how many there are. */
   readonly spans: Int32Array;
-  /** All the sweeps' first weights, then all their second ones, and so on, so that neighbouring threads read neighbours. */
+  /** All the sweeps' first weights, then all their second ones, so that neighbouring threads read neighbours. */
   readonly weights: Float32Array;
 }
 

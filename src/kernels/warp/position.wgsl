@@ -1,6 +1,6 @@
 // A float near 8,000 is good to a thousandth of a pixel, which deep pictures would show. So floats only estimate the
-// quotient X / W. The remainder X − estimate × W is then worked out in integers, which may wrap round on the way since
-// the answer is small, with floats for what the integers leave out.
+// quotient X / W. The remainder X − estimate × W is then worked out in integers, which may wrap round on the way
+// since the answer is small, with floats for what the integers leave out.
 
 var<uniform> mapping: Mapping;
 

@@ -18,7 +18,8 @@ fn weightsOf(t: f32) -> vec4f {
     return vec4f(1 - t, t, 0, 0);
   }
   // Keys's cubic, with a = −½.
-  return ((vec4f(-0.5, 1.5, -1.5, 0.5) * t + vec4f(1, -2.5, 2, -0.5)) * t + vec4f(-0.5, 0, 0.5, 0)) * t + vec4f(0, 1, 0, 0);
+  let quadratic = vec4f(-0.5, 1.5, -1.5, 0.5) * t + vec4f(1, -2.5, 2, -0.5);
+  return (quadratic * t + vec4f(-0.5, 0, 0.5, 0)) * t + vec4f(0, 1, 0, 0);
 }
 
 fn warped(pixel: vec2i) -> vec4f {

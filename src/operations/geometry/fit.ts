@@ -61,13 +61,19 @@ export function layOut(source: Size, fitting: Fitting): { scaled: Size; window: 
   return { scaled, window: { x, y, width: across, height: down } };
 }
 
+/** Kept as a fraction, so that a side of exactly a half more than a whole number rounds up. */
+interface Scale {
+  readonly to: number;
+  readonly from: number;
+}
+
 function scaledSize(source: Size, { width, height, fit, enlarge }: Fitting): Size {
-  const [across, down] = [width, height].map((to, i) => to && { to, from: i ? source.height : source.width });
-  const given = [across, down].filter((scale) => !!scale).sort((a, b) => a.to * b.from - b.to * a.from);
-  const common = given[fit === 'cover' || fit === 'outside' ? given.length - 1 : 0];
-  const scaleSide = (size: number, own: typeof across): number => {
-    const { to, from } = (fit === 'fill' && own) || common;
-    // Multiplying first keeps a half exact, so that it rounds up.
+  const across = width === undefined ? undefined : { to: width, from: source.width };
+  const down = height === undefined ? undefined : { to: height, from: source.height };
+  const ascending = [across, down].filter((scale) => scale !== undefined).sort((a, b) => a.to * b.from - b.to * a.from);
+  const common = ascending[fit === 'cover' || fit === 'outside' ? ascending.length - 1 : 0];
+  const scaleSide = (size: number, own: Scale = common): number => {
+    const { to, from } = fit === 'fill' ? own : common;
     return to > from && !enlarge ? size : Math.max(1, Math.round((size * to) / from));
   };
   return { width: scaleSide(source.width, across), height: scaleSide(source.height, down) };
