@@ -57,6 +57,19 @@ describeBackends('colour', (kiln) => {
     expect(mapped).toEqual(mapped.toSorted((a, b) => a - b));
   });
 
+  test('curves leaves a float channel that has no curve as it is', async () => {
+    const bright = kiln.fromPixels({ width: 1, height: 1, data: Float32Array.of(3, 3, -0.5, 1) });
+    const { data } = await bright
+      .curves({
+        green: [
+          [0, 0],
+          [1, 0.5],
+        ],
+      })
+      .pixels();
+    expect([...data]).toEqual([3, 0.5, -0.5, 1]);
+  });
+
   test('otsu takes the first of two equal splits, and the better of two that differ by one pixel', async () => {
     const third = 70_000;
     for (const [extra, middle] of [

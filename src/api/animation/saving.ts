@@ -15,7 +15,7 @@ import { REPEATS, storedDelays } from './timing.js';
 export interface AnimationEncodeOptions extends Abortable {
   /** From 1 to 100, for WebP. */
   quality?: number;
-  /** For WebP. A GIF loses nothing where each frame has at most 255 colours, and no partly transparent pixel. */
+  /** For WebP. A GIF loses nothing where each frame has at most 255 colours, with transparent as one. */
   lossless?: boolean;
   /** How often it plays again after the first time, in place of the animation's own number. */
   repeats?: number;

@@ -40,16 +40,20 @@ export function lookUp(
   curves: Grid,
   entries: usize,
   cube: Grid,
-  amount: f32,
+  amounts: usize,
   spare: usize,
 ): void {
-  if (amount != 1) memory.copy(spare, span, ALPHA);
+  if (load<f32>(amounts) * load<f32>(amounts, 4) * load<f32>(amounts, 8) != 1) memory.copy(spare, span, ALPHA);
   if (segments) throughCurves(span, count, segments, curves);
   if (entries) throughCube(span, count, entries, cube, spare + ALPHA);
-  if (amount == 1) return;
-  for (let plane = RED; plane <= BLUE; plane += GREEN - RED) {
-    for (let offset = plane; offset < plane + count * 4; offset += 16) {
-      v128.store(span + offset, mix(v128.load(spare + offset), v128.load(span + offset), f32x4.splat(amount)));
+  for (let channel = 0; channel < 3; channel++) {
+    const plane = channel * (GREEN - RED);
+    const amount = load<f32>(amounts + 4 * channel);
+    if (amount == 0) memory.copy(span + plane, spare + plane, count * 4);
+    else if (amount != 1) {
+      for (let offset = plane; offset < plane + count * 4; offset += 16) {
+        v128.store(span + offset, mix(v128.load(spare + offset), v128.load(span + offset), f32x4.splat(amount)));
+      }
     }
   }
 }

@@ -60,8 +60,13 @@ function paddedRows({ rows }: TablePart): Float32Array {
   return padded;
 }
 
-/** Takes each colour through the curves and then the cube, and moves it `amount` of the way to what they give. */
-export function applyLookup(image: ImageNode, name: string, { curves, cube }: Lookup, amount: number): ImageNode {
+/** Takes each colour through the curves and then the cube, and moves each channel its amount of the way there. */
+export function applyLookup(
+  image: ImageNode,
+  name: string,
+  { curves, cube }: Lookup,
+  amounts: readonly number[],
+): ImageNode {
   const [segments, corners] = [curves, cube].map((stage) => stage && new Input(stage.entries));
   const wgsl = [
     curves ? throughCurvesWgsl : unchanged('throughCurves'),
@@ -76,7 +81,7 @@ export function applyLookup(image: ImageNode, name: string, { curves, cube }: Lo
       name,
       wgsl: wgsl.join('\n'),
       bindings: {
-        amount,
+        amounts,
         ...(segments && curves && { segments, curves: curves.grid }),
         ...(corners && cube && { corners, cube: cube.grid }),
       },
@@ -89,12 +94,14 @@ export function applyLookup(image: ImageNode, name: string, { curves, cube }: Lo
         args: [
           ...addresses(tile, segments, curves),
           ...addresses(tile, corners, cube),
-          amount,
+          tile.read(Float32Array.from(amounts)),
           tile.scratch(16 * SPAN_PIXELS),
         ],
       }),
     },
-    { gray: image.type.gray && [curves, cube].every((stage) => stage?.keepsGray ?? true) },
+    {
+      gray: image.type.gray && new Set(amounts).size === 1 && [curves, cube].every((stage) => stage?.keepsGray ?? true),
+    },
   );
 }
 

@@ -1,4 +1,4 @@
-var<uniform> amount: f32;
+var<uniform> amounts: vec3f;
 
 struct Grid {
   low: vec3f,
@@ -20,5 +20,6 @@ fn placeIn(grid: Grid, color: vec3f) -> Place {
 
 fn apply(color: vec4f, position: vec2i) -> vec4f {
   let found = throughCube(throughCurves(color.rgb));
-  return vec4f(select(mix(color.rgb, found, amount), found, amount == 1), color.a);
+  let blended = select(mix(color.rgb, found, amounts), color.rgb, amounts == vec3f());
+  return vec4f(select(blended, found, amounts == vec3f(1)), color.a);
 }

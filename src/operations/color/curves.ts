@@ -59,5 +59,7 @@ function applyCurves(image: ImageNode, given: readonly (Matrix | undefined)[]): 
     for (let i = 0; i < size; i++) rows[3 * i + channel] = samples[i];
   }
   const [low, high] = [channels.map((points) => points[0][0]), channels.map((points) => points[points.length - 1][0])];
-  return applyLookup(image, 'curves', lookupOf({ curves: { size, low, high, rows } }), 1);
+  // Even a straight curve is level past its ends, which would clamp an f32 channel that has none.
+  const amounts = given.map((points) => (points ? 1 : 0));
+  return applyLookup(image, 'curves', lookupOf({ curves: { size, low, high, rows } }), amounts);
 }

@@ -14,5 +14,5 @@ export const lut = defineOperation({
   },
   bare: 'table',
   example: { table: 'look' },
-  lower: (image, { table, amount }) => applyLookup(image, 'lut', table, amount),
+  lower: (image, { table, amount }) => applyLookup(image, 'lut', table, [amount, amount, amount]),
 });
