@@ -14,15 +14,17 @@ export function viewAs<T>(type: TypedArrayClass<T>, view: ArrayBufferView): T {
   return new type(view.buffer as ArrayBuffer, view.byteOffset, view.byteLength / type.BYTES_PER_ELEMENT);
 }
 
+/** Pages that are not cross-origin isolated cannot share memory with their workers. */
+export const CAN_SHARE = typeof SharedArrayBuffer !== 'undefined';
+
 export function isShared(view: ArrayBufferView): boolean {
-  return typeof SharedArrayBuffer !== 'undefined' && view.buffer instanceof SharedArrayBuffer;
+  return CAN_SHARE && view.buffer instanceof SharedArrayBuffer;
 }
 
-/** Zeroed host memory. `shared` is a wish: pages that are not cross-origin isolated cannot share. */
+/** Zeroed host memory. `shared` is only a wish. */
 export function allocateBytes(byteLength: number, shared = false): Uint8Array {
   try {
-    const canShare = shared && typeof SharedArrayBuffer !== 'undefined';
-    return new Uint8Array(canShare ? new SharedArrayBuffer(byteLength) : new ArrayBuffer(byteLength));
+    return new Uint8Array(shared && CAN_SHARE ? new SharedArrayBuffer(byteLength) : new ArrayBuffer(byteLength));
   } catch (error) {
     throw asKilnError(error, 'out-of-memory', `cannot allocate ${formatBytes(byteLength)} of host memory`);
   }

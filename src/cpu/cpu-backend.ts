@@ -7,12 +7,12 @@ import { HostPool } from '../graph/host-pool.js';
 import { HostValues } from '../graph/host-values.js';
 import type { RowCopy, WholeKernel } from '../graph/kernel.js';
 import type { CachedNode } from '../graph/nodes.js';
-import type { Pass } from '../graph/plan.js';
+import type { Pass, Plan } from '../graph/plan.js';
 import { markPhase, type Profile, startProfile } from '../graph/profile.js';
 import { type PassReport, reportPass } from '../graph/report.js';
 import { extentOf, type Stage, stagesOf } from '../graph/stages.js';
 import { HeldValues } from './held-values.js';
-import { type CpuPlatform, Scheduler, SMALL_WORK } from './scheduler.js';
+import { type CpuPlatform, Scheduler, SMALL_WORK, type Workload } from './scheduler.js';
 import { copyBand, shortcutOf } from './shortcut.js';
 import { TaskBuilder } from './task-builder.js';
 import { chooseTileSize, measureTile } from './tile-size.js';
@@ -61,10 +61,12 @@ export class CpuBackend implements Backend {
   }
 
   explain(makePlan: PlanMaker): PassReport[] {
-    return stagesOf(makePlan(this.#isHeld)).flatMap((stage) =>
+    const plan = makePlan(this.#isHeld);
+    const values = this.#valuesOf(plan);
+    return stagesOf(plan).flatMap((stage) =>
       stage.map((pass, i) => {
         if (pass.kernel.kind === 'whole') return reportPass(pass);
-        const { tiles } = this.#tilingOf(stage);
+        const { tiles } = this.#tilingOf(stage, values);
         if (tiles.length === 0) return { ...reportPass(pass), tiling: 'by copying rows' };
         const together = i > 0 ? ', each straight from the pass before' : '';
         const tiling = `in ${tiles.length} × ${tiles[0].width}×${tiles[0].height} pixels${together}`;
@@ -96,8 +98,7 @@ export class CpuBackend implements Backend {
     throwIfAborted(signal);
     const profile = startProfile('cpu');
     const plan = makePlan(this.#isHeld);
-    const inputs = plan.inputs.map(({ source, held }) => source?.bytes ?? this.#cache.get(held as CachedNode));
-    const values = new HostValues(plan, inputs as Uint8Array[], this.#pool);
+    const values = this.#valuesOf(plan);
     const stages = stagesOf(plan);
     markPhase(profile, 'encode');
 
@@ -119,17 +120,25 @@ export class CpuBackend implements Backend {
     return profile;
   }
 
+  #valuesOf(plan: Plan): HostValues {
+    const inputs = plan.inputs.map(({ source, held }) => source?.bytes ?? this.#cache.get(held as CachedNode));
+    return new HostValues(plan, inputs as Uint8Array[], this.#pool);
+  }
+
   /** The tiles that are left to compute after any shortcut, and their work. */
-  #tilingOf(stage: Stage): { tiles: Region[]; work: number } {
+  #tilingOf(stage: Stage, values: HostValues): Workload & { tiles: Region[] } {
     const regions = shortcutOf(stage)?.rest ?? [wholeOf(extentOf(stage))];
     const work = regions.reduce((total, region) => total + measureTile(stage, region).work, 0);
-    const size = work <= SMALL_WORK ? extentOf(stage) : chooseTileSize(stage, this.#scheduler.threads);
+    const size =
+      work <= SMALL_WORK
+        ? { ...extentOf(stage), threads: 1 }
+        : chooseTileSize(stage, this.#scheduler.threads, (value) => values.isShared(value));
     // A narrow region gets taller tiles, of the same area.
     const sizeIn = ({ width }: Region): Size => ({
-      ...size,
+      width: size.width,
       height: size.height * Math.max(1, Math.floor(size.width / width)),
     });
-    return { tiles: regions.flatMap((region) => tilesIn(region, sizeIn(region))), work };
+    return { tiles: regions.flatMap((region) => tilesIn(region, sizeIn(region))), work, threads: size.threads };
   }
 
   #copy(copy: RowCopy, pass: Pass, values: HostValues, signal: AbortSignal | undefined): Promise<void> {
@@ -139,12 +148,12 @@ export class CpuBackend implements Backend {
   }
 
   async #runTiles(stage: Stage, values: HostValues, signal: AbortSignal | undefined): Promise<void> {
-    const { tiles, work } = this.#tilingOf(stage);
+    const { tiles, work, threads } = this.#tilingOf(stage, values);
     const { kernel, outputs } = stage[stage.length - 1];
     const shortcut = shortcutOf(stage);
     if (shortcut) await this.#copy(shortcut.copy, stage[0], values, signal);
     const parts = kernel.kind === 'fold' ? tiles.map(() => new Uint8Array(kernel.outputs[0].byteLength)) : [];
-    await this.#scheduler.run(tiles.length, work, signal, (i) =>
+    await this.#scheduler.run(tiles.length, { work, threads }, signal, (i) =>
       new TileTask(stage, tiles[i], values, parts[i]).build(),
     );
     if (kernel.kind !== 'fold') return;
@@ -164,7 +173,7 @@ export class CpuBackend implements Backend {
         return temporaries[temporaries.length - 1];
       },
       run: (count, work, build) =>
-        this.#scheduler.run(count, work, signal, (index) => {
+        this.#scheduler.run(count, { work, threads: this.#scheduler.threads }, signal, (index) => {
           const task = new TaskBuilder();
           build(task, index);
           return task.build();

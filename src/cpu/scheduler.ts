@@ -12,6 +12,13 @@ export interface CpuPlatform {
   yieldToEventLoop(): Promise<void>;
 }
 
+export interface Workload {
+  /** Of all the tasks together, in multiply-adds. */
+  readonly work: number;
+  /** The most that are worth using. */
+  readonly threads: number;
+}
+
 /** About a millisecond, in multiply-adds. Less work than this is done sooner than a worker would answer. */
 export const SMALL_WORK = 4_000_000;
 /** The most that one task may hold up the event loop. */
@@ -55,9 +62,14 @@ export class Scheduler {
   }
 
   /** Tasks are built as threads come free, so that only a few are in memory at a time. */
-  run(count: number, work: number, signal: AbortSignal | undefined, build: (index: number) => Task): Promise<void> {
+  run(
+    count: number,
+    { work, threads }: Workload,
+    signal: AbortSignal | undefined,
+    build: (index: number) => Task,
+  ): Promise<void> {
     const areShort = work <= count * SHORT_WORK;
-    const workers = Math.min(count, this.threads) - (areShort ? 1 : 0);
+    const workers = Math.min(count, threads) - (areShort ? 1 : 0);
     const staysHere = workers <= 0 || work <= Math.max(SMALL_WORK, this.#allowance);
     this.#allowance -= work;
     if (staysHere) return this.runHere(count, signal, (index) => this.#local.run(build(index)));

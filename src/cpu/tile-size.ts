@@ -2,7 +2,8 @@ import { roundUp } from '../core/memory.js';
 import { BYTES_PER_PIXEL } from '../core/pixels.js';
 import { areaOf, type Region, type Size } from '../core/region.js';
 import type { Input } from '../graph/nodes.js';
-import { extentOf, middleTile, neededRegion, regionsOf, type Stage } from '../graph/stages.js';
+import type { Value } from '../graph/plan.js';
+import { extentOf, knownRegion, middleTile, neededRegion, regionsOf, type Stage } from '../graph/stages.js';
 import type { ImageType } from '../graph/types.js';
 import { SHORT_WORK } from './scheduler.js';
 
@@ -11,14 +12,23 @@ const PIXEL_COST = 6;
 /** Each tile's summary is allocated, copied there and back, and merged. */
 const SUMMARY_BYTE_COST = 8;
 const ROW_COST = 600;
-const TASK_COST = 400_000;
-/** A core's share of the caches. Each doubling past it is taken to cost a tenth more. */
+const TASK_COST = 120_000;
+/** What the calling thread spends on a parcel: its messages, and each byte, which crosses to or from another core. */
+const PARCEL_COST = 250_000;
+const PARCEL_BYTE_COST = 1.25;
+/** Each byte of a tile that overflows a core's own cache costs this much more. */
+const MISS_COST = 0.25;
 const CACHE_BYTES = 2 ** 21;
 /** A thread's memory never shrinks, so a tile this large is taken to cost double. */
 const TOO_MANY_BYTES = 2 ** 27;
-/** The calling thread cannot help with long tiles, so they all travel in parcels. */
+/** The calling thread cannot help with long tiles. */
 const LONG_TILE_PENALTY = 0.1;
+/** For about this part of a tile's time, some threads have finished and wait for the others. */
+const LAST_ROUND = 0.75;
 const NARROWEST = 32;
+
+/** Whether workers can reach a value's memory. If not, the calling thread copies it through parcels. */
+export type Sharing = (value: Value) => boolean;
 
 /** The work of one tile, counting the margins that its neighbours compute too, and the memory that it touches. */
 export function measureTile(stage: Stage, tile: Region): { work: number; bytes: number } {
@@ -39,23 +49,64 @@ export function measureTile(stage: Stage, tile: Region): { work: number; bytes: 
   return { work, bytes: bytes + areaOf(tile) * BYTES_PER_PIXEL[extentOf(stage).format] };
 }
 
-/** The tile that should finish the stage soonest: as a rule a strip that fits the cache, but taller for wide filters. */
-export function chooseTileSize(stage: Stage, threads: number): Size {
+/**
+ * The tile that should finish the stage soonest: as a rule a strip that fits the cache, but taller for wide filters.
+ * It comes with `mostThreads`, or with 1 where packing parcels would take longer than the work itself.
+ */
+export function chooseTileSize(stage: Stage, mostThreads: number, isShared: Sharing): Size & { threads: number } {
   const extent = extentOf(stage);
-  let best: Size = extent;
+  let best = { width: extent.width, height: extent.height, threads: mostThreads };
   let bestTime = Number.POSITIVE_INFINITY;
   for (let across = 1; across === 1 || extent.width / across >= NARROWEST; across *= 2) {
-    for (let down = 1; down < 2 * extent.height; down = down < threads ? Math.min(2 * down, threads) : 2 * down) {
+    for (
+      let down = 1;
+      down < 2 * extent.height;
+      down = Math.min(2 * down, down < mostThreads ? mostThreads : Infinity)
+    ) {
       const size = { width: roundUp(extent.width / across, 4), height: Math.ceil(extent.height / down) };
-      const { work, bytes } = measureTile(stage, middleTile(extent, size));
+      const tile = middleTile(extent, size);
       const tiles = Math.ceil(extent.width / size.width) * Math.ceil(extent.height / size.height);
-      // The extra quarter pays for the first load and the last store, which overlap with nothing.
-      const rounds = Math.ceil(tiles / threads) + 0.25;
-      const misses = 0.1 * Math.log2(Math.max(1, bytes / CACHE_BYTES)) + bytes / TOO_MANY_BYTES;
-      const time = rounds * (work + TASK_COST) * (1 + misses + (work > SHORT_WORK ? LONG_TILE_PENALTY : 0));
-      if (time < bestTime) [best, bestTime] = [size, time];
-      if (work < TASK_COST) break;
+      const { work, bytes } = measureTile(stage, tile);
+      const [tileTime, parcelTime] = [timeOfTile(work, bytes), timeOfParcel(stage, tile, isShared)];
+      for (const threads of [1, mostThreads]) {
+        const time = timeOfStage(tiles, threads, tileTime, parcelTime);
+        if (time < bestTime) [best, bestTime] = [{ ...size, threads }, time];
+      }
+      if (work < 4 * TASK_COST) break;
     }
   }
-  return { width: best.width, height: best.height };
+  return best;
+}
+
+function timeOfTile(work: number, bytes: number): number {
+  const misses = MISS_COST * bytes * Math.min(1, bytes / CACHE_BYTES);
+  return (work + TASK_COST + misses) * (1 + bytes / TOO_MANY_BYTES + (work > SHORT_WORK ? LONG_TILE_PENALTY : 0));
+}
+
+function timeOfParcel(stage: Stage, tile: Region, isShared: Sharing): number {
+  let time = PARCEL_COST;
+  const pack = (value: Value, region: Region): void => {
+    if (isShared(value)) return;
+    const rowBytes = region.width * BYTES_PER_PIXEL[(value.type as ImageType).format];
+    time += region.height * (ROW_COST + rowBytes * PARCEL_BYTE_COST);
+  };
+  for (const [i, region] of regionsOf(stage, tile).entries()) {
+    for (const [j, input] of stage[i].kernel.inputs.entries()) {
+      const isHandedOn = i > 0 && j === 0;
+      if (isHandedOn || input.node.type.kind !== 'image') continue;
+      pack(stage[i].inputs[j], knownRegion(input as Input<ImageType>, region));
+    }
+  }
+  const { kernel, outputs } = stage[stage.length - 1];
+  if (kernel.kind === 'tile') pack(outputs[0], tile);
+  return time;
+}
+
+/** One thread packs all the parcels, while all of them compute. The two never overlap entirely. */
+function timeOfStage(tiles: number, threads: number, tileTime: number, parcelTime: number): number {
+  if (threads === 1) return tiles * tileTime;
+  const perTile = parcelTime * (1 - 1 / threads);
+  const packing = tiles * perTile + LAST_ROUND * tileTime;
+  const computing = (Math.ceil(tiles / threads) + LAST_ROUND) * (tileTime + perTile);
+  return Math.max(packing, computing) + 0.25 * Math.min(packing, computing);
 }

@@ -1,3 +1,4 @@
+import { CAN_SHARE, isShared } from '../core/memory.js';
 import type { Plan, Value } from './plan.js';
 import type { Stage } from './stages.js';
 import { hostBytes } from './types.js';
@@ -37,6 +38,12 @@ export class HostValues {
       this.#borrowed.add(value);
     }
     return bytes;
+  }
+
+  /** Whether workers can reach the value's memory. */
+  isShared(value: Value): boolean {
+    const bytes = this.#bytes.get(value);
+    return bytes ? isShared(bytes) : CAN_SHARE;
   }
 
   /**

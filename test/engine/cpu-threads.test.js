@@ -6,8 +6,9 @@ import { boxBlur } from '../reference/operations/blur.js';
 import { expectKilnError, expectPixels } from '../support/expectations.js';
 import { noise } from '../support/images.js';
 
-const source = noise(601, 400);
+const source = noise(601, 400, { translucent: true });
 const expected = boxBlur.reference(fromPixels(source), { radius: 1 });
+const expectBlurred = (pixels) => expectPixels(pixels, expected, { weighted: true });
 
 /** `post` stands between the engine and each worker. */
 async function engineWith(threads, { post = (send) => send(), start = nodePlatform.startWorker } = {}) {
@@ -29,9 +30,11 @@ async function engineWith(threads, { post = (send) => send(), start = nodePlatfo
 /** Short tasks wait for no worker, so this repeats a request until one has taken part. */
 async function untilShared(counts, request) {
   const before = counts.tasks;
-  let pixels;
-  while (counts.tasks === before) pixels = await request();
-  return pixels;
+  for (const deadline = Date.now() + 20_000; Date.now() < deadline; ) {
+    const pixels = await request();
+    if (counts.tasks > before) return pixels;
+  }
+  throw new Error('no task went to a worker');
 }
 
 function shared(data, byteOffset) {
@@ -42,17 +45,17 @@ function shared(data, byteOffset) {
 
 test('one thread does short tasks itself, and starts no worker', async () => {
   const { kiln, counts } = await engineWith(1);
-  expectPixels(await kiln.fromPixels(source).boxBlur(1).pixels(), expected);
+  expectBlurred(await kiln.fromPixels(source).boxBlur(1).pixels());
   expect(counts.workers).toBe(0);
 });
 
 test('workers and the calling thread share tiles, in plain and in shared memory at any offset', async () => {
   const { kiln, counts } = await engineWith(3);
-  expectPixels(await untilShared(counts, () => kiln.fromPixels(source).boxBlur(1).pixels()), expected);
+  expectBlurred(await untilShared(counts, () => kiln.fromPixels(source).boxBlur(1).pixels()));
   for (const byteOffset of [0, 4, 1]) {
     const image = kiln.fromPixels({ ...source, data: shared(source.data, byteOffset) }, { copy: false });
     const into = shared(source.data, byteOffset);
-    expectPixels(await untilShared(counts, () => image.boxBlur(1).pixels({ into })), expected);
+    expectBlurred(await untilShared(counts, () => image.boxBlur(1).pixels({ into })));
   }
   expect(counts.workers).toBeLessThanOrEqual(2);
 });
@@ -61,8 +64,8 @@ test('a worker that dies with a task is replaced, and the work is done again', a
   const post = (send, worker, task) => (task === 1 ? worker.terminate() : send());
   const { kiln, counts } = await engineWith(2, { post });
   const request = () => kiln.fromPixels(source).boxBlur(1).pixels();
-  expectPixels(await untilShared(counts, request), expected);
-  expectPixels(await untilShared(counts, request), expected);
+  expectBlurred(await untilShared(counts, request));
+  expectBlurred(await untilShared(counts, request));
   expect(counts.workers).toBe(2);
 });
 
@@ -73,7 +76,13 @@ test('where workers cannot start, short tasks still run, and long ones say why t
   };
   const { kiln, counts } = await engineWith(2, { start });
   const image = kiln.fromPixels(source);
-  for (let i = 0; i < 3; i++) expectPixels(await image.boxBlur(1).pixels(), expected);
+  for (let i = 0; i < 3; i++) expectBlurred(await image.boxBlur(1).pixels());
   expect(counts.workers).toBe(1);
   await expectKilnError(() => image.boxBlur(2000).pixels(), 'cpu-failed', 'not allowed');
+});
+
+test('work that is lighter than its parcels starts no worker', async () => {
+  const { kiln, counts } = await engineWith(8);
+  const { data } = await kiln.fromPixels({ width: 2000, height: 1000, data: new Uint8Array(8e6) }).invert().pixels();
+  expect([...data.subarray(-4), counts.workers]).toEqual([255, 255, 255, 0, 0]);
 });

@@ -53,7 +53,7 @@ export function boxMean(image: ImageNode, radius: number, border: Border): Image
   return tileNode(type, {
     name: 'boxBlur',
     inputs: [source],
-    cost: 32,
+    cost: isOpaqueBytes(type) ? 10 : 32,
     gpu(pass) {
       const { result } = pass;
       const { x, width } = pass.image(source).region;

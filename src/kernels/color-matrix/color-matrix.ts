@@ -37,6 +37,7 @@ export function scaleColor(image: ImageNode, name: string, scale: number, offset
     wgsl: scaleColorWgsl,
     bindings: { line: { scale, offset } },
     perChannel: true,
+    cost: 1,
     cpu: () => ({ entry: 'scaleColor', args: [scale, offset] }),
     cpuBytes: scale === -1 && offset === 1 ? () => ({ entry: 'invertBytes', args: [] }) : undefined,
   });

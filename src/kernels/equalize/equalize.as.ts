@@ -1,4 +1,5 @@
-import { levelsOf, lumaLevel, topLevel } from '../shared/levels.as';
+import { gather } from '../shared/channels.as';
+import { levelsOf, lumaThousandths, topLevel } from '../shared/levels.as';
 import { BLUE, GREEN, RED } from '../shared/span.as';
 
 /** One channel's map. See equalize.ts for `unmapped`. */
@@ -32,26 +33,24 @@ export function equalizeChannels(
     const map = maps + 4 * channel * (topLevel(format) + 1);
     if (load<f32>(map) == unmapped) continue;
     const plane = span + channel * (GREEN - RED);
-    for (let at = plane; at < plane + count * 4; at += 16) {
-      const offsets = i32x4.shl(levelsOf(v128.load(at), format), 2);
-      store<f32>(at, load<f32>(map + i32x4.extract_lane(offsets, 0)));
-      store<f32>(at, load<f32>(map + i32x4.extract_lane(offsets, 1)), 4);
-      store<f32>(at, load<f32>(map + i32x4.extract_lane(offsets, 2)), 8);
-      store<f32>(at, load<f32>(map + i32x4.extract_lane(offsets, 3)), 12);
-    }
+    for (let at = plane; at < plane + count * 4; at += 16) v128.store(at, gather(map, levelsOf(v128.load(at), format)));
   }
 }
 
 export function equalizeLuma(_x: i32, _y: i32, count: i32, span: usize, map: usize, format: i32, unmapped: f32): void {
   if (load<f32>(map) == unmapped) return;
   const step: f32 = 1 / <f32>topLevel(format);
-  for (let at = span; at < span + count * 4; at += 4) {
-    const color = f32x4(load<f32>(at, RED), load<f32>(at, GREEN), load<f32>(at, BLUE), 0);
-    const levels = levelsOf(color, format);
-    const luma = lumaLevel(i32x4.extract_lane(levels, 0), i32x4.extract_lane(levels, 1), i32x4.extract_lane(levels, 2));
-    const shifted = f32x4.add(color, f32x4.splat(load<f32>(map + 4 * luma) - <f32>luma * step));
-    store<f32>(at, f32x4.extract_lane(shifted, 0), RED);
-    store<f32>(at, f32x4.extract_lane(shifted, 1), GREEN);
-    store<f32>(at, f32x4.extract_lane(shifted, 2), BLUE);
+  for (let at = span; at < span + count * 4; at += 16) {
+    const thousandths = i32x4.add(lumaThousandths(at, format), i32x4.splat(500));
+    const luma = i32x4(
+      <u32>i32x4.extract_lane(thousandths, 0) / 1000,
+      <u32>i32x4.extract_lane(thousandths, 1) / 1000,
+      <u32>i32x4.extract_lane(thousandths, 2) / 1000,
+      <u32>i32x4.extract_lane(thousandths, 3) / 1000,
+    );
+    const shift = f32x4.sub(gather(map, luma), f32x4.mul(f32x4.convert_i32x4_s(luma), f32x4.splat(step)));
+    v128.store(at, f32x4.add(v128.load(at, RED), shift), RED);
+    v128.store(at, f32x4.add(v128.load(at, GREEN), shift), GREEN);
+    v128.store(at, f32x4.add(v128.load(at, BLUE), shift), BLUE);
   }
 }

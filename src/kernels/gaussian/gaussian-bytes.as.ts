@@ -1,15 +1,5 @@
 import { View } from '../../cpu/view.as';
-import {
-  addHigh,
-  addLow,
-  BLOCK,
-  joinSums,
-  loadTriples,
-  OCTET,
-  PITCH,
-  storeTriples,
-  TRIPLE,
-} from '../shared/triples.as';
+import { addHigh, addLow, BLOCK, joinSums, loadTriples, PITCH, storeTriples, TRIPLE } from '../shared/triples.as';
 
 /** As in gaussian-cpu.ts. */
 const WEIGHT_BITS = 15;
@@ -44,13 +34,12 @@ export function gaussianBytes(result: View, source: View, weights: usize, radius
 function blurLine(to: usize, from: usize, count: i32, stride: i32, weights: usize, radius: i32, shift: i32): void {
   const half = i32x4.splat(1 << (shift - 1));
   const lastWeight = weights + 2 * radius;
-  for (let at = 0; at < count * TRIPLE; at += OCTET) {
+  // Two vectors at a time: with three, the sums no longer fit in registers.
+  for (let at = 0; at < count * TRIPLE; at += 32) {
     let a = half;
     let b = half;
     let c = half;
     let d = half;
-    let e = half;
-    let f = half;
     let before = from + at - stride;
     let after = from + at;
     let weight = weights;
@@ -64,16 +53,11 @@ function blurLine(to: usize, from: usize, count: i32, stride: i32, weights: usiz
       far = i16x8.add(v128.load(before, 16), v128.load(after + stride, 16));
       c = addLow(c, near, far, both);
       d = addHigh(d, near, far, both);
-      near = i16x8.add(v128.load(before + stride, 32), v128.load(after, 32));
-      far = i16x8.add(v128.load(before, 32), v128.load(after + stride, 32));
-      e = addLow(e, near, far, both);
-      f = addHigh(f, near, far, both);
       before -= 2 * stride;
       after += 2 * stride;
       weight += 4;
     } while (weight <= lastWeight);
     v128.store(to + at, joinSums(a, b, shift));
     v128.store(to + at, joinSums(c, d, shift), 16);
-    v128.store(to + at, joinSums(e, f, shift), 32);
   }
 }

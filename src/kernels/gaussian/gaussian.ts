@@ -63,7 +63,7 @@ export function directGaussian(image: ImageNode, sigma: number, border: Border):
   return tileNode(type, {
     name: 'gaussianBlur',
     inputs: [source],
-    cost: 8 * radius + 16,
+    cost: (isOpaqueBytes(type) ? 1 : 2) * (3 * radius + 6),
     gpu(pass) {
       const { result } = pass;
       const { width, height } = result.region;

@@ -16,7 +16,9 @@ export function histogram(
 ): void {
   for (let y = source.y; y < source.y + source.height; y++) {
     if (source.format == U8 && bins == 256) {
-      countBytes(source.at(source.x, y), source.width, red, green, blue, alpha, luma);
+      const start = source.at(source.x, y);
+      if (source.opaque && red && green && blue && !alpha && !luma) countColors(start, source.width, red, green, blue);
+      else countBytes(start, source.width, red, green, blue, alpha, luma);
       continue;
     }
     loadRow(source, source.x, y, source.width, row);
@@ -40,6 +42,14 @@ export function histogram(
       if (blue) increment(blue, i32x4.extract_lane(found, 2));
       if (alpha) increment(alpha, i32x4.extract_lane(found, 3));
     }
+  }
+}
+
+function countColors(start: usize, count: i32, red: usize, green: usize, blue: usize): void {
+  for (let at = start; at < start + 4 * count; at += 4) {
+    increment(red, load<u8>(at));
+    increment(green, load<u8>(at, 1));
+    increment(blue, load<u8>(at, 2));
   }
 }
 

@@ -47,21 +47,22 @@ function pointwisePass(image: ImageNode, run: readonly PointwiseNode[], format: 
   const source = new Input(image, sameRegion);
   const shape = shapeOf(run, format === type.format);
   const staysInBytes = image.type.format === 'u8' && format === 'u8';
+  const shortcut = staysInBytes && run.length === 1 ? run[0].step.cpuBytes : undefined;
   const mapsBytes = staysInBytes && run.every(({ step }) => step.perChannel);
   return tileNode(
     { ...type, format },
     {
       name: run.map(({ step }) => step.name).join(FUSED_NAME_JOINT),
       inputs: [source, ...run.flatMap(({ step }) => step.inputs ?? [])],
-      cost: run.reduce((total, { step }) => total + (step.cost ?? STEP_COST), STEP_COST),
+      cost: run.reduce((total, { step }) => total + (step.cost ?? STEP_COST), shortcut ? 0 : STEP_COST),
       gpu(pass) {
         const userModules = run.flatMap(({ step }) => step.userModule ?? []);
         const shader = { ...pointwiseShader({ from: image.type.format, to: format, shape }), userModules };
         pass.dispatch(shader, threadPerQuad(pass.result.region), { ...runBindings(run), source, result: pass.result });
       },
       cpu(tile) {
-        const shortcut = staysInBytes && run.length === 1 && run[0].step.cpuBytes?.(tile);
-        if (shortcut) return tile.call(shortcut.entry, tile.output, tile.input(source), ...shortcut.args);
+        const call = shortcut?.(tile);
+        if (call) return tile.call(call.entry, tile.output, tile.input(source), ...call.args);
         const span = tile.scratch(16 * SPAN_PIXELS);
         const calls = runCalls(run, shape, tile, span);
         if (mapsBytes) return mapBytes(tile, tile.input(source), span, calls);

@@ -9,7 +9,7 @@ export function power(base: v128, exponent: v128): v128 {
 }
 
 /** Splits off a power of two that leaves m near 1, where the series of 2 atanh((m − 1) / (m + 1)) = ln m is short. */
-function log2(value: v128): v128 {
+export function log2(value: v128): v128 {
   const whole = i32x4.shr_s(i32x4.sub(value, i32x4.splat(BITS_OF_ROOT_HALF)), MANTISSA_BITS);
   const mantissa = i32x4.sub(value, i32x4.shl(whole, MANTISSA_BITS));
   const ratio = f32x4.div(f32x4.sub(mantissa, f32x4.splat(1)), f32x4.add(mantissa, f32x4.splat(1)));

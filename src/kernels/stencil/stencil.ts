@@ -2,6 +2,7 @@ import type { Border } from '../../core/border.js';
 import type { Matrix } from '../../core/parameters.js';
 import { grow } from '../../core/region.js';
 import { type ImageNode, Input, tileNode } from '../../graph/nodes.js';
+import { isOpaqueBytes } from '../shared/fixed-point.js';
 import { stencilOnCpu } from './stencil-cpu.js';
 import { stencilOnGpu } from './stencil-gpu.js';
 
@@ -16,7 +17,7 @@ export function applyStencil(image: ImageNode, matrix: Matrix, offset: number, b
   return tileNode(image.type, {
     name: 'convolve',
     inputs: [source],
-    cost: 4 * width * height + 8,
+    cost: (isOpaqueBytes(image.type) ? 1.5 : 3) * width * height + 6,
     gpu: (pass) => stencilOnGpu(pass, source, { width, height, weights, offset, border }),
     cpu: stencilOnCpu(source, { width, height, weights, offset }),
   });

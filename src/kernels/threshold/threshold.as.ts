@@ -1,4 +1,4 @@
-import { levelsOf } from '../shared/levels.as';
+import { lumaThousandths } from '../shared/levels.as';
 import { lumaOf } from '../shared/luma.as';
 import { BLUE, GREEN, RED } from '../shared/span.as';
 
@@ -41,12 +41,6 @@ export function otsu(_x: i32, _y: i32, count: i32, span: usize, level: usize, fo
   for (let at = span; at < span + count * 4; at += 16) {
     storeWhiteWhere(at, i32x4.ge_s(lumaThousandths(at, format), leastWhite));
   }
-}
-
-function lumaThousandths(at: usize, format: i32): v128 {
-  const red = i32x4.mul(levelsOf(v128.load(at, RED), format), i32x4.splat(299));
-  const green = i32x4.mul(levelsOf(v128.load(at, GREEN), format), i32x4.splat(587));
-  return i32x4.add(i32x4.add(red, green), i32x4.mul(levelsOf(v128.load(at, BLUE), format), i32x4.splat(114)));
 }
 
 function storeWhiteWhere(at: usize, isWhite: v128): void {
