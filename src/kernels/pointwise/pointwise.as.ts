@@ -1,7 +1,7 @@
 import { U8, U16, View } from '../../cpu/view.as';
 import { columnsFrom } from '../shared/channels.as';
 import { ALPHA, BLUE, GREEN, RED } from '../shared/span.as';
-import { clampUnit, toWhole } from '../shared/vectors.as';
+import { clampUnit, toWhole, transpose } from '../shared/vectors.as';
 
 export function loadSpan(x: i32, y: i32, count: i32, span: usize, source: View): void {
   let from = source.at(x, y);
@@ -113,20 +113,4 @@ export function roundSpan(_x: i32, _y: i32, count: i32, span: usize, topLevel: f
 
 function toUnit(levels: v128, scale: v128): v128 {
   return f32x4.mul(f32x4.convert_i32x4_s(levels), scale);
-}
-
-/** Turns four pixels into four channels, or back. */
-function transpose(from: usize, fromStride: usize, to: usize, toStride: usize): void {
-  const a = v128.load(from);
-  const b = v128.load(from + fromStride);
-  const c = v128.load(from + 2 * fromStride);
-  const d = v128.load(from + 3 * fromStride);
-  const abLow = v128.shuffle<f32>(a, b, 0, 4, 1, 5);
-  const cdLow = v128.shuffle<f32>(c, d, 0, 4, 1, 5);
-  const abHigh = v128.shuffle<f32>(a, b, 2, 6, 3, 7);
-  const cdHigh = v128.shuffle<f32>(c, d, 2, 6, 3, 7);
-  v128.store(to, v128.shuffle<f32>(abLow, cdLow, 0, 1, 4, 5));
-  v128.store(to + toStride, v128.shuffle<f32>(abLow, cdLow, 2, 3, 6, 7));
-  v128.store(to + 2 * toStride, v128.shuffle<f32>(abHigh, cdHigh, 0, 1, 4, 5));
-  v128.store(to + 3 * toStride, v128.shuffle<f32>(abHigh, cdHigh, 2, 3, 6, 7));
 }
