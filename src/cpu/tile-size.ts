@@ -32,18 +32,18 @@ export type Sharing = (value: Value) => boolean;
 
 /** The work of one tile, counting the margins that its neighbours compute too, and the memory that it touches. */
 export function measureTile(stage: Stage, tile: Region): { work: number; bytes: number } {
-  let work = 0;
+  let work = tile.height * ROW_COST;
   let bytes = 0;
   for (const [i, region] of regionsOf(stage, tile).entries()) {
     const { kernel } = stage[i];
-    work += areaOf(region) * kernel.cost + region.height * ROW_COST;
+    work += areaOf(region) * kernel.cost;
     if (kernel.kind === 'fold') work += kernel.outputs[0].byteLength * SUMMARY_BYTE_COST;
     for (const input of kernel.inputs) {
       const { type } = input.node;
       if (type.kind !== 'image') continue;
-      const area = areaOf(neededRegion(input as Input<ImageType>, region));
-      work += area * PIXEL_COST;
-      bytes += area * BYTES_PER_PIXEL[type.format];
+      const needed = neededRegion(input as Input<ImageType>, region);
+      work += areaOf(needed) * PIXEL_COST + needed.height * ROW_COST;
+      bytes += areaOf(needed) * BYTES_PER_PIXEL[type.format];
     }
   }
   return { work, bytes: bytes + areaOf(tile) * BYTES_PER_PIXEL[extentOf(stage).format] };

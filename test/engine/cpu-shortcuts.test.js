@@ -7,10 +7,11 @@ import { fromPixels } from '../reference/image.js';
 import { boxBlur, convolve, gaussianBlur } from '../reference/operations/blur.js';
 import { colorMatrix, invert } from '../reference/operations/color.js';
 import { crop, flip, pad } from '../reference/operations/moves.js';
+import { rotate } from '../reference/operations/warps.js';
 import { checkProperty, expectPixels } from '../support/expectations.js';
 import { flat, noise, paint, seededRandom } from '../support/images.js';
 
-const SPECS = { boxBlur, colorMatrix, convolve, crop, flip, gaussianBlur, invert, pad };
+const SPECS = { boxBlur, colorMatrix, convolve, crop, flip, gaussianBlur, invert, pad, rotate };
 const [alone, several] = await Promise.all([1, 5].map((threads) => createEngine({ backend: 'cpu', threads })));
 afterAll(() => Promise.all([alone.dispose(), several.dispose()]));
 
@@ -75,6 +76,10 @@ test.each([
   { op: 'boxBlur', radius: 2 },
   { op: 'convolve', kernel: [[1], [-2], [5]] },
   { op: 'invert' },
+  { op: 'flip', axis: 'horizontal' },
+  { op: 'rotate', degrees: 90 },
+  { op: 'rotate', degrees: 180 },
+  { op: 'rotate', degrees: 270 },
 ])('$op is right across tiles', (step) => checkStep(noise(803, 271), step));
 
 test.each([
