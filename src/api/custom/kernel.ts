@@ -5,8 +5,9 @@ import { type BufferNode, type ImageNode, type Node, sourceNode } from '../../gr
 import { bufferOf } from '../../graph/types.js';
 import { type Bound, launchKernel } from '../../kernels/custom/kernel-pass.js';
 import { type KernelProgram, readKernelProgram } from '../../kernels/custom/kernel-program.js';
-import { numbersIn, pack } from '../../kernels/custom/layout.js';
+import { numbersIn } from '../../kernels/custom/layout.js';
 import { needsGpu } from '../../kernels/custom/needs-gpu.js';
+import { pack } from '../../kernels/custom/packing.js';
 import type { Resource } from '../../kernels/custom/resources.js';
 import { KilnArray } from '../array.js';
 import { KilnImage } from '../image.js';
