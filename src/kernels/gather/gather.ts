@@ -3,6 +3,7 @@ import { type Color, isGray } from '../../core/color.js';
 import { roundUp } from '../../core/memory.js';
 import { FULL_SCALE, PIXEL_ARRAYS, type PixelFormat } from '../../core/pixels.js';
 import { clip, type Region, type Size } from '../../core/region.js';
+import type { Call } from '../../graph/cpu-pass.js';
 import { Table } from '../../graph/gpu-pass.js';
 import type { RowCopy } from '../../graph/kernel.js';
 import { type ImageNode, Input, tileNode } from '../../graph/nodes.js';
@@ -49,8 +50,9 @@ export function inOrder(size: number, start = 0): Picking {
   return { size, sourceOf: (index) => start + index, step: 1 };
 }
 
-export function reversed(size: number): Picking {
-  return { size, sourceOf: (index) => size - 1 - index, step: -1 };
+/** `size` pixels in a row, from `start` back. */
+export function reversed(size: number, start = size - 1): Picking {
+  return { size, sourceOf: (index) => start - index, step: -1 };
 }
 
 /** For a step whose parameters leave it nothing to do. Like any step, it stores the pixels. */
@@ -69,6 +71,7 @@ export function gather(image: ImageNode, gathering: Gathering): ImageNode {
   const across = new Picks(gathering.across, image.type[columns], border);
   const down = new Picks(gathering.down, image.type[rows], border);
   const hasBackground = border === 'transparent' && (across.reachesOutside || down.reachesOutside);
+  const onlyTurns = format === 'u8' && !across.reachesOutside && !down.reachesOutside;
   const full = FULL_SCALE[format];
   const levels = color.map((value) => (format === 'f32' ? value : Math.round(value * full)));
 
@@ -105,6 +108,8 @@ export function gather(image: ImageNode, gathering: Gathering): ImageNode {
         pass.dispatch(gatherShader({ format, transposes }), threadPerQuad(result.region), bindings);
       },
       cpu(tile) {
+        const turn = onlyTurns && turnFor(gathering, tile.region);
+        if (turn) return tile.call(turn.entry, tile.output, tile.input(source), ...turn.args);
         const [across, down] = tablesFor(tile.region, tile.regionOf(source));
         const tables = [across.places, down.places, PIXEL_ARRAYS[format].from(levels)].map((it) => tile.read(it));
         tile.call(
@@ -118,6 +123,13 @@ export function gather(image: ImageNode, gathering: Gathering): ImageNode {
       },
     },
   );
+}
+
+/** The kernel in turn.as.ts that can make `region`, if one can. */
+function turnFor({ across, down, transposes }: Gathering, { width, height }: Size): Call | undefined {
+  if (!across.step || !down.step) return undefined;
+  if (!transposes) return across.step < 0 ? { entry: 'mirrorWords', args: [down.step] } : undefined;
+  return Math.min(width, height) >= 4 ? { entry: 'transposeWords', args: [across.step, down.step] } : undefined;
 }
 
 /** The part of a crop, a padding or a vertical flip that lies inside the source. */

@@ -2,7 +2,7 @@ import { type Border, modulo } from '../../core/border.js';
 import { boolean, number } from '../../core/parameters.js';
 import type { Size } from '../../core/region.js';
 import type { ImageNode } from '../../graph/nodes.js';
-import { gather, type Picking } from '../../kernels/gather/gather.js';
+import { gather, inOrder, type Picking, reversed } from '../../kernels/gather/gather.js';
 import { warpImage } from '../../kernels/warp/warp.js';
 import { defineOperation } from '../operation.js';
 import { SAMPLING } from './sampling.js';
@@ -41,7 +41,7 @@ export const rotate = defineOperation({
 function turn(image: ImageNode, quarters: number, canvas: Size, border: Border): ImageNode {
   const centred = (size: number, from: number, isReversed: boolean): Picking => {
     const start = Math.ceil((from - size) / 2);
-    return { size, sourceOf: (index) => (isReversed ? from - 1 - start - index : start + index) };
+    return isReversed ? reversed(size, from - 1 - start) : inOrder(size, start);
   };
   const { width, height } = image.type;
   const transposes = quarters % 2 === 1;
