@@ -5,7 +5,7 @@ import { afterAll, expect, test } from 'vitest';
 import { createEngine } from '../../src/node/index.ts';
 import { fromPixels } from '../reference/image.js';
 import { boxBlur, convolve, gaussianBlur } from '../reference/operations/blur.js';
-import { colorMatrix, invert } from '../reference/operations/color.js';
+import { colorMatrix, exposure, invert } from '../reference/operations/color.js';
 import { crop, flip, pad } from '../reference/operations/moves.js';
 import { rotate } from '../reference/operations/warps.js';
 import { checkProperty, expectPixels } from '../support/expectations.js';
@@ -70,6 +70,14 @@ test('a colour matrix of bytes is within a level, and keeps alpha', () =>
   checkProperty(fc.oneof(rowsOf(between(-1, 1), 4, 3), rowsOf(between(-4.2, 4.2), 4, 3)), (matrix) =>
     checkStep(noise(67, 9, { translucent: true }), { op: 'colorMatrix', matrix }, { tolerance: 0.6 / 255 }),
   ));
+
+test('exposure is right on both sides of the knee in sRGB', async () => {
+  const ramp = paint(4096, 1, (x) => [x / 4095, x / 65535, 1 - x / 4095, 1], 'u16');
+  for (const stops of [-32, -6, -0.5, 0, 0.5, 6, 32]) {
+    const pixels = await alone.fromPixels(ramp).exposure(stops).pixels();
+    expectPixels(pixels, exposure.reference(fromPixels(ramp), { stops }));
+  }
+});
 
 test.each([
   { op: 'gaussianBlur', sigma: 1.3 },
