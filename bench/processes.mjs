@@ -26,8 +26,9 @@ const { values: options } = parseArgs({
   },
 });
 
+/** sharp has the decoder shrink a picture without being asked. */
 const THUMBNAIL = {
-  flags: ['--resize', 'width=320,height=320,fit=inside'],
+  flags: ['--resize', 'width=320,height=320,fit=inside', '--shrink-on-load'],
   calls: [['resize', { width: 320, height: 320, fit: 'inside' }]],
 };
 const HEAVY = {
@@ -50,8 +51,8 @@ const ROWS = [
     calls: [['blur', { sigma: 3, minAmplitude: 0.011 }]],
   },
   { name: 'one file: invert', target: 1.5, flags: ['--invert'], calls: [['negate']] },
-  { name: 'one file: thumbnail', target: 1.5, ...THUMBNAIL },
-  { name: 'batch: thumbnails', target: 1.25, files: Math.max(64, 16 * CORES), ...THUMBNAIL },
+  { name: 'one file: thumbnail, shrunk on load', target: 1.5, ...THUMBNAIL },
+  { name: 'batch: thumbnails, shrunk on load', target: 1.25, files: Math.max(64, 16 * CORES), ...THUMBNAIL },
   { name: 'batch: heavy chain', target: 0.5, files: 2 * CORES, ...HEAVY },
 ].filter(({ name }) => name.includes(options.only));
 

@@ -29,6 +29,10 @@ export async function buildCli() {
     entryPoints: ['./src/cli/main.ts'],
     outfile: 'dist/cli/kiln.cjs',
     bundle: true,
+    // Less text is less to parse at each start. Names stay, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
     format: 'cjs',
     platform: 'node',
     target: 'es2022',

@@ -1,14 +1,22 @@
-/** Shares out an amount, first come, first served. Work that asks for more than all of it runs alone. */
+import { KilnError } from '../core/errors.js';
+
+/** What becomes of work that asks for more than the whole budget. */
+export type Excess = 'runs-alone' | 'refused';
+
+/** Shares out bytes, first come, first served. */
 export class Budget {
   readonly #total: number;
+  readonly #excess: Excess;
   readonly #line: { share: number; start(): void }[] = [];
   #taken = 0;
 
-  constructor(total: number) {
+  constructor(total: number, excess: Excess = 'runs-alone') {
     this.#total = total;
+    this.#excess = excess;
   }
 
   async spend<T>(amount: number, work: () => Promise<T>): Promise<T> {
+    if (amount > this.#total && this.#excess === 'refused') throw new KilnError('out-of-memory', 'over the budget');
     const share = Math.ceil(Math.min(amount, this.#total));
     await new Promise<void>((start) => {
       this.#line.push({ share, start });

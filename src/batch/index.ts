@@ -11,7 +11,7 @@ import { INPUT_PATHS, type Instruction, type Link } from './instructions.js';
 import { isPath } from './paths.js';
 import { PIPELINE_OPTIONS, type PipelineOptions } from './pipeline.js';
 import { type PlanOptions, planBatch } from './plan.js';
-import { BatchRun, type BatchSummary, localCrew, type RunOptions } from './run.js';
+import { BatchRun, type BatchSummary, converterOf, localCrew, type RunOptions } from './run.js';
 import { FILE_OPTIONS, type FileOptions, fingerprintOf, loadTreatment } from './treatment.js';
 
 export type { BatchProgress, BatchSummary, FailedFile } from './run.js';
@@ -74,7 +74,7 @@ export async function runBatch(
       : { steps: stepsOf(steps) as Step[], inputs };
   const treatment = await loadTreatment(kiln, 'runBatch', [instruction], options);
   const run = new BatchRun(await planBatch(places, await fingerprintOf(treatment, format), settings), settings);
-  await run.finish(localCrew(kiln, treatment, settings));
+  await run.finish(localCrew(converterOf(kiln, treatment, settings.memoryBudget), settings.concurrency));
   return run.summary;
 }
 

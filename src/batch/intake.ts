@@ -35,7 +35,7 @@ export async function intakeOf(file: LoadedFile, { firstStep, options }: Treatme
   }
   const frames = header.pages && isAnimationFile(file.bytes) ? header.pages : 1;
   const whole = { size: header.autoOrient, isDeep: header.depth !== 'uchar', frames };
-  const mayShrink = options.shrinkOnLoad !== false && frames === 1 && SHRINKING_FORMATS.includes(format);
+  const mayShrink = options.shrinkOnLoad && frames === 1 && SHRINKING_FORMATS.includes(format);
   if (!mayShrink || firstStep?.op !== 'resize') return whole;
 
   const { op: _, ...parameters } = firstStep;

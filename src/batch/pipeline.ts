@@ -1,9 +1,9 @@
 import { availableParallelism, totalmem } from 'node:os';
 import type { KilnEngine } from '../api/engine.js';
 import { loadFile } from '../api/opening.js';
-import { integer, type ValuesOf } from '../core/parameters.js';
+import { integer } from '../core/parameters.js';
 import { allFinished } from '../core/turns.js';
-import { Budget } from './budget.js';
+import { Budget, type Excess } from './budget.js';
 import { type Conversion, convert } from './convert.js';
 
 export interface PipelineOptions {
@@ -22,8 +22,6 @@ export const PIPELINE_OPTIONS = {
   ),
 };
 
-export type PipelineSettings = ValuesOf<typeof PIPELINE_OPTIONS>;
-
 /** The part of the budget for files that are still encoded. */
 const FILES_SHARE = 1 / 4;
 
@@ -34,10 +32,10 @@ export class Pipeline {
   readonly #files: Budget;
   readonly #pixels: Budget;
 
-  constructor(kiln: KilnEngine, memoryBudget: number) {
+  constructor(kiln: KilnEngine, memoryBudget: number, excess?: Excess) {
     this.#kiln = kiln;
-    this.#files = new Budget(memoryBudget * FILES_SHARE);
-    this.#pixels = new Budget(memoryBudget * (1 - FILES_SHARE));
+    this.#files = new Budget(memoryBudget * FILES_SHARE, excess);
+    this.#pixels = new Budget(memoryBudget * (1 - FILES_SHARE), excess);
   }
 
   convert(path: string, fileBytes: number, conversion: Conversion): Promise<Uint8Array> {

@@ -3,7 +3,8 @@ import type { KilnEngine } from '../api/engine.js';
 import { type Abortable, throwIfAborted } from '../core/abort.js';
 import { hasCode, KilnError } from '../core/errors.js';
 import { writeWholeFile } from '../node/files.js';
-import { inLanes, Pipeline, type PipelineSettings } from './pipeline.js';
+import type { Excess } from './budget.js';
+import { inLanes, Pipeline } from './pipeline.js';
 import type { BatchPlan, Settled, Task } from './plan.js';
 import type { Treatment } from './treatment.js';
 
@@ -112,21 +113,27 @@ export class BatchRun {
   }
 }
 
+/** Gives the bytes of a task's output. */
+export type Converter = (task: Task, signal?: AbortSignal) => Promise<Uint8Array>;
+
+export function converterOf(kiln: KilnEngine, treatment: Treatment, memoryBudget: number, excess?: Excess): Converter {
+  const pipeline = new Pipeline(kiln, memoryBudget, excess);
+  return ({ input, stamp, format }, signal) => pipeline.convert(input, stamp.size, { treatment, format, signal });
+}
+
 /** Does the tasks in this process. */
-export function localCrew(kiln: KilnEngine, treatment: Treatment, settings: PipelineSettings): Crew {
-  const pipeline = new Pipeline(kiln, settings.memoryBudget);
+export function localCrew(convert: Converter, concurrency: number): Crew {
   return (tasks, ledger, outer) => {
     // Every file under way may be listening, and Node warns of more than ten.
     const signal = outer && AbortSignal.any([outer]);
     if (signal) setMaxListeners(0, signal);
-    return inLanes(tasks, settings.concurrency, async (task) => {
-      const { input, output, stamp, format, replaces } = task;
+    return inLanes(tasks, concurrency, async (task) => {
       let bytes: Uint8Array;
       try {
         throwIfAborted(signal);
-        bytes = await pipeline.convert(input, stamp.size, { treatment, format, signal });
+        bytes = await convert(task, signal);
         await ledger.begin(task);
-        await writeWholeFile(output, bytes, { overwrite: replaces });
+        await writeWholeFile(task.output, bytes, { overwrite: task.replaces });
       } catch (error) {
         if (!isAboutOneFile(error)) throw error;
         return ledger.fail(task, error);

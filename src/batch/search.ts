@@ -1,7 +1,6 @@
 import type { Dirent } from 'node:fs';
 import { open, readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, extname, join, resolve } from 'node:path';
-import picomatch from 'picomatch';
 import { throwIfAborted } from '../core/abort.js';
 import { KilnError } from '../core/errors.js';
 import { ignore } from '../core/turns.js';
@@ -78,6 +77,7 @@ async function interpret(place: string): Promise<{ folder: string; filter?: Filt
   let folder = dirname(place);
   while (folder !== dirname(folder) && !(await stat(folder).catch(ignore))) folder = dirname(folder);
   const glob = portableWay(folder, place);
+  const { default: picomatch } = await import('picomatch');
   // Parentheses are common in names, and shells take them as they are.
   const matches = picomatch(glob.replace(/(?<!\\)[()|]/g, '\\$&'), { nocase: true, nonegate: true });
   const depth = glob.includes('**') ? Number.POSITIVE_INFINITY : glob.split('/').length;

@@ -10,7 +10,7 @@ import { type AnyLink, type Instruction, inputFilesOf, linkOf } from './instruct
 
 /** How each file is decoded and encoded. */
 export interface FileOptions extends Omit<EncodeOptions, 'signal'> {
-  /** With false, a JPEG or WebP is decoded whole even where the first step makes it several times smaller. */
+  /** Decode a JPEG or WebP smaller where the first step shrinks it: several times faster, and a little less exact. */
   shrinkOnLoad?: boolean;
   /** Makes an error of damage to an animation, which is otherwise a warning. */
   strict?: boolean;
@@ -24,7 +24,7 @@ const { signal: _, ...ENCODING } = ENCODE_OPTIONS;
 
 export const FILE_OPTIONS = {
   ...ENCODING,
-  shrinkOnLoad: boolean('Whether thumbnails are decoded small.').default(true),
+  shrinkOnLoad: boolean('Whether thumbnails are decoded small.').default(false),
   strict: boolean('Whether damage is an error.').default(false),
   maxTotalPixels: integer(1, Number.MAX_SAFE_INTEGER, 'The most pixels in all frames.').optional(),
   repeats: REPEATS.optional(),
@@ -39,7 +39,7 @@ export interface Treatment {
   readonly options: FileOptions;
 }
 
-/** `options` may hold others beside the `FileOptions`. `owner` is what messages blame for a bad one. */
+/** `given` may hold others beside the `FileOptions`. `owner` is what messages blame for a bad one. */
 export async function loadTreatment(
   kiln: KilnEngine,
   owner: string,
@@ -54,10 +54,7 @@ export async function loadTreatment(
   return { instructions, links, firstStep: first && 'steps' in first ? first.steps[0] : undefined, options };
 }
 
-/**
- * What journals know a treatment by, so the way that it is worked out must never change. Flags and a recipe with the
- * same steps give the same one.
- */
+/** What journals know a treatment by, so the way that it is worked out must never change. */
 export async function fingerprintOf({ instructions, options }: Treatment, format: string | undefined): Promise<string> {
   const steps: unknown[] = [];
   const files: string[] = [];
@@ -72,7 +69,7 @@ export async function fingerprintOf({ instructions, options }: Treatment, format
   const settings = {
     ...{ format, quality, background, repeats: repeats?.toString() },
     ...{ lossless: lossless || undefined, progressive: progressive || undefined },
-    ...{ keepMetadata: keepMetadata || undefined, shrinkOnLoad: shrinkOnLoad === false ? false : undefined },
+    ...{ keepMetadata: keepMetadata || undefined, shrinkOnLoad: shrinkOnLoad || undefined },
   };
   return digest(JSON.stringify({ files, settings, steps }, withSortedKeys));
 }

@@ -1,20 +1,23 @@
+import { setFlagsFromString } from 'node:v8';
 import type { KilnEngine } from '../api/engine.js';
 import { loadFile } from '../api/opening.js';
 import { PIPELINE_OPTIONS } from '../batch/pipeline.js';
 import { planBatch, type Task } from '../batch/plan.js';
-import { BatchRun, type Crew, localCrew } from '../batch/run.js';
+import { type BatchProgress, BatchRun, type Crew, converterOf, localCrew } from '../batch/run.js';
 import { fingerprintOf, type Treatment } from '../batch/treatment.js';
 import { hasCode } from '../core/errors.js';
 import { parseOptions } from '../core/parameters.js';
 import { ignore } from '../core/turns.js';
 import { reporterFor } from './batch-report.js';
 import type { ApplyFlags } from './commands/apply.js';
-import { withStopSignal } from './common.js';
+import { limitsOf, withStopSignal } from './common.js';
+import { withFileThreads } from './file-threads.js';
 import { flagOf } from './step-flags.js';
 import { ExitCode, report, UsageError } from './terminal.js';
-import { type Sample, weigh, withEngineFor } from './workload.js';
+import { arrange, type Sample, weigh, withEngineFor } from './workload.js';
 
 const MOST_SAMPLES = 4;
+const WARM_UP_FILES = 100;
 const INSPECTION_FLAGS = ['profile', 'explain', 'trace', 'dump'] as const;
 const WORKERS_FLAGS = [
   'concurrency',
@@ -40,7 +43,12 @@ export async function applyToMany(
       : await crewOfWorkers(flags.queue, plan.tasks, treatment, recipe, flags);
   const reporter = reporterFor(flags);
   await withStopSignal(async (signal) => {
-    const run = new BatchRun(plan, { dryRun: flags.dryRun, signal, onProgress: reporter.progress });
+    let done = 0;
+    const onProgress = (progress: BatchProgress): void => {
+      reporter.progress(progress);
+      if (progress.status === 'done' && ++done % WARM_UP_FILES === 0) holdYoungGeneration();
+    };
+    const run = new BatchRun(plan, { dryRun: flags.dryRun, signal, onProgress });
     await run.finish(crew).catch((error: unknown) => {
       if (!hasCode(error, 'aborted')) throw error;
     });
@@ -51,12 +59,29 @@ export async function applyToMany(
   });
 }
 
+/**
+ * V8 goes on doubling each thread's young generation, to 32 MiB, though a batch keeps nothing. This waits until the
+ * threads have started, since each new one undoes it. A V8 that lacks the flag would complain on stderr.
+ */
+function holdYoungGeneration(): void {
+  if (Number.parseInt(process.versions.v8, 10) <= 12) setFlagsFromString('--semi-space-growth-factor=1');
+}
+
 function crewHere(reader: KilnEngine, treatment: Treatment, flags: ApplyFlags): Crew {
   const { concurrency, memoryBudget } = flags;
   const settings = parseOptions('apply', PIPELINE_OPTIONS, { concurrency, memoryBudget });
   return async (tasks, ledger, signal) => {
     const load = await weigh(treatment, samplesOf(reader, tasks));
-    await withEngineFor(load, flags, (kiln) => localCrew(kiln, treatment, settings)(tasks, ledger, signal));
+    const { engines: wanted, ...engine } = arrange(flags.backend, load);
+    const engines = INSPECTION_FLAGS.some((name) => flags[name] !== undefined) ? 1 : wanted;
+    const share = settings.memoryBudget / engines;
+    const { instructions, options } = treatment;
+    const setup = { engine: { ...engine, ...limitsOf(flags) }, instructions, options, memoryBudget: share };
+    await withEngineFor(engine, load, flags, (kiln) =>
+      withFileThreads(engines - 1, setup, converterOf(kiln, treatment, share), (convert) =>
+        localCrew(convert, settings.concurrency)(tasks, ledger, signal),
+      ),
+    );
   };
 }
 

@@ -1,10 +1,12 @@
 #!/usr/bin/env node
 import { availableParallelism } from 'node:os';
-import { runProgram } from './program.js';
+import { isMainThread } from 'node:worker_threads';
 
-// Codecs run on libuv's pool, which has 4 threads unless it is sized before its first use.
-process.env.UV_THREADPOOL_SIZE ??= `${availableParallelism() + 4}`;
+async function main(): Promise<void> {
+  // Codecs run on libuv's pool, which has 4 threads unless it is sized before its first use.
+  process.env.UV_THREADPOOL_SIZE ??= `${availableParallelism() + 4}`;
+  const { runProgram } = await import('./program.js');
+  process.exitCode = await runProgram(process.argv.slice(2));
+}
 
-void runProgram(process.argv.slice(2)).then((code) => {
-  process.exitCode = code;
-});
+void (isMainThread ? main() : import('./file-thread.js').then(({ serveFiles }) => serveFiles()));

@@ -5,7 +5,7 @@ import type { EngineOptions } from '../api/options.js';
 import { intakeOf, rehearse } from '../batch/intake.js';
 import type { Treatment } from '../batch/treatment.js';
 import { areaOf, wholeOf } from '../core/region.js';
-import { SMALL_WORK } from '../cpu/scheduler.js';
+import { SHORT_WORK, SMALL_WORK } from '../cpu/scheduler.js';
 import { measureTile } from '../cpu/tile-size.js';
 import type { ImageNode } from '../graph/nodes.js';
 import { planRequest } from '../graph/planner.js';
@@ -24,6 +24,12 @@ export interface EngineFlags extends LimitFlags, InspectionOptions {
 const GPU_START_MS = 700;
 /** What each CPU worker takes from the main thread, to be started and ended. */
 const WORKER_MS = 3;
+/** One engine's thread can keep this many cores busy with thumbnails. */
+const CORES_PER_ENGINE = Number(process.env.CPE ?? 4);
+/** With fewer, the batch is over about when the thread has started. */
+const FILES_PER_ENGINE = 24;
+/** Past this, the main thread's writing is the limit. */
+const MOST_ENGINES = 8;
 /** To upload or download a pixel, on the one thread that can. */
 const TRANSFER_MS = 1e-6;
 
@@ -39,15 +45,20 @@ export interface Workload {
   work: number;
   /** Those that a GPU would upload and download. */
   pixels: number;
+  files: number;
   readonly needsGpu: boolean;
+  /** Whether the steps are plain data, which can be sent to another thread. */
+  readonly isData: boolean;
 }
 
 export async function weigh(
   treatment: Treatment,
   samples: AsyncIterable<Sample> | Iterable<Sample>,
 ): Promise<Workload> {
-  const load = { work: 0, pixels: 0, needsGpu: treatment.instructions.some((it) => 'link' in it && it.needsGpu) };
+  const coded = treatment.instructions.filter((it) => 'link' in it);
+  const load = { work: 0, pixels: 0, files: 0, needsGpu: coded.some((it) => it.needsGpu), isData: coded.length === 0 };
   for await (const { file, count } of samples) {
+    load.files += count;
     const intake = await intakeOf(file, treatment);
     const node = rehearse(intake, treatment);
     if (!node) continue;
@@ -63,25 +74,38 @@ function workOf(node: ImageNode): number {
   return tiled.reduce((total, stage) => total + measureTile(stage, wholeOf(extentOf(stage))).work, 0);
 }
 
-/** A command's `auto` starts no GPU for work that the CPU would have finished by then. */
-export function chooseBackend(asked: BackendChoice, load: Workload, cores: number): BackendChoice {
-  if (asked !== 'auto' || load.needsGpu) return asked;
-  // Beside these, a GPU's time for the kernels themselves is next to nothing.
-  const gpuMs = GPU_START_MS + TRANSFER_MS * load.pixels;
-  return load.work / SMALL_WORK / cores > gpuMs ? 'auto' : 'cpu';
+export interface Arrangement {
+  readonly backend: BackendChoice;
+  /** How many engines share the files, each on a thread of its own. */
+  readonly engines: number;
+  /** For each engine. */
+  readonly threads: number;
 }
 
-/** Starts the engine that suits the work. CPU workers start now, while the first file is being decoded. */
+/** A command's `auto` starts no GPU for work that the CPU would have finished by then. */
+export function arrange(asked: BackendChoice, load: Workload, cores = availableParallelism()): Arrangement {
+  const { work, pixels, files, needsGpu, isData } = load;
+  const cpuMs = work / SMALL_WORK;
+  // Beside these, a GPU's time for the kernels themselves is next to nothing.
+  const gpuMs = GPU_START_MS + TRANSFER_MS * pixels;
+  const backend = asked !== 'auto' || needsGpu || cpuMs / cores > gpuMs ? asked : 'cpu';
+  const most = Math.floor(Math.min(cores / CORES_PER_ENGINE, files / FILES_PER_ENGINE, MOST_ENGINES));
+  const engines = backend === 'cpu' && isData ? Math.max(1, most) : 1;
+  // Codecs keep the cores busy where files are many and light.
+  if (files >= FILES_PER_ENGINE && work / files < SHORT_WORK) return { backend, engines, threads: 1 };
+  // With this many, the time to start them and the time to do the work add up to the least.
+  const threads = Math.ceil(Math.min(Math.sqrt(cpuMs / engines / WORKER_MS), cores / engines, 256));
+  return { backend, engines, threads: Math.max(1, threads) };
+}
+
+/** CPU workers start now, while the first file is being decoded. */
 export function withEngineFor<T>(
+  { backend, threads }: Omit<Arrangement, 'engines'>,
   load: Workload,
   flags: EngineFlags,
   use: (kiln: KilnEngine) => Promise<T>,
 ): Promise<T> {
-  const cores = availableParallelism();
-  // This many make the sum of the two times least.
-  const threads = Math.min(cores, 256, Math.max(1, Math.ceil(Math.sqrt(load.work / SMALL_WORK / WORKER_MS))));
-  const options = { backend: chooseBackend(flags.backend, load, cores), threads, ...limitsOf(flags) };
-  return withInspectedEngine(options, flags, (kiln) => {
+  return withInspectedEngine({ backend, threads, ...limitsOf(flags) }, flags, (kiln) => {
     kiln.session.backend.expect?.(load.work);
     return use(kiln);
   });

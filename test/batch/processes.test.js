@@ -4,8 +4,17 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { landscape } from '../../src/samples/landscape.ts';
 import { CLI, runCommand, runKiln, startKiln } from '../support/cli.js';
-import { contentsOf, filesIn, folderWith, grayFile, levelOf, manyFiles, writeFiles } from '../support/folders.js';
-import { seededRandom } from '../support/images.js';
+import {
+  contentsOf,
+  filesIn,
+  flatCube,
+  folderWith,
+  grayFile,
+  levelOf,
+  manyFiles,
+  writeFiles,
+} from '../support/folders.js';
+import { flat, seededRandom } from '../support/images.js';
 import { kiln } from './support.js';
 
 const invertTo = (output, ...flags) => ['apply', 'in', '--invert', '-o', output, ...flags];
@@ -74,4 +83,29 @@ test('2,000 files take at most 1.2 times the memory of 200', async () => {
     return Number(readFileSync(join(cwd, 'peak'), 'utf8'));
   });
   expect(many / few, `${few} and ${many} bytes`).toBeLessThan(1.2);
+});
+
+test('on many cores, threads share the files, with the same results, failures and warnings', async () => {
+  const frames = [0, 255].map((level) => kiln.fromPixels(flat(2, 2, [level, level, level, 255])));
+  const gif = await kiln.fromFrames(frames).encode('gif');
+  const kinds = [grayFile(7), 'words', gif];
+  const cwd = folderWith({
+    ...Object.fromEntries(Array.from({ length: 240 }, (_, i) => [`in/${i}.png`, kinds[i % 3]])),
+    'look.cube': flatCube(51),
+    // It claims eight cores, and holds each write until the second thread is ready.
+    'cores.cjs': `require('node:os').availableParallelism = () => 8;
+      const [fs, { writeFile }] = [require('node:fs/promises'), require('node:fs/promises')];
+      let replies = 0;
+      const ready = new Promise((go) => process.on('worker', (it) => it.on('message', () => go(replies++))));
+      fs.writeFile = (...args) => ready.then(() => writeFile(...args));
+      process.on('exit', () => console.log(replies));`,
+  });
+  const args = (output) => ['apply', 'in', '--lut', 'look.cube', '-o', `${output}/{name}.ppm`, '--backend', 'cpu'];
+  const shared = runCommand(process.execPath, ['-r', './cores.cjs', CLI, ...args('shared')], { cwd });
+  const alone = runKiln([...args('alone'), '--explain'], { cwd });
+  expect(Number(shared.stdout)).toBeGreaterThan(20);
+  const complaints = ({ stderr }) => stderr.match(/.*(not an image|only the first).*/g).sort();
+  expect([shared.status, complaints(shared)]).toEqual([1, complaints(alone)]);
+  expect(contentsOf(cwd, 'shared')).toEqual(contentsOf(cwd, 'alone'));
+  expect([complaints(shared).length, levelOf(cwd, 'shared/237.ppm')]).toEqual([160, 51]);
 });

@@ -33,7 +33,7 @@ test.each([
   [{ steps: [...STEPS, { op: 'invert' }] }, 2],
   [{ quality: 50 }, 2],
   [{ format: 'pgm' }, 2],
-  [{ shrinkOnLoad: false }, 2],
+  [{ shrinkOnLoad: true }, 2],
   [{ steps: { version: 1, steps: [{ table: 'look', op: 'lut' }] }, concurrency: 1, keepMetadata: false }, 0],
 ])('with %j, %i files are done again', async (options, redone) => {
   const { resume } = await finishedBatch();

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { loadTreatment } from '../../src/batch/treatment.ts';
 import { progressBar } from '../../src/cli/batch-report.ts';
-import { chooseBackend, weigh } from '../../src/cli/workload.ts';
+import { arrange, weigh } from '../../src/cli/workload.ts';
 import { runKiln } from '../support/cli.js';
 import { engineFor } from '../support/engines.js';
 import { filesIn, flatCube, folderWith, grayFile, levelOf, writeFiles } from '../support/folders.js';
@@ -155,5 +155,5 @@ test.each([
   // A file with no header that a codec knows is taken to have a pixel for each byte.
   const file = { bytes: new Uint8Array(12e6), name: 'photo' };
   const load = await weigh(await loadTreatment(kiln, 'test', [instruction], {}), [{ file, count }]);
-  expect(['auto', 'gpu', 'cpu'].map((asked) => chooseBackend(asked, load, 4))).toEqual([wanted, 'gpu', 'cpu']);
+  expect(['auto', 'gpu', 'cpu'].map((asked) => arrange(asked, load, 4).backend)).toEqual([wanted, 'gpu', 'cpu']);
 });

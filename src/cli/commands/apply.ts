@@ -26,7 +26,7 @@ import { addInspectionOptions } from '../inspection.js';
 import { claimOutput } from '../output.js';
 import { addStepOptions } from '../step-options.js';
 import { UsageError } from '../terminal.js';
-import { type EngineFlags, weigh, withEngineFor } from '../workload.js';
+import { arrange, type EngineFlags, weigh, withEngineFor } from '../workload.js';
 
 export interface ApplyFlags extends FileOptions, EngineFlags, PipelineOptions {
   output: string;
@@ -58,7 +58,7 @@ export function addApply(program: Command): void {
     .option('--progressive', 'for JPEG and PNG')
     .option('--background <colour>', 'what transparency is laid over in JPEG, PPM and PGM (default: white)')
     .option('--keep-metadata', "copy the input's EXIF, XMP and pixel density")
-    .option('--no-shrink-on-load', 'decode a JPEG or WebP whole, even for a thumbnail')
+    .option('--shrink-on-load', 'for fast thumbnails: decode a JPEG or WebP smaller, where the first step is --resize')
     .option('--overwrite', 'replace outputs that exist')
     .addOption(backendOption());
   addLimitFlags(command);
@@ -108,7 +108,9 @@ async function applyToOne(reader: KilnEngine, input: string, treatment: Treatmen
   const decoding = isStill(file, treatment) ? decodeFile(reader.session, file, { shrinkTo }) : undefined;
   decoding?.catch(ignore);
   const load = await weigh(treatment, [{ file, count: 1 }]);
-  await withEngineFor(load, flags, async (kiln) => write(await convert(kiln, file, { treatment, format, decoding })));
+  await withEngineFor(arrange(flags.backend, load), load, flags, async (kiln) =>
+    write(await convert(kiln, file, { treatment, format, decoding })),
+  );
 }
 
 function formatOfOutput(output: string): FileFormat {

@@ -1,0 +1,82 @@
+// On many cores, one thread cannot plan, copy and call the codecs as fast as they finish. These take whole files.
+import { Worker } from 'node:worker_threads';
+import type { Task } from '../batch/plan.js';
+import type { Converter } from '../batch/run.js';
+import { KilnError } from '../core/errors.js';
+import { ignore } from '../core/turns.js';
+import type { ThreadReply, ThreadRequest, ThreadResult, ThreadSetup } from './file-thread.js';
+import { report } from './terminal.js';
+
+interface Member {
+  convert: Converter;
+  isReady: boolean;
+  load: number;
+}
+
+/** Gives `use` a converter that shares files out between `own` and more threads, as soon as each has started. */
+export async function withFileThreads(
+  count: number,
+  setup: ThreadSetup,
+  own: Converter,
+  use: (convert: Converter) => Promise<void>,
+): Promise<void> {
+  const threads = Array.from({ length: count }, () => new FileThread(setup, own));
+  // This thread comes last among equals, since it also writes the files.
+  const members: Member[] = [...threads, { convert: own, isReady: true, load: 0 }];
+  try {
+    await use((task, signal) => {
+      const member = members.filter(({ isReady }) => isReady).reduce((best, it) => (it.load < best.load ? it : best));
+      member.load++;
+      return member.convert(task, signal).finally(() => member.load--);
+    });
+  } finally {
+    await Promise.all(threads.map((thread) => thread.end()));
+  }
+}
+
+/** Where one dies, or has no room for a file, its files are converted by `fallback`. */
+class FileThread implements Member {
+  isReady = false;
+  load = 0;
+  readonly #worker: Worker;
+  readonly #fallback: Converter;
+  readonly #exited: Promise<unknown>;
+  /** By output. With no reply, the thread has died. */
+  readonly #waiting = new Map<string, (reply?: ThreadResult) => void>();
+
+  constructor(setup: ThreadSetup, fallback: Converter) {
+    this.#fallback = fallback;
+    // The command is one file, which knows by the thread that it is on what to be.
+    this.#worker = new Worker(new URL(import.meta.url), { workerData: setup, execArgv: [] });
+    this.#worker.on('error', ignore).on('message', (reply: ThreadReply) => {
+      if (reply === 'ready') this.isReady = true;
+      else if ('warning' in reply) report(reply.warning);
+      else this.#waiting.get(reply.output)?.(reply);
+    });
+    this.#exited = new Promise((resolve) => this.#worker.once('exit', resolve)).then(() => {
+      this.isReady = false;
+      for (const settle of this.#waiting.values()) settle();
+    });
+  }
+
+  async convert(task: Task, signal?: AbortSignal): Promise<Uint8Array> {
+    const reply = await new Promise<ThreadResult | undefined>((resolve) => {
+      this.#waiting.set(task.output, resolve);
+      this.#post(task);
+    });
+    this.#waiting.delete(task.output);
+    if (!reply || ('code' in reply && reply.code === 'out-of-memory')) return this.#fallback(task, signal);
+    if ('bytes' in reply) return reply.bytes;
+    throw new KilnError(reply.code, reply.message);
+  }
+
+  /** It is asked, since a thread that is terminated inside a codec takes the process with it. */
+  end(): Promise<unknown> {
+    this.#post('end');
+    return this.#exited;
+  }
+
+  #post(request: ThreadRequest): void {
+    this.#worker.postMessage(request);
+  }
+}
