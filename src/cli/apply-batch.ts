@@ -36,7 +36,9 @@ export async function applyToMany(
   flags: ApplyFlags,
 ): Promise<void> {
   const recipe = await fingerprintOf(treatment, flags.format);
+  holdYoungGeneration(true);
   const plan = await planBatch(inputs, recipe, flags);
+  holdYoungGeneration(false);
   const crew =
     flags.queue === undefined
       ? crewHere(reader, treatment, flags)
@@ -46,7 +48,7 @@ export async function applyToMany(
     let done = 0;
     const onProgress = (progress: BatchProgress): void => {
       reporter.progress(progress);
-      if (progress.status === 'done' && ++done % WARM_UP_FILES === 0) holdYoungGeneration();
+      if (progress.status === 'done' && ++done % WARM_UP_FILES === 0) holdYoungGeneration(true);
     };
     const run = new BatchRun(plan, { dryRun: flags.dryRun, signal, onProgress });
     await run.finish(crew).catch((error: unknown) => {
@@ -60,11 +62,13 @@ export async function applyToMany(
 }
 
 /**
- * V8 goes on doubling each thread's young generation, to 32 MiB, though a batch keeps nothing. This waits until the
- * threads have started, since each new one undoes it. A V8 that lacks the flag would complain on stderr.
+ * V8 goes on doubling each thread's young generation, to 32 MiB, though a batch keeps next to nothing. The hold is off
+ * while threads start, which it would slow, and which would undo it.
  */
-function holdYoungGeneration(): void {
-  if (Number.parseInt(process.versions.v8, 10) <= 12) setFlagsFromString('--semi-space-growth-factor=1');
+function holdYoungGeneration(isHeld: boolean): void {
+  // A V8 that lacks the flag would complain on stderr.
+  if (Number.parseInt(process.versions.v8, 10) <= 12)
+    setFlagsFromString(`--semi-space-growth-factor=${isHeld ? 1 : 2}`);
 }
 
 function crewHere(reader: KilnEngine, treatment: Treatment, flags: ApplyFlags): Crew {
