@@ -1,6 +1,7 @@
 import { boolean, choice, invalidParameter, parseOptions, satisfying } from '../core/parameters.js';
 import { areaOf, type Region, wholeOf } from '../core/region.js';
-import type { ImageNode } from '../graph/nodes.js';
+import { cacheKeyOf } from '../graph/cache-keys.js';
+import type { ImageNode, Node } from '../graph/nodes.js';
 import { FITS, place } from '../kernels/draw/placement.js';
 import { type Canvas, isCanvas, resize, sizeOnScreen } from './canvas.js';
 import { type Drawing, type Repeat, showOnCanvas } from './canvas-contexts.js';
@@ -52,7 +53,8 @@ export function readDrawn(session: Session, image: ImageNode, canvas: unknown, o
   histories.set(canvas, history);
   const { shown } = history;
   const geometry = JSON.stringify([drawing.size, drawing.placement]);
-  if (shown?.image.deref() === image && shown.geometry === geometry && shown.repeat()) return NOTHING;
+  const isShown = shown?.image.deref() === image && shown.geometry === geometry;
+  if (isShown && !mayHaveChanged(image) && shown.repeat()) return NOTHING;
 
   history.shown = undefined;
   const turn = ++history.asked;
@@ -66,6 +68,19 @@ export function readDrawn(session: Session, image: ImageNode, canvas: unknown, o
       if (turn === history.asked) history.shown = { image: new WeakRef(image), geometry, repeat };
     },
   };
+}
+
+/** A kernel with no inputs may read a caller's buffer or texture. It does so at each request, unless it is held. */
+function mayHaveChanged(image: ImageNode): boolean {
+  const nodes = new Set<Node>([image]);
+  for (const node of nodes) {
+    if (node.kind === 'source' || node.kind === 'cached') continue;
+    if (node.kind === 'pointwise') nodes.add(node.input);
+    else if (cacheKeyOf(node)) continue;
+    else if (node.kernel.inputs.length === 0) return true;
+    for (const input of (node.kind === 'result' ? node.kernel : node.step).inputs ?? []) nodes.add(input.node);
+  }
+  return false;
 }
 
 function planDrawing(canvas: Canvas, image: ImageNode, options: unknown): Drawing {

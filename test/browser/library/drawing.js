@@ -156,6 +156,21 @@ export function testDrawing({ backend, open }) {
       expectShown(shown, drawn(IMAGE, [40, 20], [0, 0, 40, 20]));
     });
 
+  if (backend === 'gpu')
+    test("reads the caller's buffer again at each draw", async () => {
+      const shown = await (await open()).evaluate(async () => {
+        const buffer = kiln.device.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST });
+        const image = kiln.fromGpuBuffer({ buffer, width: 1, height: 1 }).invert();
+        const canvas = document.createElement('canvas');
+        for (const red of [10, 200]) {
+          kiln.device.queue.writeBuffer(buffer, 0, Uint8Array.of(red, 0, 0, 255));
+          await image.draw(canvas, { size: 'image' });
+        }
+        return shownOn(canvas);
+      });
+      expect([...fromPage(shown).data]).toEqual([55, 255, 255, 255]);
+    });
+
   test('uses a canvas that has a 2D context, and a failure leaves the last picture', async () => {
     const page = await open();
     const { failures, shown } = await page.evaluate(async (source) => {
