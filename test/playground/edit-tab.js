@@ -56,6 +56,47 @@ export function editTests(session) {
     expectPixels(await decoded(output), fromPixels(picture));
   });
 
+  test('scrubs a GIF, and saves every frame of it', async () => {
+    const { app, page } = session;
+    const gif = growingRow(6);
+    await app.load('row.gif', writeGif(gif), [{ op: 'invert' }]);
+    await app.tab.getByLabel('Frame').fill('3');
+    const frame = fromPixels({ width: 4, height: 1, data: playGif(gif)[3].slice(0, 16) });
+    await eventually(async () => (await app.shown()).width).toBe(4);
+    expectPixels(await app.shown(), invert.reference(frame));
+    await app.button('Play', app.tab).click();
+    await eventually(() => app.tab.getByLabel('Frame').inputValue()).not.toBe('3');
+    await app.button('Pause', app.tab).click();
+
+    await app.button('Export', app.tab).click();
+    const { bytes } = await app.download('Save picture', temporaryFolder());
+    await page.keyboard.press('Escape');
+    expect(await sharp(bytes).metadata()).toMatchObject({ format: 'gif', pages: 6 });
+    const last = fromPixels({ ...gif, data: playGif(gif)[5] });
+    expectPixels(await decoded(bytes, { page: 5 }), invert.reference(last));
+  });
+
+  test('says that the camera was refused, and films once it is allowed', async () => {
+    const { app, page } = session;
+    await app.load('photo.png', PHOTO_FILE, [{ op: 'invert' }]);
+    await app.button('Camera').click();
+    await eventually(() => app.messages.textContent()).toContain('Cannot use the camera: it was refused');
+    expectPixels(await app.shown(), invert.reference(IMAGE));
+
+    await page.context().grantPermissions(['camera']);
+    await app.button('Camera').click();
+    await app.tab.getByTitle('camera.png').waitFor();
+    await app.button('Camera').click();
+    expect(await app.button('Camera').getAttribute('aria-pressed')).toBe('false');
+    const [before, after] = [await app.shown('Before'), await app.pixelsOf('After')];
+    expect(before).toMatchObject({ width: 64, height: 48 });
+    expect(before.data.at(-2) - before.data[2]).toBeGreaterThan(200);
+    expectPixels(after, invert.reference(fromPixels(before)));
+  });
+}
+
+/** These do not depend on the backend, and a software GPU paints a page slowly. */
+export function controlTests(session) {
   test('reorders, switches off, removes and undoes steps, and the histogram follows', async () => {
     const { app, page } = session;
     await app.load('photo.png', PHOTO_FILE, [{ op: 'brightness', amount: 0 }, { op: 'invert' }]);
@@ -76,26 +117,6 @@ export function editTests(session) {
 
     await app.step('Invert').getByRole('heading').dragTo(app.step('Brightness'));
     expect(await app.stepNames()).toEqual(['Brightness', 'Invert']);
-  });
-
-  test('scrubs a GIF, and saves every frame of it', async () => {
-    const { app, page } = session;
-    const gif = growingRow(6);
-    await app.load('row.gif', writeGif(gif), [{ op: 'invert' }]);
-    await app.tab.getByLabel('Frame').fill('3');
-    const frame = fromPixels({ width: 4, height: 1, data: playGif(gif)[3].slice(0, 16) });
-    await eventually(async () => (await app.shown()).width).toBe(4);
-    expectPixels(await app.shown(), invert.reference(frame));
-    await app.button('Play', app.tab).click();
-    await eventually(() => app.tab.getByLabel('Frame').inputValue()).not.toBe('3');
-    await app.button('Pause', app.tab).click();
-
-    await app.button('Export', app.tab).click();
-    const { bytes } = await app.download('Save picture', temporaryFolder());
-    await page.keyboard.press('Escape');
-    expect(await sharp(bytes).metadata()).toMatchObject({ format: 'gif', pages: 6 });
-    const last = fromPixels({ ...gif, data: playGif(gif)[5] });
-    expectPixels(await decoded(bytes, { page: 5 }), invert.reference(last));
   });
 
   test('bad files and values show a message, as text, and lose nothing', async () => {
@@ -137,23 +158,5 @@ export function editTests(session) {
       await app.shown(),
       mapColors(IMAGE, (color) => color.map((value) => 0.95 * (1 - value))),
     );
-  });
-
-  test('says that the camera was refused, and films once it is allowed', async () => {
-    const { app, page } = session;
-    await app.load('photo.png', PHOTO_FILE, [{ op: 'invert' }]);
-    await app.button('Camera').click();
-    await eventually(() => app.messages.textContent()).toContain('Cannot use the camera: it was refused');
-    expectPixels(await app.shown(), invert.reference(IMAGE));
-
-    await page.context().grantPermissions(['camera']);
-    await app.button('Camera').click();
-    await app.tab.getByTitle('camera.png').waitFor();
-    await app.button('Camera').click();
-    expect(await app.button('Camera').getAttribute('aria-pressed')).toBe('false');
-    const [before, after] = [await app.shown('Before'), await app.pixelsOf('After')];
-    expect(before).toMatchObject({ width: 64, height: 48 });
-    expect(before.data.at(-2) - before.data[2]).toBeGreaterThan(200);
-    expectPixels(after, invert.reference(fromPixels(before)));
   });
 }

@@ -92,7 +92,6 @@ export function sceneTests(session) {
     const picture = async () => Buffer.from((await app.pixelsOf('Particles')).data);
     const timeline = () => page.getByRole('region', { name: 'Timeline' }).textContent();
     await app.goTo('Scene');
-    await page.getByLabel('Count').selectOption('1,000');
     const first = await picture();
     await app.button('Play', app.tab).click();
     await eventually(timeline).toMatch(/host.*step.*glow.*heat_map/);
@@ -103,7 +102,10 @@ export function sceneTests(session) {
     await page.getByRole('radio', { name: 'Struct of arrays' }).check();
     expect((await picture()).equals(moved)).toBe(true);
     await page.getByRole('radio', { name: 'Heat map' }).check();
-    expect((await picture()).equals(moved)).toBe(false);
+    const heat = await picture();
+    expect(heat.equals(moved)).toBe(false);
     expect(await timeline()).not.toContain('glow');
+    await page.getByLabel('Count').selectOption('1,000');
+    expect((await picture()).equals(heat)).toBe(false);
   });
 }

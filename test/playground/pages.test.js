@@ -6,12 +6,14 @@ import { launchChromium, openPage, serve } from '../browser/chromium.js';
 import { invert } from '../reference/operations/color.js';
 import { ROOT } from '../support/cli.js';
 import { expectPixels } from '../support/expectations.js';
-import { editTests, IMAGE, PHOTO_FILE } from './edit-tab.js';
+import { controlTests, editTests, IMAGE, PHOTO_FILE } from './edit-tab.js';
 import { sceneTests, shaderTests, shaderTestsWithoutWebGpu } from './other-tabs.js';
 import { eventually, Playground, startPlay } from './support.js';
 
-/** Small, since a software GPU paints all of it. With less motion, nothing plays until it is asked to. */
-const CONTEXT = { viewport: { width: 780, height: 640 }, reducedMotion: 'reduce' };
+/** With less motion, nothing plays until it is asked to. */
+const STILL = { reducedMotion: 'reduce' };
+/** One of each layout. The software GPU, which paints all of the page, gets the small one. */
+const VIEWPORTS = { gpu: { width: 380, height: 480 }, cpu: { width: 800, height: 640 } };
 
 /** Flags for a camera that films one small frame, in which the light grows from corner to corner. */
 function fakeCamera(folder) {
@@ -45,7 +47,7 @@ function describePlayground(backend, define) {
       // The adapter is a software one, which `auto` passes over.
       server = await startPlay([session.photoPath, ...(backend === 'gpu' ? ['--backend', 'gpu'] : [])]);
       session.browser = await launchChromium({ webgpu: backend === 'gpu', args: fakeCamera(folder) });
-      const page = await openPage(session.browser, 'about:blank', CONTEXT);
+      const page = await openPage(session.browser, 'about:blank', { ...STILL, viewport: VIEWPORTS[backend] });
       page.setDefaultTimeout(60_000);
       page.on('request', (request) => origins.add(`${request.method()} ${new URL(request.url()).origin}`));
       if (backend === 'gpu') await page.addInitScript(recordDevices);
@@ -96,23 +98,23 @@ describePlayground('gpu', (session) => {
 });
 
 describePlayground('cpu', (session) => {
+  controlTests(session);
   shaderTestsWithoutWebGpu(session);
 
   test('works as a static site under any path, 380 pixels wide, and keeps its steps over a reload', async () => {
     const site = await serve(join(ROOT, 'dist'));
     const viewport = { width: 380, height: 700 };
-    const page = await openPage(session.browser, `${site.url}/playground/`, { ...CONTEXT, viewport });
+    const page = await openPage(session.browser, `${site.url}/playground/`, { ...STILL, viewport });
     onTestFinished(() => Promise.all([page.close(), site.close()]));
     const app = new Playground(page);
     await app.settled();
-    await page.getByLabel('Samples').selectOption('Colour wheel');
-    await app.tab.getByTitle('wheel.png').waitFor();
+    await page.getByLabel('Samples').selectOption('Pendulums, animated');
+    await app.tab.getByTitle('pendulums.gif').waitFor();
+    await app.button('Clear').click();
     await app.addStep('sepia');
-    const steps = await app.stepNames();
-    expect(steps).toContain('Sepia');
     await page.reload();
     await app.settled();
-    expect(await app.stepNames()).toEqual(steps);
+    expect(await app.stepNames()).toEqual(['Sepia']);
 
     for (const name of ['Shader', 'Scene', 'Edit']) {
       await page.getByRole('tab', { selected: true }).press('ArrowRight');
