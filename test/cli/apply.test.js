@@ -146,14 +146,19 @@ describe('a batch', () => {
   });
 });
 
+const stepsOf = (...steps) => ({ steps, inputs: {} });
+const HEAVY = stepsOf({ op: 'bilateral', radius: 20 });
+
 test.each([
-  ['a light step on one photo', { steps: [{ op: 'gaussianBlur', sigma: 3 }], inputs: {} }, 1, 'cpu'],
-  ['a heavy one', { steps: [{ op: 'bilateral', radius: 20 }], inputs: {} }, 1, 'auto'],
-  ['many photos', { steps: [{ op: 'gaussianBlur', sigma: 3 }], inputs: {} }, 100, 'auto'],
-  ['a shader', { name: '--shader', link: (image) => image, needsGpu: true }, 1, 'auto'],
-])('for %s, auto looks for a GPU only if it pays', async (_, instruction, count, wanted) => {
+  ['a blur of one photo', stepsOf({ op: 'gaussianBlur', sigma: 3 }), 12e6, 1, 'cpu'],
+  ['a step that costs less than its transfers', stepsOf(), 12e6, 1000, 'cpu'],
+  ['a heavy step on a photo', HEAVY, 12e6, 1, 'auto'],
+  ['a heavy step on an icon', HEAVY, 1e4, 1, 'cpu'],
+  ['a heavy step on many icons', HEAVY, 1e4, 5000, 'auto'],
+  ['a shader', { name: '--shader', link: (image) => image, needsGpu: true }, 1e4, 1, 'auto'],
+])('for %s, auto looks for a GPU only if it pays', async (_, instruction, pixels, count, wanted) => {
   // A file with no header that a codec knows is taken to have a pixel for each byte.
-  const file = { bytes: new Uint8Array(12e6), name: 'photo' };
+  const file = { bytes: new Uint8Array(pixels), name: 'photo' };
   const load = await weigh(await loadTreatment(kiln, 'test', [instruction], {}), [{ file, count }]);
   expect(['auto', 'gpu', 'cpu'].map((asked) => arrange(asked, load, 4).backend)).toEqual([wanted, 'gpu', 'cpu']);
 });
