@@ -36,6 +36,14 @@ describe('one file', () => {
     expect(apply('- -o - --format PPM', { input: bytes }).bytes).toEqual(grayFile(200));
   });
 
+  test('an animation stays one on stdout', async () => {
+    const frames = [0, 255].map((level) => kiln.fromPixels(flat(2, 2, [level, level, level, 255])));
+    const { bytes, stderr } = workplace().apply('- --invert -o -', {
+      input: await kiln.fromFrames(frames).encode('gif'),
+    });
+    expect([stderr, (await kiln.openAnimation(bytes)).frameCount]).toEqual(['', 2]);
+  });
+
   test('a file is replaced only with --overwrite, and may be the input', () => {
     const { cwd, apply } = workplace();
     const stderr = 'kiln: in.ppm exists already; add --overwrite to replace it\n';

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { ANIMATION_FORMATS } from '../../api/animation/codecs.js';
 import type { KilnEngine } from '../../api/engine.js';
 import { decodeFile } from '../../api/opening.js';
 import { convert, isStill } from '../../batch/convert.js';
@@ -12,6 +13,7 @@ import { type FileOptions, loadTreatment, type Treatment } from '../../batch/tre
 import { reasonOf, show } from '../../core/errors.js';
 import { ignore } from '../../core/turns.js';
 import { FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../../formats/file-formats.js';
+import { identify } from '../../formats/signatures.js';
 import {
   addLimitFlags,
   addPipelineFlags,
@@ -52,7 +54,11 @@ export function addApply(program: Command): void {
     .usage('<inputs...> [steps] -o <output> [options]')
     .argument('<inputs...>', 'files, folders and globs, or - for stdin')
     .requiredOption('-o, --output <path>', 'a file, a folder, a pattern with {dir}, {name} and {ext}, or - for stdout')
-    .option('--format <name>', `${FILE_FORMATS.join(', ')} (default: by the extension, or png on stdout)`, parseFormat)
+    .option(
+      '--format <name>',
+      `${FILE_FORMATS.join(', ')} (default: by the extension, or on stdout png, unless the input is animated)`,
+      parseFormat,
+    )
     .option('--quality <1-100>', 'for JPEG, WebP and AVIF', numberOrText)
     .option('--lossless', 'for WebP and AVIF')
     .option('--progressive', 'for JPEG and PNG')
@@ -101,10 +107,12 @@ function isBatch([input, ...others]: readonly string[], { output, resume, dryRun
 }
 
 async function applyToOne(reader: KilnEngine, input: string, treatment: Treatment, flags: ApplyFlags): Promise<void> {
-  const format = flags.format ?? formatOfOutput(flags.output);
+  const named = flags.format ?? formatOfOutput(flags.output);
   const write = await claimOutput(flags.output, flags.overwrite);
   const file = await loadInput(reader, input);
-  const { shrinkTo } = await intakeOf(file, treatment);
+  const { shrinkTo, frames } = await intakeOf(file, treatment);
+  const format =
+    named ?? (frames > 1 ? ANIMATION_FORMATS.find((it) => it === identify(file.bytes)?.format) : undefined) ?? 'png';
   const decoding = isStill(file, treatment) ? decodeFile(reader.session, file, { shrinkTo }) : undefined;
   decoding?.catch(ignore);
   const load = await weigh(treatment, [{ file, count: 1 }]);
@@ -113,9 +121,9 @@ async function applyToOne(reader: KilnEngine, input: string, treatment: Treatmen
   );
 }
 
-function formatOfOutput(output: string): FileFormat {
+function formatOfOutput(output: string): FileFormat | undefined {
   try {
-    return output === STANDARD_STREAM ? 'png' : formatOfPath(output);
+    return output === STANDARD_STREAM ? undefined : formatOfPath(output);
   } catch (error) {
     throw new UsageError(reasonOf(error));
   }
