@@ -28,10 +28,10 @@ const MOST_TILE_QUADS = 256;
 /** Measured on an H100. */
 const ROLLING = {
   threads: 128,
-  leastShrink: 1.4,
-  // A band first runs through rows that it shares with the one above, so there are just enough to fill the card once.
-  // Its 132 multiprocessors have registers for three workgroups with the longest steps, and otherwise for four.
-  workgroups: (stepRows: number): number => (stepRows === 4 ? 396 : 528),
+  leastShrink: 1.8,
+  // A band first runs through rows that it shares with the one above, so few long ones are best if they fill the card
+  // exactly: with the longest steps, that is three to each of 132 multiprocessors. Shorter steps do better with many.
+  workgroups: (stepRows: number): number => (stepRows === 4 ? 396 : 1584),
   shortestBand: 8,
 };
 
