@@ -12,6 +12,9 @@ import histogramWgsl from './histogram.wgsl';
 export const HISTOGRAM_CHANNELS = ['red', 'green', 'blue', 'alpha', 'luma'] as const;
 export type HistogramChannel = (typeof HISTOGRAM_CHANNELS)[number];
 
+/** Each adds all its bins to the total. On an H100, four for each multiprocessor beat six and eight. */
+const MOST_WORKGROUPS = 528;
+
 /** How many whole-number levels a format is counted and mapped in. */
 export function levelCount(format: PixelFormat): number {
   return format === 'u8' ? 256 : 65536;
@@ -56,7 +59,7 @@ export function countHistogram(image: ImageNode, channels: readonly HistogramCha
       pass.clear(counts);
       pass.dispatch(
         histogramShader({ format, opaque, slots, binPerLevel: bins === levelCount(format), local }),
-        { workgroups: [stridingWorkgroups(quadsIn(width) * height, ARRAY_LINE)] },
+        { workgroups: [Math.min(MOST_WORKGROUPS, stridingWorkgroups(quadsIn(width) * height, ARRAY_LINE))] },
         { source, counts, bins },
       );
     },

@@ -5,6 +5,7 @@ var<storage, read_write> counts: array<atomic<u32>>;
 var<workgroup> localCounts: array<atomic<u32>, max(LOCAL_COUNTERS, 1)>;
 var<uniform> bins: u32;
 
+const BATCH = 4;
 const TOP_LEVEL = select(65535u, 255u, SOURCE_FORMAT == U8);
 
 // A channel's slot is its place among the counted channels, or -1.
@@ -36,10 +37,12 @@ fn countBins(channels: vec4u, levels: vec4u) {
 }
 
 // Bytes are counted as they are stored, with no trip through floats.
-fn countWord(word: u32) {
-  let levels = (vec4u(word) >> vec4u(0, 8, 16, 24)) & vec4u(255);
-  if (OPAQUE || levels.a > 0) {
-    countBins(binsOf(levels), levels);
+fn countWords(words: vec4u, pixels: i32) {
+  @unroll for (var i = 0; i < 4; i++) {
+    let levels = (vec4u(words[i]) >> vec4u(0, 8, 16, 24)) & vec4u(255);
+    if (i < pixels && (OPAQUE || levels.a > 0)) {
+      countBins(binsOf(levels), levels);
+    }
   }
 }
 
@@ -62,15 +65,24 @@ fn main(
   @builtin(local_invocation_index) lane: u32,
 ) {
   let quads = sourceView.pitch * u32(sourceView.size.y);
-  for (var index = id.x; index < quads; index += workgroups.x * WORKGROUP_X) {
+  let stride = workgroups.x * WORKGROUP_X;
+  var first = id.x;
+  if (SOURCE_FORMAT == U8) {
+    // Loads go in batches, so that several are in flight at once.
+    for (; first + (BATCH - 1) * stride < quads; first += BATCH * stride) {
+      var words = array<vec4u, BATCH>();
+      @unroll for (var i = 0; i < BATCH; i++) {
+        words[i] = source[first + u32(i) * stride];
+      }
+      @unroll for (var i = 0; i < BATCH; i++) {
+        countWords(words[i], pixelsInQuad(sourceView, first + u32(i) * stride));
+      }
+    }
+  }
+  for (var index = first; index < quads; index += stride) {
     let pixels = pixelsInQuad(sourceView, index);
     if (SOURCE_FORMAT == U8) {
-      let words = source[index];
-      @unroll for (var i = 0; i < 4; i++) {
-        if (i < pixels) {
-          countWord(words[i]);
-        }
-      }
+      countWords(source[index], pixels);
     } else {
       let quad = sourceQuad(index);
       for (var i = 0; i < pixels; i++) {
