@@ -6,15 +6,15 @@ import type { CheckedDevice } from './checked-device.js';
 import { BufferUsage, MapMode } from './flags.js';
 import { UploadBuffers } from './upload-buffers.js';
 
-// On an H100, an 8K frame moves as fast as a host copy in pieces of 8 MiB, and takes 1.4 times as long in pieces of 1.
-const LARGEST_PIECE = 2 ** 23;
+// Each piece costs a submission, and a large one outgrows the host's cache. Two H100 hosts did best at 2 and at 8 MiB.
+const LARGEST_PIECE = 2 ** 22;
 const SMALLEST_PIECE = 2 ** 20;
 /** Nothing overlaps the first and the last piece, so smaller data is still cut into about this many. */
 const PIECES = 6;
 /** Enough that the host copies one piece while the device copies another. */
 const FEWEST_BUFFERS = 3;
 /** Enough to hold an 8K frame. */
-const MOST_UPLOAD_BUFFERS = 18;
+const MOST_UPLOAD_BUFFERS = 34;
 /** Below this, a queue write is quicker than a staging buffer. */
 const SMALL_UPLOAD_BYTES = 2 ** 16;
 
