@@ -21,7 +21,7 @@ import {
   type Stats,
 } from './measurements.js';
 import { type Kept, pin } from './pin.js';
-import { type PixelsOptions, readPixels } from './pixel-io.js';
+import { type PixelData, type PixelsOptions, readPixels } from './pixel-io.js';
 import type { Metadata } from './platform.js';
 import { type Computable, RESULT } from './query.js';
 import { type EncodeOptions, readEncoded, readSaved, type SaveOptions } from './saving.js';
@@ -29,6 +29,8 @@ import type { Session } from './session.js';
 import { type ImageTensor, readTensor, type TensorOptions } from './tensor.js';
 
 type OperationMethods = { [Name in keyof Operations]: (...args: ArgumentsOf<Operations[Name]>) => KilnImage };
+
+type FormatOfArray<Data> = Data extends Float32Array ? 'f32' : Data extends Uint16Array ? 'u16' : 'u8';
 
 /** An image that stays with the backend until it is disposed of. */
 export type KeptImage = KilnImage & Kept;
@@ -101,8 +103,11 @@ export class KilnImage implements Computable<Pixels> {
     return Object.assign(this.derive(node), handle);
   }
 
-  pixels<Format extends PixelFormat = PixelFormat>(options?: PixelsOptions<Format>): Promise<Pixels<Format>> {
-    return this.session.request('pixels', () => readPixels(this.node, options)) as Promise<Pixels<Format>>;
+  /** RGBA with straight alpha, in the format that is named, or that of `into`, or else the image's own. */
+  pixels<Into extends PixelData>(options: PixelsOptions & { into: Into }): Promise<Pixels<FormatOfArray<Into>>>;
+  pixels<Format extends PixelFormat = PixelFormat>(options?: PixelsOptions<Format>): Promise<Pixels<Format>>;
+  pixels(options?: PixelsOptions): Promise<Pixels> {
+    return this.session.request('pixels', () => readPixels(this.node, options));
   }
 
   /** A model's input: (value − mean) / deviation in float32, for values in 0..1. */

@@ -95,7 +95,7 @@ export class RecoveringBackend implements Backend {
       if (!next) throw loss;
       void this.#current.dispose().catch(ignore);
       this.#current = next;
-      warn(`${reasonOf(loss)}; going on with ${next.kind === 'gpu' ? 'a new device' : 'the CPU'}`);
+      warn(`${reasonOf(loss).replace(/\.$/, '')}; going on with ${next.kind === 'gpu' ? 'a new device' : 'the CPU'}`);
     } finally {
       this.#replacement = undefined;
     }

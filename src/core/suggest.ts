@@ -21,14 +21,17 @@ function simplify(name: string): string {
   return name.toLowerCase().replace(/[-_\s]/g, '');
 }
 
+/** Swapping two neighbours counts as one edit. */
 function editDistance(from: string, to: string): number {
-  let previous = Array.from({ length: to.length + 1 }, (_, j) => j);
+  const rows = [Array.from({ length: to.length + 1 }, (_, j) => j)];
   for (let i = 1; i <= from.length; i++) {
-    const row = [i];
+    const [row, above] = [[i], rows[i - 1]];
     for (let j = 1; j <= to.length; j++) {
-      row[j] = Math.min(previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (from[i - 1] === to[j - 1] ? 0 : 1));
+      row[j] = Math.min(above[j] + 1, row[j - 1] + 1, above[j - 1] + (from[i - 1] === to[j - 1] ? 0 : 1));
+      if (i > 1 && j > 1 && from[i - 1] === to[j - 2] && from[i - 2] === to[j - 1])
+        row[j] = Math.min(row[j], rows[i - 2][j - 2] + 1);
     }
-    previous = row;
+    rows.push(row);
   }
-  return previous[to.length];
+  return rows[from.length][to.length];
 }

@@ -89,7 +89,7 @@ describeBackends('requests', (kiln, backend) => {
       'invalid-parameter',
       'gaussianBlur: sigma must be a number from 0 to 1000, got "3"',
     );
-    await expectKilnError(() => image.gaussianBlur({ sgima: 3 }), 'invalid-parameter', 'sgima', 'sigma');
+    await expectKilnError(() => image.gaussianBlur({ sgima: 3 }), 'invalid-parameter', 'sgima', 'did you mean sigma');
     await expectKilnError(() => image.saturate(Number.NaN), 'invalid-parameter', 'amount', 'NaN');
     await expectKilnError(() => image.resize(300, 200), 'invalid-parameter', 'one object', '[300,200]');
     await expectKilnError(() => kiln.open(source), 'invalid-parameter', '"height":31,"data":Uint8ClampedArray}');
