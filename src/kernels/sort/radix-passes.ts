@@ -13,7 +13,9 @@ import scatterWgsl from './scatter.wgsl';
 const RADIX = 256;
 const DIGIT_BITS = 8;
 
-const MOST_STEPS = 16;
+/** On an H100, 8 keys a thread are a third slower than 12, and 16 nearly twice as slow. */
+const MOST_STEPS = 12;
+/** As many as an H100 runs at once. */
 const MOST_RUNS = 1056;
 
 /** A workgroup's threads form at most `squads` squads, and each thread takes `steps` keys of a tile. */
@@ -56,11 +58,7 @@ const scatterShader = defineShader(
   ({ type, shape, hasValues }: { type: ElementType; shape: SortShape; hasValues: boolean }) => [
     teams({ threads: shape.threads, subgroups: shape.widestSubgroup > 0, term: 'u32' }),
     ...digitPieces(type, shape),
-    constants({
-      SQUADS: shape.squads,
-      WIDEST_SUBGROUP: shape.widestSubgroup,
-      HAS_VALUES: hasValues,
-    }),
+    constants({ SQUADS: shape.squads, WIDEST_SUBGROUP: shape.widestSubgroup, HAS_VALUES: hasValues }),
     shape.widestSubgroup > 0 ? rankSubgroupsWgsl : rankPlainWgsl,
     scatterWgsl,
   ],
@@ -82,6 +80,7 @@ export function recordSort(
   const runCount = Math.ceil(tiles / tilesPerRun);
   const earlierInRun = new DeviceBuffer('digit counts by tile', 4 * RADIX * tiles);
   const [runCounts, runStarts] = pairOf('digit counts', 4 * RADIX * runCount);
+  // Every binding needs a buffer, even one that this pass does not write.
   const unused = new DeviceBuffer('nothing', 4);
   // The passes go back and forth between two buffers, and end in the first.
   const results = [result, new DeviceBuffer('half-sorted elements', result.byteLength)];
@@ -94,16 +93,8 @@ export function recordSort(
     const bindings = { ...from, elementCount: elementCountOf(array), digitShift, tilesPerRun, runCount, earlierInRun };
     pass.dispatch(countShader({ type, shape }), { workgroups: [runCount] }, { ...bindings, runCounts });
     recordScan(pass, { type: 'u32', source: runCounts, length: RADIX * runCount, result: runStarts });
-    const outputs = { sortedKeys, sortedValues, writesKeys: passesLeft > 0 };
-    pass.dispatch(
-      scatterShader({ type, shape, hasValues: !!values }),
-      { workgroups: [tiles] },
-      {
-        ...bindings,
-        runStarts,
-        ...outputs,
-      },
-    );
+    const scattering = { ...bindings, runStarts, sortedKeys, sortedValues, writesKeys: passesLeft > 0 };
+    pass.dispatch(scatterShader({ type, shape, hasValues: !!values }), { workgroups: [tiles] }, scattering);
     from = { keys: sortedKeys, values: values ? sortedValues : sortedKeys };
   }
 }
