@@ -1,6 +1,6 @@
 import { viewAs } from '../../core/memory.js';
 import type { CpuPass } from '../../graph/cpu-pass.js';
-import { DeviceBuffer, type GpuPass } from '../../graph/gpu-pass.js';
+import { type Bindings, DeviceBuffer, type GpuPass } from '../../graph/gpu-pass.js';
 import { wholeNodes } from '../../graph/nodes.js';
 import { bufferOf } from '../../graph/types.js';
 import { defineShader } from '../../wgsl/shader.js';
@@ -23,7 +23,8 @@ import { MEASURES, type Measure, type Terms, type TileShape, termsOf, termsWgsl,
 export const REDUCTIONS = ['sum', 'min', 'max'] as const;
 export type Reduction = (typeof REDUCTIONS)[number];
 
-export const REDUCE_TILE: TileShape = { threads: 256, vectors: 8 };
+/** On an H100, anything from 4 to 16 vectors reads at the speed of memory. */
+const REDUCE_TILE: TileShape = { threads: 256, vectors: 8 };
 
 const reduceShader = defineShader('reduce', (terms: Terms) => [termsWgsl(terms), reduceWgsl]);
 
@@ -38,8 +39,10 @@ export function reduceArray<Type extends ElementType>(array: ArrayNodes<Type>, r
     gpu(pass) {
       const terms = termsOf(reduction, type, REDUCE_TILE, pass.traits);
       let level = input.onDevice(pass);
-      while (tileCount(level, terms) > 1) level = recordTileTotals(pass, level, terms);
-      recordTileTotals(pass, level, terms, pass.outputs[0]);
+      const addsToOneTotal = reduction === 'sum' && type !== 'f32';
+      if (addsToOneTotal) pass.clear(pass.outputs[0]);
+      else while (tileCount(level, terms) > 1) level = recordTileTotals(pass, level, terms);
+      recordTiles(pass, level, terms, { totals: pass.outputs[0], addsToOneTotal });
     },
     async cpu(pass) {
       const totals = await measureChunks(pass, input.onHost(pass), type, reduction);
@@ -56,12 +59,16 @@ export function reduceArray<Type extends ElementType>(array: ArrayNodes<Type>, r
 }
 
 /** Records one level of the tree, and gives the array that has an element for each tile. */
-export function recordTileTotals(pass: GpuPass, array: DeviceArray, terms: Terms, into?: DeviceBuffer): DeviceArray {
+export function recordTileTotals(pass: GpuPass, array: DeviceArray, terms: Terms): DeviceArray {
   const tiles = tileCount(array, terms);
-  const totals = into ?? new DeviceBuffer('tile totals', 4 * tiles);
-  const bindings = { source: array.source, elementCount: elementCountOf(array), totals };
-  pass.dispatch(reduceShader(terms), { workgroups: [tiles] }, bindings);
+  const totals = new DeviceBuffer('tile totals', 4 * tiles);
+  recordTiles(pass, array, terms, { totals, addsToOneTotal: false });
   return { type: terms.measure === 'count' ? 'u32' : array.type, source: totals, length: tiles };
+}
+
+function recordTiles(pass: GpuPass, array: DeviceArray, terms: Terms, output: Bindings): void {
+  const bindings = { source: array.source, elementCount: elementCountOf(array), ...output };
+  pass.dispatch(reduceShader(terms), { workgroups: [tileCount(array, terms)] }, bindings);
 }
 
 /** The measure of each chunk, on the CPU. */

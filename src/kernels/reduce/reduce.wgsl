@@ -1,6 +1,8 @@
 // Each workgroup reduces one tile to one element. Run again on those, it makes a tree, so float sums stay accurate.
 
-var<storage, read_write> totals: array<u32>;
+var<storage, read_write> totals: array<atomic<u32>>;
+// Integer sums come out the same in any order, so they need no tree: every tile adds to one total.
+var<uniform> addsToOneTotal: u32;
 
 fn work(seat: Seat, tile: u32) {
   var own: Term;
@@ -8,7 +10,12 @@ fn work(seat: Seat, tile: u32) {
     own = combine(own, combineVector(termsAt(vectorOf(seat, tile, step))));
   }
   let total = acrossTeams(seat, acrossLanes(own)).total;
-  if (threadOf(seat) == 0 && tile < arrayLength(&totals)) {
-    totals[tile] = elementOfTerm(total);
+  if (threadOf(seat) != 0) {
+    return;
+  }
+  if (addsToOneTotal != 0) {
+    atomicAdd(&totals[0], elementOfTerm(total));
+  } else if (tile < arrayLength(&totals)) {
+    atomicStore(&totals[tile], elementOfTerm(total));
   }
 }
