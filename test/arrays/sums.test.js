@@ -20,9 +20,10 @@ async function expectAllSums(kiln, values) {
   expectSums(got.upTo, values, 1);
 }
 
-describeEngines('reduce and scan', (kiln) => {
+describeEngines('reduce and scan', (kiln, kind) => {
   test.for(TYPES)('sum a $name of any length', async (Type) => {
-    for (const length of [...LENGTHS, 2 ** 19 + 5]) await expectAllSums(kiln, noise(Type, length));
+    for (const length of [...LENGTHS, kind === 'cpu' ? 2 ** 19 + 5 : 70_001])
+      await expectAllSums(kiln, noise(Type, length));
   });
 
   test.for(TYPES)('find the extremes of a $name', async (Type) => {

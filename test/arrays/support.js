@@ -1,5 +1,6 @@
 import { describe, expect } from 'vitest';
 import { engineFor, plainEngine } from '../support/engines.js';
+import { seededRandom } from '../support/images.js';
 
 export const TYPES = [Uint32Array, Int32Array, Float32Array];
 
@@ -15,14 +16,13 @@ export function describeEngines(name, define, kinds = Object.keys(ENGINES)) {
 
 /** Seeded noise: any integer of the type, or floats of either sign and many magnitudes. */
 export function noise(Type, length, seed = 1) {
-  let state = Math.imul(seed, 0x9e3779b9);
-  const words = Int32Array.from({ length }, () => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return state;
-  });
-  return Type === Float32Array ? Type.from(words, (word) => word / 2 ** (16 + (word & 15))) : Type.from(words);
+  const random = seededRandom(seed);
+  const values = new Type(length);
+  for (let i = 0; i < length; i++) {
+    const word = (random() * 2 ** 32) | 0;
+    values[i] = Type === Float32Array ? word / 2 ** (16 + (word & 15)) : word;
+  }
+  return values;
 }
 
 /** Numbers from 0 up to, and not with, `limit`. */

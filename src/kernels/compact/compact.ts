@@ -1,8 +1,7 @@
 import { viewAs } from '../../core/memory.js';
-import type { GpuTraits } from '../../graph/gpu-pass.js';
 import { Input, wholeNodes } from '../../graph/nodes.js';
 import { bufferOf } from '../../graph/types.js';
-import { defineShader } from '../../wgsl/shader.js';
+import { constants, defineShader } from '../../wgsl/shader.js';
 import { pairedWith } from '../pair/pair.js';
 import { measureChunks } from '../reduce/reduce.js';
 import { type Terms, type TileShape, termsOf, termsWgsl, tileCount } from '../reduce/terms.js';
@@ -18,13 +17,8 @@ import {
 } from '../shared/array.js';
 import compactWgsl from './compact.wgsl';
 
-export const COMPACT_TILE = { threads: 256, vectors: 4 };
-
-/** A tile lies in workgroup memory, beside a word or two for each thread. */
-function tileShape({ maxWorkgroupBytes }: GpuTraits): TileShape {
-  const { threads, vectors } = COMPACT_TILE;
-  return { threads, vectors: Math.min(vectors, Math.floor(maxWorkgroupBytes / (16 * threads) - 0.5)) };
-}
+/** The quickest on an H100, and the most that fits in WebGPU's default workgroup memory. */
+const COMPACT_TILE: TileShape = { threads: 256, vectors: 3 };
 
 /** For each set of four flags, the byte shuffle that moves the kept elements to the front of a vector. */
 const SHUFFLES = Uint32Array.from({ length: 64 }, (_, index) => {
@@ -35,6 +29,7 @@ const SHUFFLES = Uint32Array.from({ length: 64 }, (_, index) => {
 const compactShader = defineShader('compact', (terms: Terms) => [
   termsWgsl(terms),
   sumBeforeTileWgsl(terms),
+  constants({ ELEMENTS_PER_THREAD: 4 * terms.vectors }),
   compactWgsl,
 ]);
 
@@ -48,7 +43,7 @@ export function compactArray<Type extends ElementType>(array: ArrayNodes<Type>, 
     cost: 3 * ELEMENT_COST,
     gpu(pass) {
       const [result, resultCount] = pass.outputs;
-      const terms = termsOf('count', flags.type, tileShape(pass.traits), pass.traits);
+      const terms = termsOf('count', flags.type, COMPACT_TILE, pass.traits);
       const source = marks.onDevice(pass);
       const bindings = { ...recordTileSums(pass, source, terms), values, result, resultCount };
       pass.dispatch(compactShader(terms), { workgroups: [tileCount(source, terms)] }, bindings);

@@ -38,8 +38,11 @@ fn work(seat: Seat, tile: u32) {
   }
   let start = sumBeforeTile(seat, tile, kept.total);
 
-  for (var place = threadOf(seat); place < kept.total; place += WORKGROUP_X) {
-    result[start + place] = gathered[place];
+  @unroll for (var step = 0; step < ELEMENTS_PER_THREAD; step++) {
+    let place = u32(step) * WORKGROUP_X + threadOf(seat);
+    if (place < kept.total) {
+      result[start + place] = gathered[place];
+    }
   }
   if (threadOf(seat) == 0 && elementCount - tile * TILE_LENGTH <= TILE_LENGTH) {
     resultCount = start + kept.total;

@@ -19,10 +19,11 @@ import lookBackWgsl from './look-back.wgsl';
 import scanWgsl from './scan.wgsl';
 import summedTilesWgsl from './summed-tiles.wgsl';
 
-export const SCAN_TILE: TileShape = { threads: 256, vectors: 8 };
+/** On an H100, 4 vectors leave too many tiles to look back over, and 12 too few workgroups running. */
+const SCAN_TILE: TileShape = { threads: 256, vectors: 8 };
 
 /** How many times a workgroup looks for missing posts before it sums their tiles itself. */
-export const LOOK_BACK = { patience: 128 };
+const PATIENCE = 128;
 
 const scanShader = defineShader('scan', (terms: Terms) => [termsWgsl(terms), sumBeforeTileWgsl(terms), scanWgsl]);
 
@@ -75,7 +76,7 @@ export function sumBeforeTileWgsl(terms: Terms): string {
 
 /** Records what must come before a shader that calls `sumBeforeTile`, and gives the bindings for it and for its terms. */
 export function recordTileSums(pass: GpuPass, array: DeviceArray, terms: Terms): Bindings {
-  const bindings = { source: array.source, elementCount: elementCountOf(array), patience: LOOK_BACK.patience };
+  const bindings = { source: array.source, elementCount: elementCountOf(array), patience: PATIENCE };
   const tiles = tileCount(array, terms);
   if (looksBack(terms)) {
     const posts = new DeviceBuffer('tile posts', 8 * tiles);
