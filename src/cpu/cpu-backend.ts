@@ -1,6 +1,5 @@
 import { throwIfAborted } from '../core/abort.js';
 import { asKilnError } from '../core/errors.js';
-import { type Region, type Size, tilesOf, wholeOf } from '../core/region.js';
 import { Turns } from '../core/turns.js';
 import type { Backend, PlanMaker } from '../graph/backend.js';
 import { HostPool } from '../graph/host-pool.js';
@@ -10,13 +9,13 @@ import type { CachedNode } from '../graph/nodes.js';
 import type { Pass, Plan } from '../graph/plan.js';
 import { markPhase, type Profile, startProfile } from '../graph/profile.js';
 import { type PassReport, reportPass } from '../graph/report.js';
-import { extentOf, type Stage, stagesOf } from '../graph/stages.js';
+import { type Stage, stagesOf } from '../graph/stages.js';
 import { HeldValues } from './held-values.js';
-import { type CpuPlatform, Scheduler, SMALL_WORK, type Workload } from './scheduler.js';
-import { copyBand, shortcutOf } from './shortcut.js';
+import { type CpuPlatform, Scheduler } from './scheduler.js';
+import { copyBand } from './shortcut.js';
 import { TaskBuilder } from './task-builder.js';
-import { chooseTileSize, measureTile } from './tile-size.js';
 import { TileTask } from './tile-task.js';
+import { type Tiling, tilesIn, tilingOf } from './tiling.js';
 import { WorkerDeath } from './worker-pool.js';
 
 /** How much is copied at a time, between which the event loop may have a turn. */
@@ -125,20 +124,8 @@ export class CpuBackend implements Backend {
     return new HostValues(plan, inputs as Uint8Array[], this.#pool);
   }
 
-  /** The tiles that are left to compute after any shortcut, and their work. */
-  #tilingOf(stage: Stage, values: HostValues): Workload & { tiles: Region[] } {
-    const regions = shortcutOf(stage)?.rest ?? [wholeOf(extentOf(stage))];
-    const work = regions.reduce((total, region) => total + measureTile(stage, region).work, 0);
-    const size =
-      work <= SMALL_WORK
-        ? { ...extentOf(stage), threads: 1 }
-        : chooseTileSize(stage, this.#scheduler.threads, (value) => values.isShared(value));
-    // A narrow region gets taller tiles, of the same area.
-    const sizeIn = ({ width }: Region): Size => ({
-      width: size.width,
-      height: size.height * Math.max(1, Math.floor(size.width / width)),
-    });
-    return { tiles: regions.flatMap((region) => tilesIn(region, sizeIn(region))), work, threads: size.threads };
+  #tilingOf(stage: Stage, values: HostValues): Tiling {
+    return tilingOf(stage, this.#scheduler.threads, (value) => values.isShared(value));
   }
 
   #copy(copy: RowCopy, pass: Pass, values: HostValues, signal: AbortSignal | undefined): Promise<void> {
@@ -148,12 +135,11 @@ export class CpuBackend implements Backend {
   }
 
   async #runTiles(stage: Stage, values: HostValues, signal: AbortSignal | undefined): Promise<void> {
-    const { tiles, work, threads } = this.#tilingOf(stage, values);
+    const { copy, tiles, ...workload } = this.#tilingOf(stage, values);
     const { kernel, outputs } = stage[stage.length - 1];
-    const shortcut = shortcutOf(stage);
-    if (shortcut) await this.#copy(shortcut.copy, stage[0], values, signal);
+    if (copy) await this.#copy(copy, stage[0], values, signal);
     const parts = kernel.kind === 'fold' ? tiles.map(() => new Uint8Array(kernel.outputs[0].byteLength)) : [];
-    await this.#scheduler.run(tiles.length, { work, threads }, signal, (i) =>
+    await this.#scheduler.run(tiles.length, workload, signal, (i) =>
       new TileTask(stage, tiles[i], values, parts[i]).build(),
     );
     if (kernel.kind !== 'fold') return;
@@ -181,8 +167,4 @@ export class CpuBackend implements Backend {
     });
     for (const bytes of temporaries) this.#pool.give(bytes);
   }
-}
-
-function tilesIn({ x, y, ...extent }: Region, size: Size): Region[] {
-  return tilesOf(extent, size).map((tile) => ({ ...tile, x: x + tile.x, y: y + tile.y }));
 }

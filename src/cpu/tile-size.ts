@@ -99,6 +99,7 @@ function timeOfParcel(stage: Stage, tile: Region, isShared: Sharing): number {
   }
   const { kernel, outputs } = stage[stage.length - 1];
   if (kernel.kind === 'tile') pack(outputs[0], tile);
+  if (kernel.kind === 'fold') time += kernel.outputs[0].byteLength * SUMMARY_BYTE_COST;
   return time;
 }
 
