@@ -15,7 +15,9 @@ const ROW_COST = 600;
 const TASK_COST = 120_000;
 /** What the calling thread spends on a parcel: its messages, and each byte, which crosses to or from another core. */
 const PARCEL_COST = 250_000;
-const PARCEL_BYTE_COST = 1.25;
+const PARCEL_BYTE_COST = 1.6;
+/** Every worker has parcels of its own, which push the others out of the caches. Found on a Xeon with 16 cores. */
+const CROWDING = 0.01;
 /** Each byte of a tile that overflows a core's own cache costs this much more. */
 const MISS_COST = 0.25;
 const CACHE_BYTES = 2 ** 21;
@@ -51,24 +53,21 @@ export function measureTile(stage: Stage, tile: Region): { work: number; bytes: 
 
 /**
  * The tile that should finish the stage soonest: as a rule a strip that fits the cache, but taller for wide filters.
- * It comes with `mostThreads`, or with 1 where packing parcels would take longer than the work itself.
+ * It comes with the number of threads to use, which is low where packing parcels takes longer than the work itself.
  */
 export function chooseTileSize(stage: Stage, mostThreads: number, isShared: Sharing): Size & { threads: number } {
   const extent = extentOf(stage);
+  const threadCounts = [1, 2, 4, 8, 16, 32].filter((threads) => threads < mostThreads).concat(mostThreads);
   let best = { width: extent.width, height: extent.height, threads: mostThreads };
   let bestTime = Number.POSITIVE_INFINITY;
   for (let across = 1; across === 1 || extent.width / across >= NARROWEST; across *= 2) {
-    for (
-      let down = 1;
-      down < 2 * extent.height;
-      down = Math.min(2 * down, down < mostThreads ? mostThreads : Infinity)
-    ) {
+    for (let down = 1; down < 2 * extent.height; down = doubled(down, mostThreads)) {
       const size = { width: roundUp(extent.width / across, 4), height: Math.ceil(extent.height / down) };
       const tile = middleTile(extent, size);
       const tiles = Math.ceil(extent.width / size.width) * Math.ceil(extent.height / size.height);
       const { work, bytes } = measureTile(stage, tile);
       const [tileTime, parcelTime] = [timeOfTile(work, bytes), timeOfParcel(stage, tile, isShared)];
-      for (const threads of [1, mostThreads]) {
+      for (const threads of threadCounts) {
         const time = timeOfStage(tiles, threads, tileTime, parcelTime);
         if (time < bestTime) [best, bestTime] = [{ ...size, threads }, time];
       }
@@ -78,17 +77,28 @@ export function chooseTileSize(stage: Stage, mostThreads: number, isShared: Shar
   return best;
 }
 
+/** Stops at `threads` on the way up, so that larger counts are its multiples. */
+function doubled(count: number, threads: number): number {
+  return count < threads ? Math.min(2 * count, threads) : 2 * count;
+}
+
+function missesIn(bytes: number): number {
+  return MISS_COST * bytes * Math.min(1, bytes / CACHE_BYTES);
+}
+
 function timeOfTile(work: number, bytes: number): number {
-  const misses = MISS_COST * bytes * Math.min(1, bytes / CACHE_BYTES);
-  return (work + TASK_COST + misses) * (1 + bytes / TOO_MANY_BYTES + (work > SHORT_WORK ? LONG_TILE_PENALTY : 0));
+  const penalties = bytes / TOO_MANY_BYTES + (work > SHORT_WORK ? LONG_TILE_PENALTY : 0);
+  return (work + TASK_COST + missesIn(bytes)) * (1 + penalties);
 }
 
 function timeOfParcel(stage: Stage, tile: Region, isShared: Sharing): number {
   let time = PARCEL_COST;
+  let bytes = 0;
   const pack = (value: Value, region: Region): void => {
     if (isShared(value)) return;
     const rowBytes = region.width * BYTES_PER_PIXEL[(value.type as ImageType).format];
-    time += region.height * (ROW_COST + rowBytes * PARCEL_BYTE_COST);
+    time += region.height * ROW_COST;
+    bytes += region.height * rowBytes;
   };
   for (const [i, region] of regionsOf(stage, tile).entries()) {
     for (const [j, input] of stage[i].kernel.inputs.entries()) {
@@ -100,14 +110,14 @@ function timeOfParcel(stage: Stage, tile: Region, isShared: Sharing): number {
   const { kernel, outputs } = stage[stage.length - 1];
   if (kernel.kind === 'tile') pack(outputs[0], tile);
   if (kernel.kind === 'fold') time += kernel.outputs[0].byteLength * SUMMARY_BYTE_COST;
-  return time;
+  return time + bytes * PARCEL_BYTE_COST + 2 * missesIn(bytes);
 }
 
 /** One thread packs all the parcels, while all of them compute. The two never overlap entirely. */
 function timeOfStage(tiles: number, threads: number, tileTime: number, parcelTime: number): number {
   if (threads === 1) return tiles * tileTime;
   const perTile = parcelTime * (1 - 1 / threads);
-  const packing = tiles * perTile + LAST_ROUND * tileTime;
+  const packing = tiles * perTile * (1 + CROWDING * threads) + LAST_ROUND * tileTime;
   const computing = (Math.ceil(tiles / threads) + LAST_ROUND) * (tileTime + perTile);
   return Math.max(packing, computing) + 0.25 * Math.min(packing, computing);
 }
