@@ -5,8 +5,8 @@ import { expectElements, noise, noiseBelow } from './support.js';
 
 const OWN_TILE = 'workgroupAt(workgroup).x';
 
-// A software driver starts workgroups in order and runs few at once. So with the tiles dealt out backwards, the posts
-// that a workgroup looks for cannot come until it has finished, and it must fall back.
+// A software driver starts workgroups in order and runs few at once. So with the tiles dealt out backwards, a
+// workgroup that relied on an earlier tile would find nothing there.
 test('scan and compact come out right with the last tile first', async () => {
   const device = await plainDevice(['subgroups']);
   const compile = device.createShaderModule.bind(device);
@@ -21,7 +21,7 @@ test('scan and compact come out right with the last tile first', async () => {
     return kiln.run({ sums: array.scan(), kept: array.compact(kiln.array(flags)) });
   });
   device.destroy();
-  expect(reversed.toSorted()).toEqual(['compact', 'scan']);
+  expect(new Set(reversed)).toEqual(new Set(['reduce', 'scan', 'pack flags', 'compact']));
   expectElements(got.sums, runningSums(values).subarray(0, -1));
   expectElements(got.kept, compacted(values, flags));
 });

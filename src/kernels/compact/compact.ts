@@ -1,23 +1,28 @@
 import { viewAs } from '../../core/memory.js';
+import { DeviceBuffer, type GpuPass } from '../../graph/gpu-pass.js';
 import { Input, wholeNodes } from '../../graph/nodes.js';
 import { bufferOf } from '../../graph/types.js';
 import { constants, defineShader } from '../../wgsl/shader.js';
 import { pairedWith } from '../pair/pair.js';
 import { measureChunks } from '../reduce/reduce.js';
 import { type Terms, type TileShape, termsOf, termsWgsl, tileCount } from '../reduce/terms.js';
-import { recordTileSums, runningTotals, sumBeforeTileWgsl } from '../scan/scan.js';
+import { recordTileSums, runningTotals } from '../scan/scan.js';
+import summedTilesWgsl from '../scan/summed-tiles.wgsl';
 import {
   ArrayInput,
   type ArrayNodes,
   chunkCount,
   chunkOf,
+  type DeviceArray,
   ELEMENT_COST,
   ELEMENT_TYPES,
   type ElementType,
+  elementCountOf,
 } from '../shared/array.js';
 import compactWgsl from './compact.wgsl';
+import packFlagsWgsl from './pack-flags.wgsl';
 
-/** The quickest on an H100, and the most that fits in WebGPU's default workgroup memory. */
+/** The most that fits in WebGPU's default workgroup memory. */
 const COMPACT_TILE: TileShape = { threads: 256, vectors: 3 };
 
 /** For each set of four flags, the byte shuffle that moves the kept elements to the front of a vector. */
@@ -26,9 +31,11 @@ const SHUFFLES = Uint32Array.from({ length: 64 }, (_, index) => {
   return 0x03020100 + 0x04040404 * (keptLanes[index & 3] ?? 0);
 });
 
+const packShader = defineShader('pack flags', (terms: Terms) => [termsWgsl(terms), packFlagsWgsl]);
+
 const compactShader = defineShader('compact', (terms: Terms) => [
   termsWgsl(terms),
-  sumBeforeTileWgsl(terms),
+  summedTilesWgsl,
   constants({ ELEMENTS_PER_THREAD: 4 * terms.vectors }),
   compactWgsl,
 ]);
@@ -41,13 +48,7 @@ export function compactArray<Type extends ElementType>(array: ArrayNodes<Type>, 
     name: 'compact',
     inputs: [values, ...marks.inputs],
     cost: 3 * ELEMENT_COST,
-    gpu(pass) {
-      const [result, resultCount] = pass.outputs;
-      const terms = termsOf('count', flags.type, COMPACT_TILE, pass.traits);
-      const source = marks.onDevice(pass);
-      const bindings = { ...recordTileSums(pass, source, terms), values, result, resultCount };
-      pass.dispatch(compactShader(terms), { workgroups: [tileCount(source, terms)] }, bindings);
-    },
+    gpu: (pass) => recordCompact(pass, pass.buffer(values), marks.onDevice(pass)),
     async cpu(pass) {
       const words = marks.onHost(pass);
       const [result, resultCount, source] = [...pass.outputs, pass.input(values)].map((it) => viewAs(Uint32Array, it));
@@ -62,4 +63,19 @@ export function compactArray<Type extends ElementType>(array: ArrayNodes<Type>, 
     },
   });
   return { type: array.type, elements, count, pairing: paired.pairing };
+}
+
+function recordCompact(pass: GpuPass, source: DeviceBuffer, flags: DeviceArray): void {
+  const [result, resultCount] = pass.outputs;
+  const tiles = tileCount(flags, COMPACT_TILE);
+  const grid = { workgroups: [tiles] } as const;
+  const flagBits = new DeviceBuffer('flag bits', (tiles * COMPACT_TILE.threads * COMPACT_TILE.vectors) / 2);
+  const totals = new DeviceBuffer('tile totals', 4 * tiles);
+  const shared = { elementCount: elementCountOf(flags), flagBits };
+  const flagTerms = termsOf('count', flags.type, COMPACT_TILE, pass.traits);
+  pass.dispatch(packShader(flagTerms), grid, { ...shared, source: flags.source, totals });
+  const tileSums = recordTileSums(pass, tiles, () => ({ type: 'u32', source: totals, length: tiles }));
+  // The terms of a u32 sum are the elements' own bits, whatever their type.
+  const bitTerms = termsOf('sum', 'u32', COMPACT_TILE, pass.traits);
+  pass.dispatch(compactShader(bitTerms), grid, { ...shared, source, tileSums, result, resultCount });
 }

@@ -1,7 +1,7 @@
-// A scan of the flags, whose terms are 0 and 1, says where each kept element goes. A tile's elements are gathered in
-// workgroup memory first, so that neighbouring threads write neighbouring words.
+// A scan of the flags, which pack-flags.wgsl has made into bits, says where each kept element goes. A tile's
+// elements are gathered in workgroup memory first, so that neighbouring threads write neighbouring words.
 
-var<storage, read> values: array<vec4u>;
+var<storage, read> flagBits: array<u32>;
 var<storage, read_write> result: array<u32>;
 var<storage, read_write> resultCount: u32;
 var<workgroup> gathered: array<u32, TILE_LENGTH>;
@@ -14,8 +14,8 @@ fn work(seat: Seat, tile: u32) {
   var elements: array<vec4u, VECTORS>;
   @unroll for (var step = 0; step < VECTORS; step++) {
     let vector = vectorOf(seat, tile, step);
-    flags[step] = termsAt(vector);
-    elements[step] = values[min(vector, arrayLength(&values) - 1)];
+    flags[step] = (vec4u(flagBits[vector / 8] >> (vector % 8 * 4)) >> vec4u(0, 1, 2, 3)) & vec4u(1);
+    elements[step] = termsAt(vector);
   }
 
   var places: array<u32, VECTORS>;
@@ -36,7 +36,7 @@ fn work(seat: Seat, tile: u32) {
       }
     }
   }
-  let start = sumBeforeTile(seat, tile, kept.total);
+  let start = sumBeforeTile(tile);
 
   @unroll for (var step = 0; step < ELEMENTS_PER_THREAD; step++) {
     let place = u32(step) * WORKGROUP_X + threadOf(seat);

@@ -63,7 +63,7 @@ export function recordTileTotals(pass: GpuPass, array: DeviceArray, terms: Terms
   const tiles = tileCount(array, terms);
   const totals = new DeviceBuffer('tile totals', 4 * tiles);
   recordTiles(pass, array, terms, { totals, addsToOneTotal: false });
-  return { type: terms.measure === 'count' ? 'u32' : array.type, source: totals, length: tiles };
+  return { type: array.type, source: totals, length: tiles };
 }
 
 function recordTiles(pass: GpuPass, array: DeviceArray, terms: Terms, output: Bindings): void {

@@ -1,5 +1,5 @@
 import { viewAs } from '../../core/memory.js';
-import { type Bindings, DeviceBuffer, type GpuPass, Table } from '../../graph/gpu-pass.js';
+import { DeviceBuffer, type GpuPass, Table } from '../../graph/gpu-pass.js';
 import { wholeNodes } from '../../graph/nodes.js';
 import { defineShader } from '../../wgsl/shader.js';
 import { measureChunks, recordTileTotals } from '../reduce/reduce.js';
@@ -15,17 +15,13 @@ import {
   type ElementType,
   elementCountOf,
 } from '../shared/array.js';
-import lookBackWgsl from './look-back.wgsl';
 import scanWgsl from './scan.wgsl';
 import summedTilesWgsl from './summed-tiles.wgsl';
 
-/** On an H100, 4 vectors leave too many tiles to look back over, and 12 too few workgroups running. */
+/** Large enough that the totals of an 8K frame's worth of tiles are one tile themselves. */
 const SCAN_TILE: TileShape = { threads: 256, vectors: 8 };
 
-/** How many times a workgroup looks for missing posts before it sums their tiles itself. */
-const PATIENCE = 128;
-
-const scanShader = defineShader('scan', (terms: Terms) => [termsWgsl(terms), sumBeforeTileWgsl(terms), scanWgsl]);
+const scanShader = defineShader('scan', (terms: Terms) => [termsWgsl(terms), summedTilesWgsl, scanWgsl]);
 
 /** Running sums, which leave out each element itself unless they are `inclusive`. */
 export function scanArray<Type extends ElementType>(array: ArrayNodes<Type>, inclusive = false): ArrayNodes<Type> {
@@ -56,36 +52,25 @@ export function runningTotals(totals: Float64Array): number[] {
   return [0, ...totals].map((total) => (sum += total));
 }
 
-/** Records a scan as a part of any pass. `result` must not be `source`. */
+/**
+ * Records a scan as a part of any pass. `result` must not be `source`.
+ *
+ * It reduces the tiles, scans their totals, and then scans the tiles, so it reads the array twice. A single pass that
+ * looks back at earlier tiles takes a third less time on an H100, but NVIDIA's driver 580 miscompiles most forms of it.
+ */
 export function recordScan(pass: GpuPass, scan: DeviceArray & { result: DeviceBuffer; inclusive?: boolean }): void {
-  const { result, inclusive = false } = scan;
+  const { source, result, inclusive = false } = scan;
   const terms = termsOf('sum', scan.type, SCAN_TILE, pass.traits);
-  const bindings = { ...recordTileSums(pass, scan, terms), result, inclusive };
-  pass.dispatch(scanShader(terms), { workgroups: [tileCount(scan, terms)] }, bindings);
+  const tiles = tileCount(scan, terms);
+  const tileSums = recordTileSums(pass, tiles, () => recordTileTotals(pass, scan, terms));
+  const bindings = { source, elementCount: elementCountOf(scan), tileSums, result, inclusive };
+  pass.dispatch(scanShader(terms), { workgroups: [tiles] }, bindings);
 }
 
-/** Looking back reads the array once, not twice. But it adds tiles in an order that varies, which floats would show. */
-function looksBack({ subgroups, measure, type }: Terms): boolean {
-  return subgroups && (measure === 'count' || type !== 'f32');
-}
-
-/** WGSL for `sumBeforeTile`. */
-export function sumBeforeTileWgsl(terms: Terms): string {
-  return looksBack(terms) ? lookBackWgsl : summedTilesWgsl;
-}
-
-/** Records what must come before a shader that calls `sumBeforeTile`, and gives the bindings for it and for its terms. */
-export function recordTileSums(pass: GpuPass, array: DeviceArray, terms: Terms): Bindings {
-  const bindings = { source: array.source, elementCount: elementCountOf(array), patience: PATIENCE };
-  const tiles = tileCount(array, terms);
-  if (looksBack(terms)) {
-    const posts = new DeviceBuffer('tile posts', 8 * tiles);
-    // A lone tile reads no post.
-    if (tiles > 1) pass.clear(posts);
-    return { ...bindings, tileSums: posts };
-  }
-  if (tiles === 1) return { ...bindings, tileSums: new Table(Uint32Array.of(0)) };
-  const tileSums = new DeviceBuffer('tile sums', 4 * tiles);
-  recordScan(pass, { ...recordTileTotals(pass, array, terms), result: tileSums });
-  return { ...bindings, tileSums };
+/** What summed-tiles.wgsl binds. A lone tile has nothing before it, and its total is not asked for. */
+export function recordTileSums(pass: GpuPass, tiles: number, totals: () => DeviceArray): DeviceBuffer | Table {
+  if (tiles === 1) return new Table(Uint32Array.of(0));
+  const result = new DeviceBuffer('tile sums', 4 * tiles);
+  recordScan(pass, { ...totals(), result });
+  return result;
 }

@@ -21,11 +21,7 @@ fn work(seat: Seat, tile: u32) {
     teamSum += acrossLanes(upTo.w);
   }
   let teams = acrossTeams(seat, teamSum);
-  // Added now, because NVIDIA's driver 580 loses this value if it is held across the look back.
-  @unroll for (var step = 0; step < VECTORS; step++) {
-    vectors[step] += teams.before;
-  }
-  let before = sumBeforeTile(seat, tile, teams.total);
+  let before = sumBeforeTile(tile) + teams.before;
 
   @unroll for (var step = 0; step < VECTORS; step++) {
     let vector = vectorOf(seat, tile, step);

@@ -2,8 +2,8 @@
 
 var<storage, read> tileSums: array<Term>;
 
-// It holds a barrier, as its twin in look-back.wgsl does.
-fn sumBeforeTile(seat: Seat, tile: u32, total: Term) -> Term {
+// A kernel asks for this between working on its tile and writing it out, so the barrier between those is here.
+fn sumBeforeTile(tile: u32) -> Term {
   workgroupBarrier();
   return tileSums[tile];
 }

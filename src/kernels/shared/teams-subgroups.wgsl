@@ -1,7 +1,5 @@
 // Teams that are subgroups, 4 to 128 wide.
 enable subgroups;
-// A team's lanes always branch together, which the compiler cannot tell.
-diagnostic(off, subgroup_uniformity);
 
 var<workgroup> teamsSeated: atomic<u32>;
 var<workgroup> teamTerms: array<Term, WORKGROUP_X / 4>;
