@@ -16,9 +16,10 @@ export function tilingOf(stage: Stage, mostThreads: number, isShared: Sharing): 
   const { copy, rest = [wholeOf(extent)] } = shortcutOf(stage) ?? {};
   const work = rest.reduce((total, region) => total + measureTile(stage, region).work, 0);
   const size = work <= SMALL_WORK ? { ...extent, threads: 1 } : chooseTileSize(stage, mostThreads, isShared);
-  // A narrow region gets taller tiles, of the same area.
-  const heightIn = ({ width }: Region): number => size.height * Math.max(1, Math.floor(size.width / width));
-  const tiles = rest.flatMap((region) => tilesIn(region, { width: size.width, height: heightIn(region) }));
+  // The narrow sides that a copy leaves get taller tiles, of the same area.
+  const width = Math.min(size.width, extent.width);
+  const heightIn = (region: Region): number => size.height * Math.max(1, Math.floor(width / region.width));
+  const tiles = rest.flatMap((region) => tilesIn(region, { width, height: heightIn(region) }));
   return { copy, tiles, work, threads: size.threads };
 }
 

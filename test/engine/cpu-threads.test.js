@@ -89,3 +89,13 @@ test('work that is lighter than its parcels starts no worker', async () => {
     .pixels();
   expect([...data.subarray(-4), counts.workers]).toEqual([255, 255, 255, 0, 0]);
 });
+
+test('a thin image under a wide filter is cut into tiles of a moderate size', async () => {
+  const { kiln } = await engineWith(1);
+  const image = kiln.fromPixels({ width: 1, height: 100_000, data: new Uint8Array(400_000) });
+  const [, rows] = image
+    .boxBlur(2000)
+    .explain()
+    .passes[0].tiling.match(/1×(\d+)/);
+  expect(4 * 4001 * (4000 + Number(rows))).toBeLessThan(2 ** 28);
+});
