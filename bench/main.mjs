@@ -20,7 +20,7 @@ import { GPU_PEERS } from './peers/catalogue.mjs';
 import { roster, startPeers, stopPeers } from './peers/contest.mjs';
 
 /** The first two leave most cores idle, so the peers compile meanwhile. */
-const PARTS = { sweeps, kernels, peers, pixels, scaling, overheads, huge, files, gif };
+const PARTS = { sweeps, kernels, peers, pixels, overheads, files, huge, scaling, gif };
 
 const USAGE = `npm run bench -- [options]
 
@@ -60,23 +60,25 @@ function readOptions() {
   };
 }
 
-async function runPart(part, options, rig) {
+async function runPart(name, options, rig, results) {
   const started = performance.now();
-  const entries = [];
+  const part = { seconds: 0, entries: [] };
+  results.parts[name] = part;
   function add(entry) {
-    entries.push(entry);
+    part.entries.push(entry);
+    part.seconds = Math.round((performance.now() - started) / 1000);
     console.log(describe(entry));
     if (entry.failure) process.exitCode = 1;
+    // Each time, so that a run which is cut short leaves what it had.
+    if (options.json) writeResults(options.json, results);
   }
-  console.log(`\n${part}`);
+  console.log(`\n${name}`);
   try {
-    for await (const entry of PARTS[part](options, rig)) add(entry);
+    for await (const entry of PARTS[name](options, rig)) add(entry);
   } catch (error) {
-    add({ name: `the rest of ${part}`, failure: error.message });
+    add({ name: `the rest of ${name}`, failure: error.message, brokeOff: true });
   }
-  const seconds = Math.round((performance.now() - started) / 1000);
-  console.log(`  ${seconds} s`);
-  return { seconds, entries };
+  console.log(`  ${part.seconds} s`);
 }
 
 async function main(options) {
@@ -94,11 +96,7 @@ async function main(options) {
   console.log(`${rig.kiln.description}; ${machine.cores} cores of ${machine.cpu}`);
 
   const results = { date: new Date().toISOString().slice(0, 10), machine, peers: roster, parts: {} };
-  for (const part of options.parts) {
-    results.parts[part] = await runPart(part, settled, rig);
-    // After each part, so that a run which is cut short leaves what it had.
-    if (options.json) writeResults(options.json, results);
-  }
+  for (const name of options.parts) await runPart(name, settled, rig, results);
   for (const { name, missing } of roster) if (missing) console.log(`${name} is missing: ${missing}`);
   await stopPeers();
   await rig.close();

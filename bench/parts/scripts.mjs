@@ -7,7 +7,7 @@ import { runScript } from '../lib/run-script.mjs';
 import { judge } from '../lib/targets.mjs';
 
 /** A batch takes seconds, and is steady enough to be run once. */
-const PROCESS_RUNS = { 'one file': 3, batch: 1 };
+const PROCESS_RUNS = { 'one file': 3, 'batch: thumbnails': 1 };
 
 async function resultsOf(script, args) {
   const folder = mkdtempSync(join(tmpdir(), 'kiln-bench-'));
@@ -25,7 +25,7 @@ export async function* files() {
     const { rows } = await resultsOf('processes.mjs', ['--only', only, '--runs', runs]);
     for (const { name, files: fileCount, target, note, results } of rows) {
       const [sharp] = results.filter((it) => it.name.startsWith('sharp')).sort((a, b) => a.ms - b.ms);
-      const peers = [{ name: 'sharp', setting: sharp.name, ms: sharp.ms, spread: sharp.spread, differs: note }];
+      const peers = [{ name: 'sharp', setting: sharp.name, ms: sharp.ms, spread: sharp.spread, runs, differs: note }];
       for (const { name: contender, ms, spread } of results.filter((it) => it.name.startsWith('kiln'))) {
         const backend = contender.split(', ')[1];
         yield { name, backend, fileCount, ms, spread, runs, peers, must: judge(ms, target, 'sharp', sharp.ms) };

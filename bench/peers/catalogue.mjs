@@ -46,7 +46,8 @@ export function rowsOfferedBy(peers) {
 
 const EXACT = { levels: 0 };
 const ROUNDED = { levels: 1 };
-const TWO_PASSES = { levels: 1.5, differs: 'keeps 8 bits between its two passes' };
+/** Each pass may round down. */
+const TWO_PASSES = { levels: 2, differs: 'keeps 8 bits between its two passes' };
 const NPP_TWO_PASSES = { ...TWO_PASSES, settings: ['float', 'integer'] };
 
 const offerAll = (names, offer) => Object.fromEntries(names.map((name) => [name, offer]));
@@ -74,7 +75,7 @@ export const GPU_PEERS = [
     start: () => startPython('cupy_peer.py'),
     compilesLate: true,
     offers: {
-      ...offerAll(['gaussian σ 3', 'gaussian σ 20', 'box 15'], { ...TWO_PASSES, levels: 2 }),
+      ...offerAll(['gaussian σ 3', 'gaussian σ 20', 'box 15'], TWO_PASSES),
       ...offerAll(['median 3×3', 'dilate 3×3', 'sum', 'sort'], EXACT),
     },
   },
@@ -84,7 +85,7 @@ export const GPU_PEERS = [
     offers: {
       saturate: ROUNDED,
       'gaussian σ 3': { ...ROUNDED, differs: 'mirrors at the edge' },
-      equalize: { levels: 2, differs: "rounds its map by Pillow's rule" },
+      equalize: { levels: 4, differs: "has Pillow's map, which leaves each level's own count out" },
       'Lanczos to a quarter': { levels: 3, differs: 'has no Lanczos filter, so it runs an antialiased bicubic one' },
     },
   },

@@ -31,6 +31,7 @@ export function timeAndSpread(entry) {
   return cell(entry, ({ ms }) => figure(ms) + spreadOf(entry));
 }
 
+export const footnote = (peer) => (peer?.unlike ? ' ¹' : '');
 export const peerNamed = (entry, name) => entry?.peers?.find((peer) => peer.name === name);
 
 export function fastestPeer({ peers = [] }) {

@@ -7,13 +7,15 @@ const WIDTH = 820;
 const [LEFT, RIGHT, TOP, BOTTOM] = [160, 20, 70, 34];
 const ROW_HEIGHT = 26;
 /** The scale leaves room for the labels beside the outermost dots. */
-const [ROOM_BELOW, ROOM_ABOVE] = [3, 3.5];
+const [ROOM_BELOW, ROOM_ABOVE] = [3.5, 5];
 const COLORS = { kiln: '#c2410c', peer: '#475569', grid: '#e2e8f0', text: '#0f172a' };
+/** Keeps a label readable where a line crosses it. */
+const HALO = 'stroke="white" stroke-width="4" paint-order="stroke"';
 
 const escaped = (text) => text.replace(/[<&]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 function label(x, y, text, anchor, fill = COLORS.text) {
-  return `<text x="${x}" y="${y + 4}" text-anchor="${anchor}" fill="${fill}">${escaped(text)}</text>`;
+  return `<text x="${x}" y="${y + 4}" text-anchor="${anchor}" fill="${fill}" ${HALO}>${escaped(text)}</text>`;
 }
 
 function line(x1, y1, x2, y2, stroke, dashes = 'none') {

@@ -1,7 +1,18 @@
 // The page's tables of times by the clock. Each takes the parts' entries by name.
 
 import { figure } from '../lib/describe.mjs';
-import { distinct, peerNamed, ratio, sizeName, table, time, timeAndSpread, verdict, where } from './cells.mjs';
+import {
+  distinct,
+  footnote,
+  peerNamed,
+  ratio,
+  sizeName,
+  table,
+  time,
+  timeAndSpread,
+  verdict,
+  where,
+} from './cells.mjs';
 
 const MIB = 2 ** 20;
 
@@ -11,7 +22,7 @@ export function pixels(parts) {
   const rows = where(entries, { backend: 'cpu' }).map((cpu) => {
     const [gpu] = where(entries, { name: cpu.name, backend: 'gpu' });
     const [sharp, openCv] = ['sharp', 'OpenCV'].map((name) => peerNamed(cpu, name));
-    const times = [gpu, cpu, cpu.shared, sharp, openCv].map((it) => timeAndSpread(it) + (it?.unlike ? ' ¹' : ''));
+    const times = [gpu, cpu, cpu.shared, sharp, openCv].map((it) => timeAndSpread(it) + footnote(it));
     return [cpu.name, ...times, ratio(cpu, sharp), verdict([cpu], 'must')];
   });
   return table(

@@ -6,6 +6,7 @@ import {
   copies,
   distinct,
   fastestPeer,
+  footnote,
   ratio,
   sizeName,
   table,
@@ -25,6 +26,10 @@ export function headlineEntries({ peers }) {
   return TARGETED_ROWS.flatMap((name) => on(where(peers, { name, size: '8k' }), 'noise') ?? []);
 }
 
+export function chart(parts) {
+  return headlineEntries(parts).length > 0 ? "![Kiln's kernels beside the fastest peer's](performance.svg)" : '';
+}
+
 export function headline(parts) {
   const rows = headlineEntries(parts).map((entry) => {
     const frames = where(parts.peers, { name: entry.name, size: '8k' });
@@ -32,7 +37,7 @@ export function headline(parts) {
       entry.name,
       timeAndSpread(entry),
       copies(entry),
-      entry.peers.map((peer) => `${peer.name} ${time(peer)}`).join(', '),
+      entry.peers.map((peer) => `${peer.name} ${time(peer)}${footnote(peer)}`).join(', '),
       ratio(entry, fastestPeer(entry)),
       verdict(frames, 'must'),
       verdict(frames, 'aim'),
@@ -89,6 +94,12 @@ export function awkwardFrames(parts) {
 function applicationTable(group) {
   const rowOf = (entry) => [entry.name, timeAndSpread(entry), verdict([entry], 'must')];
   return ({ kernels }) => table(['work', 'ms', 'must reach'], where(kernels, { group }).map(rowOf));
+}
+
+export function glowGain({ kernels }) {
+  const [allPairs, tiled] = ['all-pairs', 'tiled'].map((method) => kernels.find(({ name }) => name.includes(method)));
+  const gain = ratio(allPairs, tiled);
+  return gain && `The tiled glow is ${gain} times as fast as the one over all pairs, and must be 50 times.`;
 }
 
 export const [scene, live] = APPLICATIONS.map(applicationTable);

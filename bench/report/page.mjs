@@ -1,3 +1,4 @@
+import { where } from './cells.mjs';
 import { chartOf } from './chart.mjs';
 import * as hostTables from './host-tables.mjs';
 import * as kernelTables from './kernel-tables.mjs';
@@ -7,7 +8,12 @@ const SECTIONS = { ...kernelTables, ...hostTables, ...summary };
 const PARTS = ['sweeps', 'peers', 'kernels', 'pixels', 'scaling', 'overheads', 'huge', 'files', 'gif'];
 const MARKED = /(<!-- figures: (\w+) -->\n).*?(<!-- end -->)/gs;
 
-const entriesByPart = ({ parts }) => Object.fromEntries(PARTS.map((name) => [name, parts[name]?.entries ?? []]));
+/** The error that ended a part belongs in none of its tables, but among the misses. */
+function entriesByPart({ parts }) {
+  const entriesOf = (name, brokeOff) => where(parts[name]?.entries ?? [], { brokeOff });
+  const errors = PARTS.flatMap((name) => entriesOf(name, true));
+  return { ...Object.fromEntries(PARTS.map((name) => [name, entriesOf(name, undefined)])), errors };
+}
 
 /** The page, with what stands between each `<!-- figures: NAME -->` and its `<!-- end -->` made afresh. */
 export function refreshedPage(page, results) {

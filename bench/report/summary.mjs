@@ -33,10 +33,11 @@ export function misses(parts) {
       if (!(worst.get(key)?.over >= shortfall.over)) worst.set(key, { ...entry, ...shortfall });
     }
   }
-  if (worst.size === 0) return 'This run met every "must reach".';
-  const rows = [...worst.values()].map(({ name, backend, size, frame, goal, got, over }) => [
+  if (worst.size === 0) return 'None, among the goals that this run judged.';
+  const rows = [...worst.values()].map(({ name, group, backend, size, frame, goal, got, over }) => [
     name,
-    [backend && `\`${backend}\``, size && sizeName(size), frame].filter(Boolean).join(' '),
+    // A row that has a group but no frame brings its own data, whatever the size.
+    [backend && `\`${backend}\``, size && (frame || !group) && sizeName(size), frame].filter(Boolean).join(' '),
     goal,
     got,
     over ? `${Math.max(1, Math.round(100 * (over - 1)))}%` : '',

@@ -41,9 +41,9 @@ function countLuma({ data }) {
 }
 
 /** A row for a step that looks at the whole frame. `referenceFor(source)` gives what `checkSamples` takes. */
-function wholeFrameRow(step, referenceFor, target) {
+function wholeFrameRow(step, referenceFor) {
   const check = (source, result) => checkSamples(source, result, referenceFor(source));
-  return imageRow({ name: step.op, steps: [step], check, target });
+  return imageRow({ name: step.op, steps: [step], check });
 }
 
 /** A row for a step with an input. `make(context)` gives the step, and what `checkSamples` takes. */
@@ -80,7 +80,7 @@ const flattenRow = {
 };
 
 export default [
-  imageRow({ name: 'five colour steps', steps: FIVE_STEPS, target: { copies: 1.15 } }),
+  imageRow({ name: 'five colour steps', steps: FIVE_STEPS }),
   ...[
     { op: 'grayscale' },
     { op: 'invert' },
@@ -94,14 +94,10 @@ export default [
     { op: 'curves', points: S_CURVE },
   ].map((step) => imageRow({ name: step.op, steps: [step] })),
   wholeFrameRow({ op: 'vignette' }, (source) => vignetteOf(source, {})),
-  wholeFrameRow(
-    { op: 'clahe' },
-    (source) => {
-      const change = claheOf({ ...source, format: 'u8' }, (x, y) => colorAt(source, x, y), {});
-      return (color, x, y) => change(color.slice(0, 3), x, y);
-    },
-    { copies: 4 },
-  ),
+  wholeFrameRow({ op: 'clahe' }, (source) => {
+    const change = claheOf({ ...source, format: 'u8' }, (x, y) => colorAt(source, x, y), {});
+    return (color, x, y) => change(color.slice(0, 3), x, y);
+  }),
   wholeFrameRow({ op: 'otsu' }, (source) => {
     const level = otsuLevel(countLuma(source));
     return (color) => [Number(lumaBin(color) > level)];

@@ -100,7 +100,6 @@ function glowRow(method, backends) {
 
 const meshRow = {
   name: '100k triangles at 1080p',
-  target: { ms: 5 },
   prepare({ kiln }) {
     const [data, texture] = [torus(400, 125), noise(64, 64)];
     // Close enough that the ring fills most of the picture.

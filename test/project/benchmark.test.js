@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { USAGE } from '../../bench/lib/device.mjs';
@@ -6,6 +7,7 @@ import { record } from '../../bench/lib/replay.mjs';
 import { boxRow, gaussianRow, rankRow, resizeRow } from '../../bench/lib/spot-rows.mjs';
 import { judgeKernel } from '../../bench/lib/targets.mjs';
 import { contest } from '../../bench/peers/contest.mjs';
+import { refreshedChart, refreshedPage } from '../../bench/report/page.mjs';
 import { misses } from '../../bench/report/summary.mjs';
 import { ROOT, runCommand } from '../support/cli.js';
 import { engineFor } from '../support/engines.js';
@@ -58,6 +60,14 @@ test('a goal rests on the time of the same run, and a miss is reported at its wo
   expect(entryOf(0.4, { missing: true }).must.met).toBeUndefined();
   const [, , ...rows] = misses({ peers: [0.4, 0.75, 0.6].map((ms) => entryOf(ms, { ms: 1 })) }).split('\n');
   expect(rows).toEqual(['| gaussian σ 3 | 8K | NPP / 2 | 0.750 ms for 0.500 | 50% |']);
+});
+
+test('the page and its chart hold the figures of the results (node bench/report.mjs refreshes them)', () => {
+  const read = (path) => readFileSync(join(ROOT, path), 'utf8');
+  const results = JSON.parse(read('bench/results/h100.json'));
+  const page = read('docs/performance.md');
+  expect(page).toBe(refreshedPage(page, results));
+  expect(page.includes('performance.svg') ? read('docs/performance.svg') : undefined).toBe(refreshedChart(results));
 });
 
 test('the benchmark runs a row, and refuses a part that it does not have', () => {
