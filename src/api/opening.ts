@@ -76,11 +76,12 @@ export async function loadFile(
   else throw invalidParameter(action, 'the source', 'a path, bytes or a Blob', source);
   throwIfAborted(signal);
   checkFileSize(file.name, file.bytes.length, maxBytes);
+  return notEmpty(file, action === 'openLut' ? 'a .cube file' : undefined);
+}
+
+export function notEmpty(file: LoadedFile, expected = 'an image'): LoadedFile {
   if (file.bytes.length > 0) return file;
-  throw new KilnError(
-    'damaged-file',
-    `${file.name} is empty: expected ${action === 'openLut' ? 'a .cube file' : 'an image'}`,
-  );
+  throw new KilnError('damaged-file', `${file.name} is empty: expected ${expected}`);
 }
 
 async function loadBlob(blob: Blob & { name?: string }, maxBytes: number): Promise<LoadedFile> {

@@ -1,8 +1,10 @@
 import { availableParallelism, totalmem } from 'node:os';
 import type { KilnEngine } from '../api/engine.js';
-import { loadFile } from '../api/opening.js';
+import { notEmpty } from '../api/opening.js';
+import { sizeClass } from '../core/memory.js';
 import { integer } from '../core/parameters.js';
 import { allFinished } from '../core/turns.js';
+import { readFileInto } from '../node/files.js';
 import { Budget, type Excess } from './budget.js';
 import { type Conversion, convert } from './convert.js';
 
@@ -24,6 +26,7 @@ export const PIPELINE_OPTIONS = {
 
 /** The part of the budget for files that are still encoded. */
 const FILES_SHARE = 1 / 4;
+const LARGEST_SPARE = 2 ** 24;
 
 /** Converts files side by side, so that one's decoding overlaps another's computing and a third's encoding. */
 export class Pipeline {
@@ -31,6 +34,8 @@ export class Pipeline {
   // With one budget, files that have been read could fill it, and all wait for ever to be decoded.
   readonly #files: Budget;
   readonly #pixels: Budget;
+  /** Files are read into these. Fresh memory for each would bring on a full collection every few files. */
+  readonly #spares: Uint8Array[] = [];
 
   constructor(kiln: KilnEngine, memoryBudget: number, excess?: Excess) {
     this.#kiln = kiln;
@@ -39,12 +44,21 @@ export class Pipeline {
   }
 
   convert(path: string, fileBytes: number, conversion: Conversion): Promise<Uint8Array> {
-    return this.#files.spend(fileBytes, async () =>
-      convert(this.#kiln, await loadFile(this.#kiln.session, 'open', path, conversion.signal), {
-        ...conversion,
-        withMemory: (bytes, work) => this.#pixels.spend(bytes, work),
-      }),
-    );
+    return this.#files.spend(fileBytes, async () => {
+      const { session } = this.#kiln;
+      const spare = this.#spares.pop();
+      const fits = spare && spare.length >= fileBytes;
+      const room = fits || fileBytes > LARGEST_SPARE ? spare : Buffer.allocUnsafeSlow(sizeClass(fileBytes));
+      try {
+        const file = notEmpty({ bytes: await readFileInto(room, path, session.settings.maxFileBytes), name: path });
+        return await convert(this.#kiln, file, {
+          ...conversion,
+          withMemory: (bytes, work) => this.#pixels.spend(bytes, work),
+        });
+      } finally {
+        if (room) this.#spares.push(room);
+      }
+    });
   }
 }
 

@@ -25,7 +25,7 @@ const GPU_START_MS = 700;
 /** What each CPU worker takes from the main thread, to be started and ended. */
 const WORKER_MS = 3;
 /** One engine's thread can keep this many cores busy with thumbnails. */
-const CORES_PER_ENGINE = 4;
+const CORES_PER_ENGINE = 8;
 /** With fewer, the batch is over about when the thread has started. */
 const FILES_PER_ENGINE = 24;
 /** Past this, the main thread's writing is the limit. */

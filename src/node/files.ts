@@ -59,7 +59,12 @@ export function alreadyExists(path: string): KilnError {
   return new KilnError('file-exists', `${path} exists already`);
 }
 
-export async function readWholeFile(path: string, maxBytes: number = DEFAULT_MAX_FILE_BYTES): Promise<Uint8Array> {
+export function readWholeFile(path: string, maxBytes: number = DEFAULT_MAX_FILE_BYTES): Promise<Uint8Array> {
+  return readFileInto(undefined, path, maxBytes);
+}
+
+/** The bytes go in `room`, if there is enough of it. */
+export async function readFileInto(room: Uint8Array | undefined, path: string, maxBytes: number): Promise<Uint8Array> {
   let file: FileHandle | undefined;
   try {
     file = await open(path);
@@ -67,7 +72,7 @@ export async function readWholeFile(path: string, maxBytes: number = DEFAULT_MAX
     checkFileSize(path, size, maxBytes);
     // A pipe or a device has no size to ask for.
     return await (size > 0
-      ? readBytes(file, size)
+      ? readBytes(file, size, room)
       : readWholeStream(file.createReadStream({ autoClose: false }), path, maxBytes));
   } catch (error) {
     throw readFailure(path, error);
@@ -77,8 +82,8 @@ export async function readWholeFile(path: string, maxBytes: number = DEFAULT_MAX
 }
 
 /** As a rule in one call, where readFile would come back to this thread for every half megabyte. */
-async function readBytes(file: FileHandle, size: number): Promise<Uint8Array> {
-  const bytes = Buffer.allocUnsafeSlow(size);
+async function readBytes(file: FileHandle, size: number, room: Uint8Array | undefined): Promise<Uint8Array> {
+  const bytes = room && room.length >= size ? room : Buffer.allocUnsafeSlow(size);
   let filled = 0;
   while (filled < size) {
     const { bytesRead } = await file.read(bytes, filled, Math.min(size - filled, LONGEST_READ), null);

@@ -92,8 +92,8 @@ test('on many cores, threads share the files, with the same results, failures an
   const cwd = folderWith({
     ...Object.fromEntries(Array.from({ length: 240 }, (_, i) => [`in/${i}.png`, kinds[i % 3]])),
     'look.cube': flatCube(51),
-    // It claims eight cores, and holds each write until the second thread is ready.
-    'cores.cjs': `require('node:os').availableParallelism = () => 8;
+    // It claims 16 cores, and holds each write until the second thread is ready.
+    'cores.cjs': `require('node:os').availableParallelism = () => 16;
       const [fs, { writeFile }] = [require('node:fs/promises'), require('node:fs/promises')];
       let replies = 0;
       const ready = new Promise((go) => process.on('worker', (it) => it.on('message', () => go(replies++))));

@@ -62,6 +62,17 @@ test.each([
   expect(existsSync(join(folder, 'out'))).toBe(false);
 });
 
+test('files that are read into the same memory, one after another, keep their own pixels', async () => {
+  const levels = [200, 10, 90, 255, 0];
+  const files = levels.map(async (level, i) => [
+    `in/${i}.jpg`,
+    await kiln.fromPixels(flat(16, 16, [level, level, level, 255])).encode('jpeg', { quality: 100 }),
+  ]);
+  const folder = folderWith(Object.fromEntries(await Promise.all(files)));
+  await runIn(folder, 'in', { concurrency: 1 });
+  expect(levels.map((_, i) => levelOf(folder, `out/${i}.ppm`))).toEqual(levels);
+});
+
 test('every frame of an animation is treated', async () => {
   const frames = [0, 255].map((level) => kiln.fromPixels(flat(4, 4, [level, level, level, 255])));
   const folder = folderWith({ 'in/a.gif': await kiln.fromFrames(frames).encode('gif'), 'in/b.png': 0 });
