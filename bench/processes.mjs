@@ -1,6 +1,6 @@
 // Times whole processes, from start to exit: `kiln apply` beside a sharp script that does the same to the same files.
 //
-//   node bench/processes.mjs [--only TEXT] [--backend auto,cpu,gpu] [--runs N] [--files N] [--json FILE]
+//   node bench/processes.mjs [--only TEXT] [--backend auto,cpu,gpu] [--runs N] [--files N] [--width N] [--json FILE]
 
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
@@ -22,9 +22,13 @@ const { values: options } = parseArgs({
     backend: { type: 'string', default: 'auto,cpu' },
     runs: { type: 'string' },
     files: { type: 'string' },
+    width: { type: 'string', default: '4000' },
     json: { type: 'string' },
   },
 });
+
+const WIDTH = Number(options.width);
+const HEIGHT = Math.round(0.75 * WIDTH);
 
 /** sharp has the decoder shrink a picture without being asked. */
 const THUMBNAIL = {
@@ -35,10 +39,12 @@ const HEAVY = {
   flags: ['--median', '1', '--clahe', '--sharpen', 'sigma=1'],
   calls: [
     ['median', 3],
-    ['clahe', { width: 500, height: 375, maxSlope: 2 }],
+    ['clahe', { width: 8, height: 8, maxSlope: 2 }],
     ['sharpen', { sigma: 1 }],
   ],
-  note: "sharp's CLAHE slides a window where Kiln's blends tiles, and it sharpens only the lightness",
+  note: "sharp slides an 8×8 window for CLAHE, far less work for it than one of Kiln's tiles, and sharpens only the lightness",
+  // Even so it takes half a minute, so it runs once, with a file for each core.
+  isPeerSlow: true,
 };
 
 /** `target` is the most that Kiln may take, in times sharp's. Where there is no note, the pictures must agree. */
@@ -53,7 +59,7 @@ const ROWS = [
   { name: 'one file: invert', target: 1.5, flags: ['--invert'], calls: [['negate']] },
   { name: 'one file: thumbnail, shrunk on load', target: 1.5, ...THUMBNAIL },
   { name: 'batch: thumbnails, shrunk on load', target: 1.25, files: Math.max(64, 16 * CORES), ...THUMBNAIL },
-  { name: 'batch: heavy chain', target: 0.5, files: 2 * CORES, ...HEAVY },
+  { name: 'batch: heavy chain', target: 0.5, files: CORES, ...HEAVY },
 ].filter(({ name }) => name.includes(options.only));
 
 /** Files at once, and threads for each. On one file, the first is what a script gets that sets nothing. */
@@ -75,13 +81,13 @@ async function gapBetween(paths) {
   return ours.reduce((sum, value, i) => sum + Math.abs(value - theirs[i]), 0) / ours.length;
 }
 
-async function timeRow(folder, { name, target, flags, calls, note, files: usual }) {
+async function timeRow(folder, { name, target, flags, calls, note, isPeerSlow, files: usual }) {
   const files = usual ? Number(options.files ?? usual) : 1;
-  const [first] = await writePhotos(join(folder, 'in'), files, 4000, 3000);
+  const [first] = await writePhotos(join(folder, 'in'), files, WIDTH, HEIGHT);
   const paths = (out) =>
     usual ? [join(folder, 'in'), join(folder, out)] : [join(folder, 'in', first), join(folder, out, first)];
   const contenders = [
-    ...peerSettings(files).map(([lanes, threads]) => ({
+    ...(isPeerSlow ? [[CORES, 1]] : peerSettings(files)).map(([lanes, threads]) => ({
       name: threads ? `sharp, ${lanes} files × ${threads} threads` : 'sharp',
       out: 'sharp',
       args: [PEER, ...paths('sharp'), JSON.stringify({ calls, lanes, threads })],
@@ -100,6 +106,7 @@ async function timeRow(folder, { name, target, flags, calls, note, files: usual 
   // In turns, so that a noisy moment falls on all alike.
   for (let run = 0; run < Number(options.runs ?? (usual ? 3 : 9)); run++) {
     for (const { out, args, env, times } of contenders) {
+      if (isPeerSlow && out === 'sharp' && run > 0) continue;
       rmSync(join(folder, out), { recursive: true, force: true });
       times.push(
         await wallTime(() => execFileSync(process.execPath, args, { env: { ...process.env, ...env }, stdio: 'pipe' })),
@@ -111,7 +118,7 @@ async function timeRow(folder, { name, target, flags, calls, note, files: usual 
     return { name, out, ms: sorted[sorted.length >> 1], spread: sorted.at(-1) - sorted[0] };
   });
   const best = Math.min(...results.filter(({ out }) => out === 'sharp').map(({ ms }) => ms));
-  console.log(`${name}, ${files} × 12 megapixels (target ${target})${note ? `; ${note}` : ''}`);
+  console.log(`${name}, ${files} × ${(WIDTH * HEIGHT) / 1e6} megapixels (target ${target})${note ? `; ${note}` : ''}`);
   for (const result of results) {
     const written = readdirSync(join(folder, result.out)).filter((file) => file.endsWith('.jpg')).length;
     const gap = await gapBetween([result.out, 'sharp'].map((out) => join(folder, out, first)));
@@ -123,7 +130,15 @@ async function timeRow(folder, { name, target, flags, calls, note, files: usual 
       `  ${result.name.padEnd(30)}${figures}${result.out !== 'sharp' && result.ratio > target ? '  over' : ''}`,
     );
   }
-  return { name, files, target, note, results: results.map(({ out: _, ...result }) => result) };
+  return {
+    name,
+    files,
+    width: WIDTH,
+    height: HEIGHT,
+    target,
+    note,
+    results: results.map(({ out: _, ...result }) => result),
+  };
 }
 
 sharp.cache(false);
