@@ -20,7 +20,7 @@ import { GPU_PEERS } from './peers/catalogue.mjs';
 import { roster, startPeers, stopPeers } from './peers/contest.mjs';
 
 /** The first two leave most cores idle, so the peers compile meanwhile. */
-const PARTS = { sweeps, kernels, peers, pixels, overheads, files, huge, scaling, gif };
+const PARTS = { sweeps, kernels, peers, pixels, overheads, huge, scaling, gif, files };
 
 const USAGE = `npm run bench -- [options]
 

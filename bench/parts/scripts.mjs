@@ -7,7 +7,7 @@ import { runScript } from '../lib/run-script.mjs';
 import { judge } from '../lib/targets.mjs';
 
 /** A batch takes seconds, and is steady enough to be run once. */
-const PROCESS_RUNS = { 'one file': 3, 'batch: thumbnails': 1 };
+const PROCESS_RUNS = { 'one file': 3, 'batch: thumbnails': 1, 'batch: heavy': 1 };
 
 async function resultsOf(script, args) {
   const folder = mkdtempSync(join(tmpdir(), 'kiln-bench-'));
