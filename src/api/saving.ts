@@ -13,6 +13,7 @@ import {
 import { isOpaque, type Picture, type Pixels, pixelArray } from '../core/pixels.js';
 import { CAPACITIES, FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../formats/file-formats.js';
 import type { ImageNode } from '../graph/nodes.js';
+import { hostBytes } from '../graph/types.js';
 import { convertFormat } from '../kernels/convert/convert.js';
 import { flattenOnto } from '../kernels/layers/flatten.js';
 import { lowerOperation } from '../operations/registry.js';
@@ -66,15 +67,17 @@ const SAVE_OPTIONS = {
   overwrite: boolean('Whether to replace a file that exists.').default(true),
 };
 
+/** The pixels go to the encoder by way of `room`, if that has just their size. */
 export function readEncoded(
   session: Session,
   image: ImageNode,
   format: unknown,
   options: unknown,
   metadata?: Metadata,
+  room?: Uint8Array,
 ): Reading<Uint8Array<ArrayBuffer>> {
   const settings = parseOptions('encode', ENCODE_OPTIONS, options);
-  return encoding(session, image, parseParameter('encode', 'format', FORMAT, format), settings, metadata);
+  return encoding(session, image, parseParameter('encode', 'format', FORMAT, format), settings, metadata, room);
 }
 
 export function readSaved(
@@ -96,13 +99,14 @@ function encoding(
   format: FileFormat,
   { background, keepMetadata, signal, ...settings }: ValuesOf<typeof ENCODE_OPTIONS>,
   metadata: Metadata | undefined,
+  room?: Uint8Array,
 ): Reading<Uint8Array<ArrayBuffer>> {
   if (settings.lossless && format === 'jpeg') {
     throw new KilnError('invalid-parameter', 'lossless needs a format other than JPEG, which always loses detail');
   }
   const stored = fitToFormat(image, format, background);
   const { opaque, gray } = stored.type;
-  const { targets, finish } = readWithoutCopy(stored);
+  const { targets, finish } = readWithoutCopy(stored, room);
   return {
     targets,
     signal,
@@ -132,9 +136,10 @@ function fitToFormat(image: ImageNode, format: FileFormat, background: Color): I
   return convertFormat(result, deep && image.type.format !== 'u8' ? 'u16' : 'u8');
 }
 
-function readWithoutCopy(image: ImageNode): Reading<Pixels> {
-  if (image.kind !== 'source') return readPixels(image, {});
+function readWithoutCopy(image: ImageNode, room: Uint8Array | undefined): Reading<Pixels> {
   const { width, height, format } = image.type;
+  const into = room?.length === hostBytes(image.type) ? pixelArray(format, room) : undefined;
+  if (image.kind !== 'source') return readPixels(image, { into });
   return { targets: [], finish: () => ({ width, height, data: pixelArray(format, image.bytes) }) };
 }
 

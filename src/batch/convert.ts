@@ -4,7 +4,7 @@ import type { KilnEngine } from '../api/engine.js';
 import { KilnImage } from '../api/image.js';
 import { decodeFile, type LoadedFile, type OpenedFile } from '../api/opening.js';
 import { nodeOfPicture } from '../api/pixel-io.js';
-import type { EncodeOptions } from '../api/saving.js';
+import { type EncodeOptions, readEncoded } from '../api/saving.js';
 import { throwIfAborted } from '../core/abort.js';
 import { areaOf } from '../core/region.js';
 import type { FileFormat } from '../formats/file-formats.js';
@@ -18,6 +18,8 @@ export interface Conversion {
   readonly signal?: AbortSignal;
   /** A still picture's decoding, where it was begun while the engine started. */
   readonly decoding?: Promise<OpenedFile>;
+  /** Memory for a still picture's result, where it was made ready meanwhile. */
+  readonly room?: Uint8Array;
   /** Runs the part that takes the memory, once about this many bytes are free. */
   readonly withMemory?: <T>(bytes: number, work: () => Promise<T>) => Promise<T>;
 }
@@ -44,7 +46,10 @@ async function convertStill({ session }: KilnEngine, file: LoadedFile, conversio
     throwIfAborted(signal);
     const picture = await (conversion.decoding ?? decodeFile(session, file, { shrinkTo }));
     const node = links.reduce((image, next) => next(image), nodeOfPicture(picture));
-    return new KilnImage(session, node, picture.metadata).encode(format, encodingOf(conversion));
+    const options = encodingOf(conversion);
+    return session.request('encode', () =>
+      readEncoded(session, node, format, options, picture.metadata, conversion.room),
+    );
   });
 }
 

@@ -5,15 +5,18 @@ import type { KilnEngine } from '../../api/engine.js';
 import { decodeFile } from '../../api/opening.js';
 import { convert, isStill } from '../../batch/convert.js';
 import type { Instruction } from '../../batch/instructions.js';
-import { intakeOf } from '../../batch/intake.js';
+import { intakeOf, rehearse } from '../../batch/intake.js';
 import { isPattern } from '../../batch/output-pattern.js';
 import { isFolder, isGlob } from '../../batch/paths.js';
 import type { PipelineOptions } from '../../batch/pipeline.js';
 import { type FileOptions, loadTreatment, type Treatment } from '../../batch/treatment.js';
 import { reasonOf, show } from '../../core/errors.js';
+import { allocateBytes } from '../../core/memory.js';
 import { ignore } from '../../core/turns.js';
 import { FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../../formats/file-formats.js';
 import { identify } from '../../formats/signatures.js';
+import type { ImageNode } from '../../graph/nodes.js';
+import { hostBytes } from '../../graph/types.js';
 import {
   addLimitFlags,
   addPipelineFlags,
@@ -40,6 +43,10 @@ export interface ApplyFlags extends FileOptions, EngineFlags, PipelineOptions {
   queue?: string;
   root?: string;
 }
+
+const PAGE_BYTES = 4096;
+/** No more is taken on the word of a header. */
+const LARGEST_ROOM = 2 ** 28;
 
 const HELP = `
 Steps run in the order written. Each operation is a flag with a bare value or key=value pairs, and "kiln ops" lists them:
@@ -110,15 +117,25 @@ async function applyToOne(reader: KilnEngine, input: string, treatment: Treatmen
   const named = flags.format ?? formatOfOutput(flags.output);
   const write = await claimOutput(flags.output, flags.overwrite);
   const file = await loadInput(reader, input);
-  const { shrinkTo, frames } = await intakeOf(file, treatment);
+  const intake = await intakeOf(file, treatment);
+  const { shrinkTo, frames } = intake;
   const format =
     named ?? (frames > 1 ? ANIMATION_FORMATS.find((it) => it === identify(file.bytes)?.format) : undefined) ?? 'png';
   const decoding = isStill(file, treatment) ? decodeFile(reader.session, file, { shrinkTo }) : undefined;
   decoding?.catch(ignore);
   const load = await weigh(treatment, [{ file, count: 1 }]);
-  await withEngineFor(arrange(flags.backend, load), load, flags, async (kiln) =>
-    write(await convert(kiln, file, { treatment, format, decoding })),
-  );
+  await withEngineFor(arrange(flags.backend, load), load, flags, async (kiln) => {
+    const room = decoding && roomFor(rehearse(intake, treatment));
+    await write(await convert(kiln, file, { treatment, format, decoding, room }));
+  });
+}
+
+/** This thread is idle during decoding, so it takes the result's page faults now. Shared, it needs no parcels. */
+function roomFor(result: ImageNode | undefined): Uint8Array | undefined {
+  if (!result || result.kind === 'source' || hostBytes(result.type) > LARGEST_ROOM) return undefined;
+  const room = allocateBytes(hostBytes(result.type), true);
+  for (let at = 0; at < room.length; at += PAGE_BYTES) room[at] = 0;
+  return room;
 }
 
 function formatOfOutput(output: string): FileFormat | undefined {
