@@ -5,7 +5,7 @@ import { seededRandom } from '../support/images.js';
 export const TYPES = [Uint32Array, Int32Array, Float32Array];
 
 /** Round the edges of a vector, and of each kernel's tile. */
-export const LENGTHS = [0, 1, 3, 5, 513, 3073, 4096, 8192, 8193, 20_011];
+export const LENGTHS = [0, 1, 3, 5, 513, 2048, 2049, 8192, 8193, 20_011];
 
 const ENGINES = { cpu: () => engineFor('cpu'), subgroups: () => engineFor('gpu'), plain: plainEngine };
 

@@ -56,7 +56,8 @@ export function runningTotals(totals: Float64Array): number[] {
  * Records a scan as a part of any pass. `result` must not be `source`.
  *
  * It reduces the tiles, scans their totals, and then scans the tiles, so it reads the array twice. A single pass that
- * looks back at earlier tiles takes a third less time on an H100, but NVIDIA's driver 580 miscompiles most forms of it.
+ * looks back at earlier tiles takes a third less time on an H100, but NVIDIA's driver 580 miscompiles the integer
+ * `subgroupAdd` in most forms of it, and with shuffles in its place it is little quicker than this.
  */
 export function recordScan(pass: GpuPass, scan: DeviceArray & { result: DeviceBuffer; inclusive?: boolean }): void {
   const { source, result, inclusive = false } = scan;
