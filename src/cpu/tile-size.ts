@@ -15,9 +15,9 @@ const ROW_COST = 600;
 const TASK_COST = 120_000;
 /** What the calling thread spends on a parcel: its messages, and each byte, which crosses to or from another core. */
 const PARCEL_COST = 250_000;
-const PARCEL_BYTE_COST = 1.6;
+const PARCEL_BYTE_COST = 1.25;
 /** Every worker has parcels of its own, which push the others out of the caches. Found on a Xeon with 16 cores. */
-const CROWDING = 0.01;
+const CROWDING = 0.006;
 /** Each byte of a tile that overflows a core's own cache costs this much more. */
 const MISS_COST = 0.25;
 const CACHE_BYTES = 2 ** 21;
@@ -116,7 +116,8 @@ function timeOfParcel(stage: Stage, tile: Region, isShared: Sharing): number {
 /** One thread packs all the parcels, while all of them compute. The two never overlap entirely. */
 function timeOfStage(tiles: number, threads: number, tileTime: number, parcelTime: number): number {
   if (threads === 1) return tiles * tileTime;
-  const perTile = parcelTime * (1 - 1 / threads);
+  // The calling thread's own tiles need no parcel. Past four threads it has time for hardly any.
+  const perTile = parcelTime * (1 - 1 / Math.min(threads, 4));
   const packing = tiles * perTile * (1 + CROWDING * threads) + LAST_ROUND * tileTime;
   const computing = (Math.ceil(tiles / threads) + LAST_ROUND) * (tileTime + perTile);
   return Math.max(packing, computing) + 0.25 * Math.min(packing, computing);
