@@ -9,9 +9,10 @@ export default defineConfig({
   plugins: [wgslAsText],
   test: {
     include: ['test/**/*.test.js'],
-    // Ending a worker thread during GPU work crashes Dawn, and its waits busy-poll: so one process, one file at a time.
+    setupFiles: ['test/support/setup.js'],
+    // Ending a worker thread during GPU work crashes Dawn.
     pool: 'forks',
-    maxWorkers: 1,
+    maxWorkers: 2,
     // The files share their engines, and so their compiled pipelines, which take most of a software driver's time.
     isolate: false,
     testTimeout: 180_000,
