@@ -1,7 +1,6 @@
 import { KilnError } from '../core/errors.js';
 import { invalidParameter, parseOptions } from '../core/parameters.js';
 import { requestDevice } from '../gpu/adapter.js';
-import { GpuBackend } from '../gpu/gpu-backend.js';
 import type { Backend } from '../graph/backend.js';
 import { KilnEngine } from './engine.js';
 import { ENGINE_OPTIONS, type EngineOptions, type EngineSettings } from './options.js';
@@ -20,13 +19,15 @@ async function startBackend(platform: Platform, settings: EngineSettings): Promi
     throw invalidParameter('createEngine', 'backend', 'auto or gpu with a device', backend);
   const newCpu = async (): Promise<Backend> =>
     (await import('../cpu/cpu-backend.js')).CpuBackend.create(platform, threads);
-  const gpuOn = (device: GPUDevice): Backend =>
-    new GpuBackend(device, device !== shared, { ...settings, profile: Boolean(settings.profile) });
+  const gpuOn = async (device: GPUDevice): Promise<Backend> => {
+    const { GpuBackend } = await import('../gpu/gpu-backend.js');
+    return new GpuBackend(device, device !== shared, { ...settings, profile: Boolean(settings.profile) });
+  };
   const newGpu = async (): Promise<Backend | undefined> => {
     const device = await findDevice(platform, backend === 'gpu');
     return device && gpuOn(device);
   };
-  const gpu = shared ? gpuOn(shared) : backend === 'cpu' ? undefined : await newGpu();
+  const gpu = shared ? await gpuOn(shared) : backend === 'cpu' ? undefined : await newGpu();
   if (!gpu) return newCpu();
   return new RecoveringBackend(gpu, { newGpu, newCpu: backend === 'auto' ? newCpu : undefined, warn: onWarning });
 }

@@ -17,7 +17,6 @@ import { reportDispatch } from './explain.js';
 import type { Job } from './job.js';
 import { dispatchesOf, layoutOf, type Recording, recordPlan } from './recording.js';
 import { Runtime, type RuntimeOptions } from './runtime.js';
-import { TiledRun } from './tiled-run.js';
 import { vetModule } from './vetting.js';
 
 /** Larger tiles are no faster, since transfers set the pace. */
@@ -144,6 +143,7 @@ export class GpuBackend implements Backend {
 
   async #runInTiles(plan: Plan, wantedBytes: number, profile: Profile, signal?: AbortSignal): Promise<void> {
     const runtime = this.#runtime;
+    const { TiledRun } = await import('./tiled-run.js');
     const run = new TiledRun(runtime, plan, await this.#bringToHost(plan.inputs, profile), profile);
     const measure = runtime.measure.bind(runtime);
     await run.run({ traits: runtime.traits, wantedBytes, mostBytes: runtime.pool.budget, measure }, signal);
