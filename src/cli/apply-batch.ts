@@ -36,9 +36,9 @@ export async function applyToMany(
   flags: ApplyFlags,
 ): Promise<void> {
   const recipe = await fingerprintOf(treatment, flags.format);
-  holdYoungGeneration(true);
+  holdHeap(true);
   const plan = await planBatch(inputs, recipe, flags);
-  holdYoungGeneration(false);
+  holdHeap(false);
   const crew =
     flags.queue === undefined
       ? crewHere(reader, treatment, flags)
@@ -48,7 +48,7 @@ export async function applyToMany(
     let done = 0;
     const onProgress = (progress: BatchProgress): void => {
       reporter.progress(progress);
-      if (progress.status === 'done' && ++done % WARM_UP_FILES === 0) holdYoungGeneration(true);
+      if (progress.status === 'done' && ++done % WARM_UP_FILES === 0) holdHeap(true);
     };
     const run = new BatchRun(plan, { dryRun: flags.dryRun, signal, onProgress });
     await run.finish(crew).catch((error: unknown) => {
@@ -62,13 +62,15 @@ export async function applyToMany(
 }
 
 /**
- * V8 goes on doubling each thread's young generation, to 32 MiB, though a batch keeps next to nothing. The hold is off
- * while threads start, which it would slow, and which would undo it.
+ * V8 goes on doubling each thread's young generation, to 32 MiB, and lets garbage fill a multiple of the old one, though
+ * a batch keeps next to nothing. The hold is off while threads start, which it would slow, and which would undo it.
  */
-function holdYoungGeneration(isHeld: boolean): void {
-  // A V8 that lacks the flag would complain on stderr.
-  if (Number.parseInt(process.versions.v8, 10) <= 12)
-    setFlagsFromString(`--semi-space-growth-factor=${isHeld ? 1 : 2}`);
+function holdHeap(isHeld: boolean): void {
+  // A V8 that lacks the flags would complain on stderr.
+  if (Number.parseInt(process.versions.v8, 10) > 12) return;
+  setFlagsFromString(`--semi-space-growth-factor=${isHeld ? 1 : 2}`);
+  setFlagsFromString(`--heap-growing-percent=${isHeld ? 10 : 0}`);
+  setFlagsFromString(`--incremental-marking-soft-trigger=${isHeld ? 30 : 0}`);
 }
 
 function crewHere(reader: KilnEngine, treatment: Treatment, flags: ApplyFlags): Crew {

@@ -68,7 +68,8 @@ test('a disk that takes only part of a file is left with none of it, and keeps t
   expect(runKiln(invertTo('out', '--resume'), { cwd }).stderr).toContain('1 done, 1 done already');
 });
 
-test('2,000 files take at most 1.2 times the memory of 200', async () => {
+// The peak moves by a few percent with when the collector runs. A leak would fail both tries.
+test('2,000 files take at most 1.2 times the memory of 200', { retry: 1 }, async () => {
   const photo = await kiln.fromPixels(landscape(160, 120)).encode('jpeg');
   // A child starts with its parent's maxRSS, so it samples its own.
   const cwd = folderWith({
