@@ -50,11 +50,11 @@ const READ_OPTIONS = {
   signal: signalParameter,
 };
 
-export function elementTypeOf(data: unknown): ElementType | undefined {
+function elementTypeOf(data: unknown): ElementType | undefined {
   return ELEMENT_TYPES.find((type) => ELEMENT_ARRAYS[type].name === typedArrayName(data));
 }
 
-export function elementsIn<Type extends ElementType>(type: Type, bytes: Uint8Array): ElementArrays[Type] {
+function elementsIn<Type extends ElementType>(type: Type, bytes: Uint8Array): ElementArrays[Type] {
   return viewAs<ArrayData>(ELEMENT_ARRAYS[type], bytes) as ElementArrays[Type];
 }
 

@@ -13,7 +13,7 @@ export function tokenize(source: string): Token[] {
 }
 
 /** The names that `source` declares at module scope. */
-export function declaredNames(source: string): string[] {
+function declaredNames(source: string): string[] {
   const tokens = tokenize(source).map(({ text }) => text);
   const names: string[] = [];
   let depth = 0;
