@@ -10,6 +10,7 @@ import type { Plan, Value } from '../graph/plan.js';
 import type { Profile } from '../graph/profile.js';
 import { piecesOf, type Stage, stagesOf } from '../graph/stages.js';
 import type { ImageType } from '../graph/types.js';
+import { withCheapPassesRepeated } from './recompute.js';
 import type { Runtime } from './runtime.js';
 import { type RecordedTile, type TileLimits, tilesOfStage } from './tiles.js';
 
@@ -29,7 +30,8 @@ export class TiledRun {
     this.values = new HostValues(plan, inputs, this.#pool);
     this.#runtime = runtime;
     this.#profile = profile;
-    this.#stages = stagesOf(plan);
+    // A software driver copies faster than it computes.
+    this.#stages = stagesOf(runtime.traits.software ? plan : withCheapPassesRepeated(plan));
   }
 
   async run(limits: TileLimits, signal: AbortSignal | undefined): Promise<void> {

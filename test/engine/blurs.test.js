@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { createEngine } from '../../src/node/index.ts';
 import { fromPixels } from '../reference/image.js';
 import { boxBlur, convolve, gaussianBlur } from '../reference/operations/blur.js';
-import { describeBackends, plainDevice } from '../support/engines.js';
+import { describeBackends, plainDevice, posingAsHardware } from '../support/engines.js';
 import { checkProperty, expectPixels } from '../support/expectations.js';
 import { flat, noise, paint } from '../support/images.js';
 
@@ -65,8 +65,7 @@ describeBackends('blurs', (kiln) => {
 });
 
 test('the unrolled shaders that hardware gets are right too', async () => {
-  const device = await plainDevice();
-  Object.defineProperty(device, 'adapterInfo', { value: { device: 'posing as hardware', isFallbackAdapter: false } });
+  const device = posingAsHardware(await plainDevice());
   const kiln = await createEngine({ device });
   await checkStep(kiln, noise(70, 19), { op: 'gaussianBlur', sigma: 1 });
   await checkStep(kiln, noise(70, 19), { op: 'convolve', kernel: [[1, 2, 4]] });

@@ -2,8 +2,9 @@ import { expect, test } from 'vitest';
 import { createEngine } from '../../src/node/index.ts';
 import { fromPixels } from '../reference/image.js';
 import * as reference from '../reference/measurements.js';
-import { describeBackends, engineFor, plainDevice, withLimits } from '../support/engines.js';
-import { expectKilnError } from '../support/expectations.js';
+import { equalize } from '../reference/operations/equalize.js';
+import { describeBackends, engineFor, plainDevice, posingAsHardware, withLimits } from '../support/engines.js';
+import { expectKilnError, expectPixels } from '../support/expectations.js';
 import { NAMES, specs } from '../support/first-cases.js';
 import { noise } from '../support/images.js';
 
@@ -79,6 +80,28 @@ test('an image past the binding limit is counted, kept and branched in tiles', a
   expect(stats.red.deviation).toBeCloseTo(reference.stats(fromPixels(SOURCE)).red.deviation, 5);
   expectSamePixels(back, SOURCE);
   await expectKilnError(() => kiln.array(new Uint32Array(20_000)).sort().read(), 'too-large', 'binds at most 64 KiB');
+  await kiln.dispose();
+  device.destroy();
+});
+
+test('on a card, cheap steps before an equalisation run twice, and only the result comes back', async () => {
+  const device = posingAsHardware(await plainDevice());
+  const kiln = await createEngine({ backend: 'gpu', device, memoryBudget: 2 ** 19, profile: true });
+  const prepare = (engine) =>
+    engine
+      .fromPixels(SOURCE)
+      .saturate(0.5)
+      .convolve([[1, 2, 4]]);
+  const prepared = fromPixels(await prepare(kiln).pixels());
+  const once = equalize.reference(prepared, {});
+  expectPixels(await prepare(kiln).equalize().pixels(), once, { exact: true });
+  expect(kiln.lastProfile.bytesDownloaded).toBeLessThan(1.25 * SOURCE.data.length);
+  expect(kiln.lastProfile.bytesUploaded).toBeLessThan(2.25 * SOURCE.data.length);
+  expectPixels(await prepare(kiln).equalize().equalize('cdf').pixels(), equalize.reference(once, { method: 'cdf' }), {
+    exact: true,
+  });
+  const branched = prepare(kiln);
+  expectPixels((await kiln.run({ branched, even: branched.equalize() })).even, once, { exact: true });
   await kiln.dispose();
   device.destroy();
 });

@@ -47,6 +47,11 @@ export async function withEngine(options, use) {
   }
 }
 
+/** Makes a software device get the shaders and the plans that a card gets. */
+export function posingAsHardware(device) {
+  return Object.defineProperty(device, 'adapterInfo', { value: { device: 'a card', isFallbackAdapter: false } });
+}
+
 /** Makes a device claim lower limits than it has. */
 export function withLimits(device, lowered) {
   const limits = {};
