@@ -1,4 +1,4 @@
-import { isPlainObject, KilnError, locateErrors, show } from '../core/errors.js';
+import { isData, KilnError, locateErrors, show } from '../core/errors.js';
 import { mark, unmark } from '../graph/cache-keys.js';
 import type { ImageNode, Node } from '../graph/nodes.js';
 import { type ApplyOptions, lowerStep } from '../operations/recipe.js';
@@ -100,10 +100,6 @@ function applyStep(image: KilnImage, definition: unknown, inputs: ApplyOptions['
 
 function doesTheSame(before: StepState, now: StepState): boolean {
   return before === now || (!now.stale && areEqual(before.definition, now.definition));
-}
-
-function isData(value: unknown): value is Record<string, unknown> {
-  return Array.isArray(value) || isPlainObject(value);
 }
 
 /** Lists and plain objects are compared by content, and images, functions and the like by identity. */

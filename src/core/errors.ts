@@ -89,7 +89,8 @@ export function show(value: unknown): string {
   return shorten(text);
 }
 
-function isData(value: object): boolean {
+/** A list or a plain object. */
+export function isData(value: unknown): value is Record<string, unknown> {
   return Array.isArray(value) || isPlainObject(value);
 }
 
