@@ -1,5 +1,5 @@
 import { hasCode, KilnError, reasonOf } from '../core/errors.js';
-import { ignore } from '../core/turns.js';
+import { ignore, UnderWay } from '../core/turns.js';
 import type { Backend, PlanMaker } from '../graph/backend.js';
 import type { CachedNode } from '../graph/nodes.js';
 import { valuesOf } from '../graph/plan.js';
@@ -24,7 +24,7 @@ export class RecoveringBackend implements Backend {
   readonly #alternatives: Alternatives;
   /** The backend on which each pinned value was last computed. */
   readonly #homes = new WeakMap<CachedNode, Backend>();
-  readonly #underWay = new Set<Promise<unknown>>();
+  readonly #underWay = new UnderWay();
   #current: Backend;
   #replacement: Promise<void> | undefined;
   /** For the requests that the GPU has no room for. */
@@ -53,8 +53,7 @@ export class RecoveringBackend implements Backend {
 
   execute(makePlan: PlanMaker, signal?: AbortSignal): Promise<Profile> {
     const result = this.#persist(makePlan, signal);
-    const settled: Promise<unknown> = result.catch(ignore).then(() => this.#underWay.delete(settled));
-    this.#underWay.add(settled);
+    this.#underWay.add(result);
     return result;
   }
 
@@ -68,7 +67,7 @@ export class RecoveringBackend implements Backend {
   }
 
   async dispose(): Promise<void> {
-    await Promise.all(this.#underWay);
+    await this.#underWay.allEnded();
     await this.#current.dispose();
     await this.#standby?.then((backend) => backend.dispose(), ignore);
   }

@@ -1,5 +1,5 @@
 import { Lender } from '../core/lender.js';
-import { allFinished, ignore } from '../core/turns.js';
+import { allFinished, ignore, UnderWay } from '../core/turns.js';
 import type { DeviceBuffer, GpuTraits } from '../graph/gpu-pass.js';
 import { markPhase, type Profile } from '../graph/profile.js';
 import { traitsOf } from './adapter.js';
@@ -32,7 +32,7 @@ export class Runtime {
   readonly #bindGroups: BindGroupCache;
   readonly #transfers: Transfers;
   readonly #frames: Lender<Frame>;
-  readonly #inFlight = new Set<Promise<void>>();
+  readonly #inFlight = new UnderWay();
 
   /** `evict` drops one cached value when memory is short, and says whether there was one. */
   constructor(device: GPUDevice, options: RuntimeOptions, evict: () => boolean) {
@@ -41,7 +41,7 @@ export class Runtime {
     this.pool = new BufferPool(this.device, options.memoryBudget, this.traits.maxBindingBytes, async () => {
       if (evict()) return true;
       if (this.#inFlight.size === 0) return false;
-      await Promise.race(this.#inFlight);
+      await this.#inFlight.oneEnded();
       return true;
     });
     this.#pipelines = new PipelineCache(this.device);
@@ -66,8 +66,7 @@ export class Runtime {
       const { leases, timed } = await this.#submit(job, frame, profile);
       job.accepted?.(leases);
       const finished = this.#collect(job, frame, leases, timed, profile).finally(retire);
-      const settled = finished.then(ignore, ignore).then(() => void this.#inFlight.delete(settled));
-      this.#inFlight.add(settled);
+      this.#inFlight.add(finished);
       return { finished };
     } catch (error) {
       this.#bindGroups.clear();
@@ -81,7 +80,7 @@ export class Runtime {
   }
 
   async destroy(): Promise<void> {
-    await Promise.all(this.#inFlight);
+    await this.#inFlight.allEnded();
     await this.#transfers.destroy();
     for (const frame of this.#frames.items) frame.destroy();
     this.pool.destroy();

@@ -1,3 +1,4 @@
+import { UnderWay } from '../core/turns.js';
 import type { CheckedDevice } from './checked-device.js';
 import { BufferUsage, MapMode } from './flags.js';
 
@@ -10,7 +11,7 @@ export class UploadBuffers {
   readonly #size: number;
   readonly #all = new Set<GPUBuffer>();
   readonly #mapped: GPUBuffer[] = [];
-  readonly #mapping = new Set<Promise<unknown>>();
+  readonly #mapping = new UnderWay();
 
   constructor(device: CheckedDevice, size: number) {
     this.#device = device;
@@ -19,25 +20,22 @@ export class UploadBuffers {
 
   /** A mapped buffer. With `most` in use, it waits for one. Calls must come one at a time. */
   async take(most: number): Promise<GPUBuffer> {
-    while (this.#mapped.length === 0 && this.#all.size >= most) await Promise.race(this.#mapping);
+    while (this.#mapped.length === 0 && this.#all.size >= most) await this.#mapping.oneEnded();
     return this.#mapped.pop() ?? this.#create();
   }
 
   /** Call it once the copy out of the buffer has been submitted. */
   giveBack(buffer: GPUBuffer): void {
-    const mapping: Promise<unknown> = buffer
-      .mapAsync(MapMode.WRITE)
-      .then(
-        () => this.#mapped.push(buffer),
-        // The device is lost, and making another buffer will say so.
-        () => this.#all.delete(buffer),
-      )
-      .then(() => this.#mapping.delete(mapping));
+    const mapping = buffer.mapAsync(MapMode.WRITE).then(
+      () => this.#mapped.push(buffer),
+      // The device is lost, and making another buffer will say so.
+      () => this.#all.delete(buffer),
+    );
     this.#mapping.add(mapping);
   }
 
   async destroy(): Promise<void> {
-    await Promise.all(this.#mapping);
+    await this.#mapping.allEnded();
     for (const buffer of this.#all) buffer.destroy();
   }
 

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { Job as QueuedJob } from 'bullmq';
 import { asKilnError, hasCode, type KilnError, type KilnErrorCode } from '../core/errors.js';
+import { UnderWay } from '../core/turns.js';
 import { connect, describeFault, QUEUE_NAME, type RedisAddress } from './connection.js';
 import { parseJob, reasonOfFailure } from './job.js';
 import type { JobRunner } from './job-runner.js';
@@ -42,7 +43,7 @@ const PAUSE_AFTER_FAULT_MS = 1000;
 export async function serve(runner: JobRunner, settings: WorkerSettings): Promise<void> {
   const { address, concurrency, leaseMs, signal, warn, onReady, onJob } = settings;
   const { bullmq, redis } = await connect(address, warn);
-  const underWay = new Set<Promise<unknown>>();
+  const underWay = new UnderWay();
 
   async function attempt({ data, attemptsStarted, attemptsMade, opts }: QueuedJob): Promise<unknown> {
     const [input, output] = [data?.input, data?.output].map((name) => (typeof name === 'string' ? name : 'a job'));
@@ -59,7 +60,7 @@ export async function serve(runner: JobRunner, settings: WorkerSettings): Promis
   }
 
   function take(job: QueuedJob): Promise<unknown> {
-    const result = attempt(job).finally(() => underWay.delete(result));
+    const result = attempt(job);
     underWay.add(result);
     return result;
   }
@@ -79,6 +80,6 @@ export async function serve(runner: JobRunner, settings: WorkerSettings): Promis
   onReady();
   if (!signal.aborted) await once(signal, 'abort');
   // Without Redis the results cannot be handed in, and their jobs are done again later.
-  await Promise.allSettled([...underWay, worker.close(redis.status !== 'ready')]);
+  await Promise.allSettled([underWay.allEnded(), worker.close(redis.status !== 'ready')]);
   redis.disconnect();
 }
