@@ -9,7 +9,7 @@ import { buildPlayground } from './lib/build-playground.mjs';
 import { filesUnder, fingerprint, isFresh, markFresh, root } from './lib/project.mjs';
 
 const ENTRY_POINTS = ['node/index', 'batch/index', 'scene/index', 'samples/landscape'];
-/** Where the tasks' memory starts: HEAP_START in src/cpu/task.ts. */
+/** Where the tasks' memory starts: HEAP_START in src/cpu/tasks/task.ts. */
 const STATIC_PAGES = 4;
 
 function generate(name, text) {

@@ -23,7 +23,7 @@ function photograph(width, height) {
 }
 
 /** `frameAt(t)` describes a frame, with `indexAt(x, y)` in place of its indices. */
-function film(width, height, frameCount, frameAt) {
+function raw(width, height, frameCount, frameAt) {
   const distinct = Array.from({ length: DISTINCT_FRAMES }, (_, t) => {
     const frame = { width, height, delayMs: 40, disposal: 1, ...frameAt(t) };
     const indices = Array.from({ length: frame.width * frame.height }, (_, i) =>
@@ -35,17 +35,17 @@ function film(width, height, frameCount, frameAt) {
   return writeGif({ width, height, palette: PALETTE, repeats: Number.POSITIVE_INFINITY, frames });
 }
 
-/** Film footage: every frame is whole. */
+/** RawAnimation footage: every frame is whole. */
 export function footage(width, height, frameCount) {
   const photo = photograph(width, height);
-  return film(width, height, frameCount, (t) => ({ indexAt: (x, y) => photo(x + 3 * t, y) }));
+  return raw(width, height, frameCount, (t) => ({ indexAt: (x, y) => photo(x + 3 * t, y) }));
 }
 
 /** Footage that an optimiser has been over: what did not change is transparent. */
 export function differences(width, height, frameCount) {
   const photo = photograph(width, height);
   const changed = (x, y, t) => t === 0 || photo(x + 8 * t, y) !== photo(x + 8 * t - 8, y);
-  return film(width, height, frameCount, (t) => ({
+  return raw(width, height, frameCount, (t) => ({
     transparent: TRANSPARENT,
     indexAt: (x, y) => (changed(x, y, t) ? photo(x + 8 * t, y) : TRANSPARENT),
   }));
@@ -54,7 +54,7 @@ export function differences(width, height, frameCount) {
 /** A recording of a screen: flat colours, and a small patch in each frame but the first of a round. */
 export function screencast(width, height, frameCount) {
   const glyphs = (x, y) => (y % 16 < 10 && (x * 7 + y * 3 + (x >> 3)) % 11 < 3 ? 0 : 251);
-  return film(width, height, frameCount, (t) => ({
+  return raw(width, height, frameCount, (t) => ({
     ...(t > 0 && { x: 40 * t, y: 24 * t, width: 160, height: 48 }),
     indexAt: (x, y) => glyphs(x + t, y),
   }));
@@ -64,7 +64,7 @@ export function screencast(width, height, frameCount) {
 export function sticker(side, frameCount) {
   const photo = photograph(side, side);
   const radius = Math.floor(side / 3);
-  return film(side, side, frameCount, (t) => ({
+  return raw(side, side, frameCount, (t) => ({
     ...{ x: 3 * t, y: 2 * t, width: 2 * radius, height: 2 * radius, disposal: 2, transparent: TRANSPARENT },
     indexAt: (x, y) => (Math.hypot(x - radius, y - radius) < radius ? photo(x, y) : TRANSPARENT),
   }));

@@ -1,26 +1,26 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import { type Abortable, signalParameter } from '../core/abort.js';
+import { type Abortable, signalParameter } from '../core/async/abort.js';
+import { allFinished } from '../core/async/turns.js';
 import { isPlainObject } from '../core/errors.js';
 import { invalidParameter, parseOptions } from '../core/parameters.js';
-import { allFinished } from '../core/turns.js';
-import type { Profile } from '../graph/profile.js';
 import type { KilnLut } from '../operations/inputs.js';
 import type { ApplyOptions, Recipe } from '../operations/recipe.js';
+import type { Profile } from '../plan/profile.js';
+import type { Session } from '../runtime/session.js';
 import type { KilnAnimation } from './animation/animation.js';
 import { animationOfFrames, type FrameSource, type FromFramesOptions } from './animation/from-frames.js';
 import type { OpenAnimationOptions } from './animation/opening.js';
-import { KilnArray } from './array.js';
-import { type ArrayData, type ArrayOptions, type ElementTypeOf, nodesOfData } from './array-io.js';
-import type { VisualSource } from './canvas.js';
+import { KilnArray } from './array/array.js';
+import { type ArrayData, type ArrayOptions, type ElementTypeOf, nodesOfData } from './array/io.js';
+import type { VisualSource } from './canvas/canvas.js';
 import type { KernelOptions, KernelResults, KilnKernel } from './custom/kernel.js';
-import { type GpuBufferSource, nodeOfGpuBuffer, nodeOfGpuTexture } from './hand-offs.js';
-import { KilnImage } from './image.js';
-import { LiveChain, type StepDefinition } from './live-chain.js';
-import { openLut } from './lut-files.js';
-import { type FileSource, type OpenOptions, openFile } from './opening.js';
-import { type FromPixelsOptions, nodeOfPicture, nodeOfPixels, type PixelSource } from './pixel-io.js';
+import { openLut } from './files/lut-files.js';
+import { type FileSource, type OpenOptions, openFile } from './files/opening.js';
+import { type GpuBufferSource, nodeOfGpuBuffer, nodeOfGpuTexture } from './image/hand-offs.js';
+import { KilnImage } from './image/image.js';
+import { type FromPixelsOptions, nodeOfPicture, nodeOfPixels, type PixelSource } from './image/pixel-io.js';
+import { LiveChain, type StepDefinition } from './live/live-chain.js';
 import { type Computable, RESULT } from './query.js';
-import type { Session } from './session.js';
 
 /** What `run` takes: an image, a query, or what `pixels`, `encode`, `save` or `ready` has just returned. */
 export type Requestable = Computable<unknown> | Promise<unknown>;

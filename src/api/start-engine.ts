@@ -1,12 +1,12 @@
 import { KilnError } from '../core/errors.js';
 import { invalidParameter, parseOptions } from '../core/parameters.js';
-import { requestDevice } from '../gpu/adapter.js';
-import type { Backend } from '../graph/backend.js';
+import { requestDevice } from '../gpu/device/adapter.js';
+import type { Backend } from '../plan/backend.js';
+import { ENGINE_OPTIONS, type EngineOptions, type EngineSettings } from '../runtime/options.js';
+import type { Platform } from '../runtime/platform.js';
+import { RecoveringBackend } from '../runtime/recovery.js';
+import { Session } from '../runtime/session.js';
 import { KilnEngine } from './engine.js';
-import { ENGINE_OPTIONS, type EngineOptions, type EngineSettings } from './options.js';
-import type { Platform } from './platform.js';
-import { RecoveringBackend } from './recovery.js';
-import { Session } from './session.js';
 
 export async function startEngine(platform: Platform, options?: EngineOptions): Promise<KilnEngine> {
   const settings = parseOptions('createEngine', ENGINE_OPTIONS, options);

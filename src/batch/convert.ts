@@ -1,19 +1,19 @@
-import { ANIMATION_FORMATS } from '../api/animation/codecs.js';
 import { isAnimationFile, readAnimation } from '../api/animation/opening.js';
 import type { KilnEngine } from '../api/engine.js';
-import { KilnImage } from '../api/image.js';
-import { decodeFile, type LoadedFile, type OpenedFile } from '../api/opening.js';
-import { nodeOfPicture } from '../api/pixel-io.js';
-import { type EncodeOptions, readEncoded } from '../api/saving.js';
-import { throwIfAborted } from '../core/abort.js';
+import { decodeFile, type LoadedFile, type OpenedFile } from '../api/files/opening.js';
+import { type EncodeOptions, prepareEncode } from '../api/files/saving.js';
+import { KilnImage } from '../api/image/image.js';
+import { nodeOfPicture } from '../api/image/pixel-io.js';
+import { throwIfAborted } from '../core/async/abort.js';
 import { areaOf } from '../core/region.js';
 import type { FileFormat } from '../formats/file-formats.js';
-import type { Link } from './instructions.js';
-import { intakeOf, largestAreaOf } from './intake.js';
-import type { Treatment } from './treatment.js';
+import { ANIMATION_FORMATS } from '../runtime/animation-codecs.js';
+import type { Transform } from './instructions.js';
+import type { Preset } from './preset.js';
+import { largestAreaOf, probeFile } from './probe.js';
 
 export interface Conversion {
-  readonly treatment: Treatment;
+  readonly preset: Preset;
   readonly format: FileFormat;
   readonly signal?: AbortSignal;
   /** A still picture's decoding, where it was begun while the engine started. */
@@ -30,25 +30,25 @@ const PIXEL_BYTES = 4;
 
 /** A file's bytes in, and the output's bytes out. One file, a batch and a worker all come this way. */
 export function convert(kiln: KilnEngine, file: LoadedFile, conversion: Conversion): Promise<Uint8Array> {
-  return (isStill(file, conversion.treatment) ? convertStill : convertAnimation)(kiln, file, conversion);
+  return (isStill(file, conversion.preset) ? convertStill : convertAnimation)(kiln, file, conversion);
 }
 
-export function isStill(file: LoadedFile, { links }: Treatment): boolean {
-  return !isAnimationFile(file.bytes) && links.every((link) => typeof link === 'function');
+export function isStill(file: LoadedFile, { transforms }: Preset): boolean {
+  return !isAnimationFile(file.bytes) && transforms.every((transform) => typeof transform === 'function');
 }
 
 async function convertStill({ session }: KilnEngine, file: LoadedFile, conversion: Conversion): Promise<Uint8Array> {
-  const { treatment, format, signal, withMemory = atOnce } = conversion;
-  const intake = await intakeOf(file, treatment);
-  const { isDeep, shrinkTo, link } = intake;
-  const links = (link ? [link, ...treatment.links] : treatment.links) as readonly Link[];
-  return withMemory(COPIES * PIXEL_BYTES * (isDeep ? 2 : 1) * largestAreaOf(intake, treatment), async () => {
+  const { preset, format, signal, withMemory = atOnce } = conversion;
+  const probe = await probeFile(file, preset);
+  const { isDeep, shrinkTo, transform } = probe;
+  const transforms = (transform ? [transform, ...preset.transforms] : preset.transforms) as readonly Transform[];
+  return withMemory(COPIES * PIXEL_BYTES * (isDeep ? 2 : 1) * largestAreaOf(probe, preset), async () => {
     throwIfAborted(signal);
     const picture = await (conversion.decoding ?? decodeFile(session, file, { shrinkTo }));
-    const node = links.reduce((image, next) => next(image), nodeOfPicture(picture));
+    const node = transforms.reduce((image, next) => next(image), nodeOfPicture(picture));
     const options = encodingOf(conversion);
     return session.request('encode', () =>
-      readEncoded(session, node, format, options, picture.metadata, conversion.room),
+      prepareEncode(session, node, format, options, picture.metadata, conversion.room),
     );
   });
 }
@@ -58,12 +58,12 @@ async function convertAnimation(
   file: LoadedFile,
   conversion: Conversion,
 ): Promise<Uint8Array> {
-  const { treatment, format, signal, withMemory = atOnce } = conversion;
-  const { strict, maxTotalPixels, quality, lossless, repeats } = treatment.options;
+  const { preset, format, signal, withMemory = atOnce } = conversion;
+  const { strict, maxTotalPixels, quality, lossless, repeats } = preset.options;
   const { animation: opened } = await readAnimation(session, file, { strict, maxTotalPixels });
-  const animation = treatment.links.reduce(
-    (result, link) =>
-      'edit' in link ? link.edit(result) : result.map(({ node }) => new KilnImage(session, link(node))),
+  const animation = preset.transforms.reduce(
+    (result, transform) =>
+      'edit' in transform ? transform.edit(result) : result.map(({ node }) => new KilnImage(session, transform(node))),
     opened,
   );
   const animated = ANIMATION_FORMATS.find((name) => name === format);
@@ -80,8 +80,8 @@ async function convertAnimation(
   });
 }
 
-function encodingOf({ treatment, signal }: Conversion): EncodeOptions {
-  const { quality, lossless, progressive, background, keepMetadata } = treatment.options;
+function encodingOf({ preset, signal }: Conversion): EncodeOptions {
+  const { quality, lossless, progressive, background, keepMetadata } = preset.options;
   return { quality, lossless, progressive, background, keepMetadata, signal };
 }
 

@@ -1,24 +1,24 @@
 // The entry point kiln-gpu/batch, which is for Node only.
 import { KilnEngine } from '../api/engine.js';
-import { KilnImage } from '../api/image.js';
-import { FORMAT } from '../api/saving.js';
-import { signalParameter } from '../core/abort.js';
+import { FORMAT } from '../api/files/saving.js';
+import { KilnImage } from '../api/image/image.js';
+import { signalParameter } from '../core/async/abort.js';
 import { asKilnError, KilnError } from '../core/errors.js';
 import { boolean, invalidParameter, parseOptions, satisfying } from '../core/parameters.js';
 import { type Recipe, stepsOf } from '../operations/recipe.js';
 import type { Step } from '../operations/registry.js';
-import { INPUT_PATHS, type Instruction, type Link } from './instructions.js';
+import { CONCURRENCY_OPTIONS, type ConcurrencyOptions } from './converter.js';
+import { INPUT_PATHS, type Instruction, type Transform } from './instructions.js';
 import { isPath } from './paths.js';
-import { PIPELINE_OPTIONS, type PipelineOptions } from './pipeline.js';
 import { type PlanOptions, planBatch } from './plan.js';
-import { BatchRun, type BatchSummary, converterOf, localCrew, type RunOptions } from './run.js';
-import { FILE_OPTIONS, type FileOptions, fingerprintOf, loadTreatment } from './treatment.js';
+import { FILE_OPTIONS, type FileOptions, fingerprintOf, loadPreset } from './preset.js';
+import { BatchRun, type BatchSummary, converterOf, localExecutor, type RunOptions } from './run.js';
 
 export type { BatchProgress, BatchSummary, FailedFile } from './run.js';
 
 type Chain = (image: KilnImage) => KilnImage;
 
-export interface BatchOptions extends PlanOptions, FileOptions, PipelineOptions, RunOptions {
+export interface BatchOptions extends PlanOptions, FileOptions, ConcurrencyOptions, RunOptions {
   /** What to do to each picture or frame: steps, a recipe, or a function, which may be called more than once a file. */
   steps?: readonly Step[] | Recipe | Chain;
   /** The path of each image or table that the steps name. */
@@ -44,7 +44,7 @@ const BATCH_OPTIONS = {
   ).optional(),
   signal: signalParameter,
   ...FILE_OPTIONS,
-  ...PIPELINE_OPTIONS,
+  ...CONCURRENCY_OPTIONS,
 };
 
 /**
@@ -70,15 +70,15 @@ export async function runBatch(
   }
   const instruction: Instruction =
     typeof steps === 'function'
-      ? { name: 'function', identity: revision, link: linkOfChain(kiln, steps as Chain) }
+      ? { name: 'function', identity: revision, transform: transformOfChain(kiln, steps as Chain) }
       : { steps: stepsOf(steps) as Step[], inputs };
-  const treatment = await loadTreatment(kiln, 'runBatch', [instruction], options);
-  const run = new BatchRun(await planBatch(places, await fingerprintOf(treatment, format), settings), settings);
-  await run.finish(localCrew(converterOf(kiln, treatment, settings.memoryBudget), settings.concurrency));
+  const preset = await loadPreset(kiln, 'runBatch', [instruction], options);
+  const run = new BatchRun(await planBatch(places, await fingerprintOf(preset, format), settings), settings);
+  await run.finish(localExecutor(converterOf(kiln, preset, settings.memoryBudget), settings.concurrency));
   return run.summary;
 }
 
-function linkOfChain({ session }: KilnEngine, chain: Chain): Link {
+function transformOfChain({ session }: KilnEngine, chain: Chain): Transform {
   return (node) => {
     try {
       const result = chain(new KilnImage(session, node));

@@ -1,6 +1,6 @@
 import type { KilnAnimation } from '../api/animation/animation.js';
 import type { KilnEngine } from '../api/engine.js';
-import { type InputFile, openInputs } from '../api/step-inputs.js';
+import { type InputFile, openInputs } from '../api/files/step-inputs.js';
 import { isPlainObject, KilnError, locateErrors, show } from '../core/errors.js';
 import { satisfying } from '../core/parameters.js';
 import type { ImageNode } from '../graph/nodes.js';
@@ -9,14 +9,14 @@ import type { Step } from '../operations/registry.js';
 import { isPath } from './paths.js';
 
 /** Adds steps to the graph of a picture, or of each frame. */
-export type Link = (image: ImageNode) => ImageNode;
+export type Transform = (image: ImageNode) => ImageNode;
 
 /** A step on an animation as a whole. */
-export interface AnimationLink {
+export interface AnimationEdit {
   edit(animation: KilnAnimation): KilnAnimation;
 }
 
-export type AnyLink = Link | AnimationLink;
+export type AnyTransform = Transform | AnimationEdit;
 
 /** Steps that are data, and so can be sent to a worker. */
 export interface StepList {
@@ -35,7 +35,7 @@ export interface CodedStep {
   readonly name: string;
   /** Plain data that changes whenever the result would. */
   readonly identity: unknown;
-  readonly link: AnyLink;
+  readonly transform: AnyTransform;
   readonly needsGpu?: boolean;
 }
 
@@ -56,8 +56,8 @@ export function inputFilesOf(list: StepList): InputFile[] {
 }
 
 /** Opens the files that the steps name, and refuses steps that no picture could take. */
-export async function linkOf(kiln: KilnEngine, instruction: Instruction): Promise<AnyLink> {
-  if ('link' in instruction) return instruction.link;
+export async function transformOf(kiln: KilnEngine, instruction: Instruction): Promise<AnyTransform> {
+  if ('transform' in instruction) return instruction.transform;
   const { session } = kiln;
   const { steps, isFlag } = instruction;
   const inputs = await openInputs(kiln, inputFilesOf(instruction));

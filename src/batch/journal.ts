@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ignore } from '../core/async/turns.js';
 import { hasCode, isPlainObject, KilnError } from '../core/errors.js';
-import { ignore } from '../core/turns.js';
 import { makeFolder, readWholeFile, removeLeftovers, writeFailure, writeWholeFile } from '../node/files.js';
 import { portableWay } from './paths.js';
 
@@ -27,13 +27,13 @@ interface Paths {
 }
 
 /** One line. Without a receipt it says that the output is about to be written. */
-type Entry = Paths & Partial<Receipt>;
+type JournalEntry = Paths & Partial<Receipt>;
 
 /** A folder's record of the outputs that batches wrote there. docs/batches.md describes the format. */
 export class Journal {
   readonly #folder: string;
   readonly #path: string;
-  #entries = new Map<string, Entry>();
+  #entries = new Map<string, JournalEntry>();
   #isTorn = false;
   #hasGrown = false;
 
@@ -98,7 +98,7 @@ export class Journal {
     this.#isTorn = lines[lines.length - 1] !== '';
     this.#entries = new Map();
     for (const entry of lines.map(parseLine)) {
-      if (entry.version === VERSION) this.#entries.set(entry.output as string, entry as unknown as Entry);
+      if (entry.version === VERSION) this.#entries.set(entry.output as string, entry as unknown as JournalEntry);
       else if (typeof entry.version === 'number') {
         const expected = `expected version ${VERSION}, got ${entry.version}`;
         throw new KilnError('unsupported-format', `${this.#path}: ${expected}; it needs a newer Kiln`);
@@ -111,7 +111,7 @@ export class Journal {
   }
 }
 
-function lineOf(entry: Entry): string {
+function lineOf(entry: JournalEntry): string {
   return `${JSON.stringify({ version: VERSION, ...entry })}\n`;
 }
 

@@ -1,14 +1,14 @@
 import type { BigIntStats } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { type Abortable, throwIfAborted } from '../core/abort.js';
+import { type Abortable, throwIfAborted } from '../core/async/abort.js';
+import { ignore } from '../core/async/turns.js';
 import { KilnError } from '../core/errors.js';
-import { ignore } from '../core/turns.js';
 import { type FileFormat, formatOfPath } from '../formats/file-formats.js';
 import { alreadyExists, readFailure } from '../node/files.js';
+import { inLanes } from './converter.js';
 import { Journal, type Stamp } from './journal.js';
 import { OutputPattern } from './output-pattern.js';
-import { inLanes } from './pipeline.js';
 import { type Found, search } from './search.js';
 
 export interface PlanOptions extends Abortable {
@@ -23,7 +23,7 @@ export interface PlanOptions extends Abortable {
 }
 
 /** A file that is to be converted. */
-export interface Task {
+export interface BatchItem {
   readonly input: string;
   readonly output: string;
   readonly format: FileFormat;
@@ -41,11 +41,11 @@ export interface Settled {
 }
 
 export interface BatchPlan {
-  readonly tasks: readonly Task[];
+  readonly items: readonly BatchItem[];
   readonly settled: readonly Settled[];
   readonly ignored: number;
   readonly journal: Journal;
-  /** The fingerprint of the treatment. */
+  /** The fingerprint of the preset. */
   readonly recipe: string;
 }
 
@@ -92,8 +92,8 @@ export async function planBatch(places: readonly string[], recipe: string, optio
   refuseClashes(candidates.filter(({ error }) => !error));
 
   const fates = candidates.map((file) => fateOf(file, journal, recipe, options));
-  const tasks = fates.filter((fate) => 'stamp' in fate);
-  return { tasks, settled: fates.filter((fate) => !('stamp' in fate)), ignored, journal, recipe };
+  const items = fates.filter((fate) => 'stamp' in fate);
+  return { items, settled: fates.filter((fate) => !('stamp' in fate)), ignored, journal, recipe };
 }
 
 async function sight(path: string): Promise<Sighting> {
@@ -120,7 +120,7 @@ function refuseClashes(files: readonly Candidate[]): void {
   }
 }
 
-function fateOf(file: Candidate, journal: Journal, recipe: string, options: PlanOptions): Task | Settled {
+function fateOf(file: Candidate, journal: Journal, recipe: string, options: PlanOptions): BatchItem | Settled {
   const { input, output, error, source, existing } = file;
   if (!source) return { input, error };
   const stamp = { size: source.size, modified: source.modified };

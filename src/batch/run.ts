@@ -1,12 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import type { KilnEngine } from '../api/engine.js';
-import { type Abortable, throwIfAborted } from '../core/abort.js';
+import { type Abortable, throwIfAborted } from '../core/async/abort.js';
 import { hasCode, KilnError } from '../core/errors.js';
 import { writeWholeFile } from '../node/files.js';
 import type { Excess } from './budget.js';
-import { inLanes, Pipeline } from './pipeline.js';
-import type { BatchPlan, Settled, Task } from './plan.js';
-import type { Treatment } from './treatment.js';
+import { FileConverter, inLanes } from './converter.js';
+import type { BatchItem, BatchPlan, Settled } from './plan.js';
+import type { Preset } from './preset.js';
 
 export interface FailedFile {
   readonly input: string;
@@ -45,16 +45,16 @@ export interface RunOptions extends Abortable {
   onProgress?: (progress: BatchProgress) => void;
 }
 
-/** How whoever does the tasks reports on them. */
-export interface Ledger {
-  /** To be awaited before anything is written at the task's output. */
-  begin(task: Task): Promise<void>;
-  succeed(task: Task, bytes: number): Promise<void>;
-  fail(task: Task, error: KilnError): void;
+/** How whoever does the items reports on them. */
+export interface BatchLog {
+  /** To be awaited before anything is written at the item's output. */
+  begin(item: BatchItem): Promise<void>;
+  succeed(item: BatchItem, bytes: number): Promise<void>;
+  fail(item: BatchItem, error: KilnError): void;
 }
 
-/** Does tasks, here or elsewhere. */
-export type Crew = (tasks: readonly Task[], ledger: Ledger, signal?: AbortSignal) => Promise<void>;
+/** Does items, here or elsewhere. */
+export type Executor = (items: readonly BatchItem[], log: BatchLog, signal?: AbortSignal) => Promise<void>;
 
 /** One run of a plan. It keeps the journal and the counts, whoever does the work. */
 export class BatchRun {
@@ -71,7 +71,7 @@ export class BatchRun {
   }
 
   get total(): number {
-    return this.#plan.tasks.length + this.#plan.settled.length;
+    return this.#plan.items.length + this.#plan.settled.length;
   }
 
   /** So far. */
@@ -81,26 +81,26 @@ export class BatchRun {
     return { total: this.total, ...this.#counts, failed, ignored: this.#plan.ignored, elapsedMs };
   }
 
-  async finish(crew: Crew): Promise<void> {
-    const { tasks, settled, journal, recipe } = this.#plan;
+  async finish(executor: Executor): Promise<void> {
+    const { items, settled, journal, recipe } = this.#plan;
     const { dryRun, signal } = this.#options;
     for (const file of settled) this.#report(file.error ? 'failed' : 'skipped', file);
     if (dryRun) {
-      for (const task of tasks) this.#report('planned', task);
+      for (const item of items) this.#report('planned', item);
       return;
     }
-    const ledger: Ledger = {
-      begin: (task) => journal.record(task),
-      succeed: (task, bytes) =>
-        journal.record(task, { ...task.stamp, recipe, bytes }).then(
-          () => this.#report('done', task),
-          (error: KilnError) => ledger.fail(task, error),
+    const log: BatchLog = {
+      begin: (item) => journal.record(item),
+      succeed: (item, bytes) =>
+        journal.record(item, { ...item.stamp, recipe, bytes }).then(
+          () => this.#report('done', item),
+          (error: KilnError) => log.fail(item, error),
         ),
-      fail: (task, error) => this.#report('failed', { ...task, error }),
+      fail: (item, error) => this.#report('failed', { ...item, error }),
     };
-    await journal.recover(tasks);
+    await journal.recover(items);
     try {
-      if (tasks.length > 0) await crew(tasks, ledger, signal);
+      if (items.length > 0) await executor(items, log, signal);
     } finally {
       await journal.compact();
     }
@@ -113,32 +113,32 @@ export class BatchRun {
   }
 }
 
-/** Gives the bytes of a task's output. */
-export type Converter = (task: Task, signal?: AbortSignal) => Promise<Uint8Array>;
+/** Gives the bytes of an item's output. */
+export type Convert = (item: BatchItem, signal?: AbortSignal) => Promise<Uint8Array>;
 
-export function converterOf(kiln: KilnEngine, treatment: Treatment, memoryBudget: number, excess?: Excess): Converter {
-  const pipeline = new Pipeline(kiln, memoryBudget, excess);
-  return ({ input, stamp, format }, signal) => pipeline.convert(input, stamp.size, { treatment, format, signal });
+export function converterOf(kiln: KilnEngine, preset: Preset, memoryBudget: number, excess?: Excess): Convert {
+  const converter = new FileConverter(kiln, memoryBudget, excess);
+  return ({ input, stamp, format }, signal) => converter.convert(input, stamp.size, { preset, format, signal });
 }
 
-/** Does the tasks in this process. */
-export function localCrew(convert: Converter, concurrency: number): Crew {
-  return (tasks, ledger, outer) => {
+/** Does the items in this process. */
+export function localExecutor(convert: Convert, concurrency: number): Executor {
+  return (items, log, outer) => {
     // Every file under way may be listening, and Node warns of more than ten.
     const signal = outer && AbortSignal.any([outer]);
     if (signal) setMaxListeners(0, signal);
-    return inLanes(tasks, concurrency, async (task) => {
+    return inLanes(items, concurrency, async (item) => {
       let bytes: Uint8Array;
       try {
         throwIfAborted(signal);
-        bytes = await convert(task, signal);
-        await ledger.begin(task);
-        await writeWholeFile(task.output, bytes, { overwrite: task.replaces });
+        bytes = await convert(item, signal);
+        await log.begin(item);
+        await writeWholeFile(item.output, bytes, { overwrite: item.replaces });
       } catch (error) {
         if (!isAboutOneFile(error)) throw error;
-        return ledger.fail(task, error);
+        return log.fail(item, error);
       }
-      await ledger.succeed(task, bytes.length);
+      await log.succeed(item, bytes.length);
     });
   };
 }

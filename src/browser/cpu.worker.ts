@@ -1,4 +1,4 @@
-import { serveTasks } from '../cpu/worker-protocol.js';
+import { serveTasks } from '../cpu/workers/worker-protocol.js';
 
 const serve = serveTasks((reply, transfer) => postMessage(reply, { transfer }));
 addEventListener('message', ({ data }) => serve(data));

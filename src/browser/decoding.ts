@@ -1,6 +1,6 @@
-import type { DecoderSettings, LoadedFile } from '../api/platform.js';
 import { asKilnError, KilnError } from '../core/errors.js';
 import { checkPixelCount, isOpaque, type Picture } from '../core/pixels.js';
+import type { DecoderSettings, LoadedFile } from '../runtime/platform.js';
 import { readBitmap } from './bitmaps.js';
 
 const VISUAL = /^\[object (Image(Bitmap|Data)|OffscreenCanvas|VideoFrame|HTML(Canvas|Image|Video)Element)]$/;

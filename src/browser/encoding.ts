@@ -1,7 +1,7 @@
-import type { CodecFormat, EncoderSettings } from '../api/platform.js';
 import { asKilnError, KilnError } from '../core/errors.js';
 import { FULL_SCALE, formatOf, type Picture } from '../core/pixels.js';
 import { dataViewOf, latin1 } from '../formats/signatures.js';
+import type { CodecFormat, EncoderSettings } from '../runtime/platform.js';
 
 /** As in Node. Browsers' own defaults differ. */
 const DEFAULT_QUALITY = 80;

@@ -1,4 +1,4 @@
-import { throwIfAborted } from '../core/abort.js';
+import { throwIfAborted } from '../core/async/abort.js';
 import { asKilnError, KilnError } from '../core/errors.js';
 import { checkFileSize } from '../formats/file-checks.js';
 

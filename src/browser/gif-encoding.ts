@@ -1,7 +1,7 @@
 import { applyPalette, GIFEncoder, type Palette, quantize } from 'gifenc';
-import type { AnimationFormat, Film } from '../api/animation/codecs.js';
 import { KilnError } from '../core/errors.js';
 import { bytesOf } from '../core/memory.js';
+import type { AnimationFormat, RawAnimation } from '../runtime/animation-codecs.js';
 import { yieldToEventLoop } from './workers.js';
 
 interface IndexedFrame {
@@ -18,10 +18,13 @@ const MOST_SAMPLES = 2 ** 14;
 const CLEAR_AFTERWARDS = 2;
 const TRANSPARENT = 0;
 
-export async function encodeAnimation(film: Film, format: AnimationFormat): Promise<Uint8Array<ArrayBuffer>> {
+export async function encodeAnimation(
+  animation: RawAnimation,
+  format: AnimationFormat,
+): Promise<Uint8Array<ArrayBuffer>> {
   if (format !== 'gif')
     throw new KilnError('unsupported-format', `a browser cannot write an animated ${format}: use gif`);
-  const { width, height, data, delaysMs, repeats } = film;
+  const { width, height, data, delaysMs, repeats } = animation;
   const repeat = repeats === Number.POSITIVE_INFINITY ? 0 : repeats || -1;
   const frameBytes = 4 * width * height;
   const gif = GIFEncoder();

@@ -1,4 +1,4 @@
-import type { Platform } from '../api/platform.js';
+import type { Platform } from '../runtime/platform.js';
 import { findAdapter, gpuAdvice } from './adapter.js';
 import { capture, decode } from './decoding.js';
 import { download, fetchFile } from './files.js';
@@ -16,5 +16,5 @@ export const browserPlatform: Platform = {
   capture,
   decode,
   encode: async (...args) => (await import('./encoding.js')).encode(...args),
-  encodeAnimation: async (film, format) => (await import('./gif-encoding.js')).encodeAnimation(film, format),
+  encodeAnimation: async (animation, format) => (await import('./gif-encoding.js')).encodeAnimation(animation, format),
 };

@@ -1,5 +1,5 @@
-import { ignore } from '../core/turns.js';
-import type { WorkerEvents, WorkerHandle } from '../cpu/worker-protocol.js';
+import { ignore } from '../core/async/turns.js';
+import type { WorkerEvents, WorkerHandle } from '../cpu/workers/worker-protocol.js';
 import workerSource from '../generated/browser-worker.js';
 
 let workerUrl: string | undefined;

@@ -1,13 +1,13 @@
 import { type Command, Option } from 'commander';
 import type { KilnEngine } from '../api/engine.js';
-import type { LoadedFile } from '../api/opening.js';
-import { loadFile } from '../api/opening.js';
-import { BACKEND_CHOICES, type EngineOptions } from '../api/options.js';
+import type { LoadedFile } from '../api/files/opening.js';
+import { loadFile } from '../api/files/opening.js';
 import { startEngine } from '../api/start-engine.js';
 import { KilnError } from '../core/errors.js';
 import { parseDecimal } from '../core/text.js';
 import { readWholeStream } from '../node/files.js';
 import { nodePlatform } from '../node/platform.js';
+import { BACKEND_CHOICES, type EngineOptions } from '../runtime/options.js';
 import { report, UsageError } from './terminal.js';
 
 /** In place of a path, it means stdin or stdout. */
@@ -55,7 +55,7 @@ export function limitsOf({ maxPixels, maxFileBytes, maxSteps, maxRadius }: Limit
   return { maxPixels, maxFileBytes, maxSteps, maxRadius };
 }
 
-export function addPipelineFlags(command: Command): Command {
+export function addConcurrencyFlags(command: Command): Command {
   return command
     .option('--concurrency <count>', 'files under way at once (default: the cores, and two more)', numberOrText)
     .option('--memory-budget <bytes>', 'for the files under way, such as 500M or 2G', bytesOrText);

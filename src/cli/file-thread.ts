@@ -1,15 +1,15 @@
 // What runs on each of the threads that file-threads.ts starts.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import type { EngineOptions } from '../api/options.js';
 import { startEngine } from '../api/start-engine.js';
 import type { Instruction } from '../batch/instructions.js';
-import type { Task } from '../batch/plan.js';
+import type { BatchItem } from '../batch/plan.js';
+import { type FileOptions, loadPreset } from '../batch/preset.js';
 import { converterOf } from '../batch/run.js';
-import { type FileOptions, loadTreatment } from '../batch/treatment.js';
+import { ignore } from '../core/async/turns.js';
 import { asKilnError, type KilnErrorCode } from '../core/errors.js';
-import { ignore } from '../core/turns.js';
 import { loadSharp } from '../node/load-sharp.js';
 import { nodePlatform } from '../node/platform.js';
+import type { EngineOptions } from '../runtime/options.js';
 
 /** All of it is plain data. */
 export interface ThreadSetup {
@@ -19,7 +19,7 @@ export interface ThreadSetup {
   readonly memoryBudget: number;
 }
 
-export type ThreadRequest = Task | 'end';
+export type ThreadRequest = BatchItem | 'end';
 
 export type ThreadResult = { output: string } & ({ bytes: Uint8Array } | { code: KilnErrorCode; message: string });
 
@@ -30,9 +30,9 @@ export async function serveFiles(): Promise<void> {
   const reply = (message: ThreadReply): void => port.postMessage(message);
   const { engine, instructions, options, memoryBudget } = workerData as ThreadSetup;
   const kiln = await startEngine(nodePlatform, { ...engine, onWarning: (warning) => reply({ warning }) });
-  const treatment = await loadTreatment(kiln, 'apply', instructions, options);
+  const preset = await loadPreset(kiln, 'apply', instructions, options);
   // A huge file goes back to the main thread, so that there is only one at a time.
-  const convert = converterOf(kiln, treatment, memoryBudget, 'refused');
+  const convert = converterOf(kiln, preset, memoryBudget, 'refused');
   await loadSharp().catch(ignore);
   port.on('message', async (request: ThreadRequest) => {
     if (request === 'end') return kiln.dispose().finally(() => port.close());

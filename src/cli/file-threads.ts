@@ -1,14 +1,14 @@
 // On many cores, one thread cannot plan, copy and call the codecs as fast as they finish. These take whole files.
 import { Worker } from 'node:worker_threads';
-import type { Task } from '../batch/plan.js';
-import type { Converter } from '../batch/run.js';
+import type { BatchItem } from '../batch/plan.js';
+import type { Convert } from '../batch/run.js';
+import { ignore } from '../core/async/turns.js';
 import { KilnError } from '../core/errors.js';
-import { ignore } from '../core/turns.js';
 import type { ThreadReply, ThreadRequest, ThreadResult, ThreadSetup } from './file-thread.js';
 import { report } from './terminal.js';
 
 interface Member {
-  convert: Converter;
+  convert: Convert;
   isReady: boolean;
   load: number;
 }
@@ -17,17 +17,17 @@ interface Member {
 export async function withFileThreads(
   count: number,
   setup: ThreadSetup,
-  own: Converter,
-  use: (convert: Converter) => Promise<void>,
+  own: Convert,
+  use: (convert: Convert) => Promise<void>,
 ): Promise<void> {
   const threads = Array.from({ length: count }, () => new FileThread(setup, own));
   // This thread comes last among equals, since it also writes the files.
   const members: Member[] = [...threads, { convert: own, isReady: true, load: 0 }];
   try {
-    await use((task, signal) => {
+    await use((item, signal) => {
       const member = members.filter(({ isReady }) => isReady).reduce((best, it) => (it.load < best.load ? it : best));
       member.load++;
-      return member.convert(task, signal).finally(() => member.load--);
+      return member.convert(item, signal).finally(() => member.load--);
     });
   } finally {
     await Promise.all(threads.map((thread) => thread.end()));
@@ -39,12 +39,12 @@ class FileThread implements Member {
   isReady = false;
   load = 0;
   readonly #worker: Worker;
-  readonly #fallback: Converter;
+  readonly #fallback: Convert;
   readonly #exited: Promise<unknown>;
   /** By output. With no reply, the thread has died. */
   readonly #waiting = new Map<string, (reply?: ThreadResult) => void>();
 
-  constructor(setup: ThreadSetup, fallback: Converter) {
+  constructor(setup: ThreadSetup, fallback: Convert) {
     this.#fallback = fallback;
     // The command is one file, which knows by the thread that it is on what to be.
     this.#worker = new Worker(new URL(import.meta.url), { workerData: setup, execArgv: [] });
@@ -59,13 +59,13 @@ class FileThread implements Member {
     });
   }
 
-  async convert(task: Task, signal?: AbortSignal): Promise<Uint8Array> {
+  async convert(item: BatchItem, signal?: AbortSignal): Promise<Uint8Array> {
     const reply = await new Promise<ThreadResult | undefined>((resolve) => {
-      this.#waiting.set(task.output, resolve);
-      this.#post(task);
+      this.#waiting.set(item.output, resolve);
+      this.#post(item);
     });
-    this.#waiting.delete(task.output);
-    if (!reply || ('code' in reply && reply.code === 'out-of-memory')) return this.#fallback(task, signal);
+    this.#waiting.delete(item.output);
+    if (!reply || ('code' in reply && reply.code === 'out-of-memory')) return this.#fallback(item, signal);
     if ('bytes' in reply) return reply.bytes;
     throw new KilnError(reply.code, reply.message);
   }

@@ -11,7 +11,7 @@ import { addOps } from './commands/ops.js';
 import { addPlay } from './commands/play.js';
 import { addScene } from './commands/scene.js';
 import { addWorker } from './commands/worker.js';
-import { suggestFlag } from './step-flags.js';
+import { suggestFlag } from './flags/step-flags.js';
 import { ExitCode, report, UsageError } from './terminal.js';
 
 const COMMANDS = [

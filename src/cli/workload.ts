@@ -1,18 +1,18 @@
 import { availableParallelism } from 'node:os';
 import type { KilnEngine } from '../api/engine.js';
-import type { LoadedFile } from '../api/opening.js';
-import type { EngineOptions } from '../api/options.js';
-import { intakeOf, rehearse } from '../batch/intake.js';
-import type { Treatment } from '../batch/treatment.js';
+import type { LoadedFile } from '../api/files/opening.js';
+import type { Preset } from '../batch/preset.js';
+import { predictResult, probeFile } from '../batch/probe.js';
 import { areaOf, wholeOf } from '../core/region.js';
-import { SHORT_WORK, SMALL_WORK } from '../cpu/scheduler.js';
-import { measureTile } from '../cpu/tile-size.js';
+import { measureTile } from '../cpu/tiling/tile-size.js';
+import { SHORT_WORK, SMALL_WORK } from '../cpu/workers/scheduler.js';
 import type { ImageNode } from '../graph/nodes.js';
-import { planRequest } from '../graph/planner.js';
-import { extentOf, stagesOf } from '../graph/stages.js';
-import { fuseRun } from '../kernels/pointwise/pointwise.js';
+import { fuseRun } from '../kernel-kit/fusion/fuse.js';
+import { planRequest } from '../plan/planner.js';
+import { extentOf, stagesOf } from '../plan/stages.js';
+import type { EngineOptions } from '../runtime/options.js';
 import { type LimitFlags, limitsOf } from './common.js';
-import { type InspectionOptions, withInspectedEngine } from './inspection.js';
+import { type InspectionOptions, withInspectedEngine } from './flags/inspection.js';
 
 type BackendChoice = EngineOptions['backend'];
 
@@ -51,19 +51,16 @@ export interface Workload {
   readonly isData: boolean;
 }
 
-export async function weigh(
-  treatment: Treatment,
-  samples: AsyncIterable<Sample> | Iterable<Sample>,
-): Promise<Workload> {
-  const coded = treatment.instructions.filter((it) => 'link' in it);
+export async function weigh(preset: Preset, samples: AsyncIterable<Sample> | Iterable<Sample>): Promise<Workload> {
+  const coded = preset.instructions.filter((it) => 'transform' in it);
   const load = { work: 0, pixels: 0, files: 0, needsGpu: coded.some((it) => it.needsGpu), isData: coded.length === 0 };
   for await (const { file, count } of samples) {
     load.files += count;
-    const intake = await intakeOf(file, treatment);
-    const node = rehearse(intake, treatment);
+    const probe = await probeFile(file, preset);
+    const node = predictResult(probe, preset);
     if (!node) continue;
-    load.work += count * intake.frames * workOf(node);
-    load.pixels += count * intake.frames * (areaOf(intake.size) + areaOf(node.type));
+    load.work += count * probe.frames * workOf(node);
+    load.pixels += count * probe.frames * (areaOf(probe.size) + areaOf(node.type));
   }
   return load;
 }

@@ -1,22 +1,22 @@
-import { throwIfAborted } from '../core/abort.js';
+import { throwIfAborted } from '../core/async/abort.js';
+import { Turns } from '../core/async/turns.js';
 import { asKilnError } from '../core/errors.js';
-import { Turns } from '../core/turns.js';
-import type { Backend, PlanMaker } from '../graph/backend.js';
-import { HostPool } from '../graph/host-pool.js';
-import { HostValues } from '../graph/host-values.js';
 import type { RowCopy, WholeKernel } from '../graph/kernel.js';
 import type { CachedNode } from '../graph/nodes.js';
-import type { Pass, Plan } from '../graph/plan.js';
-import { markPhase, type Profile, startProfile } from '../graph/profile.js';
-import { type PassReport, reportPass } from '../graph/report.js';
-import { type Stage, stagesOf } from '../graph/stages.js';
+import type { Backend, PlanMaker } from '../plan/backend.js';
+import { HostPool } from '../plan/host-pool.js';
+import { HostValues } from '../plan/host-values.js';
+import type { Pass, Plan } from '../plan/plan.js';
+import { markPhase, type Profile, startProfile } from '../plan/profile.js';
+import { type PassReport, reportPass } from '../plan/report.js';
+import { type Stage, stagesOf } from '../plan/stages.js';
 import { HeldValues } from './held-values.js';
-import { type CpuPlatform, Scheduler } from './scheduler.js';
-import { copyBand } from './shortcut.js';
-import { TaskBuilder } from './task-builder.js';
-import { TileTask } from './tile-task.js';
-import { type Tiling, tilesIn, tilingOf } from './tiling.js';
-import { WorkerDeath } from './worker-pool.js';
+import { TaskBuilder } from './tasks/task-builder.js';
+import { TileTask } from './tasks/tile-task.js';
+import { copyBand } from './tiling/shortcut.js';
+import { type Tiling, tilesIn, tilingOf } from './tiling/tiling.js';
+import { type CpuPlatform, Scheduler } from './workers/scheduler.js';
+import { WorkerDeath } from './workers/worker-pool.js';
 
 /** How much is copied at a time, between which the event loop may have a turn. */
 const BAND_PIXELS = 2 ** 19;
@@ -135,11 +135,11 @@ export class CpuBackend implements Backend {
   }
 
   async #runTiles(stage: Stage, values: HostValues, signal: AbortSignal | undefined): Promise<void> {
-    const { copy, tiles, ...workload } = this.#tilingOf(stage, values);
+    const { copy, tiles, ...load } = this.#tilingOf(stage, values);
     const { kernel, outputs } = stage[stage.length - 1];
     if (copy) await this.#copy(copy, stage[0], values, signal);
     const parts = kernel.kind === 'fold' ? tiles.map(() => new Uint8Array(kernel.outputs[0].byteLength)) : [];
-    await this.#scheduler.run(tiles.length, workload, signal, (i) =>
+    await this.#scheduler.run(tiles.length, load, signal, (i) =>
       new TileTask(stage, tiles[i], values, parts[i]).build(),
     );
     if (kernel.kind !== 'fold') return;

@@ -1,7 +1,7 @@
-import type { HostAllocator, HostValues } from '../graph/host-values.js';
 import type { CachedNode } from '../graph/nodes.js';
-import { type Plan, valuesOf } from '../graph/plan.js';
-import { ValueCache } from '../graph/value-cache.js';
+import type { HostAllocator, HostValues } from '../plan/host-values.js';
+import { type Plan, valuesOf } from '../plan/plan.js';
+import { ValueCache } from '../plan/value-cache.js';
 
 /** The CPU backend's cache. Memory that came from the pool goes back to it, so a stream of frames allocates nothing. */
 export class HeldValues {

@@ -1,23 +1,23 @@
-import { throwIfAborted } from '../core/abort.js';
+import { throwIfAborted } from '../core/async/abort.js';
+import { Turns } from '../core/async/turns.js';
 import { asKilnError, hasCode } from '../core/errors.js';
 import { allocateBytes } from '../core/memory.js';
-import { Turns } from '../core/turns.js';
-import type { Backend, PlanMaker } from '../graph/backend.js';
 import type { DeviceBuffer, GpuTraits } from '../graph/gpu-pass.js';
 import type { CachedNode } from '../graph/nodes.js';
-import { type Plan, type Value, valuesOf } from '../graph/plan.js';
-import { markPhase, type Profile, startProfile } from '../graph/profile.js';
-import { type PassReport, reportPass } from '../graph/report.js';
 import { hostBytes } from '../graph/types.js';
-import { ValueCache } from '../graph/value-cache.js';
+import type { Backend, PlanMaker } from '../plan/backend.js';
+import { type Plan, type Value, valuesOf } from '../plan/plan.js';
+import { markPhase, type Profile, startProfile } from '../plan/profile.js';
+import { type PassReport, reportPass } from '../plan/report.js';
+import { ValueCache } from '../plan/value-cache.js';
 import type { UserModule } from '../wgsl/user-source.js';
-import { describeAdapter } from './adapter.js';
-import { Lease } from './buffer-pool.js';
-import { reportDispatch } from './explain.js';
-import type { Job } from './job.js';
-import { dispatchesOf, layoutOf, type Recording, recordPlan } from './recording.js';
-import { Runtime, type RuntimeOptions } from './runtime.js';
-import { vetModule } from './vetting.js';
+import { reportDispatch } from './commands/explain.js';
+import { FrameQueue, type FrameQueueOptions } from './commands/frame-queue.js';
+import type { FrameWork } from './commands/frame-work.js';
+import { dispatchesOf, layoutOf, type Recording, recordPlan } from './commands/recording.js';
+import { describeAdapter } from './device/adapter.js';
+import { validateModule } from './device/validation.js';
+import { Lease } from './memory/buffer-pool.js';
 
 /** Larger tiles are no faster, since transfers set the pace. */
 const LARGEST_TILE_BYTES = 2 ** 27;
@@ -33,17 +33,17 @@ export class GpuBackend implements Backend {
   readonly kind = 'gpu';
   readonly description: string;
   readonly device: GPUDevice;
-  readonly #runtime: Runtime;
+  readonly #queue: FrameQueue;
   readonly #ownsDevice: boolean;
   readonly #turns = new Turns();
   /** A value that was made in tiles is held on the host. */
   readonly #cache = new ValueCache<Lease | Uint8Array>((held) => held instanceof Lease && held.release());
   readonly #isHeld = (node: CachedNode): boolean => this.#cache.get(node) !== undefined;
 
-  constructor(device: GPUDevice, ownsDevice: boolean, options: RuntimeOptions) {
+  constructor(device: GPUDevice, ownsDevice: boolean, options: FrameQueueOptions) {
     this.description = describeAdapter(device.adapterInfo);
     this.device = device;
-    this.#runtime = new Runtime(device, options, () => this.#cache.evictOldest());
+    this.#queue = new FrameQueue(device, options, () => this.#cache.evictOldest());
     this.#ownsDevice = ownsDevice;
   }
 
@@ -59,7 +59,7 @@ export class GpuBackend implements Backend {
 
   explain(makePlan: PlanMaker): PassReport[] {
     const plan = makePlan(this.#isHeld);
-    const recording = recordPlan(plan, this.#runtime.traits);
+    const recording = recordPlan(plan, this.#queue.traits);
     const tiling = this.#fits(plan, recording) ? {} : { tiling: 'in tiles, since the plan does not fit the device' };
     return plan.passes.map((pass, i) => ({
       ...reportPass(pass),
@@ -68,9 +68,9 @@ export class GpuBackend implements Backend {
     }));
   }
 
-  async vet(source: UserModule): Promise<GpuTraits> {
-    await vetModule(this.#runtime.device, source);
-    return this.#runtime.traits;
+  async validate(source: UserModule): Promise<GpuTraits> {
+    await validateModule(this.#queue.device, source);
+    return this.#queue.traits;
   }
 
   release(node: CachedNode, released: () => void): void {
@@ -82,7 +82,7 @@ export class GpuBackend implements Backend {
 
   dispose(): Promise<void> {
     return this.#turns.take(async () => {
-      await this.#runtime.destroy();
+      await this.#queue.destroy();
       if (this.#ownsDevice) this.device.destroy();
     });
   }
@@ -93,28 +93,28 @@ export class GpuBackend implements Backend {
     for (let tileBytes = 0; ; ) {
       throwIfAborted(signal);
       const plan = makePlan(this.#isHeld);
-      const recording = recordPlan(plan, this.#runtime.traits);
-      const largestTile = Math.min(LARGEST_TILE_BYTES, this.#runtime.pool.budget / TILE_SHRINKAGE);
+      const recording = recordPlan(plan, this.#queue.traits);
+      const largestTile = Math.min(LARGEST_TILE_BYTES, this.#queue.pool.budget / TILE_SHRINKAGE);
       if (!tileBytes && !this.#fits(plan, recording)) tileBytes = largestTile;
       markPhase(profile, 'encode');
       try {
-        if (!tileBytes) return { profile, ...(await this.#runtime.start(this.#jobFor(plan, recording), profile)) };
+        if (!tileBytes) return { profile, ...(await this.#queue.start(this.#workFor(plan, recording), profile)) };
         await this.#runInTiles(plan, tileBytes, profile, signal);
         return { profile };
       } catch (error) {
         if (!hasCode(error, 'out-of-memory') || tileBytes === SMALLEST_TILE_BYTES) throw error;
-        const tried = tileBytes || this.#runtime.measure(inputsOf(plan, recording), recording.passes).bytes;
+        const tried = tileBytes || this.#queue.measure(inputsOf(plan, recording), recording.passes).bytes;
         tileBytes = Math.max(SMALLEST_TILE_BYTES, Math.min(largestTile, tried / TILE_SHRINKAGE));
       }
     }
   }
 
   #fits(plan: Plan, recording: Recording): boolean {
-    const { bytes, largest } = this.#runtime.measure(inputsOf(plan, recording), recording.passes);
-    return bytes <= this.#runtime.pool.budget && largest.byteLength <= this.#runtime.traits.maxBindingBytes;
+    const { bytes, largest } = this.#queue.measure(inputsOf(plan, recording), recording.passes);
+    return bytes <= this.#queue.pool.budget && largest.byteLength <= this.#queue.traits.maxBindingBytes;
   }
 
-  #jobFor(plan: Plan, { passes, layouts }: Recording): Job {
+  #workFor(plan: Plan, { passes, layouts }: Recording): FrameWork {
     const layoutFor = (value: Value): DeviceBuffer => layouts.get(value) as DeviceBuffer;
     const uploads = new Map<DeviceBuffer, Uint8Array>();
     const resident = new Map<DeviceBuffer, Lease>();
@@ -142,11 +142,11 @@ export class GpuBackend implements Backend {
   }
 
   async #runInTiles(plan: Plan, wantedBytes: number, profile: Profile, signal?: AbortSignal): Promise<void> {
-    const runtime = this.#runtime;
-    const { TiledRun } = await import('./tiled-run.js');
-    const run = new TiledRun(runtime, plan, await this.#bringToHost(plan.inputs, profile), profile);
-    const measure = runtime.measure.bind(runtime);
-    await run.run({ traits: runtime.traits, wantedBytes, mostBytes: runtime.pool.budget, measure }, signal);
+    const queue = this.#queue;
+    const { TiledRun } = await import('./tiling/tiled-run.js');
+    const run = new TiledRun(queue, plan, await this.#bringToHost(plan.inputs, profile), profile);
+    const measure = queue.measure.bind(queue);
+    await run.run({ traits: queue.traits, wantedBytes, mostBytes: queue.pool.budget, measure }, signal);
     for (const value of valuesOf(plan)) for (const node of value.cacheAs) this.#cache.set(node, run.values.of(value));
   }
 
@@ -161,7 +161,7 @@ export class GpuBackend implements Backend {
       downloads.push(download);
       return download.into;
     });
-    await (await this.#runtime.start({ resident, uploads: new Map(), passes: [], downloads }, profile)).finished;
+    await (await this.#queue.start({ resident, uploads: new Map(), passes: [], downloads }, profile)).finished;
     return onHost;
   }
 }

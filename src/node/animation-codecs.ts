@@ -1,8 +1,8 @@
 import type { Sharp } from 'sharp';
-import type { AnimationFormat, Film } from '../api/animation/codecs.js';
-import type { EncoderSettings } from '../api/platform.js';
 import { asKilnError, KilnError } from '../core/errors.js';
 import { retimeGif } from '../formats/gif/gif-index.js';
+import type { AnimationFormat, RawAnimation } from '../runtime/animation-codecs.js';
+import type { EncoderSettings } from '../runtime/platform.js';
 import { loadSharp } from './load-sharp.js';
 
 /** The most that sharp takes for a delay, and for a number of plays. */
@@ -17,16 +17,18 @@ const GIF_SETTINGS = {
 };
 
 export async function encodeAnimation(
-  film: Film,
+  animation: RawAnimation,
   format: AnimationFormat,
   settings: EncoderSettings,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const sharp = await loadSharp();
-  const { width, height, data, delaysMs } = film;
+  const { width, height, data, delaysMs } = animation;
   try {
     const raw = { width, height: height * delaysMs.length, pageHeight: height, channels: 4 } as const;
     const frames = sharp(data, { raw, limitInputPixels: false });
-    return (await (format === 'gif' ? toGif(frames, film) : toWebp(frames, film, settings))) as Uint8Array<ArrayBuffer>;
+    return (await (format === 'gif'
+      ? toGif(frames, animation)
+      : toWebp(frames, animation, settings))) as Uint8Array<ArrayBuffer>;
   } catch (error) {
     throw asKilnError(
       error,
@@ -36,7 +38,7 @@ export async function encodeAnimation(
   }
 }
 
-async function toGif(frames: Sharp, { delaysMs, repeats }: Film): Promise<Uint8Array> {
+async function toGif(frames: Sharp, { delaysMs, repeats }: RawAnimation): Promise<Uint8Array> {
   const bytes = await frames.gif({ ...GIF_SETTINGS, loop: playsOf(repeats) }).toBuffer();
   // A GIF can hold longer delays, and one more repeat, than sharp can be asked for.
   retimeGif(bytes, delaysMs, repeats);
@@ -45,7 +47,7 @@ async function toGif(frames: Sharp, { delaysMs, repeats }: Film): Promise<Uint8A
 
 function toWebp(
   frames: Sharp,
-  { delaysMs, repeats }: Film,
+  { delaysMs, repeats }: RawAnimation,
   { quality, lossless }: EncoderSettings,
 ): Promise<Uint8Array> {
   const long = delaysMs.findIndex((delayMs) => delayMs > LARGEST_SETTING);

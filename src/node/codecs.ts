@@ -1,10 +1,10 @@
 import type { Metadata as Header, Sharp, SharpOptions } from 'sharp';
-import type { CodecFormat, DecodedPicture, DecoderSettings, EncoderSettings, LoadedFile } from '../api/platform.js';
 import { expandToRgba, packGray } from '../core/channels.js';
 import { asKilnError, KilnError } from '../core/errors.js';
 import { checkPixelCount, FULL_SCALE, isOpaque, type Picture, type PixelFormat, pixelArray } from '../core/pixels.js';
 import { areaOf, type Size } from '../core/region.js';
 import { damagedFile } from '../formats/file-checks.js';
+import type { CodecFormat, DecodedPicture, DecoderSettings, EncoderSettings, LoadedFile } from '../runtime/platform.js';
 import { loadSharp } from './load-sharp.js';
 import { metadataOf, withMetadata } from './metadata.js';
 

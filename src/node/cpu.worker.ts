@@ -1,5 +1,5 @@
 import { parentPort } from 'node:worker_threads';
-import { serveTasks } from '../cpu/worker-protocol.js';
+import { serveTasks } from '../cpu/workers/worker-protocol.js';
 
 parentPort?.on(
   'message',

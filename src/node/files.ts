@@ -14,8 +14,8 @@ import {
   writeFile,
 } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { ignore } from '../core/async/turns.js';
 import { KilnError, reasonOf } from '../core/errors.js';
-import { ignore } from '../core/turns.js';
 import { checkFileSize, DEFAULT_MAX_FILE_BYTES } from '../formats/file-checks.js';
 
 const CAUSES: Readonly<Record<string, string>> = {

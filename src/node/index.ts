@@ -1,6 +1,6 @@
 import type { KilnEngine } from '../api/engine.js';
-import type { EngineOptions } from '../api/options.js';
 import { startEngine } from '../api/start-engine.js';
+import type { EngineOptions } from '../runtime/options.js';
 import { nodePlatform } from './platform.js';
 
 export * from '../api/public.js';

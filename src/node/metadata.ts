@@ -1,7 +1,7 @@
 import type { Metadata as Header, Raw, Sharp } from 'sharp';
-import type { Metadata } from '../api/platform.js';
 import type { Pixels } from '../core/pixels.js';
 import { latin1 } from '../formats/signatures.js';
+import type { Metadata } from '../runtime/platform.js';
 import type { SharpFactory } from './load-sharp.js';
 
 interface RawImage {

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
-import type { Platform } from '../api/platform.js';
+import type { Platform } from '../runtime/platform.js';
 import { findAdapter, gpuAdvice } from './adapter.js';
 import { encodeAnimation } from './animation-codecs.js';
 import { decode, encode } from './codecs.js';

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { reasonOf } from '../core/errors.js';
-import type { WorkerEvents, WorkerHandle } from '../cpu/worker-protocol.js';
+import type { WorkerEvents, WorkerHandle } from '../cpu/workers/worker-protocol.js';
 import workerSource from '../generated/node-worker.js';
 
 export function startWorker(events: WorkerEvents): WorkerHandle {

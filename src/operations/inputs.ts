@@ -2,7 +2,7 @@ import { Parameter } from '../core/parameters.js';
 import type { PixelFormat } from '../core/pixels.js';
 import type { ColorTable } from '../formats/cube.js';
 import type { ImageNode } from '../graph/nodes.js';
-import { type Lookup, lookupOf } from '../kernels/lut/lut.js';
+import { type Lookup, lookupOf } from '../kernels/color/lut/lut.js';
 
 /** The kinds of parameter that JSON cannot hold, and that a recipe gives by name. */
 export const INPUT_KINDS = ['image', 'lut'] as const;

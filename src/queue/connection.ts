@@ -1,6 +1,6 @@
 import type { Redis } from 'ioredis';
+import { ignore } from '../core/async/turns.js';
 import { KilnError, reasonOf } from '../core/errors.js';
-import { ignore } from '../core/turns.js';
 
 export const QUEUE_NAME = 'kiln';
 

@@ -2,16 +2,16 @@ import { stat } from 'node:fs/promises';
 import { setTimeout as pause } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { JobsOptions, Queue, Job as QueuedJob } from 'bullmq';
-import { stampOf, type Task } from '../batch/plan.js';
-import type { Ledger } from '../batch/run.js';
-import { ignore } from '../core/turns.js';
+import { type BatchItem, stampOf } from '../batch/plan.js';
+import type { BatchLog } from '../batch/run.js';
+import { ignore } from '../core/async/turns.js';
 import { removeLeftovers } from '../node/files.js';
 import { failureOfReason, type Job } from './job.js';
 
-/** A task as a job. The same work always has the same id, so that it is never in the queue twice. */
+/** An item as a job. The same work always has the same id, so that it is never in the queue twice. */
 export interface Order {
   readonly id: string;
-  readonly task: Task;
+  readonly item: BatchItem;
   readonly job: Job;
 }
 
@@ -31,15 +31,15 @@ const PATIENCE_MS = 10_000;
 /** Adds jobs, and follows them to their end. It asks for their state, since events are lost in an outage. */
 export class Follower {
   readonly #queue: Queue;
-  readonly #ledger: Ledger;
+  readonly #log: BatchLog;
   readonly #signal: AbortSignal | undefined;
   /** In the order of the queue. */
   readonly #open = new Set<Order>();
   #hasSeenWorker = false;
 
-  constructor(queue: Queue, ledger: Ledger, signal: AbortSignal | undefined) {
+  constructor(queue: Queue, log: BatchLog, signal: AbortSignal | undefined) {
     this.#queue = queue;
-    this.#ledger = ledger;
+    this.#log = log;
     this.#signal = signal;
   }
 
@@ -66,12 +66,12 @@ export class Follower {
     const wanted: Order[] = [];
     for (const [i, order] of group.entries()) {
       const { returnvalue: stamp, finishedOn } = earlier[i] ?? {};
-      if (stamp && isDeepStrictEqual(stamp, await stat(order.task.output, { bigint: true }).then(stampOf, ignore))) {
-        await this.#ledger.succeed(order.task, stamp.size);
+      if (stamp && isDeepStrictEqual(stamp, await stat(order.item.output, { bigint: true }).then(stampOf, ignore))) {
+        await this.#log.succeed(order.item, stamp.size);
         continue;
       }
       if (finishedOn) await this.#queue.remove(order.id);
-      await this.#ledger.begin(order.task);
+      await this.#log.begin(order.item);
       this.#open.add(order);
       wanted.push(order);
     }
@@ -92,11 +92,11 @@ export class Follower {
 
   async #settle(order: Order, { returnvalue: stamp, failedReason }: QueuedJob): Promise<void> {
     this.#open.delete(order);
-    if (stamp) return this.#ledger.succeed(order.task, stamp.size);
+    if (stamp) return this.#log.succeed(order.item, stamp.size);
     const error = failureOfReason(failedReason);
     // No worker has cleared up after the last one that died.
-    if (error.code === 'queue-failed') await removeLeftovers([order.task.output]);
-    this.#ledger.fail(order.task, error);
+    if (error.code === 'queue-failed') await removeLeftovers([order.item.output]);
+    this.#log.fail(order.item, error);
   }
 
   #fetch(group: readonly Order[]): Promise<(QueuedJob | undefined)[]> {

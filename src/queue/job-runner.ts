@@ -1,12 +1,12 @@
 import { stat } from 'node:fs/promises';
 import type { KilnEngine } from '../api/engine.js';
+import { FileConverter } from '../batch/converter.js';
 import { inputFilesOf } from '../batch/instructions.js';
 import type { Stamp } from '../batch/journal.js';
-import { Pipeline } from '../batch/pipeline.js';
 import { stampOf } from '../batch/plan.js';
-import { loadTreatment, type Treatment } from '../batch/treatment.js';
+import { loadPreset, type Preset } from '../batch/preset.js';
+import { ignore } from '../core/async/turns.js';
 import { KilnError } from '../core/errors.js';
-import { ignore } from '../core/turns.js';
 import { readFailure, removeLeftovers, writeWholeFile } from '../node/files.js';
 import type { Job } from './job.js';
 import type { SharedFolder } from './shared-folder.js';
@@ -17,20 +17,20 @@ export interface JobRunnerSettings {
 }
 
 /** A batch's jobs share their tables and overlays, and a few batches may be in the queue together. */
-const MOST_TREATMENTS = 4;
+const MOST_PRESETS = 4;
 
 /** Does jobs with one engine, within one folder. */
 export class JobRunner {
   readonly #kiln: KilnEngine;
   readonly #folder: SharedFolder;
-  readonly #pipeline: Pipeline;
+  readonly #converter: FileConverter;
   readonly #maxTotalPixels: number | undefined;
-  readonly #treatments = new Map<string, Promise<Treatment>>();
+  readonly #presets = new Map<string, Promise<Preset>>();
 
   constructor(kiln: KilnEngine, folder: SharedFolder, { memoryBudget, maxTotalPixels }: JobRunnerSettings) {
     this.#kiln = kiln;
     this.#folder = folder;
-    this.#pipeline = new Pipeline(kiln, memoryBudget);
+    this.#converter = new FileConverter(kiln, memoryBudget);
     this.#maxTotalPixels = maxTotalPixels;
   }
 
@@ -40,11 +40,11 @@ export class JobRunner {
     if ((await stat(output).catch(ignore))?.isFile() === false) throw refusal(job.output, 'is not a regular file');
     if (isRepeat) await removeLeftovers([output]);
     const input = await this.#find(job.input);
-    const { treatment, paths } = await this.#load(job);
+    const { preset, paths } = await this.#load(job);
     // A second run would start from the first one's result.
     if ([input.path, ...paths].includes(output)) throw refusal(job.output, 'is both read and written');
 
-    const bytes = await this.#pipeline.convert(input.path, input.stamp.size, { treatment, format: job.format });
+    const bytes = await this.#converter.convert(input.path, input.stamp.size, { preset, format: job.format });
     // The folders may have changed during the work.
     await writeWholeFile(this.#folder.locate(job.output), bytes, { overwrite: true });
     return (await this.#find(job.output)).stamp;
@@ -57,21 +57,21 @@ export class JobRunner {
     return { path, stamp: stampOf(entry) };
   }
 
-  async #load({ recipe: { steps }, inputs, options }: Job): Promise<{ treatment: Treatment; paths: string[] }> {
+  async #load({ recipe: { steps }, inputs, options }: Job): Promise<{ preset: Preset; paths: string[] }> {
     const files = await Promise.all(
       inputFilesOf({ steps, inputs }).map(async ({ name, path }) => ({ name, ...(await this.#find(path)) })),
     );
     const key = JSON.stringify([steps, files, options]);
-    let loading = this.#treatments.get(key);
+    let loading = this.#presets.get(key);
     if (!loading) {
       const list = { steps, inputs: Object.fromEntries(files.map(({ name, path }) => [name, path])) };
-      loading = loadTreatment(this.#kiln, 'job', [list], { ...options, maxTotalPixels: this.#maxTotalPixels });
-      loading.catch(() => this.#treatments.delete(key));
-      this.#treatments.set(key, loading);
-      const [oldest] = this.#treatments.keys();
-      if (this.#treatments.size > MOST_TREATMENTS) this.#treatments.delete(oldest);
+      loading = loadPreset(this.#kiln, 'job', [list], { ...options, maxTotalPixels: this.#maxTotalPixels });
+      loading.catch(() => this.#presets.delete(key));
+      this.#presets.set(key, loading);
+      const [oldest] = this.#presets.keys();
+      if (this.#presets.size > MOST_PRESETS) this.#presets.delete(oldest);
     }
-    return { treatment: await loading, paths: files.map(({ path }) => path) };
+    return { preset: await loading, paths: files.map(({ path }) => path) };
   }
 }
 

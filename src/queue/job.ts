@@ -1,8 +1,8 @@
 // What stands in Redis. docs/queue.md describes the format.
-import { FORMAT } from '../api/saving.js';
+import { FORMAT } from '../api/files/saving.js';
 import { INPUT_PATHS, inputFilesOf } from '../batch/instructions.js';
 import { isPath } from '../batch/paths.js';
-import { FILE_OPTIONS, type FileOptions, type Treatment } from '../batch/treatment.js';
+import { FILE_OPTIONS, type FileOptions, type Preset } from '../batch/preset.js';
 import { isPlainObject, KilnError, type KilnErrorCode } from '../core/errors.js';
 import { parseOptions, satisfying } from '../core/parameters.js';
 import { type FileFormat, formatOfPath } from '../formats/file-formats.js';
@@ -58,14 +58,14 @@ export function parseJob(data: unknown): Job {
 }
 
 /** Joins flags and recipes into one recipe, in which each input is named by its path in the shared folder. */
-export function stepsOfJobs({ instructions, options }: Treatment, share: (path: string) => string): JobSteps {
+export function stepsOfJobs({ instructions, options }: Preset, share: (path: string) => string): JobSteps {
   const refuse = (name: string): never => {
     throw new KilnError('invalid-parameter', `${name} cannot be queued: a job holds only the steps of a recipe`);
   };
   if (options.repeats !== undefined) refuse('--repeats');
   const paths: string[] = [];
   const steps = instructions.flatMap((list) => {
-    if ('link' in list) return refuse(list.name);
+    if ('transform' in list) return refuse(list.name);
     for (const { path } of inputFilesOf(list)) paths.push(share(path));
     return list.steps.map((step: Record<string, unknown>) => {
       const named = inputParametersOf(step.op as Step['op']).filter(([key]) => typeof step[key] === 'string');

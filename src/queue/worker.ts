@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Job as QueuedJob } from 'bullmq';
+import { UnderWay } from '../core/async/turns.js';
 import { asKilnError, hasCode, type KilnError, type KilnErrorCode } from '../core/errors.js';
-import { UnderWay } from '../core/turns.js';
 import { connect, describeFault, QUEUE_NAME, type RedisAddress } from './connection.js';
 import { parseJob, reasonOfFailure } from './job.js';
 import type { JobRunner } from './job-runner.js';

@@ -1,11 +1,11 @@
-import { KilnArray } from '../api/array.js';
-import { KilnImage } from '../api/image.js';
-import type { Session } from '../api/session.js';
+import { KilnArray } from '../api/array/array.js';
+import { KilnImage } from '../api/image/image.js';
 import { integer } from '../core/parameters.js';
-import { binParticles, tileGrid } from '../kernels/binning/binning.js';
-import { drawHeatMap } from '../kernels/heat-map/heat-map.js';
-import type { ParticleNodes } from '../kernels/particles/layout.js';
-import { reduceArray } from '../kernels/reduce/reduce.js';
+import { reduceArray } from '../kernels/array/reduce/reduce.js';
+import { binParticles, tileGrid } from '../kernels/scene/binning/binning.js';
+import { drawHeatMap } from '../kernels/scene/heat-map/heat-map.js';
+import type { ParticleNodes } from '../kernels/scene/particles/layout.js';
+import type { Session } from '../runtime/session.js';
 import { parsePictureOptions } from './parameters.js';
 
 /** The picture that `Particles.bin` cuts into tiles. */

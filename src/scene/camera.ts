@@ -1,6 +1,6 @@
 import { invalidParameter, number, parseOptions } from '../core/parameters.js';
 import type { Size } from '../core/region.js';
-import type { Geometry, Shot } from '../kernels/raycast/raycast.js';
+import type { Geometry, Shot } from '../kernels/scene/raycast/raycast.js';
 import { type Vector, vector } from './parameters.js';
 
 /** A pinhole camera in right-handed space. */

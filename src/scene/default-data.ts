@@ -1,4 +1,4 @@
-import type { PixelSource } from '../api/pixel-io.js';
+import type { PixelSource } from '../api/image/pixel-io.js';
 import type { Camera } from './camera.js';
 import type { MeshData } from './mesh.js';
 import type { ParticleData, StepOptions } from './particles.js';

@@ -1,12 +1,12 @@
-import { KilnArray } from '../api/array.js';
+import { KilnArray } from '../api/array/array.js';
 import type { KilnEngine } from '../api/engine.js';
-import { KilnImage } from '../api/image.js';
-import { readStats, type Stats } from '../api/measurements.js';
+import { KilnImage } from '../api/image/image.js';
+import { prepareStats, type Stats } from '../api/image/measurements.js';
 import type { Pixels } from '../core/pixels.js';
 import type { Size } from '../core/region.js';
 import type { ImageNode } from '../graph/nodes.js';
-import type { ParticleLayout } from '../kernels/particles/layout.js';
-import { measureMoments } from '../kernels/stats/stats.js';
+import { measureMoments } from '../kernels/histogram/stats/stats.js';
+import type { ParticleLayout } from '../kernels/scene/particles/layout.js';
 import type { Camera } from './camera.js';
 import { BLUR, CAMERA, checker, FRAME_STEP, GLOW_SIGMA, PREFIX_INPUT, QUAD, spiral } from './default-data.js';
 import { createMesh, type Mesh } from './mesh.js';
@@ -67,7 +67,7 @@ export class DefaultScene {
     // Passes are planned in the order of their results.
     return this.#kiln.run({
       reference: this.#reference.pixels({ into: spare?.reference.data }),
-      stats: session.request('stats', () => readStats(this.#reference.node, moments)),
+      stats: session.request('stats', () => prepareStats(this.#reference.node, moments)),
       blur: this.#blur.pixels({ into: spare?.blur.data }),
       prefix: this.#prefix,
       step,

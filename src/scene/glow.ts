@@ -1,8 +1,8 @@
-import { KilnImage } from '../api/image.js';
-import type { Session } from '../api/session.js';
+import { KilnImage } from '../api/image/image.js';
 import { choice, number, Parameter } from '../core/parameters.js';
-import { drawGlow } from '../kernels/glow/glow.js';
-import type { ParticleNodes } from '../kernels/particles/layout.js';
+import { drawGlow } from '../kernels/scene/glow/glow.js';
+import type { ParticleNodes } from '../kernels/scene/particles/layout.js';
+import type { Session } from '../runtime/session.js';
 import { parsePictureOptions, type Rgb, rgb, tuple } from './parameters.js';
 
 /**

@@ -1,6 +1,6 @@
 // kiln-gpu/scene: it runs in Node and in browsers, on any engine.
 export { type ObjMesh, parseObj } from '../formats/obj.js';
-export type { ParticleLayout } from '../kernels/particles/layout.js';
+export type { ParticleLayout } from '../kernels/scene/particles/layout.js';
 export type { BinOptions, TileBins } from './bins.js';
 export type { Camera } from './camera.js';
 export type { GlowOptions } from './glow.js';

@@ -1,9 +1,9 @@
 import type { KilnEngine } from '../api/engine.js';
-import { KilnImage } from '../api/image.js';
-import { nodeOfPicture } from '../api/pixel-io.js';
-import type { Session } from '../api/session.js';
+import { KilnImage } from '../api/image/image.js';
+import { nodeOfPicture } from '../api/image/pixel-io.js';
 import { choice, invalidParameter, number, parseOptions, satisfying } from '../core/parameters.js';
-import { castRays, type Geometry, prepareGeometry } from '../kernels/raycast/raycast.js';
+import { castRays, type Geometry, prepareGeometry } from '../kernels/scene/raycast/raycast.js';
+import type { Session } from '../runtime/session.js';
 import { aimCamera, type Camera, normalize } from './camera.js';
 import {
   floatsOf,

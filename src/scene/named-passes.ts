@@ -1,4 +1,4 @@
-import { layoutOf } from '../gpu/recording.js';
+import { layoutOf } from '../gpu/commands/recording.js';
 import type { DeviceBuffer, DeviceImage, GpuPass } from '../graph/gpu-pass.js';
 import type { Kernel, WholeKernel } from '../graph/kernel.js';
 import { Input, type Node, type ResultNode, wholeNodes } from '../graph/nodes.js';

@@ -1,8 +1,8 @@
 import { KilnEngine } from '../api/engine.js';
-import type { Session } from '../api/session.js';
 import { integer, invalidParameter, Parameter, parseOptions, type Schema, type ValuesOf } from '../core/parameters.js';
 import { checkPixelCount, typedArrayName } from '../core/pixels.js';
 import type { Size } from '../core/region.js';
+import type { Session } from '../runtime/session.js';
 
 /** A point or a direction: x, y and z. */
 export type Vector = readonly [x: number, y: number, z: number];

@@ -1,9 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { KilnEngine } from '../api/engine.js';
-import type { KilnImage } from '../api/image.js';
-import { type Kept, pin } from '../api/pin.js';
-import type { Session } from '../api/session.js';
-import { type Abortable, signalParameter } from '../core/abort.js';
+import type { KilnImage } from '../api/image/image.js';
+import { type Abortable, signalParameter } from '../core/async/abort.js';
 import { KilnError } from '../core/errors.js';
 import { allocateBytes, viewAs } from '../core/memory.js';
 import { choice, integer, invalidParameter, number, parseOptions } from '../core/parameters.js';
@@ -13,8 +11,10 @@ import {
   type ParticleNodes,
   packParticles,
   unpackParticles,
-} from '../kernels/particles/layout.js';
-import { type Motion, stepParticles } from '../kernels/particles/step.js';
+} from '../kernels/scene/particles/layout.js';
+import { type Motion, stepParticles } from '../kernels/scene/particles/step.js';
+import { type Kept, pin } from '../runtime/pin.js';
+import type { Session } from '../runtime/session.js';
 import { type BinOptions, binsOf, type TileBins } from './bins.js';
 import { type GlowOptions, glowOf } from './glow.js';
 import { floatsOf, group, LARGEST_COORDINATE, numberList, sessionOf } from './parameters.js';

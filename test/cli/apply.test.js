@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { loadTreatment } from '../../src/batch/treatment.ts';
-import { progressBar } from '../../src/cli/batch-report.ts';
+import { loadTreatment } from '../../src/batch/preset.ts';
+import { progressBar } from '../../src/cli/reports/batch-report.ts';
 import { arrange, weigh } from '../../src/cli/workload.ts';
 import { runKiln } from '../support/cli.js';
 import { engineFor } from '../support/engines.js';

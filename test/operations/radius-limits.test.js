@@ -3,7 +3,7 @@ import { createEngine, listOperations } from '../../src/node/index.ts';
 import { BACKENDS, engineFor, withEngine } from '../support/engines.js';
 import { expectKilnError } from '../support/expectations.js';
 import { channelOf, grayRow, noise } from '../support/images.js';
-import { expectStep } from './spatial-support.js';
+import { expectStep } from '../support/spatial.js';
 
 const ones = (width, height) => Array.from({ length: height }, () => new Array(width).fill(1));
 

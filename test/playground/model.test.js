@@ -9,7 +9,7 @@ import { History } from '../../playground/src/model/history.ts';
 import { inputKeysOf, OPERATIONS } from '../../playground/src/model/steps.ts';
 import { Workspace } from '../../playground/src/model/workspace.ts';
 import { Framing } from '../../playground/src/view/framing.ts';
-import { stepOf } from '../../src/cli/step-flags.ts';
+import { stepOf } from '../../src/cli/flags/step-flags.ts';
 import { fromPixels, mapColors } from '../reference/image.js';
 import { CLI, ROOT, runCommand, temporaryFolder } from '../support/cli.js';
 import { checkProperty, expectPixels } from '../support/expectations.js';

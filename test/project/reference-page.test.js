@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { drawPictures, isCurrent, PICTURE_FOLDER } from '../../scripts/lib/reference-pictures.mjs';
 import { PAGE, pageText } from '../../scripts/lib/reference-text.mjs';
-import { stepOf } from '../../src/cli/step-flags.ts';
+import { stepOf } from '../../src/cli/flags/step-flags.ts';
 import { listOperations } from '../../src/node/index.ts';
 import * as declarations from '../../src/operations/all.ts';
 import { landscape } from '../../src/samples/landscape.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { CheckedDevice } from '../../src/gpu/checked-device.ts';
+import { CheckedDevice } from '../../src/gpu/device/checked-device.ts';
 import { DefaultScene } from '../../src/scene/default-scene.ts';
 import { fromPixels, generate, stored } from '../reference/image.js';
 import { convolve } from '../reference/operations/blur.js';

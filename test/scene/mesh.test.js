@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { buildBvh, COUNT_BITS, DEEPEST } from '../../src/kernels/raycast/bvh.ts';
+import { buildBvh, COUNT_BITS, DEEPEST } from '../../src/kernels/scene/raycast/bvh.ts';
 import { createMesh } from '../../src/scene/index.ts';
 import { fromPixels } from '../reference/image.js';
 import { renderMesh } from '../reference/scene.js';

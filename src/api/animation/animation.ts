@@ -1,15 +1,15 @@
-import { type Abortable, signalParameter, throwIfAborted } from '../../core/abort.js';
+import { type Abortable, signalParameter, throwIfAborted } from '../../core/async/abort.js';
+import { ignore } from '../../core/async/turns.js';
 import { allocateBytes } from '../../core/memory.js';
 import { integer, invalidParameter, number, parseOptions, parseParameter } from '../../core/parameters.js';
 import type { Size } from '../../core/region.js';
-import { ignore } from '../../core/turns.js';
 import { type ImageNode, sourceNode } from '../../graph/nodes.js';
 import { hostBytes, type ImageType } from '../../graph/types.js';
-import { KilnImage } from '../image.js';
-import type { Session } from '../session.js';
-import type { AnimationFormat } from './codecs.js';
+import type { AnimationFormat } from '../../runtime/animation-codecs.js';
+import type { Session } from '../../runtime/session.js';
+import { KilnImage } from '../image/image.js';
 import { equalizeTogether } from './equalize.js';
-import { checkSameSize, type Reel, selectFrames } from './reel.js';
+import { checkSameSize, type FrameSequence, selectFrames } from './frame-sequence.js';
 import type { AnimationEncodeOptions, AnimationSaveOptions } from './saving.js';
 import { changeSpeed } from './timing.js';
 
@@ -30,39 +30,39 @@ export class KilnAnimation {
   /** @internal */
   readonly session: Session;
   /** @internal */
-  readonly reel: Reel;
+  readonly sequence: FrameSequence;
 
   /** @internal */
-  constructor(session: Session, reel: Reel) {
+  constructor(session: Session, sequence: FrameSequence) {
     this.session = session;
-    this.reel = reel;
+    this.sequence = sequence;
   }
 
   get width(): number {
-    return this.reel.size().width;
+    return this.sequence.size().width;
   }
 
   get height(): number {
-    return this.reel.size().height;
+    return this.sequence.size().height;
   }
 
   get frameCount(): number {
-    return this.reel.delaysMs.length;
+    return this.sequence.delaysMs.length;
   }
 
   /** How often it plays again after the first time: 0 to play once, and `Infinity` to loop for ever. */
   get repeats(): number {
-    return this.reel.repeats;
+    return this.sequence.repeats;
   }
 
   /** Each frame's stored delay. */
   get delaysMs(): number[] {
-    return [...this.reel.delaysMs];
+    return [...this.sequence.delaysMs];
   }
 
   /** What `onWarning` has been told of the file so far. Damage inside a frame is found when that is decoded. */
   get warnings(): string[] {
-    return [...this.reel.warnings];
+    return [...this.sequence.warnings];
   }
 
   /** Seeks to one frame, counted from 0. */
@@ -71,8 +71,8 @@ export class KilnAnimation {
     parseParameter('frame', 'the index', integer(0, this.frameCount - 1, 'Which frame.'), index);
     const { signal } = parseOptions('frame', FRAME_OPTIONS, options);
     throwIfAborted(signal);
-    const image = new KilnImage(this.session, await this.reel.nodeAt(index, signal));
-    return { image, delayMs: this.reel.delaysMs[index], index };
+    const image = new KilnImage(this.session, await this.sequence.nodeAt(index, signal));
+    return { image, delayMs: this.sequence.delaysMs[index], index };
   }
 
   /** Streams the frames in order, in memory that does not grow with their number. */
@@ -86,7 +86,7 @@ export class KilnAnimation {
         const upcoming = next;
         this.session.platform
           .yieldToEventLoop()
-          .then(() => upcoming === next && upcoming < this.frameCount && this.reel.prepare(upcoming))
+          .then(() => upcoming === next && upcoming < this.frameCount && this.sequence.prepare(upcoming))
           .catch(ignore);
         yield frame;
       }
@@ -110,15 +110,15 @@ export class KilnAnimation {
       return result.node;
     };
     return this.#with({
-      ...this.reel,
+      ...this.sequence,
       size: () => size ?? lower(blankImage(this), 0).type,
-      nodeAt: async (index, signal) => lower(await this.reel.nodeAt(index, signal), index),
+      nodeAt: async (index, signal) => lower(await this.sequence.nodeAt(index, signal), index),
     });
   }
 
   /** Like an image's `equalize`, but by one histogram of all the frames, so that the result does not flicker. */
   equalize(...[parameters]: Parameters<KilnImage['equalize']>): KilnAnimation {
-    return this.#with(equalizeTogether(this.session, this.reel, parameters));
+    return this.#with(equalizeTogether(this.session, this.sequence, parameters));
   }
 
   /** The frames from `start` up to, but not including, `end`. A negative number counts from the end. */
@@ -126,33 +126,33 @@ export class KilnAnimation {
     const count = this.frameCount;
     parseParameter('trim', 'start', integer(-count, count - 1, 'The first frame.'), start);
     parseParameter('trim', 'end', integer(-count, count, 'The first frame to leave out.'), end);
-    const indices = [...this.reel.delaysMs.keys()].slice(start, end);
+    const indices = [...this.sequence.delaysMs.keys()].slice(start, end);
     if (indices.length === 0) throw invalidParameter('trim', 'end', `after start, which is ${start}`, end);
-    return this.#with(selectFrames(this.reel, indices));
+    return this.#with(selectFrames(this.sequence, indices));
   }
 
   /** The same frames, each with its own delay, from last to first. */
   reverse(): KilnAnimation {
-    return this.#with(selectFrames(this.reel, [...this.reel.delaysMs.keys()].reverse()));
+    return this.#with(selectFrames(this.sequence, [...this.sequence.delaysMs.keys()].reverse()));
   }
 
   /** Plays `factor` times as fast. Players cannot show more than 50 frames a second, so those past that are left out. */
   speed(factor: number): KilnAnimation {
-    return this.#with(changeSpeed(this.reel, parseParameter('speed', 'the factor', SPEED_FACTOR, factor)));
+    return this.#with(changeSpeed(this.sequence, parseParameter('speed', 'the factor', SPEED_FACTOR, factor)));
   }
 
   /** The bytes of a file in that format. All frames together may have at most the engine's `maxPixels`. */
   async encode(format: AnimationFormat, options?: AnimationEncodeOptions): Promise<Uint8Array<ArrayBuffer>> {
-    return (await import('./saving.js')).encodeReel(this.session, this.reel, format, options);
+    return (await import('./saving.js')).encodeSequence(this.session, this.sequence, format, options);
   }
 
   /** Writes a GIF or a WebP, whole or not at all, and creates missing folders. It has the limit of `encode`. */
   async save(path: string, options?: AnimationSaveOptions): Promise<void> {
-    return (await import('./saving.js')).saveReel(this.session, this.reel, path, options);
+    return (await import('./saving.js')).saveSequence(this.session, this.sequence, path, options);
   }
 
-  #with(reel: Reel): KilnAnimation {
-    return new KilnAnimation(this.session, reel);
+  #with(sequence: FrameSequence): KilnAnimation {
+    return new KilnAnimation(this.session, sequence);
   }
 }
 

@@ -1,16 +1,16 @@
+import { Turns } from '../../core/async/turns.js';
 import { isPlainObject } from '../../core/errors.js';
 import { bytesOf } from '../../core/memory.js';
 import { parseOptions } from '../../core/parameters.js';
 import type { PixelFormat } from '../../core/pixels.js';
-import { Turns } from '../../core/turns.js';
 import { type BufferNode, sourceNode } from '../../graph/nodes.js';
 import { bufferOf } from '../../graph/types.js';
-import { convertFormat } from '../../kernels/convert/convert.js';
-import { applyLevelMap, equalizationMap } from '../../kernels/equalize/equalize.js';
-import { countHistogram, type HistogramChannel, levelCount } from '../../kernels/histogram/histogram.js';
+import { convertFormat } from '../../kernels/color/convert/convert.js';
+import { countHistogram, type HistogramChannel, levelCount } from '../../kernels/histogram/count/histogram.js';
+import { applyLevelMap, equalizationMap } from '../../kernels/histogram/equalize/equalize.js';
 import { equalize } from '../../operations/histogram/equalize.js';
-import type { Session } from '../session.js';
-import { forEachFrame, type Reel } from './reel.js';
+import type { Session } from '../../runtime/session.js';
+import { type FrameSequence, forEachFrame } from './frame-sequence.js';
 
 interface SharedMap {
   /** The first frame's. Any frame in another format is converted to it. */
@@ -22,14 +22,14 @@ interface SharedMap {
 const MOST_COUNTED = 2 ** 32 - 2 ** 17;
 
 /** Maps every frame's levels alike. The first frame that is asked for waits for a pass over them all. */
-export function equalizeTogether(session: Session, reel: Reel, argument: unknown): Reel {
+export function equalizeTogether(session: Session, sequence: FrameSequence, argument: unknown): FrameSequence {
   const options = argument === undefined || isPlainObject(argument) ? argument : { method: argument };
   const { method, mode } = parseOptions('equalize', equalize.parameters, options);
   const channels: HistogramChannel[] = mode === 'luma' ? ['luma'] : ['red', 'green', 'blue'];
 
   const measure = async (signal: AbortSignal | undefined): Promise<SharedMap> => {
-    const { format } = (await reel.nodeAt(0, signal)).type;
-    const counts = await countAllFrames(session, reel, format, channels, signal);
+    const { format } = (await sequence.nodeAt(0, signal)).type;
+    const counts = await countAllFrames(session, sequence, format, channels, signal);
     const origin = equalizationMap(
       sourceNode(bufferOf(counts.byteLength), counts),
       levelCount(format),
@@ -40,23 +40,28 @@ export function equalizeTogether(session: Session, reel: Reel, argument: unknown
   const turns = new Turns();
   let measured: SharedMap | undefined;
   return {
-    ...reel,
+    ...sequence,
     async nodeAt(index, signal) {
       const { format, map } = await turns.take(async () => (measured ??= await measure(signal)));
-      return applyLevelMap(convertFormat(await reel.nodeAt(index, signal), format), 'equalize', map, mode === 'luma');
+      return applyLevelMap(
+        convertFormat(await sequence.nodeAt(index, signal), format),
+        'equalize',
+        map,
+        mode === 'luma',
+      );
     },
   };
 }
 
 async function countAllFrames(
   session: Session,
-  reel: Reel,
+  sequence: FrameSequence,
   format: PixelFormat,
   channels: readonly HistogramChannel[],
   signal: AbortSignal | undefined,
 ): Promise<Uint32Array> {
   const totals = new Float64Array(channels.length * levelCount(format));
-  await forEachFrame(reel, signal, (frame) =>
+  await forEachFrame(sequence, signal, (frame) =>
     session.request('equalize', () => {
       const counts = new Uint32Array(totals.length);
       const node = countHistogram(convertFormat(frame, format), channels, levelCount(format));

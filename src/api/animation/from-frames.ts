@@ -1,9 +1,9 @@
 import { isPlainObject } from '../../core/errors.js';
 import { invalidParameter, parseOptions, parseParameter } from '../../core/parameters.js';
-import { KilnImage } from '../image.js';
-import type { Session } from '../session.js';
+import type { Session } from '../../runtime/session.js';
+import { KilnImage } from '../image/image.js';
 import { KilnAnimation } from './animation.js';
-import { checkSameSize, reelOfNodes } from './reel.js';
+import { checkSameSize, sequenceOfNodes } from './frame-sequence.js';
 import { DELAY, REPEATS } from './timing.js';
 
 /** An image, or an image with a delay of its own, as `frames()` gives them. */
@@ -33,5 +33,5 @@ export function animationOfFrames(session: Session, frames: readonly FrameSource
   const nodes = parsed.map(({ node }) => node);
   const delaysMs = parsed.map(({ delayMs }) => delayMs);
   for (const [i, { type }] of nodes.entries()) checkSameSize('fromFrames', i, type, nodes[0].type);
-  return new KilnAnimation(session, reelOfNodes(nodes, delaysMs, repeats));
+  return new KilnAnimation(session, sequenceOfNodes(nodes, delaysMs, repeats));
 }

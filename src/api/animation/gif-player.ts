@@ -3,9 +3,9 @@ import type { GifIndex } from '../../formats/gif/gif-index.js';
 import { decodeFrame } from '../../formats/gif/patches.js';
 import { type CachedNode, type ImageNode, sourceNode } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
-import { drawPatch, hidesCanvas } from '../../kernels/patch/patch.js';
-import { readPixels } from '../pixel-io.js';
-import type { Session } from '../session.js';
+import { drawPatch, hidesCanvas } from '../../kernels/io/patch/patch.js';
+import type { Session } from '../../runtime/session.js';
+import { preparePixels } from '../image/pixel-io.js';
 import { covers, Player } from './player.js';
 import { Recents } from './recents.js';
 
@@ -16,15 +16,15 @@ const LONGEST_BACKLOG = 4;
 const MOST_HELD = 6;
 
 /** A frame's canvas. It is drawn on its parent's the first time, and replayed from the file if it is evicted. */
-class Canvas implements CachedNode<ImageType> {
+class CanvasNode implements CachedNode<ImageType> {
   readonly kind = 'cached';
   readonly pinned = false;
   readonly type: ImageType;
   /** Let go of at first use: otherwise a frame that is kept would keep every frame before it. */
-  pending: Drawing | undefined;
+  pending: PendingDraw | undefined;
   readonly origin: () => ImageNode;
 
-  constructor(first: Drawing, originOf: (canvas: Canvas) => ImageNode) {
+  constructor(first: PendingDraw, originOf: (canvas: CanvasNode) => ImageNode) {
     this.type = first.node.type;
     this.pending = first;
     this.origin = () => originOf(this);
@@ -33,11 +33,11 @@ class Canvas implements CachedNode<ImageType> {
   /** How many canvases, up to this one, have not been computed yet. */
   get backlog(): number {
     if (!this.pending) return 0;
-    return 1 + (this.pending.below instanceof Canvas ? this.pending.below.backlog : 0);
+    return 1 + (this.pending.below instanceof CanvasNode ? this.pending.below.backlog : 0);
   }
 }
 
-interface Drawing {
+interface PendingDraw {
   readonly node: ImageNode;
   /** The canvas that it starts from. */
   readonly below: ImageNode | undefined;
@@ -47,7 +47,7 @@ interface Drawing {
 export class GifPlayer extends Player<GifIndex> {
   readonly #session: Session;
   readonly #bytes: Uint8Array;
-  readonly #held = new Recents<Canvas>(MOST_HELD);
+  readonly #held = new Recents<CanvasNode>(MOST_HELD);
   readonly #reportDamage: (damage: string) => void;
 
   constructor(session: Session, bytes: Uint8Array, index: GifIndex, reportDamage: (damage: string) => void) {
@@ -65,33 +65,33 @@ export class GifPlayer extends Player<GifIndex> {
   }
 
   protected async draw(frame: number, below: ImageNode | undefined): Promise<ImageNode> {
-    if (below instanceof Canvas && below.backlog >= LONGEST_BACKLOG) {
+    if (below instanceof CanvasNode && below.backlog >= LONGEST_BACKLOG) {
       await this.#session.request('frame', () => ({ targets: [{ node: below }], finish() {} }));
     }
-    return new Canvas({ node: this.#drawing(frame, below), below }, this.#originOf.bind(this, frame));
+    return new CanvasNode({ node: this.#drawing(frame, below), below }, this.#originOf.bind(this, frame));
   }
 
   protected async toHost(canvas: ImageNode): Promise<ImageNode> {
-    const { data } = await this.#session.request('frame', () => readPixels(canvas, {}));
+    const { data } = await this.#session.request('frame', () => preparePixels(canvas, {}));
     return sourceNode(canvas.type, data);
   }
 
-  #originOf(frame: number, canvas: Canvas): ImageNode {
+  #originOf(frame: number, canvas: CanvasNode): ImageNode {
     const { node, below } = canvas.pending ?? this.#replay(frame, canvas);
     canvas.pending = undefined;
-    if (below instanceof Canvas) this.#hold(below);
+    if (below instanceof CanvasNode) this.#hold(below);
     this.#hold(canvas);
     return node;
   }
 
-  #replay(frame: number, canvas: Canvas): Drawing {
+  #replay(frame: number, canvas: CanvasNode): PendingDraw {
     const { start, steps } = this.routeTo(frame);
     // Frames that were kept tend to be read in order, and the next can then start from this one.
     this.remember(frame, canvas);
     return { node: steps.reduce((below, step) => this.#drawing(step, below), start) as ImageNode, below: start };
   }
 
-  #hold(canvas: Canvas): void {
+  #hold(canvas: CanvasNode): void {
     const oldest = this.#held.use(canvas);
     if (oldest) this.#session.release(oldest);
   }

@@ -1,4 +1,4 @@
-import { type Abortable, signalParameter, throwIfAborted } from '../../core/abort.js';
+import { type Abortable, signalParameter, throwIfAborted } from '../../core/async/abort.js';
 import { KilnError } from '../../core/errors.js';
 import { allocateBytes } from '../../core/memory.js';
 import { boolean, integer, parseOptions } from '../../core/parameters.js';
@@ -8,14 +8,14 @@ import { type GifIndex, indexGif } from '../../formats/gif/gif-index.js';
 import { decodeFrame } from '../../formats/gif/patches.js';
 import { identify } from '../../formats/signatures.js';
 import { indexWebp, isAnimatedWebp } from '../../formats/webp-index.js';
-import { decodeFile, type FileSource, type LoadedFile, loadFile } from '../opening.js';
-import { nodeOfPicture } from '../pixel-io.js';
-import type { Session } from '../session.js';
+import type { AnimationFormat } from '../../runtime/animation-codecs.js';
+import type { Session } from '../../runtime/session.js';
+import { decodeFile, type FileSource, type LoadedFile, loadFile } from '../files/opening.js';
+import { nodeOfPicture } from '../image/pixel-io.js';
 import { KilnAnimation } from './animation.js';
-import type { AnimationFormat } from './codecs.js';
+import { type FrameSequence, sequenceOfNodes } from './frame-sequence.js';
 import { GifPlayer } from './gif-player.js';
 import type { Player } from './player.js';
-import { type Reel, reelOfNodes } from './reel.js';
 import { WebpPlayer } from './webp-player.js';
 
 export interface OpenAnimationOptions extends Abortable {
@@ -86,7 +86,7 @@ export async function readAnimation(
     checkIndex(name, index, maxPixels, maxTotalPixels);
     const count = index.frames.length;
     if (index.damage) reportDamage(index.damage, `; it has ${count} whole frame${count === 1 ? '' : 's'}`);
-    return { animation: new KilnAnimation(session, reelOfPlayer(index, start(), warnings)), format, index };
+    return { animation: new KilnAnimation(session, sequenceOfPlayer(index, start(), warnings)), format, index };
   };
 
   if (identify(bytes)?.format === 'gif') {
@@ -104,8 +104,8 @@ export async function readAnimation(
     warn(warning);
   }
   const still = await decodeFile(session, file);
-  const reel = { ...reelOfNodes([nodeOfPicture(still)], [0], 0), warnings };
-  return { animation: new KilnAnimation(session, reel), format: still.fileFormat };
+  const sequence = { ...sequenceOfNodes([nodeOfPicture(still)], [0], 0), warnings };
+  return { animation: new KilnAnimation(session, sequence), format: still.fileFormat };
 }
 
 function copyOf(bytes: Uint8Array): Uint8Array {
@@ -121,8 +121,12 @@ function withUnclosedFrame(bytes: Uint8Array, index: GifIndex, maxPixels: number
   return decodeFrame(bytes, frame, index).missing > 0 ? index : { ...index, frames: [...index.frames, frame] };
 }
 
-function reelOfPlayer(index: AnimationIndex, player: Player<AnimationIndex>, warnings: readonly string[]): Reel {
-  const nodeAt: Reel['nodeAt'] = (frame, signal) => player.frame(frame, signal);
+function sequenceOfPlayer(
+  index: AnimationIndex,
+  player: Player<AnimationIndex>,
+  warnings: readonly string[],
+): FrameSequence {
+  const nodeAt: FrameSequence['nodeAt'] = (frame, signal) => player.frame(frame, signal);
   const delaysMs = index.frames.map(({ delayMs }) => delayMs);
   return { delaysMs, repeats: index.repeats, warnings, size: () => index, nodeAt, prepare: nodeAt };
 }

@@ -1,9 +1,9 @@
-import { throwIfAborted } from '../../core/abort.js';
+import { throwIfAborted } from '../../core/async/abort.js';
+import { Turns } from '../../core/async/turns.js';
 import { areaOf, clip, type Region, type Size } from '../../core/region.js';
-import { Turns } from '../../core/turns.js';
 import type { AnimationIndex } from '../../formats/animation-index.js';
 import type { ImageNode } from '../../graph/nodes.js';
-import type { Backdrop } from '../../kernels/patch/patch.js';
+import type { Backdrop } from '../../kernels/io/patch/patch.js';
 import { Recents } from './recents.js';
 
 /** How to get to a frame: the canvas to start from, if any, and the frames to draw on it in turn. */

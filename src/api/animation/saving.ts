@@ -1,15 +1,15 @@
-import { type Abortable, signalParameter, throwIfAborted } from '../../core/abort.js';
+import { type Abortable, signalParameter, throwIfAborted } from '../../core/async/abort.js';
 import { KilnError, show } from '../../core/errors.js';
 import { allocateBytes, bytesOf, viewAs } from '../../core/memory.js';
 import { boolean, choice, integer, invalidParameter, parseOptions, parseParameter } from '../../core/parameters.js';
 import type { Pixels } from '../../core/pixels.js';
 import { areaOf, type Size } from '../../core/region.js';
 import { CAPACITIES } from '../../formats/file-formats.js';
-import { readPixels } from '../pixel-io.js';
-import type { Platform } from '../platform.js';
-import type { Session } from '../session.js';
-import { ANIMATION_FORMATS, type AnimationFormat, type Film } from './codecs.js';
-import { forEachFrame, type Reel } from './reel.js';
+import { ANIMATION_FORMATS, type AnimationFormat, type RawAnimation } from '../../runtime/animation-codecs.js';
+import type { Platform } from '../../runtime/platform.js';
+import type { Session } from '../../runtime/session.js';
+import { preparePixels } from '../image/pixel-io.js';
+import { type FrameSequence, forEachFrame } from './frame-sequence.js';
 import { REPEATS, storedDelays } from './timing.js';
 
 export interface AnimationEncodeOptions extends Abortable {
@@ -43,17 +43,17 @@ const SAVE_OPTIONS = {
   overwrite: boolean('Whether to replace a file that exists.').default(true),
 };
 
-export async function encodeReel(
+export async function encodeSequence(
   session: Session,
-  reel: Reel,
+  sequence: FrameSequence,
   name: unknown,
   options: unknown,
 ): Promise<Uint8Array<ArrayBuffer>> {
   session.assertOpen('encode');
   const format = parseParameter('encode', 'format', FORMAT, name);
-  const { repeats = reel.repeats, signal, ...settings } = parseOptions('encode', ENCODE_OPTIONS, options);
+  const { repeats = sequence.repeats, signal, ...settings } = parseOptions('encode', ENCODE_OPTIONS, options);
   const bytes = await session.platform.encodeAnimation(
-    { ...(await shoot(session, reel, format, signal)), repeats },
+    { ...(await renderFrames(session, sequence, format, signal)), repeats },
     format,
     settings,
   );
@@ -61,7 +61,12 @@ export async function encodeReel(
   return bytes;
 }
 
-export async function saveReel(session: Session, reel: Reel, path: unknown, options: unknown): Promise<void> {
+export async function saveSequence(
+  session: Session,
+  sequence: FrameSequence,
+  path: unknown,
+  options: unknown,
+): Promise<void> {
   if (typeof path !== 'string' || path === '') throw invalidParameter('save', 'the path', 'a file name', path);
   const { format = animationFormatOf(path), overwrite, ...settings } = parseOptions('save', SAVE_OPTIONS, options);
   if (!format) {
@@ -70,7 +75,7 @@ export async function saveReel(session: Session, reel: Reel, path: unknown, opti
       `save: an animation needs a name that ends in .gif or .webp, got ${show(path)}; other formats hold only one frame`,
     );
   }
-  await session.platform.writeFile(path, await encodeReel(session, reel, format, settings), { overwrite });
+  await session.platform.writeFile(path, await encodeSequence(session, sequence, format, settings), { overwrite });
 }
 
 /** A still is a GIF of one frame, which plays once. */
@@ -88,29 +93,29 @@ export function animationFormatOf(path: string): AnimationFormat | undefined {
 }
 
 /** Computes every frame, each straight into its place in one array. */
-async function shoot(
+async function renderFrames(
   session: Session,
-  reel: Reel,
+  sequence: FrameSequence,
   format: AnimationFormat,
   signal: AbortSignal | undefined,
-): Promise<Omit<Film, 'repeats'>> {
-  const delaysMs = storedDelays(reel.delaysMs, format);
-  let film: Omit<Film, 'repeats'> | undefined;
-  await forEachFrame(reel, signal, async (node, index) => {
+): Promise<Omit<RawAnimation, 'repeats'>> {
+  const delaysMs = storedDelays(sequence.delaysMs, format);
+  let raw: Omit<RawAnimation, 'repeats'> | undefined;
+  await forEachFrame(sequence, signal, async (node, index) => {
     const { width, height, opaque } = node.type;
     const frameBytes = 4 * areaOf(node.type);
-    if (!film) {
-      checkFilmSize(session, node.type, delaysMs.length, format);
-      film = { width, height, delaysMs, data: allocateBytes(frameBytes * delaysMs.length) };
+    if (!raw) {
+      checkRawSize(session, node.type, delaysMs.length, format);
+      raw = { width, height, delaysMs, data: allocateBytes(frameBytes * delaysMs.length) };
     }
-    const into = film.data.subarray(index * frameBytes, (index + 1) * frameBytes);
-    await session.request('encode', () => ({ ...readPixels(node, { into }), signal }));
+    const into = raw.data.subarray(index * frameBytes, (index + 1) * frameBytes);
+    await session.request('encode', () => ({ ...preparePixels(node, { into }), signal }));
     if (format === 'gif' && !opaque) roundAlpha(viewAs(Int32Array, into));
   });
-  return film as Omit<Film, 'repeats'>;
+  return raw as Omit<RawAnimation, 'repeats'>;
 }
 
-export function checkFilmSize({ settings }: Session, size: Size, frameCount: number, format: AnimationFormat): void {
+export function checkRawSize({ settings }: Session, size: Size, frameCount: number, format: AnimationFormat): void {
   const { width, height } = size;
   const { longestSide } = CAPACITIES[format];
   const refuse = (reason: string): never => {

@@ -1,7 +1,7 @@
 import { KilnError } from '../../core/errors.js';
 import { number, satisfying } from '../../core/parameters.js';
-import type { AnimationFormat } from './codecs.js';
-import { type Reel, selectFrames } from './reel.js';
+import type { AnimationFormat } from '../../runtime/animation-codecs.js';
+import { type FrameSequence, selectFrames } from './frame-sequence.js';
 
 /** The longest delay that a GIF can store. */
 const LONGEST_DELAY_MS = 655_350;
@@ -27,11 +27,11 @@ export function shownDelay(delayMs: number): number {
  * Plays `factor` times as fast. A frame that would become too short to be honoured takes the time of those after it,
  * which are left out, since a player would otherwise slow the whole animation down.
  */
-export function changeSpeed(reel: Reel, factor: number): Reel {
-  if (factor === 1) return reel;
+export function changeSpeed(sequence: FrameSequence, factor: number): FrameSequence {
+  if (factor === 1) return sequence;
   const indices: number[] = [];
   const delaysMs: number[] = [];
-  for (const [index, delayMs] of reel.delaysMs.entries()) {
+  for (const [index, delayMs] of sequence.delaysMs.entries()) {
     const scaled = shownDelay(delayMs) / factor;
     if (factor > 1 && index > 0 && delaysMs[delaysMs.length - 1] < SHORTEST_DELAY_MS) {
       delaysMs[delaysMs.length - 1] += scaled;
@@ -41,7 +41,7 @@ export function changeSpeed(reel: Reel, factor: number): Reel {
     }
   }
   if (factor > 1) delaysMs.push(Math.max(SHORTEST_DELAY_MS, delaysMs.pop() as number));
-  return selectFrames(reel, indices, delaysMs);
+  return selectFrames(sequence, indices, delaysMs);
 }
 
 /** Rounds to what the format stores. Each error is carried into the next delay, so that 30 frames a second stay 30. */

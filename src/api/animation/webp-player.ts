@@ -4,9 +4,9 @@ import { isOpaque, type Pixels } from '../../core/pixels.js';
 import { areaOf, clip, type Region } from '../../core/region.js';
 import { stillOfFrame, type WebpIndex } from '../../formats/webp-index.js';
 import { type ImageNode, type SourceNode, sourceNode } from '../../graph/nodes.js';
-import { canvasType } from '../../kernels/patch/patch.js';
-import { decodeFile } from '../opening.js';
-import type { Session } from '../session.js';
+import { canvasType } from '../../kernels/io/patch/patch.js';
+import type { Session } from '../../runtime/session.js';
+import { decodeFile } from '../files/opening.js';
 import { covers, Player } from './player.js';
 
 /**

@@ -2,15 +2,15 @@
 import { isPlainObject, KilnError } from '../../core/errors.js';
 import { integer, invalidParameter, parseOptions } from '../../core/parameters.js';
 import { checkPixelCount } from '../../core/pixels.js';
+import type { Bound } from '../../custom/kernel/kernel-pass.js';
+import { lengthOfZeros, pack } from '../../custom/kernel/packing.js';
+import type { BufferResource, ImageResource } from '../../custom/kernel/resources.js';
 import { sourceNode } from '../../graph/nodes.js';
 import { bufferOf } from '../../graph/types.js';
-import { convertFormat } from '../../kernels/convert/convert.js';
-import type { Bound } from '../../kernels/custom/kernel-pass.js';
-import { byteLengthOf, numbersIn, signatureOf } from '../../kernels/custom/layout.js';
-import { lengthOfZeros, pack } from '../../kernels/custom/packing.js';
-import type { BufferResource, ImageResource } from '../../kernels/custom/resources.js';
-import { ArrayQuery, KilnArray } from '../array.js';
-import { KilnImage } from '../image.js';
+import { convertFormat } from '../../kernels/color/convert/convert.js';
+import { byteLengthOf, numbersIn, signatureOf } from '../../wgsl/layout.js';
+import { ArrayQuery, KilnArray } from '../array/array.js';
+import { KilnImage } from '../image/image.js';
 import { KilnBuffer } from './buffer.js';
 
 const SIDE = integer(1, 2 ** 30, 'In pixels.');

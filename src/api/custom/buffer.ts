@@ -1,12 +1,12 @@
-import { type Abortable, signalParameter } from '../../core/abort.js';
+import { type Abortable, signalParameter } from '../../core/async/abort.js';
 import { allocateBytes } from '../../core/memory.js';
 import { parseOptions } from '../../core/parameters.js';
+import { unpack } from '../../custom/kernel/packing.js';
 import type { BufferNode } from '../../graph/nodes.js';
-import { type Layout, openArrayOf } from '../../kernels/custom/layout.js';
-import { unpack } from '../../kernels/custom/packing.js';
-import { type Kept, pin } from '../pin.js';
+import { type Kept, pin } from '../../runtime/pin.js';
+import type { Session } from '../../runtime/session.js';
+import { type Layout, openArrayOf } from '../../wgsl/layout.js';
 import { type Computable, RESULT } from '../query.js';
-import type { Session } from '../session.js';
 
 /** A buffer that stays with the backend until it is disposed of. */
 export type KeptBuffer<Value = unknown> = KilnBuffer<Value> & Kept;

@@ -1,10 +1,10 @@
 import { isPlainObject, KilnError } from '../../core/errors.js';
 import { invalidParameter } from '../../core/parameters.js';
+import { AXES, type KernelProgram } from '../../custom/kernel/kernel-program.js';
 import type { BufferNode } from '../../graph/nodes.js';
-import { AXES, type KernelProgram } from '../../kernels/custom/kernel-program.js';
-import type { Layout } from '../../kernels/custom/layout.js';
+import type { Layout } from '../../wgsl/layout.js';
 import type { Triple } from '../../wgsl/shader.js';
-import { KilnArray } from '../array.js';
+import { KilnArray } from '../array/array.js';
 import { KilnBuffer } from './buffer.js';
 
 type Extent = number | readonly [x: number, y?: number, z?: number];

@@ -1,17 +1,17 @@
 import { isPlainObject, KilnError, show } from '../../core/errors.js';
 import { invalidParameter, parseOptions } from '../../core/parameters.js';
 import { suggest } from '../../core/suggest.js';
+import { type Bound, launchKernel } from '../../custom/kernel/kernel-pass.js';
+import { type KernelProgram, readKernelProgram } from '../../custom/kernel/kernel-program.js';
+import { pack } from '../../custom/kernel/packing.js';
+import type { KernelResource } from '../../custom/kernel/resources.js';
+import { needsGpu } from '../../custom/needs-gpu.js';
 import { type BufferNode, type ImageNode, type Node, sourceNode } from '../../graph/nodes.js';
 import { bufferOf } from '../../graph/types.js';
-import { type Bound, launchKernel } from '../../kernels/custom/kernel-pass.js';
-import { type KernelProgram, readKernelProgram } from '../../kernels/custom/kernel-program.js';
-import { numbersIn } from '../../kernels/custom/layout.js';
-import { needsGpu } from '../../kernels/custom/needs-gpu.js';
-import { pack } from '../../kernels/custom/packing.js';
-import type { Resource } from '../../kernels/custom/resources.js';
-import { KilnArray } from '../array.js';
-import { KilnImage } from '../image.js';
-import type { Session } from '../session.js';
+import type { Session } from '../../runtime/session.js';
+import { numbersIn } from '../../wgsl/layout.js';
+import { KilnArray } from '../array/array.js';
+import { KilnImage } from '../image/image.js';
 import { bindImage, bindStorage, bindUniform } from './bindings.js';
 import { KilnBuffer } from './buffer.js';
 import { type DispatchSize, workgroupsOf } from './dispatch-size.js';
@@ -52,8 +52,8 @@ export class KilnKernel<Results = KernelResults> {
     const workgroups = workgroupsOf(this.#program, size);
     if (!isPlainObject(bindings)) throw invalidParameter(owner, 'the bindings', 'an object', bindings);
     for (const name of Object.keys(bindings)) this.#find(name, resources, 'binding');
-    const uniforms = new Map<Resource, Uint8Array>();
-    const buffers = new Map<Resource, Bound>();
+    const uniforms = new Map<KernelResource, Uint8Array>();
+    const buffers = new Map<KernelResource, Bound>();
     for (const resource of resources) {
       const value = Object.hasOwn(bindings, resource.name) ? bindings[resource.name] : undefined;
       if (value === undefined) throw missing(owner, resource);
@@ -78,7 +78,7 @@ export class KilnKernel<Results = KernelResults> {
     return new KilnBuffer(this.#session, sourceNode(bufferOf(bytes.length), bytes), resource.layout, length);
   }
 
-  #find<Found extends Resource>(name: string, among: readonly Found[], what: string): Found {
+  #find<Found extends KernelResource>(name: string, among: readonly Found[], what: string): Found {
     const found = among.find((resource) => resource.name === name);
     if (found) return found;
     const advice = suggest(
@@ -88,7 +88,7 @@ export class KilnKernel<Results = KernelResults> {
     throw new KilnError('invalid-parameter', `${this.name}: there is no ${what} named ${show(name)}; ${advice}`);
   }
 
-  #wrap(resource: Resource, node: Node, { length, counted }: Bound, given: unknown): KernelResults[string] {
+  #wrap(resource: KernelResource, node: Node, { length, counted }: Bound, given: unknown): KernelResults[string] {
     if (resource.kind === 'image') return new KilnImage(this.#session, node as ImageNode);
     const { layout } = resource;
     const type = numbersIn(layout)?.type;
@@ -99,7 +99,7 @@ export class KilnKernel<Results = KernelResults> {
   }
 }
 
-function missing(owner: string, resource: Resource): KilnError {
+function missing(owner: string, resource: KernelResource): KilnError {
   const type = resource.kind === 'image' ? 'an image' : resource.layout.name;
   const blank = resource.kind === 'image' ? '{ width, height }' : resource.layout.kind === 'list' && '{ length }';
   const advice = resource.writes ? `; give what it starts from${blank ? `, or ${blank} for zeros` : ''}` : '';
@@ -116,9 +116,9 @@ export async function createKernel<Results>(
   checkWgsl('kernel', wgsl);
   const schema = { name: sourceName.default('kernel'), entryPoint: sourceName.optional() };
   const { name, entryPoint } = parseOptions('kernel', schema, options);
-  const vet = session.backend.vet?.bind(session.backend);
-  if (!vet) throw needsGpu(name);
-  const program = await readKernelProgram({ name, text: wgsl }, entryPoint, vet);
+  const validate = session.backend.validate?.bind(session.backend);
+  if (!validate) throw needsGpu(name);
+  const program = await readKernelProgram({ name, text: wgsl }, entryPoint, validate);
   if (program.resources.some(({ writes }) => writes)) return new KilnKernel(session, program);
   const advice = 'declare a var<storage, read_write> or a texture_storage_2d';
   throw new KilnError('shader-error', `${name} writes nothing, so it would have no result; ${advice}`);

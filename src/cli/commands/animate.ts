@@ -1,18 +1,18 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { ANIMATION_FORMATS, type AnimationFormat } from '../../api/animation/codecs.js';
 import type { FrameSource } from '../../api/animation/from-frames.js';
-import { type AnimationEncodeOptions, animationFormatOf, checkFilmSize } from '../../api/animation/saving.js';
+import { type AnimationEncodeOptions, animationFormatOf, checkRawSize } from '../../api/animation/saving.js';
 import { DELAY, REPEATS } from '../../api/animation/timing.js';
 import type { KilnEngine } from '../../api/engine.js';
 import { search } from '../../batch/search.js';
 import { KilnError, show } from '../../core/errors.js';
 import { number, parseParameter } from '../../core/parameters.js';
 import type { Size } from '../../core/region.js';
-import { addInputFlags, type InputFlags, type Opener, withOpener } from '../animation-input.js';
-import { addRepeatsFlag } from '../animation-steps.js';
+import { ANIMATION_FORMATS, type AnimationFormat } from '../../runtime/animation-codecs.js';
 import { numberOrText, STANDARD_STREAM } from '../common.js';
-import { claimOutput } from '../output.js';
+import { addRepeatsFlag } from '../flags/animation-steps.js';
+import { addInputFlags, type InputFlags, type Opener, withOpener } from '../io/animation-input.js';
+import { claimOutput } from '../io/output.js';
 import { UsageError } from '../terminal.js';
 
 interface AnimateOptions extends InputFlags, AnimationEncodeOptions {
@@ -86,7 +86,7 @@ async function gatherFrames(
       throw new KilnError('invalid-pixels', `${file.name} is ${width}×${height}: expected ${expected}`);
     }
     // Each input that is still to come has a frame at least, so too many are refused before they are decoded.
-    checkFilmSize(kiln.session, size, frames.length + frameCount + inputs.length - i - 1, format);
+    checkRawSize(kiln.session, size, frames.length + frameCount + inputs.length - i - 1, format);
     for await (const frame of animation.frames()) frames.push(frameCount > 1 ? frame : frame.image);
   }
   return frames;

@@ -1,25 +1,25 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { ANIMATION_FORMATS } from '../../api/animation/codecs.js';
 import type { KilnEngine } from '../../api/engine.js';
-import { decodeFile } from '../../api/opening.js';
+import { decodeFile } from '../../api/files/opening.js';
 import { convert, isStill } from '../../batch/convert.js';
+import type { ConcurrencyOptions } from '../../batch/converter.js';
 import type { Instruction } from '../../batch/instructions.js';
-import { intakeOf, rehearse } from '../../batch/intake.js';
 import { isPattern } from '../../batch/output-pattern.js';
 import { isFolder, isGlob } from '../../batch/paths.js';
-import type { PipelineOptions } from '../../batch/pipeline.js';
-import { type FileOptions, loadTreatment, type Treatment } from '../../batch/treatment.js';
+import { type FileOptions, loadPreset, type Preset } from '../../batch/preset.js';
+import { predictResult, probeFile } from '../../batch/probe.js';
+import { ignore } from '../../core/async/turns.js';
 import { reasonOf, show } from '../../core/errors.js';
 import { allocateBytes } from '../../core/memory.js';
-import { ignore } from '../../core/turns.js';
 import { FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../../formats/file-formats.js';
 import { identify } from '../../formats/signatures.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import { hostBytes } from '../../graph/types.js';
+import { ANIMATION_FORMATS } from '../../runtime/animation-codecs.js';
 import {
+  addConcurrencyFlags,
   addLimitFlags,
-  addPipelineFlags,
   backendOption,
   limitsOf,
   loadInput,
@@ -27,13 +27,13 @@ import {
   STANDARD_STREAM,
   withEngine,
 } from '../common.js';
-import { addInspectionOptions } from '../inspection.js';
-import { claimOutput } from '../output.js';
-import { addStepOptions } from '../step-options.js';
+import { addInspectionOptions } from '../flags/inspection.js';
+import { addStepOptions } from '../flags/step-options.js';
+import { claimOutput } from '../io/output.js';
 import { UsageError } from '../terminal.js';
 import { arrange, type EngineFlags, weigh, withEngineFor } from '../workload.js';
 
-export interface ApplyFlags extends FileOptions, EngineFlags, PipelineOptions {
+export interface ApplyFlags extends FileOptions, EngineFlags, ConcurrencyOptions {
   output: string;
   format?: FileFormat;
   overwrite?: boolean;
@@ -76,7 +76,7 @@ export function addApply(program: Command): void {
     .addOption(backendOption());
   addLimitFlags(command);
   const readInstructions = addStepOptions(command.optionsGroup('Steps and animations:'));
-  addPipelineFlags(command.optionsGroup('Batches:'))
+  addConcurrencyFlags(command.optionsGroup('Batches:'))
     .option('--resume', 'skip what is done, and redo what has changed')
     .option('--dry-run', 'show the plan, and write nothing')
     .option('--json', 'print a line of JSON for each file, and one for the summary')
@@ -102,9 +102,9 @@ function apply(inputs: readonly string[], instructions: readonly Instruction[], 
   }
   // An engine that computes nothing starts at once. This one reads, and the work then shows which backend to take.
   return withEngine({ backend: 'cpu', ...limitsOf(flags) }, async (reader) => {
-    const treatment = await loadTreatment(reader, 'apply', instructions, flags);
-    if (!batch) return applyToOne(reader, inputs[0], treatment, flags);
-    return (await import('../apply-batch.js')).applyToMany(reader, inputs, treatment, flags);
+    const preset = await loadPreset(reader, 'apply', instructions, flags);
+    if (!batch) return applyToOne(reader, inputs[0], preset, flags);
+    return (await import('./apply-batch.js')).applyToMany(reader, inputs, preset, flags);
   });
 }
 
@@ -113,20 +113,20 @@ function isBatch([input, ...others]: readonly string[], { output, resume, dryRun
   return isFolder(input) || (isGlob(input) && !existsSync(input));
 }
 
-async function applyToOne(reader: KilnEngine, input: string, treatment: Treatment, flags: ApplyFlags): Promise<void> {
+async function applyToOne(reader: KilnEngine, input: string, preset: Preset, flags: ApplyFlags): Promise<void> {
   const named = flags.format ?? formatOfOutput(flags.output);
   const write = await claimOutput(flags.output, flags.overwrite);
   const file = await loadInput(reader, input);
-  const intake = await intakeOf(file, treatment);
-  const { shrinkTo, frames } = intake;
+  const probe = await probeFile(file, preset);
+  const { shrinkTo, frames } = probe;
   const format =
     named ?? (frames > 1 ? ANIMATION_FORMATS.find((it) => it === identify(file.bytes)?.format) : undefined) ?? 'png';
-  const decoding = isStill(file, treatment) ? decodeFile(reader.session, file, { shrinkTo }) : undefined;
+  const decoding = isStill(file, preset) ? decodeFile(reader.session, file, { shrinkTo }) : undefined;
   decoding?.catch(ignore);
-  const load = await weigh(treatment, [{ file, count: 1 }]);
+  const load = await weigh(preset, [{ file, count: 1 }]);
   await withEngineFor(arrange(flags.backend, load), load, flags, async (kiln) => {
-    const room = decoding && roomFor(rehearse(intake, treatment));
-    await write(await convert(kiln, file, { treatment, format, decoding, room }));
+    const room = decoding && roomFor(predictResult(probe, preset));
+    await write(await convert(kiln, file, { preset, format, decoding, room }));
   });
 }
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { formatBytes } from '../../core/memory.js';
-import { describeAdapter } from '../../gpu/adapter.js';
+import { describeAdapter } from '../../gpu/device/adapter.js';
 import { nodePlatform } from '../../node/platform.js';
 import { print, printJson, table } from '../terminal.js';
 

@@ -1,9 +1,9 @@
 import { extname, join } from 'node:path';
 import type { Command } from 'commander';
 import type { KilnAnimation } from '../../api/animation/animation.js';
-import { forEachFrame } from '../../api/animation/reel.js';
+import { forEachFrame } from '../../api/animation/frame-sequence.js';
 import type { KilnEngine } from '../../api/engine.js';
-import { KilnImage } from '../../api/image.js';
+import { KilnImage } from '../../api/image/image.js';
 import { allocatePixels } from '../../core/channels.js';
 import { locateErrors, reasonOf, show } from '../../core/errors.js';
 import { bytesOf, copyRows } from '../../core/memory.js';
@@ -11,9 +11,9 @@ import { integer, parseParameter } from '../../core/parameters.js';
 import { checkPixelCount } from '../../core/pixels.js';
 import { formatNamed, formatOfPath } from '../../formats/file-formats.js';
 import { refuseExisting } from '../../node/files.js';
-import { addInputFlags, type InputFlags, withOpener } from '../animation-input.js';
-import { parseRange } from '../animation-steps.js';
 import { numberOrText, STANDARD_STREAM } from '../common.js';
+import { parseRange } from '../flags/animation-steps.js';
+import { addInputFlags, type InputFlags, withOpener } from '../io/animation-input.js';
 import { UsageError } from '../terminal.js';
 
 interface FramesOptions extends InputFlags {
@@ -63,7 +63,7 @@ async function frames(input: string, options: FramesOptions): Promise<void> {
     // Every name is checked first, so that a refusal leaves nothing behind.
     if (!overwrite) for (const path of paths) await refuseExisting(path);
     if (sheet) return (await contactSheet(kiln, animation, options)).save(pattern, { overwrite });
-    return forEachFrame(animation.reel, undefined, (node, i) =>
+    return forEachFrame(animation.sequence, undefined, (node, i) =>
       new KilnImage(kiln.session, node).save(paths[i], { overwrite }),
     );
   });
@@ -101,7 +101,7 @@ async function contactSheet(kiln: KilnEngine, animation: KilnAnimation, options:
   const [width, height] = [columns * across - CELL_GAP, Math.ceil(frameCount / columns) * down - CELL_GAP];
   checkPixelCount('the sheet', width, height, kiln.session.settings.maxPixels);
   const data = allocatePixels('u8', width * height);
-  await forEachFrame(cells.reel, undefined, async (node, i) => {
+  await forEachFrame(cells.sequence, undefined, async (node, i) => {
     const cell = await new KilnImage(kiln.session, node).pixels({ format: 'u8' });
     const corner = 4 * (Math.floor(i / columns) * down * width + (i % columns) * across);
     const to = { bytes: bytesOf(data.subarray(corner)), pitch: 4 * width };

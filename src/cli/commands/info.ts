@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { shownDelay } from '../../api/animation/timing.js';
-import type { Histogram, Stats } from '../../api/measurements.js';
+import type { Histogram, Stats } from '../../api/image/measurements.js';
 import { formatBytes } from '../../core/memory.js';
 import { isOpaque } from '../../core/pixels.js';
 import type { AnimationIndex } from '../../formats/animation-index.js';
-import { addInputFlags, type InputFlags, withOpener } from '../animation-input.js';
+import { addInputFlags, type InputFlags, withOpener } from '../io/animation-input.js';
 import { print, printable, printJson, table } from '../terminal.js';
 
 interface InfoOptions extends InputFlags {

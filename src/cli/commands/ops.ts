@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { listOperations, type OperationInfo, operationNamed } from '../../operations/registry.js';
-import { flagOf } from '../step-flags.js';
+import { flagOf } from '../flags/step-flags.js';
 import { print, printJson } from '../terminal.js';
 
 export function addOps(program: Command): void {

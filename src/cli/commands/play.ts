@@ -32,7 +32,7 @@ export function addPlay(program: Command): void {
 }
 
 async function play(path: string | undefined, { port, backend }: { port?: number; backend: string }): Promise<void> {
-  const { createPlaygroundServer, LOOPBACK } = await import('../playground-server.js');
+  const { createPlaygroundServer, LOOPBACK } = await import('./playground-server.js');
   const file = path === undefined ? undefined : { name: basename(path), bytes: await readWholeFile(path) };
   const server = await createPlaygroundServer(fileURLToPath(SITE), file);
   const address = await listen(server, LOOPBACK, port ?? USUAL_PORT).catch((error: NodeJS.ErrnoException) => {

@@ -1,22 +1,22 @@
 import { realpath } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import type { KilnEngine } from '../../api/engine.js';
-import { ENGINE_OPTIONS, type EngineOptions } from '../../api/options.js';
+import { ignore } from '../../core/async/turns.js';
 import { KilnError, reasonOf, show } from '../../core/errors.js';
 import { integer, number, type Parameter, parseParameter } from '../../core/parameters.js';
 import type { Size } from '../../core/region.js';
-import { ignore } from '../../core/turns.js';
 import { parseObj } from '../../formats/obj.js';
-import { PARTICLE_LAYOUTS, type ParticleLayout } from '../../kernels/particles/layout.js';
+import { PARTICLE_LAYOUTS, type ParticleLayout } from '../../kernels/scene/particles/layout.js';
 import { readWholeFile } from '../../node/files.js';
+import { ENGINE_OPTIONS, type EngineOptions } from '../../runtime/options.js';
 import { DefaultScene, type SceneFrame } from '../../scene/default-scene.js';
 import { SIGMA_RANGE } from '../../scene/glow.js';
 import { createMesh, type Mesh } from '../../scene/mesh.js';
 import { LONGEST_SIDE } from '../../scene/parameters.js';
 import { backendOption, numberOrText } from '../common.js';
-import { addInspectionOptions, type InspectionOptions, withInspectedEngine } from '../inspection.js';
-import { metricsOf, readRun, type SceneRun, writeRun } from '../scene-files.js';
-import { compareRuns, describeTimings } from '../scene-report.js';
+import { addInspectionOptions, type InspectionOptions, withInspectedEngine } from '../flags/inspection.js';
+import { metricsOf, readRun, type SceneRun, writeRun } from '../io/scene-files.js';
+import { compareRuns, describeTimings } from '../reports/scene-report.js';
 import { ExitCode, print, printable, report, table, UsageError } from '../terminal.js';
 
 interface SceneOptions extends InspectionOptions {

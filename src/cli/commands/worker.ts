@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import type { EngineOptions } from '../../api/options.js';
-import { PIPELINE_OPTIONS, type PipelineOptions } from '../../batch/pipeline.js';
-import { FILE_OPTIONS } from '../../batch/treatment.js';
+import { CONCURRENCY_OPTIONS, type ConcurrencyOptions } from '../../batch/converter.js';
+import { FILE_OPTIONS } from '../../batch/preset.js';
 import { number, parseOptions } from '../../core/parameters.js';
 import type { JobOutcome } from '../../queue/worker.js';
+import type { EngineOptions } from '../../runtime/options.js';
 import {
+  addConcurrencyFlags,
   addLimitFlags,
-  addPipelineFlags,
   backendOption,
   type LimitFlags,
   limitsOf,
@@ -16,7 +16,7 @@ import {
 } from '../common.js';
 import { report } from '../terminal.js';
 
-interface WorkerFlags extends LimitFlags, PipelineOptions, Pick<EngineOptions, 'backend'> {
+interface WorkerFlags extends LimitFlags, ConcurrencyOptions, Pick<EngineOptions, 'backend'> {
   queue: string;
   root: string;
   lease: number;
@@ -24,7 +24,7 @@ interface WorkerFlags extends LimitFlags, PipelineOptions, Pick<EngineOptions, '
 }
 
 const WORKER_OPTIONS = {
-  ...PIPELINE_OPTIONS,
+  ...CONCURRENCY_OPTIONS,
   lease: number(1, 86_400, 'In seconds.'),
   maxTotalPixels: FILE_OPTIONS.maxTotalPixels,
 };
@@ -37,7 +37,7 @@ export function addWorker(program: Command): void {
     .requiredOption('--root <folder>', 'the shared folder; nothing outside it is read or written')
     .option('--lease <seconds>', 'how long a silent worker keeps its jobs', numberOrText, 15)
     .addOption(backendOption());
-  addLimitFlags(addPipelineFlags(command))
+  addLimitFlags(addConcurrencyFlags(command))
     .option('--max-total-pixels <count>', 'the most pixels to accept in all frames together', numberOrText)
     .action(work);
 }

@@ -1,8 +1,8 @@
 import { areaOf, clip } from '../../core/region.js';
 import { SPAN_PIXELS } from '../../graph/cpu-pass.js';
 import { type ImageNode, Input, pointwiseNode } from '../../graph/nodes.js';
-import channelsWgsl from '../shared/channels.wgsl';
-import { imageInput } from '../shared/image.js';
+import channelsWgsl from '../../kernel-kit/color/channels.wgsl';
+import { imageInput } from '../../kernel-kit/image/image.js';
 import blendWgsl from './blend.wgsl';
 import compositeWgsl from './composite.wgsl';
 import overWgsl from './over.wgsl';
@@ -27,7 +27,7 @@ export const BLEND_MODES = [
   'luminosity',
 ] as const;
 
-export interface Placement {
+export interface LayerPlacement {
   readonly mode: (typeof BLEND_MODES)[number];
   readonly opacity: number;
   /** Where the layer's top left corner goes. */
@@ -36,7 +36,7 @@ export interface Placement {
 }
 
 /** Lays `top` over the image, whose size and format stay. */
-export function compositeLayer(image: ImageNode, top: ImageNode, { mode, opacity, x, y }: Placement): ImageNode {
+export function compositeLayer(image: ImageNode, top: ImageNode, { mode, opacity, x, y }: LayerPlacement): ImageNode {
   const layer = new Input(top, (region) => ({ ...region, x: region.x - x, y: region.y - y }));
   const modeIndex = BLEND_MODES.indexOf(mode);
   const covered = clip({ x, y, width: top.type.width, height: top.type.height }, image.type);

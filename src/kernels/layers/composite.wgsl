@@ -1,6 +1,6 @@
-var<uniform> placement: Placement;
+var<uniform> placement: LayerPlacement;
 
-struct Placement {
+struct LayerPlacement {
   corner: vec2i,
   mode: i32,
   opacity: f32,

@@ -1,10 +1,10 @@
-import { View } from '../../cpu/view.as';
-import { loadSpan } from '../pointwise/pointwise.as';
-import { mix } from '../shared/channels.as';
-import { lumaOf } from '../shared/luma.as';
-import { ALPHA, BLUE, GREEN, RED } from '../shared/span.as';
-import { addProduct, clampUnit } from '../shared/vectors.as';
-import { blendSpan } from './shared/blend.as';
+import { View } from '../../cpu/tasks/view.as';
+import { mix } from '../../kernel-kit/color/channels.as';
+import { lumaOf } from '../../kernel-kit/color/luma.as';
+import { loadSpan } from '../../kernel-kit/fusion/run.as';
+import { ALPHA, BLUE, GREEN, RED } from '../../kernel-kit/image/span.as';
+import { addProduct, clampUnit } from '../../kernel-kit/math/vectors.as';
+import { blendSpan } from './blend.as';
 
 /** `top` is a spare span. Only the pixels that the layer covers are touched. */
 export function composite(

@@ -1,7 +1,7 @@
 import { SPAN_PIXELS } from '../../graph/cpu-pass.js';
 import { type ImageNode, Input, pointwiseNode, sameRegion } from '../../graph/nodes.js';
-import { imageInput } from '../shared/image.js';
-import lumaWgsl from '../shared/luma.wgsl';
+import lumaWgsl from '../../kernel-kit/color/luma.wgsl';
+import { imageInput } from '../../kernel-kit/image/image.js';
 import maskWgsl from './mask.wgsl';
 
 /** Multiplies alpha by the luma and the alpha of `cover`, an image of the same size. */

@@ -1,5 +1,5 @@
 import { number } from '../../core/parameters.js';
-import { scaleColor } from '../../kernels/color-matrix/color-matrix.js';
+import { scaleColor } from '../../kernels/color/matrix/color-matrix.js';
 import { defineOperation } from '../operation.js';
 
 export const brightness = defineOperation({

@@ -1,6 +1,6 @@
 import { type Matrix, matrix, Parameter } from '../../core/parameters.js';
 import type { ImageNode } from '../../graph/nodes.js';
-import { applyLookup, lookupOf } from '../../kernels/lut/lut.js';
+import { applyLookup, lookupOf } from '../../kernels/color/lut/lut.js';
 import { defineOperation } from '../operation.js';
 import { sampleSpline } from './spline.js';
 

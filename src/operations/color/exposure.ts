@@ -1,5 +1,5 @@
 import { number } from '../../core/parameters.js';
-import { scaleLight } from '../../kernels/tone/tone.js';
+import { scaleLight } from '../../kernels/color/tone/tone.js';
 import { defineOperation } from '../operation.js';
 
 export const exposure = defineOperation({

@@ -1,5 +1,5 @@
 import { number } from '../../core/parameters.js';
-import { applyPowerCurve } from '../../kernels/tone/tone.js';
+import { applyPowerCurve } from '../../kernels/color/tone/tone.js';
 import { defineOperation } from '../operation.js';
 
 export const gamma = defineOperation({

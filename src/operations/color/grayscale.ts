@@ -1,4 +1,4 @@
-import { applyColorMatrix } from '../../kernels/color-matrix/color-matrix.js';
+import { applyColorMatrix } from '../../kernels/color/matrix/color-matrix.js';
 import { defineOperation } from '../operation.js';
 import { saturationMatrix } from './matrices.js';
 

@@ -1,4 +1,4 @@
-import { scaleColor } from '../../kernels/color-matrix/color-matrix.js';
+import { scaleColor } from '../../kernels/color/matrix/color-matrix.js';
 import { defineOperation } from '../operation.js';
 
 export const invert = defineOperation({

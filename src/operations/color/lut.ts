@@ -1,5 +1,5 @@
 import { number } from '../../core/parameters.js';
-import { applyLookup } from '../../kernels/lut/lut.js';
+import { applyLookup } from '../../kernels/color/lut/lut.js';
 import { colorTable } from '../inputs.js';
 import { defineOperation } from '../operation.js';
 

@@ -1,5 +1,5 @@
 import { number } from '../../core/parameters.js';
-import { applyColorMatrix } from '../../kernels/color-matrix/color-matrix.js';
+import { applyColorMatrix } from '../../kernels/color/matrix/color-matrix.js';
 import { defineOperation } from '../operation.js';
 import { partWayTo } from './matrices.js';
 

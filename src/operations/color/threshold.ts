@@ -1,5 +1,5 @@
 import { number } from '../../core/parameters.js';
-import { applyThreshold } from '../../kernels/threshold/threshold.js';
+import { applyThreshold } from '../../kernels/color/threshold/threshold.js';
 import { defineOperation } from '../operation.js';
 
 export const threshold = defineOperation({

@@ -1,5 +1,5 @@
 import { number } from '../../core/parameters.js';
-import { applyVibrance } from '../../kernels/vibrance/vibrance.js';
+import { applyVibrance } from '../../kernels/color/vibrance/vibrance.js';
 import { defineOperation } from '../operation.js';
 
 export const vibrance = defineOperation({

@@ -1,6 +1,6 @@
 import { color } from '../../core/color.js';
 import { number } from '../../core/parameters.js';
-import { applyVignette } from '../../kernels/vignette/vignette.js';
+import { applyVignette } from '../../kernels/color/vignette/vignette.js';
 import { defineOperation } from '../operation.js';
 
 export const vignette = defineOperation({

@@ -1,6 +1,6 @@
 import { color } from '../../core/color.js';
 import { invalidParameter, number } from '../../core/parameters.js';
-import { scaleLight } from '../../kernels/tone/tone.js';
+import { scaleLight } from '../../kernels/color/tone/tone.js';
 import { defineOperation } from '../operation.js';
 
 const LUMINANCE = [0.2126, 0.7152, 0.0722];

@@ -1,6 +1,6 @@
 import { integer, number } from '../../core/parameters.js';
-import { boxMean, LARGEST_BOX_RADIUS } from '../../kernels/box/box.js';
-import { aboveMean, lumaPlane } from '../../kernels/local-contrast/local-contrast.js';
+import { boxMean, LARGEST_BOX_RADIUS } from '../../kernels/filter/box/box.js';
+import { aboveMean, lumaPlane } from '../../kernels/filter/local-contrast/local-contrast.js';
 import { border, defineOperation, radiusUpTo } from '../operation.js';
 
 export const adaptiveThreshold = defineOperation({

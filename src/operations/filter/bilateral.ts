@@ -1,5 +1,5 @@
 import { integer, number } from '../../core/parameters.js';
-import { bilateralMean, LARGEST_BILATERAL_RADIUS } from '../../kernels/bilateral/bilateral.js';
+import { bilateralMean, LARGEST_BILATERAL_RADIUS } from '../../kernels/filter/bilateral/bilateral.js';
 import { border, defineOperation, radiusUpTo } from '../operation.js';
 
 const LEAST_SIGMA = 0.0001;

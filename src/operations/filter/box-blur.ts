@@ -1,5 +1,5 @@
 import { integer } from '../../core/parameters.js';
-import { boxMean, LARGEST_BOX_RADIUS } from '../../kernels/box/box.js';
+import { boxMean, LARGEST_BOX_RADIUS } from '../../kernels/filter/box/box.js';
 import { border, defineOperation, radiusUpTo } from '../operation.js';
 
 export const boxBlur = defineOperation({

@@ -1,5 +1,5 @@
 import { invalidParameter, matrix, number } from '../../core/parameters.js';
-import { applyStencil, LARGEST_STENCIL } from '../../kernels/stencil/stencil.js';
+import { applyStencil, LARGEST_STENCIL } from '../../kernels/filter/stencil/stencil.js';
 import { border, defineOperation } from '../operation.js';
 
 const isOddSide = (side: number): boolean => side % 2 === 1 && side <= LARGEST_STENCIL;

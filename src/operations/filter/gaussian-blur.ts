@@ -1,7 +1,7 @@
 import { KilnError } from '../../core/errors.js';
 import { number } from '../../core/parameters.js';
-import { directGaussian, LARGEST_DIRECT_RADIUS } from '../../kernels/gaussian/gaussian.js';
-import { wideGaussian } from '../../kernels/gaussian/wide-gaussian.js';
+import { directGaussian, LARGEST_DIRECT_RADIUS } from '../../kernels/filter/gaussian/gaussian.js';
+import { wideGaussian } from '../../kernels/filter/gaussian/wide-gaussian.js';
 import { border, defineOperation } from '../operation.js';
 
 export const LARGEST_SIGMA = 1000;

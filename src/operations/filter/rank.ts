@@ -1,7 +1,7 @@
 import { integer } from '../../core/parameters.js';
-import { unchanged } from '../../kernels/gather/gather.js';
-import { LARGEST_EXTREME_RADIUS, windowExtreme } from '../../kernels/rank/extreme.js';
-import { LARGEST_MEDIAN_RADIUS, windowMedian } from '../../kernels/rank/median.js';
+import { LARGEST_EXTREME_RADIUS, windowExtreme } from '../../kernels/filter/extreme/extreme.js';
+import { LARGEST_MEDIAN_RADIUS, windowMedian } from '../../kernels/filter/median/median.js';
+import { unchanged } from '../../kernels/geometry/gather/gather.js';
 import { border, defineOperation, radiusUpTo } from '../operation.js';
 
 const details = 'Red, green, blue and alpha are each ranked on their own, and the result is exact.';

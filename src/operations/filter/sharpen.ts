@@ -1,6 +1,6 @@
 import { number } from '../../core/parameters.js';
-import { convertFormat } from '../../kernels/convert/convert.js';
-import { unsharpMask } from '../../kernels/local-contrast/local-contrast.js';
+import { convertFormat } from '../../kernels/color/convert/convert.js';
+import { unsharpMask } from '../../kernels/filter/local-contrast/local-contrast.js';
 import { border, defineOperation } from '../operation.js';
 import { gaussianBlur, LARGEST_SIGMA, reachOf } from './gaussian-blur.js';
 

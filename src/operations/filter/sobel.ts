@@ -1,4 +1,4 @@
-import { sobelGradient } from '../../kernels/sobel/sobel.js';
+import { sobelGradient } from '../../kernels/filter/sobel/sobel.js';
 import { border, defineOperation } from '../operation.js';
 
 export const sobel = defineOperation({

@@ -1,6 +1,6 @@
 import { KilnError } from '../../core/errors.js';
 import { integer } from '../../core/parameters.js';
-import { gather, inOrder } from '../../kernels/gather/gather.js';
+import { gather, inOrder } from '../../kernels/geometry/gather/gather.js';
 import { defineOperation } from '../operation.js';
 import { LARGEST_SIDE, side } from './sides.js';
 

@@ -1,5 +1,5 @@
 import { choice } from '../../core/parameters.js';
-import { gather, inOrder, reversed } from '../../kernels/gather/gather.js';
+import { gather, inOrder, reversed } from '../../kernels/geometry/gather/gather.js';
 import { defineOperation } from '../operation.js';
 
 export const flip = defineOperation({

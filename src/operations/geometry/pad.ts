@@ -1,7 +1,7 @@
 import { color } from '../../core/color.js';
 import { KilnError } from '../../core/errors.js';
 import { integer } from '../../core/parameters.js';
-import { gather, inOrder } from '../../kernels/gather/gather.js';
+import { gather, inOrder } from '../../kernels/geometry/gather/gather.js';
 import { border, defineOperation } from '../operation.js';
 import { checkSides, LARGEST_SIDE } from './sides.js';
 

@@ -1,5 +1,5 @@
 import { choice } from '../../core/parameters.js';
-import { WARP_FILTERS } from '../../kernels/warp/warp.js';
+import { WARP_FILTERS } from '../../kernels/geometry/warp/warp.js';
 import { border } from '../operation.js';
 
 /** The parameters that every warp has. */

@@ -1,6 +1,6 @@
 import { invalidParameter, matrix } from '../../core/parameters.js';
-import { backwards } from '../../kernels/warp/homography.js';
-import { warpImage } from '../../kernels/warp/warp.js';
+import { backwards } from '../../kernels/geometry/warp/homography.js';
+import { warpImage } from '../../kernels/geometry/warp/warp.js';
 import { defineOperation } from '../operation.js';
 import { SAMPLING } from './sampling.js';
 import { side } from './sides.js';

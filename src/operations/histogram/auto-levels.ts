@@ -1,5 +1,5 @@
 import { choice, number } from '../../core/parameters.js';
-import { stretchLevels } from '../../kernels/auto-levels/auto-levels.js';
+import { stretchLevels } from '../../kernels/histogram/auto-levels/auto-levels.js';
 import { defineOperation } from '../operation.js';
 
 export const autoLevels = defineOperation({

@@ -1,5 +1,5 @@
 import { integer, number } from '../../core/parameters.js';
-import { applyClahe } from '../../kernels/clahe/clahe.js';
+import { applyClahe } from '../../kernels/histogram/clahe/clahe.js';
 import { defineOperation } from '../operation.js';
 
 /** Every CPU thread holds a histogram for each tile: 16 MiB at this many a side. */

@@ -1,6 +1,6 @@
 import { choice } from '../../core/parameters.js';
-import { applyLevelMap, equalizationMap } from '../../kernels/equalize/equalize.js';
-import { countHistogram, levelCount } from '../../kernels/histogram/histogram.js';
+import { countHistogram, levelCount } from '../../kernels/histogram/count/histogram.js';
+import { applyLevelMap, equalizationMap } from '../../kernels/histogram/equalize/equalize.js';
 import { defineOperation } from '../operation.js';
 
 export const equalize = defineOperation({

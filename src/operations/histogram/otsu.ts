@@ -1,4 +1,4 @@
-import { applyOtsu } from '../../kernels/threshold/otsu.js';
+import { applyOtsu } from '../../kernels/histogram/otsu/otsu.js';
 import { defineOperation } from '../operation.js';
 
 export const otsu = defineOperation({

@@ -122,13 +122,13 @@ export function testFiles({ open }) {
     ];
     const { bytes, second, failure } = await (await open()).evaluate(async (frames) => {
       const images = frames.map((frame) => kiln.fromPixels(imageDataOf(frame)));
-      const film = kiln.fromFrames(images, { delayMs: 70, repeats: 2 });
-      const bytes = await film.encode('gif');
+      const raw = kiln.fromFrames(images, { delayMs: 70, repeats: 2 });
+      const bytes = await raw.encode('gif');
       const again = await kiln.openAnimation(new Blob([bytes]));
       return {
         bytes: [...bytes],
         second: plain(await (await again.frame(1)).image.pixels()),
-        failure: await failureOf(film.encode('webp')),
+        failure: await failureOf(raw.encode('webp')),
       };
     }, frames.map(toPage));
     const gif = await (await engineFor('cpu')).openAnimation(Uint8Array.from(bytes));

@@ -1,0 +1,159 @@
+import { KilnError } from '../../core/errors.js';
+import { boolean, choice, invalidParameter, parseOptions, parseParameter } from '../../core/parameters.js';
+import type { BufferNode } from '../../graph/nodes.js';
+import { type ArrayNodes, capacityOf, type ElementType } from '../../kernel-kit/array/array.js';
+import { compactArray } from '../../kernels/array/compact/compact.js';
+import { countElements } from '../../kernels/array/histogram/array-histogram.js';
+import { REDUCTIONS, type Reduction, reduceArray } from '../../kernels/array/reduce/reduce.js';
+import { scanArray } from '../../kernels/array/scan/scan.js';
+import { sortArray } from '../../kernels/array/sort/sort.js';
+import { type Kept, pin } from '../../runtime/pin.js';
+import type { Session } from '../../runtime/session.js';
+import { KilnImage } from '../image/image.js';
+import { type Computable, Query, RESULT } from '../query.js';
+import { type ArrayHistogramOptions, parseBins } from './bins.js';
+import { imageOfNodes, type ToImageOptions } from './images.js';
+import { type ElementArrays, type ReadOptions, readElements, readLength, readReduction } from './io.js';
+
+export type { ElementType, Reduction };
+
+export interface ScanOptions {
+  /** Whether each sum takes in its own element too; by default it does not. */
+  inclusive?: boolean;
+}
+
+const SCAN_OPTIONS = { inclusive: boolean('Whether each sum takes in its own element.').default(false) };
+const REDUCTION = choice(REDUCTIONS, 'What to work out.');
+
+/** An array that stays with the backend until it is disposed of. */
+export type KeptArray<Type extends ElementType = ElementType> = KilnArray<Type> & Kept;
+
+/** A lazy, immutable array of 32-bit numbers. Nothing is computed until a result is asked for. */
+export class KilnArray<Type extends ElementType = ElementType> implements Computable<ElementArrays[Type]> {
+  /** @internal */
+  readonly nodes: ArrayNodes<Type>;
+  /** @internal */
+  readonly session: Session;
+
+  /** @internal */
+  constructor(session: Session, nodes: ArrayNodes<Type>) {
+    this.session = session;
+    this.nodes = nodes;
+  }
+
+  get type(): Type {
+    return this.nodes.type;
+  }
+
+  /** Undefined where only the device knows it, as after `compact`; `count()` then asks. */
+  get length(): number | undefined {
+    return this.nodes.count ? undefined : this.capacity;
+  }
+
+  /** The most elements that it can have: its length, where that is known. */
+  get capacity(): number {
+    return capacityOf(this.nodes);
+  }
+
+  /** How many elements it has. */
+  count(): Query<number> {
+    return new Query(() => this.session.request('count', () => readLength(this.nodes)));
+  }
+
+  /** The sum, which wraps at 32 bits for integers, or an extreme. A NaN among the elements makes each of them NaN. */
+  reduce(reduction: Reduction): ArrayQuery<number, Type> {
+    const reduced = reduceArray(this.nodes, parseParameter('reduce', 'the reduction', REDUCTION, reduction));
+    return new ArrayQuery(
+      () => this.session.request('reduce', () => readReduction(this.nodes, reduced, reduction)),
+      () => this.#with(reduced),
+    );
+  }
+
+  /** Running sums: of the elements before each one or, if `inclusive`, up to and with it. */
+  scan(options?: ScanOptions): KilnArray<Type> {
+    return this.#with(scanArray(this.nodes, parseOptions('scan', SCAN_OPTIONS, options).inclusive));
+  }
+
+  /** The elements whose flag is not 0, in their order. */
+  compact(flags: KilnArray): KilnArray<Type> {
+    return this.#with(compactArray(this.nodes, this.#partner('compact', 'flags', flags)));
+  }
+
+  /** The elements in ascending order. −0 comes before +0, and NaN last. */
+  sort(): KilnArray<Type> {
+    return this.#with(sortArray(this.nodes));
+  }
+
+  /** The elements in the order that `sort` gives their keys. Those with equal keys keep their order. */
+  sortBy(keys: KilnArray): KilnArray<Type> {
+    return this.#with(sortArray(this.nodes, this.#partner('sortBy', 'keys', keys)));
+  }
+
+  /** How many elements lie in each of some even parts of a range. Those outside it, and NaN, are not counted. */
+  histogram(options?: ArrayHistogramOptions): ArrayQuery<ElementArrays['u32'], 'u32'> {
+    const counts = this.#with(countElements(this.nodes, parseBins(this.type, options)));
+    return new ArrayQuery(
+      () => counts.read(),
+      () => counts,
+    );
+  }
+
+  /** The elements as pixels, in reading order. */
+  toImage(options: ToImageOptions): KilnImage {
+    return new KilnImage(this.session, imageOfNodes(this.nodes, options, this.session.settings.maxPixels));
+  }
+
+  /** Pins this result, so that chains which start from it do not compute it again. */
+  keep(): KeptArray<Type> {
+    const { session } = this;
+    const pins: { node: BufferNode; handle: Kept }[] = [];
+    const hold = (node: BufferNode): BufferNode => {
+      pins.push(pin(session, node));
+      return pins[pins.length - 1].node;
+    };
+    const { type, elements, count, pairing } = this.nodes;
+    const nodes = { type, elements: hold(elements), count: count && hold(count), pairing: pairing && hold(pairing) };
+    const ready = (): Promise<void> => session.request('ready', () => ({ targets: pins, finish() {} }));
+    const dispose = (): void => {
+      for (const { handle } of pins) handle.dispose();
+    };
+    return Object.assign(this.#with(nodes), { ready, dispose, [Symbol.dispose]: dispose });
+  }
+
+  /** Computes the elements, and brings them to the host. */
+  read(options?: ReadOptions): Promise<ElementArrays[Type]> {
+    return this.session.request('read', () => readElements(this.nodes, options));
+  }
+
+  [RESULT](): Promise<ElementArrays[Type]> {
+    return this.read();
+  }
+
+  #with<Result extends ElementType>(nodes: ArrayNodes<Result>): KilnArray<Result> {
+    return new KilnArray(this.session, nodes);
+  }
+
+  /** Checks an array that goes with this one element by element, as far as the host can. */
+  #partner(action: string, name: string, other: unknown): ArrayNodes {
+    if (!(other instanceof KilnArray)) throw invalidParameter(action, name, 'an array from kiln.array()', other);
+    if ((this.length ?? 0) <= other.capacity && (other.length ?? 0) <= this.capacity) return other.nodes;
+    const [wanted, got] = [this, other].map((it) => it.length ?? `at most ${it.capacity}`);
+    throw new KilnError('invalid-parameter', `${action}: ${name} must have the array's length, ${wanted}, got ${got}`);
+  }
+}
+
+/** A query whose result a later step can also take on the device, with no trip to the host. */
+export class ArrayQuery<Result, Type extends ElementType> extends Query<Result> {
+  readonly #array: () => KilnArray<Type>;
+
+  /** @internal */
+  constructor(start: () => Promise<Result>, array: () => KilnArray<Type>) {
+    super(start);
+    this.#array = array;
+  }
+
+  /** The result as a lazy array. */
+  toArray(): KilnArray<Type> {
+    return this.#array();
+  }
+}

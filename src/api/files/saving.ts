@@ -1,0 +1,156 @@
+import { type Abortable, signalParameter, throwIfAborted } from '../../core/async/abort.js';
+import { type Color, color } from '../../core/color.js';
+import { KilnError } from '../../core/errors.js';
+import {
+  boolean,
+  integer,
+  invalidParameter,
+  Parameter,
+  parseOptions,
+  parseParameter,
+  type ValuesOf,
+} from '../../core/parameters.js';
+import { isOpaque, type Picture, type Pixels, pixelArray } from '../../core/pixels.js';
+import { CAPACITIES, FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../../formats/file-formats.js';
+import type { ImageNode } from '../../graph/nodes.js';
+import { hostBytes } from '../../graph/types.js';
+import { convertFormat } from '../../kernels/color/convert/convert.js';
+import { flattenOnto } from '../../kernels/layers/flatten.js';
+import { lowerOperation } from '../../operations/registry.js';
+import type { EncoderSettings, Metadata, Platform } from '../../runtime/platform.js';
+import type { PreparedRequest, Session } from '../../runtime/session.js';
+import { preparePixels } from '../image/pixel-io.js';
+
+export interface EncodeOptions extends Abortable {
+  /** From 1 to 100, for JPEG, WebP and AVIF. */
+  quality?: number;
+  /** For WebP and AVIF. PNG, TIFF, BMP, PPM and PGM always are. */
+  lossless?: boolean;
+  /** For JPEG and PNG: a file that shows a coarse picture while it loads. */
+  progressive?: boolean;
+  /** The opaque CSS colour that transparency is laid over in JPEG, PPM and PGM; by default white. */
+  background?: string;
+  /** Write the EXIF, XMP and pixel density of the file that this image's chain was opened from. */
+  keepMetadata?: boolean;
+}
+
+export interface SaveOptions extends EncodeOptions {
+  /** By default, the one that the path's extension names. */
+  format?: FileFormat;
+  /** With false, a file that exists is an error. */
+  overwrite?: boolean;
+}
+
+export const FORMAT = new Parameter<FileFormat>(
+  { kind: 'choice', choices: FILE_FORMATS, expected: `one of ${FILE_FORMATS.join(', ')}`, doc: 'The file format.' },
+  formatNamed,
+);
+
+const ANY_COLOR = color('What transparency is laid over.');
+const BACKGROUND = new Parameter<string, Color>({ ...ANY_COLOR.info, expected: 'an opaque CSS colour' }, (input) => {
+  const parsed = ANY_COLOR.parse(input);
+  return parsed?.[3] === 1 ? parsed : undefined;
+});
+
+export const ENCODE_OPTIONS = {
+  quality: integer(1, 100, 'For lossy formats.').optional(),
+  lossless: boolean('For formats that can be either.').optional(),
+  progressive: boolean('Whether a coarse picture comes first.').optional(),
+  background: BACKGROUND.default('white'),
+  keepMetadata: boolean('Whether to write the metadata.').default(false),
+  signal: signalParameter,
+};
+
+const SAVE_OPTIONS = {
+  ...ENCODE_OPTIONS,
+  format: FORMAT.optional(),
+  overwrite: boolean('Whether to replace a file that exists.').default(true),
+};
+
+/** The pixels go to the encoder by way of `room`, if that has just their size. */
+export function prepareEncode(
+  session: Session,
+  image: ImageNode,
+  format: unknown,
+  options: unknown,
+  metadata?: Metadata,
+  room?: Uint8Array,
+): PreparedRequest<Uint8Array<ArrayBuffer>> {
+  const settings = parseOptions('encode', ENCODE_OPTIONS, options);
+  return encoding(session, image, parseParameter('encode', 'format', FORMAT, format), settings, metadata, room);
+}
+
+export function prepareSave(
+  session: Session,
+  image: ImageNode,
+  path: unknown,
+  options: unknown,
+  metadata?: Metadata,
+): PreparedRequest<void> {
+  if (typeof path !== 'string' || path === '') throw invalidParameter('save', 'the path', 'a file name', path);
+  const { format = formatOfPath(path), overwrite, ...settings } = parseOptions('save', SAVE_OPTIONS, options);
+  const { finish, ...request } = encoding(session, image, format, settings, metadata);
+  return { ...request, finish: async () => session.platform.writeFile(path, await finish(), { overwrite }) };
+}
+
+function encoding(
+  { platform }: Session,
+  image: ImageNode,
+  format: FileFormat,
+  { background, keepMetadata, signal, ...settings }: ValuesOf<typeof ENCODE_OPTIONS>,
+  metadata: Metadata | undefined,
+  room?: Uint8Array,
+): PreparedRequest<Uint8Array<ArrayBuffer>> {
+  if (settings.lossless && format === 'jpeg') {
+    throw new KilnError('invalid-parameter', 'lossless needs a format other than JPEG, which always loses detail');
+  }
+  const stored = fitToFormat(image, format, background);
+  const { opaque, gray } = stored.type;
+  const { targets, finish } = prepareWithoutCopy(stored, room);
+  return {
+    targets,
+    signal,
+    async finish() {
+      const pixels = await finish();
+      const picture = { ...pixels, gray, opaque: opaque || isOpaque(pixels.data) };
+      const bytes = await write(platform, picture, format, {
+        ...settings,
+        metadata: keepMetadata ? metadata : undefined,
+      });
+      // An encoder cannot be stopped, but its file need not be written.
+      throwIfAborted(signal);
+      return bytes;
+    },
+  };
+}
+
+/** Adds the steps that take from an image what the format cannot hold. */
+function fitToFormat(image: ImageNode, format: FileFormat, background: Color): ImageNode {
+  const { alpha, deep, longestSide } = CAPACITIES[format];
+  const { width, height } = image.type;
+  if (Math.max(width, height) > longestSide) {
+    throw new KilnError('too-large', `${format} holds up to ${longestSide} pixels a side, got ${width}×${height}`);
+  }
+  let result = alpha ? image : flattenOnto(image, background);
+  if (format === 'pgm' && !result.type.gray) result = lowerOperation(result, 'grayscale', undefined);
+  return convertFormat(result, deep && image.type.format !== 'u8' ? 'u16' : 'u8');
+}
+
+function prepareWithoutCopy(image: ImageNode, room: Uint8Array | undefined): PreparedRequest<Pixels> {
+  const { width, height, format } = image.type;
+  const into = room?.length === hostBytes(image.type) ? pixelArray(format, room) : undefined;
+  if (image.kind !== 'source') return preparePixels(image, { into });
+  return { targets: [], finish: () => ({ width, height, data: pixelArray(format, image.bytes) }) };
+}
+
+async function write(
+  platform: Platform,
+  picture: Picture,
+  format: FileFormat,
+  settings: EncoderSettings,
+): Promise<Uint8Array<ArrayBuffer>> {
+  if (format === 'gif') return (await import('../animation/saving.js')).encodeStillGif(platform, picture);
+  if (format === 'bmp') return (await import('../../formats/bmp/write.js')).writeBmp(picture);
+  if (format !== 'ppm' && format !== 'pgm') return platform.encode(picture, format, settings);
+  return (await import('../../formats/netpbm/write.js')).writeNetpbm(picture, format);
+}

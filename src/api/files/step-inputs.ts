@@ -1,0 +1,16 @@
+import type { ApplyOptions, InputInfo } from '../../operations/recipe.js';
+import type { KilnEngine } from '../engine.js';
+
+/** An input that steps name, and the file that the caller gave for it. */
+export interface InputFile extends InputInfo {
+  readonly path: string;
+}
+
+/** Opens each file as its kind, ready for `apply`. */
+export async function openInputs(kiln: KilnEngine, files: readonly InputFile[]): Promise<ApplyOptions['inputs']> {
+  const entries = [];
+  for (const { name, kind, path } of files) {
+    entries.push([name, await (kind === 'lut' ? kiln.openLut(path) : kiln.open(path))]);
+  }
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,150 @@
+import { type Abortable, signalParameter } from '../../core/async/abort.js';
+import { allocatePixels, expandToRgba, hasAlpha, type Samples } from '../../core/channels.js';
+import { KilnError, show } from '../../core/errors.js';
+import { allocateBytes, bytesOf, copyRows } from '../../core/memory.js';
+import { boolean, choice, invalidParameter, parseOptions, satisfying } from '../../core/parameters.js';
+import {
+  BYTES_PER_PIXEL,
+  checkPixelCount,
+  formatOf,
+  isOpaque,
+  PIXEL_ARRAYS,
+  PIXEL_FORMATS,
+  type Picture,
+  type PixelFormat,
+  type Pixels,
+  pixelArray,
+} from '../../core/pixels.js';
+import { type ImageNode, sourceNode } from '../../graph/nodes.js';
+import { hostBytes } from '../../graph/types.js';
+import { convertFormat } from '../../kernels/color/convert/convert.js';
+import type { PreparedRequest } from '../../runtime/session.js';
+
+export type PixelData = Uint8Array | Uint8ClampedArray | Uint16Array | Float32Array;
+
+/** By default RGBA with straight alpha, as in `ImageData`. The array's type gives the format. */
+export interface PixelSource {
+  readonly width: number;
+  readonly height: number;
+  readonly data: PixelData;
+  /** 1 for grey, 2 for grey and alpha, 3 for RGB, or 4, the default, for RGBA. */
+  readonly channels?: number;
+  /** The bytes from the start of one row to the start of the next, where rows are padded. */
+  readonly stride?: number;
+}
+
+export interface FromPixelsOptions {
+  /** With false, unpadded RGBA is used where it lies, and must not change while the image is in use. */
+  copy?: boolean;
+  /** A promise that every alpha is 1, which saves reading the pixels to find out. */
+  opaque?: boolean;
+}
+
+export interface PixelsOptions<Format extends PixelFormat = PixelFormat> extends Abortable {
+  /** By default that of `into`, or else the image's own. */
+  format?: Format;
+  /** An array of the right length to fill. Reusing one saves more time than a light filter takes. */
+  into?: PixelData;
+}
+
+const PIXEL_DATA = 'a Uint8Array, Uint8ClampedArray, Uint16Array or Float32Array';
+
+const LAYOUTS: ReadonlyMap<number, string> = new Map([
+  [1, 'grey'],
+  [2, 'grey and alpha'],
+  [3, 'RGB'],
+  [4, 'RGBA'],
+]);
+
+const FROM_PIXELS_OPTIONS = {
+  copy: boolean('Whether to copy the data.').default(true),
+  opaque: boolean('Whether every alpha is known to be 1.').default(false),
+};
+
+const PIXELS_OPTIONS = {
+  format: choice(PIXEL_FORMATS, 'The type of the result.').optional(),
+  into: satisfying<PixelData>('array', PIXEL_DATA, 'The array to fill.', (it) => formatOf(it) !== undefined).optional(),
+  signal: signalParameter,
+};
+
+export function nodeOfPicture({ width, height, data, opaque, gray }: Picture): ImageNode {
+  return sourceNode({ kind: 'image', width, height, format: formatOf(data), opaque, gray }, data);
+}
+
+export function nodeOfPixels(source: PixelSource, options: unknown, maxPixels: number): ImageNode {
+  const { copy, opaque } = parseOptions('fromPixels', FROM_PIXELS_OPTIONS, options);
+  const { format, samples } = parseSource(source, maxPixels);
+  const { width, height, channels, pitch } = samples;
+  let data: Pixels['data'];
+  if (channels !== 4) data = expandToRgba(samples, format);
+  else if (!copy && pitch === 4 * width) data = pixelArray(format, bytesOf(source.data.subarray(0, pitch * height)));
+  else {
+    data = allocatePixels(format, width * height);
+    const rowBytes = width * BYTES_PER_PIXEL[format];
+    const from = { bytes: bytesOf(source.data), pitch: pitch * data.BYTES_PER_ELEMENT };
+    copyRows(from, { bytes: bytesOf(data), pitch: rowBytes }, rowBytes, height);
+  }
+  return nodeOfPicture({
+    width,
+    height,
+    data,
+    opaque: opaque || !hasAlpha(channels) || isOpaque(data),
+    gray: channels < 3,
+  });
+}
+
+function parseSource(source: PixelSource, maxPixels: number): { format: PixelFormat; samples: Samples } {
+  if (typeof source !== 'object' || source === null)
+    throw invalidPixels(`expected { width, height, data }, got ${show(source)}`);
+  const { width, height, data, channels = 4, stride } = source;
+  for (const [name, side] of Object.entries({ width, height })) {
+    if (!Number.isInteger(side) || side < 1)
+      throw invalidPixels(`${name} must be a whole number from 1 up, got ${show(side)}`);
+  }
+  const format = formatOf(data);
+  if (!format) throw invalidPixels(`data must be ${PIXEL_DATA}, got ${show(data)}`);
+  const layout = LAYOUTS.get(channels);
+  if (!layout) throw invalidPixels(`channels must be 1, 2, 3 or 4, got ${show(channels)}`);
+  checkPixelCount('fromPixels', width, height, maxPixels);
+
+  const [rowLength, valueBytes] = [width * channels, data.BYTES_PER_ELEMENT];
+  const pitch = stride === undefined ? rowLength : stride / valueBytes;
+  if (stride !== undefined && !(Number.isInteger(stride) && Number.isInteger(pitch) && pitch >= rowLength)) {
+    const expected = `a multiple of ${valueBytes} from ${rowLength * valueBytes} up, in bytes`;
+    throw invalidPixels(`stride must be ${expected}, got ${show(stride)}`);
+  }
+  const length = pitch * (height - 1) + rowLength;
+  if (stride === undefined ? data.length !== length : data.length < length) {
+    const expected = `${stride === undefined ? '' : 'at least '}${length} for ${width}×${height} ${layout}`;
+    const fitting = data.length / (width * height);
+    const advice = LAYOUTS.has(fitting) ? `; for ${LAYOUTS.get(fitting)}, give channels: ${fitting}` : '';
+    throw invalidPixels(`data must have a length of ${expected}, got ${data.length}${advice}`);
+  }
+  return { format, samples: { width, height, channels, pitch, data } };
+}
+
+export function preparePixels(image: ImageNode, options: unknown): PreparedRequest<Pixels> {
+  const {
+    into,
+    signal,
+    format = formatOf(into) ?? image.type.format,
+  } = parseOptions('pixels', PIXELS_OPTIONS, options);
+  const { width, height } = image.type;
+  if (into && formatOf(into) !== format) throw invalidParameter('pixels', 'into', `an array of ${format}`, into);
+  if (into && into.length !== 4 * width * height) {
+    throw invalidParameter(
+      'pixels',
+      'the length of into',
+      `${4 * width * height} for ${width}×${height} RGBA`,
+      into.length,
+    );
+  }
+  const node = convertFormat(image, format);
+  const bytes = into ? bytesOf(into) : allocateBytes(hostBytes(node.type));
+  const data = into instanceof PIXEL_ARRAYS[format] ? (into as Pixels['data']) : pixelArray(format, bytes);
+  return { targets: [{ node, into: bytes }], signal, finish: () => ({ width, height, data }) };
+}
+
+function invalidPixels(message: string): KilnError {
+  return new KilnError('invalid-pixels', `fromPixels: ${message}`);
+}

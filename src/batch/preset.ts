@@ -1,0 +1,84 @@
+import { createHash } from 'node:crypto';
+import { REPEATS } from '../api/animation/timing.js';
+import type { KilnEngine } from '../api/engine.js';
+import { ENCODE_OPTIONS, type EncodeOptions } from '../api/files/saving.js';
+import { isPlainObject } from '../core/errors.js';
+import { boolean, integer, parseOptions } from '../core/parameters.js';
+import { readWholeFile } from '../node/files.js';
+import type { Step } from '../operations/registry.js';
+import { type AnyTransform, type Instruction, inputFilesOf, transformOf } from './instructions.js';
+
+/** How each file is decoded and encoded. */
+export interface FileOptions extends Omit<EncodeOptions, 'signal'> {
+  /** Decode a JPEG or WebP smaller where the first step shrinks it: several times faster, and a little less exact. */
+  shrinkOnLoad?: boolean;
+  /** Makes an error of damage to an animation, which is otherwise a warning. */
+  strict?: boolean;
+  /** The most pixels to accept in all the frames of an animation. */
+  maxTotalPixels?: number;
+  /** How often an animation plays again, in place of its own number. */
+  repeats?: number;
+}
+
+const { signal: _, ...ENCODING } = ENCODE_OPTIONS;
+
+export const FILE_OPTIONS = {
+  ...ENCODING,
+  shrinkOnLoad: boolean('Whether thumbnails are decoded small.').default(false),
+  strict: boolean('Whether damage is an error.').default(false),
+  maxTotalPixels: integer(1, Number.MAX_SAFE_INTEGER, 'The most pixels in all frames.').optional(),
+  repeats: REPEATS.optional(),
+};
+
+/** All that is done to each file, checked and ready. Its transforms serve any engine, since nodes belong to none. */
+export interface Preset {
+  readonly instructions: readonly Instruction[];
+  readonly transforms: readonly AnyTransform[];
+  /** Where it is data, it shows how much of a picture needs decoding. */
+  readonly firstStep: Step | undefined;
+  readonly options: FileOptions;
+}
+
+/** `given` may hold others beside the `FileOptions`. `owner` is what messages blame for a bad one. */
+export async function loadPreset(
+  kiln: KilnEngine,
+  owner: string,
+  instructions: readonly Instruction[],
+  given: FileOptions,
+): Promise<Preset> {
+  const options = Object.fromEntries(Object.entries(given).filter(([key]) => Object.hasOwn(FILE_OPTIONS, key)));
+  parseOptions(owner, FILE_OPTIONS, options);
+  const transforms: AnyTransform[] = [];
+  for (const instruction of instructions) transforms.push(await transformOf(kiln, instruction));
+  const [first] = instructions;
+  return { instructions, transforms, firstStep: first && 'steps' in first ? first.steps[0] : undefined, options };
+}
+
+/** What journals know a preset by, so the way that it is worked out must never change. */
+export async function fingerprintOf({ instructions, options }: Preset, format: string | undefined): Promise<string> {
+  const steps: unknown[] = [];
+  const files: string[] = [];
+  for (const instruction of instructions) {
+    if ('transform' in instruction) steps.push({ op: instruction.name, identity: instruction.identity });
+    else {
+      for (const step of instruction.steps) steps.push(step);
+      for (const { path } of inputFilesOf(instruction)) files.push(digest(await readWholeFile(path, Infinity)));
+    }
+  }
+  const { quality, lossless, progressive, background, keepMetadata, shrinkOnLoad, repeats } = options;
+  const settings = {
+    ...{ format, quality, background, repeats: repeats?.toString() },
+    ...{ lossless: lossless || undefined, progressive: progressive || undefined },
+    ...{ keepMetadata: keepMetadata || undefined, shrinkOnLoad: shrinkOnLoad || undefined },
+  };
+  return digest(JSON.stringify({ files, settings, steps }, withSortedKeys));
+}
+
+export function digest(data: string | Uint8Array): string {
+  return createHash('sha256').update(data).digest('hex').slice(0, 32);
+}
+
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (!isPlainObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}

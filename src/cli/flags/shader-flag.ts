@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import type { CodedStep, Transform } from '../../batch/instructions.js';
+import { standIn } from '../../batch/probe.js';
+import { show } from '../../core/errors.js';
+import { decodeText } from '../../core/text.js';
+import { readWholeFile } from '../../node/files.js';
+import { numberOrText } from '../common.js';
+import { UsageError } from '../terminal.js';
+
+/** Adds `--shader`. `found` is called for each use, in the order of the command line, with a way to load it. */
+export function addShaderFlag(command: Command, found: (load: () => Promise<CodedStep>) => void): void {
+  command
+    .option('--shader <file>', 'a WGSL pixel function, and its parameters: fx.wgsl,amount=2,tint=1,0.5,0')
+    .on('option:shader', (text: string) => found(() => loadShader(text)));
+}
+
+async function loadShader(text: string): Promise<CodedStep> {
+  const [path, ...settings] = text.split(/,\s*(?=\p{XID_Continue}+=)/u);
+  if (path === '') throw new UsageError(`--shader: expected a file, got ${show(text)}`);
+  const values = new Map<string, unknown>();
+  for (const setting of settings) {
+    const [name] = setting.split('=');
+    if (values.has(name)) throw new UsageError(`--shader: ${name} is given twice`);
+    values.set(name, parseValue(setting.slice(name.length + 1).trim()));
+  }
+  const parameters = Object.fromEntries(values);
+  const wgsl = decodeText(await readWholeFile(path), path);
+  const effect = (await import('../../api/custom/pixel-function.js')).pixelFunction(wgsl, { name: path });
+  const transform: Transform = (image) => effect.lower(image, parameters);
+  // A bad parameter is refused before any picture is read.
+  transform(standIn({ width: 1, height: 1 }));
+  return { name: '--shader', identity: { wgsl, parameters }, transform, needsGpu: true };
+}
+
+function parseValue(text: string): unknown {
+  if (text === 'true' || text === 'false') return text === 'true';
+  const items = text.split(/[\s,]+/).map(numberOrText);
+  return items.length > 1 ? items : items[0];
+}

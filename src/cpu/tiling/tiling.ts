@@ -1,0 +1,28 @@
+import { type Region, type Size, tilesOf, wholeOf } from '../../core/region.js';
+import type { RowCopy } from '../../graph/kernel.js';
+import { extentOf, type Stage } from '../../plan/stages.js';
+import { SMALL_WORK, type TaskLoad } from '../workers/scheduler.js';
+import { shortcutOf } from './shortcut.js';
+import { chooseTileSize, measureTile, type Sharing } from './tile-size.js';
+
+/** How a stage is cut up: any rows that are simply copied, and then the tiles that are computed. */
+export interface Tiling extends TaskLoad {
+  readonly copy?: RowCopy;
+  readonly tiles: readonly Region[];
+}
+
+export function tilingOf(stage: Stage, mostThreads: number, isShared: Sharing): Tiling {
+  const extent = extentOf(stage);
+  const { copy, rest = [wholeOf(extent)] } = shortcutOf(stage) ?? {};
+  const work = rest.reduce((total, region) => total + measureTile(stage, region).work, 0);
+  const size = work <= SMALL_WORK ? { ...extent, threads: 1 } : chooseTileSize(stage, mostThreads, isShared);
+  // The narrow sides that a copy leaves get taller tiles, of the same area.
+  const width = Math.min(size.width, extent.width);
+  const heightIn = (region: Region): number => size.height * Math.max(1, Math.floor(width / region.width));
+  const tiles = rest.flatMap((region) => tilesIn(region, { width, height: heightIn(region) }));
+  return { copy, tiles, work, threads: size.threads };
+}
+
+export function tilesIn({ x, y, ...extent }: Region, size: Size): Region[] {
+  return tilesOf(extent, size).map((tile) => ({ ...tile, x: x + tile.x, y: y + tile.y }));
+}

@@ -1,0 +1,147 @@
+import { throwIfAborted } from '../../core/async/abort.js';
+import { allFinished } from '../../core/async/turns.js';
+import { type Task, TaskRunner } from '../tasks/task.js';
+import { type PoolWorker, WorkerPool } from './worker-pool.js';
+import type { WorkerEvents, WorkerHandle } from './worker-protocol.js';
+
+/** What the CPU backend needs from its platform. */
+export interface CpuPlatform {
+  readonly cores: number;
+  startWorker(events: WorkerEvents): WorkerHandle;
+  /** Resolves after the event loop has had a turn. */
+  yieldToEventLoop(): Promise<void>;
+}
+
+export interface TaskLoad {
+  /** Of all the tasks together, in multiply-adds. */
+  readonly work: number;
+  /** The most that are worth using. */
+  readonly threads: number;
+}
+
+/** About a millisecond, in multiply-adds. Less work than this is done sooner than a worker would answer. */
+export const SMALL_WORK = 4_000_000;
+/** The most that one task may hold up the event loop. */
+export const SHORT_WORK = 6 * SMALL_WORK;
+/** A worker takes about as long to start as this takes to do. */
+const STARTING_WORK = 30 * SMALL_WORK;
+const LONGEST_BLOCK_MS = 4;
+/** A worker starts its second task while the first is unpacked. */
+const QUEUE_DEPTH = 2;
+
+/**
+ * Decides where tasks run. The calling thread feeds the workers first. Where tasks are short it is one of the threads
+ * too, and takes those that no worker is free for, which then need no parcel and wait for no worker to start.
+ */
+export class Scheduler {
+  readonly threads: number;
+  readonly #platform: CpuPlatform;
+  readonly #local: TaskRunner;
+  readonly #pool: WorkerPool;
+  #blockedMs = 0;
+  /** Work that is still to be done here, in place of starting any worker. */
+  #allowance = 0;
+
+  static async create(platform: CpuPlatform, threads: number): Promise<Scheduler> {
+    const { default: base64 } = await import('../../generated/wasm.js');
+    const { module, instance } = await WebAssembly.instantiate(decodeBase64(base64));
+    const pool = new WorkerPool(module, (events) => platform.startWorker(events));
+    return new Scheduler(platform, threads, new TaskRunner(instance), pool);
+  }
+
+  private constructor(platform: CpuPlatform, threads: number, local: TaskRunner, pool: WorkerPool) {
+    this.threads = threads;
+    this.#platform = platform;
+    this.#local = local;
+    this.#pool = pool;
+  }
+
+  expect(work: number): void {
+    if (work > STARTING_WORK) this.#pool.start(this.threads - 1);
+    else this.#allowance = 2 * STARTING_WORK;
+  }
+
+  /** Tasks are built as threads come free, so that only a few are in memory at a time. */
+  run(
+    count: number,
+    { work, threads }: TaskLoad,
+    signal: AbortSignal | undefined,
+    build: (index: number) => Task,
+  ): Promise<void> {
+    const areShort = work <= count * SHORT_WORK;
+    const workers = Math.min(count, threads) - (areShort ? 1 : 0);
+    const staysHere = workers <= 0 || work <= Math.max(SMALL_WORK, this.#allowance);
+    this.#allowance -= work;
+    if (staysHere) return this.runHere(count, signal, (index) => this.#local.run(build(index)));
+    return this.#share(count, workers, areShort, signal, build);
+  }
+
+  /** Calls `action` with each index on this thread, and gives the event loop its turns. */
+  async runHere(count: number, signal: AbortSignal | undefined, action: (index: number) => void): Promise<void> {
+    for (let next = 0; next < count; next++) {
+      throwIfAborted(signal);
+      const started = performance.now();
+      action(next);
+      this.#blockedMs += performance.now() - started;
+      if (this.#blockedMs > LONGEST_BLOCK_MS) await this.#yield();
+    }
+  }
+
+  dispose(): void {
+    this.#pool.dispose();
+  }
+
+  async #share(
+    count: number,
+    workers: number,
+    areShort: boolean,
+    signal: AbortSignal | undefined,
+    build: (index: number) => Task,
+  ): Promise<void> {
+    // A task that fails stays in the set, so that its error is thrown.
+    const posted = new Set<Promise<unknown>>();
+    let hasFailed = false;
+    try {
+      for (let next = 0; next < count && !hasFailed; next++) {
+        throwIfAborted(signal);
+        const started = performance.now();
+        const task = build(next);
+        const worker = this.#workerFor(task, workers, areShort, count - next);
+        if (worker) {
+          const running: Promise<unknown> = worker.run(task).then(() => posted.delete(running));
+          running.catch(() => (hasFailed = true));
+          posted.add(running);
+        } else this.#local.run(task);
+        this.#blockedMs += performance.now() - started;
+        if (!areShort && posted.size >= QUEUE_DEPTH * workers) await Promise.race(posted);
+        // Replies arrive only in the event loop's turns, so there is one after each task that ran here.
+        else if (!worker || this.#blockedMs > LONGEST_BLOCK_MS) await this.#yield();
+      }
+    } finally {
+      await allFinished([...posted]);
+    }
+  }
+
+  #workerFor(task: Task, workers: number, isShort: boolean, tasksLeft: number): PoolWorker | undefined {
+    if (callsJavaScript(task)) return undefined;
+    if (!isShort) return this.#pool.leastBusy(workers);
+    // The last task is done sooner here than behind another.
+    return this.#pool.free(workers, tasksLeft > 1 ? QUEUE_DEPTH : 1);
+  }
+
+  #yield(): Promise<void> {
+    this.#blockedMs = 0;
+    return this.#platform.yieldToEventLoop();
+  }
+}
+
+function callsJavaScript({ groups }: Task): boolean {
+  return groups.some(({ calls }) => calls.some(({ entry }) => typeof entry === 'function'));
+}
+
+function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
+  const characters = atob(text);
+  const bytes = new Uint8Array(characters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
+  return bytes;
+}

@@ -1,0 +1,128 @@
+import { Lender } from '../../core/async/lender.js';
+import { allFinished } from '../../core/async/turns.js';
+import { roundUp } from '../../core/memory.js';
+import { type DeviceBuffer, DeviceImage } from '../../graph/gpu-pass.js';
+import type { CheckedDevice } from '../device/checked-device.js';
+import { BufferUsage, MapMode } from '../device/flags.js';
+import { UploadBuffers } from './upload-buffers.js';
+
+// Each chunk costs a submission, and a large one outgrows the host's cache. Two H100 hosts did best at 2 and at 8 MiB.
+const LARGEST_CHUNK = 2 ** 22;
+const SMALLEST_CHUNK = 2 ** 20;
+/** Nothing overlaps the first and the last chunk, so smaller data is still cut into about this many. */
+const CHUNKS = 6;
+/** Enough that the host copies one chunk while the device copies another. */
+const FEWEST_BUFFERS = 3;
+/** Enough to hold an 8K frame. */
+const MOST_UPLOAD_BUFFERS = 34;
+/** Below this, a queue write is quicker than a staging buffer. */
+const SMALL_UPLOAD_BYTES = 2 ** 16;
+
+/** Moves data between host and device in chunks, through reused staging buffers. */
+export class Transfers {
+  readonly #device: CheckedDevice;
+  readonly #writable: UploadBuffers;
+  /** Each is made at its first use. */
+  readonly #readable = new Lender(Array.from({ length: FEWEST_BUFFERS }, (): { buffer?: GPUBuffer } => ({})));
+
+  constructor(device: CheckedDevice) {
+    this.#device = device;
+    this.#writable = new UploadBuffers(device, LARGEST_CHUNK);
+  }
+
+  /** Resolves once the copies are in the queue, ahead of anything submitted later. Calls must come one at a time. */
+  async upload(host: Uint8Array, layout: DeviceBuffer, buffer: GPUBuffer): Promise<void> {
+    const device = this.#device;
+    const activity = `uploading ${layout.label}`;
+    const fill = (chunk: Uint8Array, offset: number): void =>
+      forEachRun(host, layout, offset, chunk.length, (run, at) => chunk.set(run, at));
+
+    if (layout.byteLength <= SMALL_UPLOAD_BYTES) {
+      // Always a copy: writing straight from shared memory crashes Dawn.
+      const chunk = new Uint8Array(layout.byteLength);
+      fill(chunk, 0);
+      return device.check(activity, () => device.raw.queue.writeBuffer(buffer, 0, chunk));
+    }
+    const chunks = chunksOf(layout);
+    for (const { offset, size } of chunks) {
+      const staging = await this.#writable.take(Math.min(MOST_UPLOAD_BUFFERS, Math.max(FEWEST_BUFFERS, chunks.length)));
+      try {
+        await device.submit(activity, (encoder) => {
+          fill(new Uint8Array(staging.getMappedRange(0, size)), offset);
+          staging.unmap();
+          encoder.copyBufferToBuffer(staging, 0, buffer, offset, size);
+        });
+      } finally {
+        this.#writable.giveBack(staging);
+      }
+    }
+  }
+
+  async download(buffer: GPUBuffer, layout: DeviceBuffer, host: Uint8Array): Promise<void> {
+    const device = this.#device;
+    const activity = `reading back ${layout.label}`;
+    const chunks = chunksOf(layout).reverse();
+    const move = async (staging: GPUBuffer, { offset, size }: Chunk): Promise<void> => {
+      const copied = device.submit(activity, (encoder) => encoder.copyBufferToBuffer(buffer, offset, staging, 0, size));
+      try {
+        await allFinished([copied, device.wait(activity, staging.mapAsync(MapMode.READ, 0, size))]);
+        const chunk = new Uint8Array(staging.getMappedRange(0, size));
+        forEachRun(host, layout, offset, size, (run, at) => run.set(chunk.subarray(at, at + run.length)));
+      } finally {
+        staging.unmap();
+      }
+    };
+    const work = async (): Promise<void> => {
+      const slot = await this.#readable.borrow();
+      try {
+        slot.buffer ??= await device.createBuffer(
+          'a download buffer',
+          LARGEST_CHUNK,
+          BufferUsage.MAP_READ | BufferUsage.COPY_DST,
+        );
+        for (let chunk = chunks.pop(); chunk; chunk = chunks.pop()) await move(slot.buffer, chunk);
+      } finally {
+        chunks.length = 0;
+        this.#readable.giveBack(slot);
+      }
+    };
+    await allFinished(Array.from({ length: Math.min(FEWEST_BUFFERS, chunks.length) }, work));
+  }
+
+  async destroy(): Promise<void> {
+    await this.#writable.destroy();
+    for (const { buffer } of this.#readable.items) buffer?.destroy();
+  }
+}
+
+interface Chunk {
+  readonly offset: number;
+  readonly size: number;
+}
+
+function chunksOf({ byteLength }: DeviceBuffer): Chunk[] {
+  const step = Math.min(LARGEST_CHUNK, roundUp(Math.max(1, byteLength / CHUNKS), SMALLEST_CHUNK));
+  return Array.from({ length: Math.ceil(byteLength / step) }, (_, i) => ({
+    offset: i * step,
+    size: Math.min(step, byteLength - i * step),
+  }));
+}
+
+/** Visits the host's runs of bytes that lie in one chunk of a device buffer, skipping the padding after each row. */
+function forEachRun(
+  host: Uint8Array,
+  layout: DeviceBuffer,
+  offset: number,
+  size: number,
+  visit: (run: Uint8Array, offsetInChunk: number) => void,
+): void {
+  const rows = layout instanceof DeviceImage && layout.byteLength !== host.length ? layout.region.height : 1;
+  const devicePitch = layout.byteLength / rows;
+  const hostPitch = host.length / rows;
+  for (let row = Math.floor(offset / devicePitch); row * devicePitch < offset + size; row++) {
+    const rowStart = row * devicePitch;
+    const from = Math.max(0, offset - rowStart);
+    const to = Math.min(hostPitch, offset + size - rowStart);
+    if (to > from) visit(host.subarray(row * hostPitch + from, row * hostPitch + to), rowStart + from - offset);
+  }
+}

@@ -1,0 +1,105 @@
+import { KilnError } from '../../core/errors.js';
+import { formatBytes, roundUp } from '../../core/memory.js';
+import { type Region, wholeOf } from '../../core/region.js';
+import { type DeviceBuffer, DeviceImage, type GpuTraits } from '../../graph/gpu-pass.js';
+import type { Input } from '../../graph/nodes.js';
+import type { ImageType } from '../../graph/types.js';
+import type { Value } from '../../plan/plan.js';
+import { extentOf, knownRegion, regionsOf, type Stage } from '../../plan/stages.js';
+import type { Footprint } from '../commands/frame-work.js';
+import { layoutOf, type RecordedPass, recordPass } from '../commands/recording.js';
+
+/** What a stage's tiles must fit. */
+export interface TileLimits {
+  readonly traits: GpuTraits;
+  /** Tiles are cut down to this where they can be. */
+  readonly wantedBytes: number;
+  readonly mostBytes: number;
+  measure(inputs: Iterable<DeviceBuffer>, passes: readonly RecordedPass[]): Footprint;
+}
+
+/** One tile's commands, and which value each buffer that comes or goes is a part of. */
+export interface RecordedTile extends Footprint {
+  readonly inputs: ReadonlyMap<DeviceBuffer, Value>;
+  readonly passes: readonly RecordedPass[];
+  readonly outputs: ReadonlyMap<DeviceBuffer, Value>;
+}
+
+// How much of a tile's memory its halves may still need. Past that, cutting mostly repeats the tile's margin.
+const WORTHWHILE_CUT = 0.8;
+const LAST_RESORT_CUT = 0.95;
+/** Whole rows travel with no gathering, so columns are cut only where that saves this much more. */
+const ROW_PREFERENCE = 0.8;
+
+/** Covers a stage with tiles that fit. It cuts one tile at a time, since a warp needs more in some places than others. */
+export function* tilesOfStage(stage: Stage, limits: TileLimits): Generator<RecordedTile> {
+  if (stage[0].kernel.kind === 'whole') yield requireFit(recordTile(stage, undefined, limits), limits);
+  else yield* cutToFit(stage, wholeOf(extentOf(stage)), limits);
+}
+
+function* cutToFit(stage: Stage, region: Region, limits: TileLimits): Generator<RecordedTile> {
+  const tile = recordTile(stage, region, limits);
+  const fits = tile.bytes <= limits.mostBytes / 2 && tile.largest.byteLength <= limits.traits.maxBindingBytes;
+  const mostBytes = tile.bytes * (fits ? WORTHWHILE_CUT : LAST_RESORT_CUT);
+  const parts = fits && tile.bytes <= limits.wantedBytes ? undefined : bestCut(stage, region, limits, mostBytes);
+  if (!parts) yield requireFit(tile, limits);
+  for (const part of parts ?? []) yield* cutToFit(stage, part, limits);
+}
+
+function bestCut(stage: Stage, region: Region, limits: TileLimits, mostBytes: number): Region[] | undefined {
+  const { x, y, width, height } = region;
+  const [top, left] = [Math.ceil(height / 2), roundUp(width / 2, 4)];
+  const rows = [
+    { x, y, width, height: top },
+    { x, y: y + top, width, height: height - top },
+  ];
+  const columns = [
+    { x, y, width: left, height },
+    { x: x + left, y, width: width - left, height },
+  ];
+  const bytesOf = (parts: Region[]): number =>
+    (recordTile(stage, parts[0], limits).bytes + recordTile(stage, parts[1], limits).bytes) / 2;
+  const byRows = top < height ? bytesOf(rows) : Number.POSITIVE_INFINITY;
+  const byColumns = left < width ? bytesOf(columns) : Number.POSITIVE_INFINITY;
+  if (byRows <= mostBytes && byColumns >= ROW_PREFERENCE * byRows) return rows;
+  return byColumns <= mostBytes ? columns : undefined;
+}
+
+function requireFit(tile: RecordedTile, { traits, mostBytes }: TileLimits): RecordedTile {
+  const needs = (bytes: number): string =>
+    `${tile.passes.map(({ name }) => name).join(', ')} needs ${formatBytes(bytes)} at once`;
+  if (tile.largest.byteLength > traits.maxBindingBytes) {
+    const limit = `this GPU binds at most ${formatBytes(traits.maxBindingBytes)}`;
+    throw new KilnError('too-large', `${needs(tile.largest.byteLength)}, and ${limit}; use the CPU backend`);
+  }
+  if (tile.bytes <= mostBytes) return tile;
+  const limit = `the GPU's budget is ${formatBytes(mostBytes)}`;
+  throw new KilnError(
+    'out-of-memory',
+    `${needs(tile.bytes)}, and ${limit}; raise memoryBudget, or use the CPU backend`,
+  );
+}
+
+/** With no region, the stage is a whole kernel. */
+function recordTile(stage: Stage, region: Region | undefined, limits: TileLimits): RecordedTile {
+  const regions = region ? regionsOf(stage, region) : [];
+  const inputs = new Map<DeviceBuffer, Value>();
+  let made: DeviceBuffer[] = [];
+  const passes = stage.map(({ kernel, ...values }, i) => {
+    const reads = kernel.inputs.map((input, j) => {
+      if (i > 0 && j === 0) return made[0];
+      const layout = partOf(values.inputs[j], () => regions[i] && knownRegion(input as Input<ImageType>, regions[i]));
+      inputs.set(layout, values.inputs[j]);
+      return layout;
+    });
+    made = values.outputs.map((value) => partOf(value, () => regions[i]));
+    return recordPass(kernel, limits.traits, reads, made, reads);
+  });
+  const outputs = new Map(made.map((layout, i) => [layout, stage[stage.length - 1].outputs[i]]));
+  return { inputs, passes, outputs, ...limits.measure(inputs.keys(), passes) };
+}
+
+function partOf(value: Value, regionOfImage: () => Region | undefined): DeviceBuffer {
+  if (value.type.kind !== 'image') return layoutOf(value);
+  return new DeviceImage(value.label, regionOfImage() ?? wholeOf(value.type), value.type.format);
+}

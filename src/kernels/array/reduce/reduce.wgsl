@@ -1,0 +1,21 @@
+// Each workgroup reduces one tile to one element. Run again on those, it makes a tree, so float sums stay accurate.
+
+var<storage, read_write> totals: array<atomic<u32>>;
+// Integer sums come out the same in any order, so they need no tree: every tile adds to one total.
+var<uniform> addsToOneTotal: u32;
+
+fn work(member: TeamThread, tile: u32) {
+  var own: Term;
+  @unroll for (var step = 0; step < VECTORS; step++) {
+    own = combine(own, combineVector(termsAt(vectorOf(member, tile, step))));
+  }
+  let total = acrossTeams(member, acrossLanes(own)).total;
+  if (threadOf(member) != 0) {
+    return;
+  }
+  if (addsToOneTotal != 0) {
+    atomicAdd(&totals[0], elementOfTerm(total));
+  } else if (tile < arrayLength(&totals)) {
+    atomicStore(&totals[tile], elementOfTerm(total));
+  }
+}

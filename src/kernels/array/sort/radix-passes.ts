@@ -1,0 +1,110 @@
+import { DeviceBuffer, type GpuPass, type GpuTraits } from '../../../graph/gpu-pass.js';
+import {
+  boundOf,
+  type DeviceArray,
+  type ElementType,
+  elementCountOf,
+  elementsWgsl,
+} from '../../../kernel-kit/array/array.js';
+import { teams } from '../../../kernel-kit/workgroup/teams.js';
+import { workgroup } from '../../../kernel-kit/workgroup/workgroups.js';
+import { constants, defineShader } from '../../../wgsl/shader.js';
+import { recordScan } from '../scan/scan.js';
+import countDigitsWgsl from './count-digits.wgsl';
+import digitsWgsl from './digits.wgsl';
+import rankPlainWgsl from './rank-plain.wgsl';
+import rankSubgroupsWgsl from './rank-subgroups.wgsl';
+import scatterWgsl from './scatter.wgsl';
+
+const RADIX = 256;
+const DIGIT_BITS = 8;
+
+/** On an H100, 8 keys a thread are a third slower than 12, and 16 nearly twice as slow. */
+const MOST_STEPS = 12;
+/** As many as an H100 runs at once. */
+const MOST_RUNS = 1056;
+
+/** A workgroup's threads form at most `squads` squads, and each thread takes `steps` keys of a tile. */
+interface SortShape {
+  readonly threads: number;
+  readonly squads: number;
+  readonly steps: number;
+  /** 0 for the plain kernel. */
+  readonly widestSubgroup: number;
+}
+
+/** Every squad has a kilobyte of tallies, so where subgroups are narrow the workgroup is small. */
+function sortShape({ subgroups, subgroupSizes: [narrowest, widest], maxWorkgroupBytes }: GpuTraits): SortShape {
+  const usesBallots = subgroups && widest <= 8 * narrowest;
+  const width = usesBallots ? narrowest : 32;
+  const threads = Math.min(RADIX, (usesBallots || maxWorkgroupBytes >= 2 ** 15 ? 8 : 4) * width);
+  const squads = threads / width;
+  // Beside the tile lie the squads' tables, the displacements, and two words a thread for sums.
+  const tileWords = maxWorkgroupBytes / 4 - RADIX * ((usesBallots ? 1 : 2) * squads + 1) - 2 * threads;
+  const steps = Math.min(MOST_STEPS, 4 * Math.floor(tileWords / threads / 4));
+  return { threads, squads, steps, widestSubgroup: usesBallots ? widest : 0 };
+}
+
+function digitPieces(type: ElementType, { threads, steps }: SortShape): string[] {
+  return [
+    constants({ STEPS: steps, VECTORS: steps / 4, DIGITS_PER_THREAD: RADIX / threads }),
+    elementsWgsl(type),
+    digitsWgsl,
+  ];
+}
+
+const countShader = defineShader('count digits', ({ type, shape }: { type: ElementType; shape: SortShape }) => [
+  workgroup([shape.threads, 1]),
+  ...digitPieces(type, shape),
+  countDigitsWgsl,
+]);
+
+const scatterShader = defineShader(
+  'scatter digits',
+  ({ type, shape, hasValues }: { type: ElementType; shape: SortShape; hasValues: boolean }) => [
+    teams({ threads: shape.threads, subgroups: shape.widestSubgroup > 0, term: 'u32' }),
+    ...digitPieces(type, shape),
+    constants({ SQUADS: shape.squads, WIDEST_SUBGROUP: shape.widestSubgroup, HAS_VALUES: hasValues }),
+    shape.widestSubgroup > 0 ? rankSubgroupsWgsl : rankPlainWgsl,
+    scatterWgsl,
+  ],
+);
+
+/** Records a radix sort, from the lowest digit up. `result` gets the `values` or, with none, the keys themselves. */
+export function recordSort(
+  pass: GpuPass,
+  array: DeviceArray,
+  values: DeviceBuffer | undefined,
+  result: DeviceBuffer,
+  keyBits: number,
+): void {
+  const shape = sortShape(pass.traits);
+  const { type, source } = array;
+  const tiles = Math.ceil(boundOf(array) / (shape.threads * shape.steps));
+  if (tiles === 0) return;
+  const tilesPerRun = Math.ceil(tiles / MOST_RUNS);
+  const runCount = Math.ceil(tiles / tilesPerRun);
+  const earlierInRun = new DeviceBuffer('digit counts by tile', 4 * RADIX * tiles);
+  const [runCounts, runStarts] = pairOf('digit counts', 4 * RADIX * runCount);
+  // Every binding needs a buffer, even one that this pass does not write.
+  const unused = new DeviceBuffer('nothing', 4);
+  // The passes go back and forth between two buffers, and end in the first.
+  const results = [result, new DeviceBuffer('half-sorted elements', result.byteLength)];
+  const keyBuffers = values ? pairOf('half-sorted keys', source.byteLength) : results;
+  let from = { keys: source, values: values ?? source };
+  for (let digitShift = 0; digitShift < keyBits; digitShift += DIGIT_BITS) {
+    const passesLeft = Math.ceil((keyBits - digitShift) / DIGIT_BITS) - 1;
+    const sortedKeys = values && passesLeft === 0 ? unused : keyBuffers[passesLeft % 2];
+    const sortedValues = values ? results[passesLeft % 2] : unused;
+    const bindings = { ...from, elementCount: elementCountOf(array), digitShift, tilesPerRun, runCount, earlierInRun };
+    pass.dispatch(countShader({ type, shape }), { workgroups: [runCount] }, { ...bindings, runCounts });
+    recordScan(pass, { type: 'u32', source: runCounts, length: RADIX * runCount, result: runStarts });
+    const scattering = { ...bindings, runStarts, sortedKeys, sortedValues, writesKeys: passesLeft > 0 };
+    pass.dispatch(scatterShader({ type, shape, hasValues: !!values }), { workgroups: [tiles] }, scattering);
+    from = { keys: sortedKeys, values: values ? sortedValues : sortedKeys };
+  }
+}
+
+function pairOf(label: string, byteLength: number): DeviceBuffer[] {
+  return [new DeviceBuffer(label, byteLength), new DeviceBuffer(label, byteLength)];
+}

@@ -1,0 +1,194 @@
+import { type Border, foldIndex } from '../../../core/border.js';
+import { type Color, isGray } from '../../../core/color.js';
+import { roundUp } from '../../../core/memory.js';
+import { FULL_SCALE, PIXEL_ARRAYS, type PixelFormat } from '../../../core/pixels.js';
+import { clip, type Region, type Size } from '../../../core/region.js';
+import type { Call } from '../../../graph/cpu-pass.js';
+import { Table } from '../../../graph/gpu-pass.js';
+import type { RowCopy } from '../../../graph/kernel.js';
+import { type ImageNode, Input, tileNode } from '../../../graph/nodes.js';
+import { foldRange } from '../../../kernel-kit/image/fold-range.js';
+import { imageInput, imageOutput, pixelsWgsl, threadPerQuad, transposed } from '../../../kernel-kit/image/image.js';
+import { IMAGE_TILE, type WorkgroupShape, workgroup } from '../../../kernel-kit/workgroup/workgroups.js';
+import { constants, defineShader } from '../../../wgsl/shader.js';
+import gatherWgsl from './gather.wgsl';
+
+/** One axis of the result: how long it is, and where on the source's axis each of its pixels comes from. */
+export interface Picking {
+  readonly size: number;
+  /** Only rises or only falls. It may reach past the edge. */
+  sourceOf(index: number): number;
+  /** How much `sourceOf` grows each time, where it takes every pixel. */
+  readonly step?: 1 | -1;
+}
+
+export interface Gathering {
+  readonly name: string;
+  readonly across: Picking;
+  readonly down: Picking;
+  /** `across` picks the source's rows, and `down` its columns. */
+  readonly transposes?: boolean;
+  /** What lies past the edge. */
+  readonly outside?: Border | Color;
+}
+
+/** A block of 32 pixels each way, so that a transposition reads and writes whole cache lines. */
+const TRANSPOSING: WorkgroupShape = [8, 32];
+const BACKGROUND = -1;
+
+const gatherShader = defineShader('gather', ({ format, transposes }: { format: PixelFormat; transposes: boolean }) => [
+  workgroup(transposes ? TRANSPOSING : IMAGE_TILE),
+  constants({ TRANSPOSES: transposes }),
+  pixelsWgsl,
+  imageInput('source', format),
+  imageOutput('result', format),
+  gatherWgsl,
+]);
+
+/** `size` pixels in a row, from `start` on. */
+export function inOrder(size: number, start = 0): Picking {
+  return { size, sourceOf: (index) => start + index, step: 1 };
+}
+
+/** `size` pixels in a row, from `start` back. */
+export function reversed(size: number, start = size - 1): Picking {
+  return { size, sourceOf: (index) => start - index, step: -1 };
+}
+
+/** For a step whose parameters leave it nothing to do. Like any step, it stores the pixels. */
+export function unchanged(image: ImageNode, name: string): ImageNode {
+  return gather(image, { name, across: inOrder(image.type.width), down: inOrder(image.type.height) });
+}
+
+/** Moves pixels without changing them. Each axis is picked on its own, which is enough to crop, pad, flip and turn. */
+export function gather(image: ImageNode, gathering: Gathering): ImageNode {
+  const { name, transposes = false, outside = 'clamp' } = gathering;
+  const { format, opaque, gray } = image.type;
+  const oriented = (region: Region): Region => (transposes ? transposed(region) : region);
+  const [border, color]: [Border, Color] =
+    typeof outside === 'string' ? [outside, [0, 0, 0, 0]] : ['transparent', outside];
+  const [columns, rows] = transposes ? (['height', 'width'] as const) : (['width', 'height'] as const);
+  const across = new Picks(gathering.across, image.type[columns], border);
+  const down = new Picks(gathering.down, image.type[rows], border);
+  const hasBackground = border === 'transparent' && (across.reachesOutside || down.reachesOutside);
+  const onlyTurns = format === 'u8' && !across.reachesOutside && !down.reachesOutside;
+  const full = FULL_SCALE[format];
+  const levels = color.map((value) => (format === 'f32' ? value : Math.round(value * full)));
+
+  const needs = (region: Region): Region => {
+    const [x, width] = across.reach(region.x, region.width);
+    const [y, height] = down.reach(region.y, region.height);
+    return oriented({ x, y, width, height });
+  };
+  const source = new Input(image, needs, border === 'wrap' ? border : undefined);
+  /** For each column and each row of `region`, its source as counted from the corner of `held`. */
+  const tablesFor = (region: Region, held: Region): [PickTable, PickTable] => {
+    const { x, y } = oriented(held);
+    return [across.table(region.x, region.width, x), down.table(region.y, region.height, y)];
+  };
+
+  return tileNode(
+    {
+      ...image.type,
+      width: gathering.across.size,
+      height: gathering.down.size,
+      opaque: opaque && (!hasBackground || color[3] === 1),
+      gray: gray && (!hasBackground || isGray(color)),
+    },
+    {
+      name,
+      inputs: [source],
+      cost: 4,
+      copies: rowCopyOf(gathering, image.type),
+      gpu(pass) {
+        const { result } = pass;
+        const [across, down] = tablesFor(result.region, pass.image(source).region).map((it) => new Table(it.places));
+        const background = levels.map((level) => level / full);
+        const bindings = { source, result, across, down, background };
+        pass.dispatch(gatherShader({ format, transposes }), threadPerQuad(result.region), bindings);
+      },
+      cpu(tile) {
+        const turn = onlyTurns && turnFor(gathering, tile.region);
+        if (turn) return tile.call(turn.entry, tile.output, tile.input(source), ...turn.args);
+        const [across, down] = tablesFor(tile.region, tile.regionOf(source));
+        const tables = [across.places, down.places, PIXEL_ARRAYS[format].from(levels)].map((it) => tile.read(it));
+        tile.call(
+          'gatherPixels',
+          tile.output,
+          tile.input(source),
+          ...tables,
+          +transposes,
+          ...(transposes ? [0, 0] : across.run),
+        );
+      },
+    },
+  );
+}
+
+/** The kernel in turn.as.ts that can make `region`, if one can. */
+function turnFor({ across, down, transposes }: Gathering, { width, height }: Size): Call | undefined {
+  if (!across.step || !down.step) return undefined;
+  if (!transposes) return across.step < 0 ? { entry: 'mirrorWords', args: [down.step] } : undefined;
+  return Math.min(width, height) >= 4 ? { entry: 'transposeWords', args: [across.step, down.step] } : undefined;
+}
+
+/** The part of a crop, a padding or a vertical flip that lies inside the source. */
+function rowCopyOf({ across, down, transposes }: Gathering, { width, height }: Size): RowCopy | undefined {
+  if (transposes || across.step !== 1 || !down.step) return undefined;
+  const [left, top] = [across.sourceOf(0), down.sourceOf(0)];
+  const source = { x: -left, y: down.step > 0 ? -top : top - height + 1, width, height };
+  const region = clip(source, { width: across.size, height: down.size });
+  return { region, from: { x: across.sourceOf(region.x), y: down.sourceOf(region.y) }, rowStep: down.step };
+}
+
+/** A picking with the border applied. */
+class Picks {
+  readonly reachesOutside: boolean;
+  readonly #sourceOf: (index: number) => number;
+  readonly #sourceSize: number;
+  readonly #border: Border;
+  /** Strips all have the same columns. */
+  #last: { key: string; table: PickTable } | undefined;
+
+  constructor({ size, sourceOf }: Picking, sourceSize: number, border: Border) {
+    this.reachesOutside = [sourceOf(0), sourceOf(size - 1)].some((end) => end < 0 || end >= sourceSize);
+    this.#sourceOf = sourceOf;
+    this.#sourceSize = sourceSize;
+    this.#border = border;
+  }
+
+  reach(first: number, count: number): [start: number, length: number] {
+    const ends = [this.#sourceOf(first), this.#sourceOf(first + count - 1)];
+    return foldRange(Math.min(...ends), Math.max(...ends), this.#sourceSize, this.#border);
+  }
+
+  /** `origin` is where the part of the source that is at hand starts. */
+  table(first: number, count: number, origin: number): PickTable {
+    const key = `${first} ${count} ${origin}`;
+    if (this.#last?.key === key) return this.#last.table;
+    const places = new Int32Array(roundUp(count, 4));
+    for (let i = 0; i < count; i++) {
+      const place = foldIndex(this.#sourceOf(first + i), this.#sourceSize, this.#border);
+      places[i] = place < 0 ? BACKGROUND : foldIndex(place - origin, this.#sourceSize, 'wrap');
+    }
+    this.#last = { key, table: { places, run: longestRun(places.subarray(0, count)) } };
+    return this.#last.table;
+  }
+}
+
+interface PickTable {
+  /** Padded to whole quads. */
+  readonly places: Int32Array;
+  readonly run: readonly [first: number, count: number];
+}
+
+/** The most neighbours that stay neighbours, which are copied as one block. */
+function longestRun(table: Int32Array): [first: number, count: number] {
+  let longest: [number, number] = [0, 0];
+  for (let i = 0, first = 0; i < table.length; i++) {
+    if (table[i] === BACKGROUND) first = i + 1;
+    else if (table[i] - table[first] !== i - first) first = i;
+    if (i + 1 - first > longest[1]) longest = [first, i + 1 - first];
+  }
+  return longest;
+}

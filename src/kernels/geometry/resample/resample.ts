@@ -1,0 +1,51 @@
+import { KilnError } from '../../../core/errors.js';
+import type { PixelFormat } from '../../../core/pixels.js';
+import type { Region } from '../../../core/region.js';
+import { type ImageNode, Input, tileNode } from '../../../graph/nodes.js';
+import type { ImageType } from '../../../graph/types.js';
+import type { Weighting } from '../../../kernel-kit/image/image.js';
+import { type Axis, LONGEST_AXIS } from './axis.js';
+import { resampleOnCpu } from './resample-cpu.js';
+import { resampleOnGpu } from './resample-gpu.js';
+
+export interface Resampling extends Weighting {
+  readonly name: string;
+  readonly format: PixelFormat;
+  /** Sums are taken in linear light. */
+  readonly linear?: boolean;
+}
+
+/** All that either backend needs to know. */
+export interface ResamplePass extends Resampling {
+  readonly source: Input<ImageType>;
+  readonly across: Axis;
+  readonly down: Axis;
+}
+
+/** A separable filter whose weights may differ for every output, with no clamping between the axes. */
+export function resample(image: ImageNode, across: Axis, down: Axis, settings: Resampling): ImageNode {
+  const { name, format, opaque } = settings;
+  if (Math.max(image.type.width, image.type.height) > LONGEST_AXIS) {
+    const got = `${image.type.width}×${image.type.height}`;
+    throw new KilnError('too-large', `${name}: a side can be at most ${LONGEST_AXIS} pixels, got ${got}`);
+  }
+  const needs = (region: Region): Region => {
+    const [x, width] = across.reach(region.x, region.width);
+    const [y, height] = down.reach(region.y, region.height);
+    return { x, y, width, height };
+  };
+  // The axes have folded every other border into their weights.
+  const source = new Input(image, needs, across.border === 'wrap' ? 'wrap' : undefined);
+  const resampling = { ...settings, source, across, down };
+  const growth = (across.size * down.size) / (across.sourceSize * down.sourceSize);
+  return tileNode(
+    { ...image.type, width: across.size, height: down.size, format, opaque },
+    {
+      name,
+      inputs: [source],
+      cost: 16 + 16 / growth,
+      gpu: (pass) => resampleOnGpu(pass, resampling),
+      cpu: (tile) => resampleOnCpu(tile, resampling),
+    },
+  );
+}

@@ -1,0 +1,133 @@
+import { KilnError } from '../../../core/errors.js';
+import type { PixelFormat } from '../../../core/pixels.js';
+import { areaOf, wholeOf } from '../../../core/region.js';
+import { DeviceBuffer, DeviceImage, type Surface } from '../../../graph/gpu-pass.js';
+import {
+  type ImageNode,
+  Input,
+  type Node,
+  type PointwiseNode,
+  type ResultNode,
+  wholeNodes,
+} from '../../../graph/nodes.js';
+import { bufferOf, type ValueType } from '../../../graph/types.js';
+import levelsWgsl from '../../../kernel-kit/color/levels.wgsl';
+import { fitsOneShader } from '../../../kernel-kit/fusion/fuse.js';
+import { runBindings, runWgsl, type StepShape, shapeOf } from '../../../kernel-kit/fusion/run.js';
+import coverWgsl from '../../../kernel-kit/image/cover.wgsl';
+import { imageInput, pixelsWgsl } from '../../../kernel-kit/image/image.js';
+import { IMAGE_TILE, workgroup } from '../../../kernel-kit/workgroup/workgroups.js';
+import { runEndingAt } from '../../../plan/planner.js';
+import { defineShader } from '../../../wgsl/shader.js';
+import { convertFormat } from '../../color/convert/convert.js';
+import { Axis } from '../../geometry/resample/axis.js';
+import { resample } from '../../geometry/resample/resample.js';
+import drawWgsl from './draw.wgsl';
+import fitAheadWgsl from './fit-ahead.wgsl';
+import fittedAheadWgsl from './fitted-ahead.wgsl';
+import fittingWgsl from './fitting.wgsl';
+import { isOneToOne, type Placement } from './placement.js';
+import { fitsAhead } from './tuning.js';
+
+const ONE_PIXEL = wholeOf({ width: 1, height: 1 });
+
+interface RunVariant {
+  readonly from: PixelFormat;
+  readonly shape: readonly StepShape[];
+}
+
+function fitting({ from, shape }: RunVariant): string[] {
+  return [pixelsWgsl, levelsWgsl, imageInput('source', from), runWgsl(shape), fittingWgsl];
+}
+
+const drawShader = defineShader('draw', (run: RunVariant) => [...fitting(run), coverWgsl, drawWgsl]);
+const fitAheadShader = defineShader('fit', (run: RunVariant) => [workgroup(IMAGE_TILE), ...fitting(run), fitAheadWgsl]);
+const copyShader = defineShader('draw fitted', () => [fittedAheadWgsl, coverWgsl, drawWgsl]);
+
+/** Where a render pass draws. */
+export interface RenderTarget {
+  readonly surface: Surface;
+  readonly format: GPUTextureFormat;
+  /** The device, in words. */
+  readonly card: string;
+  /** The most bytes that the pass may read. */
+  readonly room: number;
+}
+
+/** A render pass, for the GPU backend alone. Its node has no value: computing it draws. */
+export function drawOn(target: RenderTarget, image: ImageNode, placement: Placement): Node {
+  const direct = renderPass(target, image, placement);
+  const bytes = direct.kernel.inputs.reduce((total, { node }) => total + deviceBytes(node.type), 0);
+  if (bytes <= target.room) return direct;
+  // A render pass cannot run in tiles, but the fitting can.
+  const { covered } = placement;
+  const small = fitted(image, { ...placement, covered: areaOf(covered) > 0 ? covered : ONE_PIXEL });
+  return renderPass(target, small, { covered, origin: [0, 0], stride: [1, 1], box: [1, 1] });
+}
+
+function deviceBytes(type: ValueType): number {
+  return type.kind === 'image' ? new DeviceImage('', wholeOf(type), type.format).byteLength : type.byteLength;
+}
+
+function renderPass({ surface, format, card }: RenderTarget, image: ImageNode, placement: Placement): ResultNode {
+  const [stored, run] = splitLastRun(image);
+  const source = new Input(stored);
+  const { covered, ...mapping } = placement;
+  const frame = { coveredOrigin: [covered.x, covered.y], coveredSize: [covered.width, covered.height] } as const;
+  return wholeNodes([bufferOf(0)], {
+    name: [...run.map(({ step }) => step.name), 'draw'].join(' + '),
+    inputs: [source, ...run.flatMap(({ step }) => step.inputs ?? [])],
+    cost: 8 + 4 * run.length,
+    gpu(pass) {
+      const variant = { from: stored.type.format, shape: shapeOf(run, false) };
+      const userModules = run.flatMap(({ step }) => step.userModule ?? []);
+      const bindings = { ...runBindings(run), ...frame, source, placement: mapping };
+      if (!fitsAhead(card, placement)) {
+        pass.draw({ ...drawShader(variant), userModules, drawsTo: format }, surface, bindings);
+        return;
+      }
+      const shown = new DeviceBuffer('the fitted image', 4 * areaOf(covered));
+      pass.dispatch(
+        { ...fitAheadShader(variant), userModules },
+        { threads: frame.coveredSize },
+        { ...bindings, shown },
+      );
+      pass.draw({ ...copyShader(), drawsTo: format }, surface, { ...frame, shown });
+    },
+    cpu: () =>
+      Promise.reject(new KilnError('needs-gpu', 'draw: the GPU has gone, and the CPU backend needs a new canvas')),
+  })[0];
+}
+
+function splitLastRun(image: ImageNode): [stored: ImageNode, run: PointwiseNode[]] {
+  if (image.kind !== 'pointwise') return [image, []];
+  const [stored, run] = runEndingAt(image);
+  return fitsOneShader(run) ? [stored, run] : [image, []];
+}
+
+/** The render pass's twin: the covered part of the canvas, which must not be empty, as an image with straight alpha. */
+export function fitted(image: ImageNode, placement: Placement): ImageNode {
+  const { width, height, opaque } = image.type;
+  const levels = convertFormat(image, 'u8');
+  if (isOneToOne(placement, image.type)) return levels;
+  const across = boxAxis(placement, 0, width, placement.covered.width);
+  const down = boxAxis(placement, 1, height, placement.covered.height);
+  return resample(levels, across, down, {
+    name: 'fit',
+    format: 'u8',
+    opaque,
+    premultiplies: !opaque,
+    unpremultiplies: !opaque,
+  });
+}
+
+function boxAxis(placement: Placement, axis: 0 | 1, sourceSize: number, size: number): Axis {
+  const [origin, stride, box] = [placement.origin[axis], placement.stride[axis], placement.box[axis]];
+  return Axis.of(`draw ${origin} ${stride} ${box}`, sourceSize, size, 'clamp', (index) => {
+    const centre = Math.min(sourceSize, Math.max(0, origin + (index + 0.5) * stride));
+    const [low, high] = [Math.max(0, centre - box / 2), Math.min(sourceSize, centre + box / 2)];
+    const start = Math.floor(low);
+    const shareOf = (pixel: number): number => (Math.min(high, pixel + 1) - Math.max(low, pixel)) / (high - low);
+    return { start, weights: Array.from({ length: Math.ceil(high) - start }, (_, i) => shareOf(start + i)) };
+  });
+}

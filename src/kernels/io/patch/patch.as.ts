@@ -1,0 +1,46 @@
+import { View } from '../../../cpu/tasks/view.as';
+
+/** Copies the result's region from the canvas below. */
+export function patchCopy(result: View, below: View): void {
+  for (let y = result.y; y < result.y + result.height; y++) {
+    memory.copy(result.at(result.x, y), below.at(result.x, y), 4 * result.width);
+  }
+}
+
+/** The rectangle lies within the result's region. */
+export function patchClear(result: View, left: i32, top: i32, width: i32, height: i32): void {
+  for (let y = top; y < top + height; y++) memory.fill(result.at(left, y), 0, 4 * width);
+}
+
+/** The rectangle lies within the result's region, and starts at `column` and `row` of the patch. */
+export function patchDraw(
+  result: View,
+  left: i32,
+  top: i32,
+  width: i32,
+  height: i32,
+  indices: View,
+  column: i32,
+  row: i32,
+  palette: usize,
+): void {
+  for (let y = 0; y < height; y++) {
+    drawRow(result.at(left, top + y), indices.at(column >> 2, row + y) + (column & 3), width, palette);
+  }
+}
+
+function drawRow(to: usize, from: usize, count: i32, palette: usize): void {
+  const end = from + count;
+  for (; from + 4 <= end; from += 4, to += 16) {
+    let colors = v128.load32_zero(palette + 4 * <usize>load<u8>(from));
+    colors = v128.load32_lane(palette + 4 * <usize>load<u8>(from, 1), colors, 1);
+    colors = v128.load32_lane(palette + 4 * <usize>load<u8>(from, 2), colors, 2);
+    colors = v128.load32_lane(palette + 4 * <usize>load<u8>(from, 3), colors, 3);
+    // Alpha is all ones or all zeros, so its top bit makes the mask.
+    v128.store(to, v128.bitselect(colors, v128.load(to), i32x4.shr_s(colors, 31)));
+  }
+  for (; from < end; from++, to += 4) {
+    const color = load<u32>(palette + 4 * <usize>load<u8>(from));
+    if (color) store<u32>(to, color);
+  }
+}

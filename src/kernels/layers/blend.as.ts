@@ -1,0 +1,134 @@
+// The blend modes, as in blend.wgsl. Each replaces the colours of the span `top` with their blend over `bottom`.
+
+import { chromaOf, greatestOf, leastOf, mix } from '../../kernel-kit/color/channels.as';
+import { ALPHA, BLUE, GREEN, RED } from '../../kernel-kit/image/span.as';
+import { addProduct } from '../../kernel-kit/math/vectors.as';
+
+const NORMAL = 0;
+const MULTIPLY = 1;
+const SCREEN = 2;
+const OVERLAY = 3;
+const DARKEN = 4;
+const LIGHTEN = 5;
+const COLOR_DODGE = 6;
+const COLOR_BURN = 7;
+const HARD_LIGHT = 8;
+const SOFT_LIGHT = 9;
+const DIFFERENCE = 10;
+const HUE = 12;
+const SATURATION = 13;
+const COLOR = 14;
+const LUMINOSITY = 15;
+
+/** The layer blends only as far as there is something under it. */
+export function blendSpan(bottom: usize, top: usize, count: i32, mode: i32): void {
+  if (mode == NORMAL) return;
+  if (mode >= HUE) {
+    for (let offset = 0; offset < count * 4; offset += 16) recombine(bottom + offset, top + offset, mode);
+    return;
+  }
+  for (let plane = RED; plane <= BLUE; plane += GREEN - RED) {
+    for (let offset = 0; offset < count * 4; offset += 16) {
+      const at = top + plane + offset;
+      const blended = blendChannel(v128.load(bottom + plane + offset), v128.load(at), mode);
+      v128.store(at, mix(v128.load(at), blended, v128.load(bottom + offset, ALPHA)));
+    }
+  }
+}
+
+function blendChannel(bottom: v128, top: v128, mode: i32): v128 {
+  switch (mode) {
+    case MULTIPLY:
+      return f32x4.mul(bottom, top);
+    case SCREEN:
+      return screen(bottom, top);
+    case OVERLAY:
+      return hardLight(top, bottom);
+    case DARKEN:
+      return f32x4.pmin(bottom, top);
+    case LIGHTEN:
+      return f32x4.pmax(bottom, top);
+    case COLOR_DODGE:
+      return boundedRatio(bottom, complement(top));
+    case COLOR_BURN:
+      return complement(boundedRatio(complement(bottom), top));
+    case HARD_LIGHT:
+      return hardLight(bottom, top);
+    case SOFT_LIGHT:
+      return softLight(bottom, top);
+    case DIFFERENCE:
+      return f32x4.abs(f32x4.sub(bottom, top));
+    default:
+      return f32x4.sub(screen(bottom, top), f32x4.mul(bottom, top));
+  }
+}
+
+function complement(value: v128): v128 {
+  return f32x4.sub(f32x4.splat(1), value);
+}
+
+function screen(bottom: v128, top: v128): v128 {
+  return f32x4.sub(f32x4.add(bottom, top), f32x4.mul(bottom, top));
+}
+
+function hardLight(bottom: v128, top: v128): v128 {
+  const doubled = f32x4.add(top, top);
+  const lighter = screen(bottom, f32x4.sub(doubled, f32x4.splat(1)));
+  return v128.bitselect(f32x4.mul(bottom, doubled), lighter, f32x4.le(doubled, f32x4.splat(1)));
+}
+
+function softLight(bottom: v128, top: v128): v128 {
+  const cubic = f32x4.mul(
+    addProduct(f32x4.splat(4), addProduct(f32x4.splat(-12), f32x4.splat(16), bottom), bottom),
+    bottom,
+  );
+  const lifted = v128.bitselect(cubic, f32x4.sqrt(bottom), f32x4.le(bottom, f32x4.splat(0.25)));
+  const push = f32x4.sub(f32x4.add(top, top), f32x4.splat(1));
+  const darkens = f32x4.le(push, f32x4.splat(0));
+  return addProduct(
+    bottom,
+    push,
+    v128.bitselect(f32x4.mul(bottom, complement(bottom)), f32x4.sub(lifted, bottom), darkens),
+  );
+}
+
+function boundedRatio(part: v128, whole: v128): v128 {
+  const ratio = v128.bitselect(f32x4.splat(1), f32x4.div(part, whole), f32x4.ge(part, whole));
+  return v128.and(ratio, f32x4.gt(part, f32x4.splat(0)));
+}
+
+function recombine(bottom: usize, top: usize, mode: i32): void {
+  const hue = mode == HUE || mode == COLOR ? top : bottom;
+  const chroma = chromaAt(mode == SATURATION || mode == COLOR ? top : bottom);
+  const lit = mode == LUMINOSITY ? top : bottom;
+  const luminosity = luminosityOf(v128.load(lit, RED), v128.load(lit, GREEN), v128.load(lit, BLUE));
+
+  const least = leastOf(v128.load(hue, RED), v128.load(hue, GREEN), v128.load(hue, BLUE));
+  const red = f32x4.sub(v128.load(hue, RED), least);
+  const green = f32x4.sub(v128.load(hue, GREEN), least);
+  const blue = f32x4.sub(v128.load(hue, BLUE), least);
+  const middle = luminosityOf(red, green, blue);
+  const greatest = greatestOf(red, green, blue);
+  let scale = v128.and(f32x4.div(chroma, greatest), f32x4.gt(greatest, f32x4.splat(0)));
+  const fitBelow = shareThatFits(luminosity, f32x4.mul(middle, scale));
+  const fitAbove = shareThatFits(complement(luminosity), f32x4.mul(f32x4.sub(greatest, middle), scale));
+  scale = f32x4.mul(scale, f32x4.mul(fitBelow, fitAbove));
+
+  const alpha = v128.load(bottom, ALPHA);
+  v128.store(top, mix(v128.load(top, RED), addProduct(luminosity, f32x4.sub(red, middle), scale), alpha), RED);
+  v128.store(top, mix(v128.load(top, GREEN), addProduct(luminosity, f32x4.sub(green, middle), scale), alpha), GREEN);
+  v128.store(top, mix(v128.load(top, BLUE), addProduct(luminosity, f32x4.sub(blue, middle), scale), alpha), BLUE);
+}
+
+/** How much of a tint that reaches this far fits in the room. */
+function shareThatFits(room: v128, reach: v128): v128 {
+  return v128.bitselect(f32x4.div(room, reach), f32x4.splat(1), f32x4.gt(reach, f32x4.pmax(room, f32x4.splat(0))));
+}
+
+function luminosityOf(red: v128, green: v128, blue: v128): v128 {
+  return addProduct(addProduct(f32x4.mul(red, f32x4.splat(0.3)), green, f32x4.splat(0.59)), blue, f32x4.splat(0.11));
+}
+
+function chromaAt(at: usize): v128 {
+  return chromaOf(v128.load(at, RED), v128.load(at, GREEN), v128.load(at, BLUE));
+}

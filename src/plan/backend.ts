@@ -1,0 +1,39 @@
+import type { GpuTraits } from '../graph/gpu-pass.js';
+import type { CachedNode } from '../graph/nodes.js';
+import type { UserModule } from '../wgsl/user-source.js';
+import type { Plan } from './plan.js';
+import type { Profile } from './profile.js';
+import type { PassReport } from './report.js';
+
+declare global {
+  // These merge with the DOM's types where a project has them, and stand in for them where it has not.
+  interface GPUDevice {}
+  interface GPUAdapter {}
+  namespace WebAssembly {
+    interface Instance {}
+    interface Module {}
+  }
+}
+
+/** Makes the plan when its turn comes, since what the backend holds by then decides which passes are needed. */
+export type PlanMaker = (isHeld: (node: CachedNode) => boolean) => Plan;
+
+/** What the engine asks of a backend. Calls take effect in the order that they are made. */
+export interface Backend {
+  readonly kind: 'gpu' | 'cpu';
+  /** The device, in words. */
+  readonly description: string;
+  readonly device?: GPUDevice;
+  /** It may plan more than once, to try again after a fault. */
+  execute(makePlan: PlanMaker, signal?: AbortSignal): Promise<Profile>;
+  /** Says how the plan would run now, and runs nothing. */
+  explain(makePlan: PlanMaker): PassReport[];
+  /** Only on a GPU: has its compiler check a user's WGSL, and gives the limits that the kernel must keep to. */
+  validate?(source: UserModule): Promise<GpuTraits>;
+  /** Only on the CPU: told how much work, in multiply-adds, is all that will come, so as to start its workers early or never. */
+  expect?(work: number): void;
+  /** Drops a cached value, and calls `released` before any later request is planned. */
+  release(node: CachedNode, released: () => void): void;
+  /** Lets the requests under way finish, then frees everything. */
+  dispose(): Promise<void>;
+}

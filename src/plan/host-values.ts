@@ -1,0 +1,74 @@
+import { CAN_SHARE, isShared } from '../core/memory.js';
+import { hostBytes } from '../graph/types.js';
+import type { Plan, Value } from './plan.js';
+import type { Stage } from './stages.js';
+
+export interface HostAllocator {
+  take(byteLength: number): Uint8Array;
+  give(bytes: Uint8Array): void;
+}
+
+/** Where a plan's values lie in host memory while its stages run. */
+export class HostValues {
+  readonly #plan: Plan;
+  readonly #allocator: HostAllocator;
+  readonly #bytes = new Map<Value, Uint8Array>();
+  readonly #borrowed = new Set<Value>();
+
+  /** `inputs` has the bytes of each of the plan's inputs. */
+  constructor(plan: Plan, inputs: readonly Uint8Array[], allocator: HostAllocator) {
+    this.#plan = plan;
+    this.#allocator = allocator;
+    for (const [i, value] of plan.inputs.entries()) this.#bytes.set(value, inputs[i]);
+    // Results are written straight into the caller's arrays, unless such an array is also being read.
+    const busy = new Set(inputs.map((bytes) => bytes.buffer));
+    for (const { value, into } of plan.reads) {
+      if (this.#bytes.has(value) || value.cacheAs.length > 0 || busy.has(into.buffer)) continue;
+      this.#bytes.set(value, into);
+      busy.add(into.buffer);
+    }
+  }
+
+  /** The value's memory, which is allocated at its first use. */
+  of(value: Value): Uint8Array {
+    let bytes = this.#bytes.get(value);
+    if (!bytes) {
+      bytes = this.#allocator.take(hostBytes(value.type));
+      this.#bytes.set(value, bytes);
+      this.#borrowed.add(value);
+    }
+    return bytes;
+  }
+
+  /** Whether workers can reach the value's memory. */
+  isShared(value: Value): boolean {
+    const bytes = this.#bytes.get(value);
+    return bytes ? isShared(bytes) : CAN_SHARE;
+  }
+
+  /**
+   * Lets go of what the finished stage was the last to need. A stage runs at the place of its last pass, later than
+   * the plan has its others, so the stages that remain are asked too.
+   */
+  releaseAfter(remaining: readonly Stage[]): void {
+    for (const value of this.#borrowed) {
+      const isWanted =
+        value.cacheAs.length > 0 ||
+        this.#plan.reads.some((read) => read.value === value) ||
+        remaining.some((stage) => stage.some((pass) => pass.inputs.includes(value)));
+      if (!isWanted) this.#release(value);
+    }
+  }
+
+  /** Fills the callers' arrays, and gives back all that is not to be cached. */
+  finish(): void {
+    for (const { value, into } of this.#plan.reads) if (this.of(value) !== into) into.set(this.of(value));
+    for (const value of this.#borrowed) if (value.cacheAs.length === 0) this.#release(value);
+  }
+
+  #release(value: Value): void {
+    this.#allocator.give(this.of(value));
+    this.#bytes.delete(value);
+    this.#borrowed.delete(value);
+  }
+}

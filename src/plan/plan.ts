@@ -1,0 +1,39 @@
+import type { Kernel } from '../graph/kernel.js';
+import type { CachedNode, SourceNode } from '../graph/nodes.js';
+import type { ValueType } from '../graph/types.js';
+
+/** Stored data: it comes from a source, from the backend's cache, or from a pass. */
+export interface Value {
+  readonly label: string;
+  readonly type: ValueType;
+  readonly source?: SourceNode;
+  readonly held?: CachedNode;
+  /** The nodes for which the backend holds on to this value afterwards. */
+  readonly cacheAs: CachedNode[];
+}
+
+export interface Pass {
+  readonly kernel: Kernel;
+  /** One for each of the kernel's inputs. */
+  readonly inputs: readonly Value[];
+  readonly outputs: readonly Value[];
+  /** Values that nothing needs after this pass, so that later passes can reuse their memory. */
+  readonly releases: Value[];
+}
+
+export interface Read {
+  readonly value: Value;
+  readonly into: Uint8Array;
+}
+
+/** A request as plain data, which either backend can run. */
+export interface Plan {
+  /** Values that exist before the first pass. */
+  readonly inputs: readonly Value[];
+  readonly passes: readonly Pass[];
+  readonly reads: readonly Read[];
+}
+
+export function valuesOf(plan: Plan): Value[] {
+  return [...plan.inputs, ...plan.passes.flatMap((pass) => pass.outputs)];
+}

@@ -1,0 +1,116 @@
+import { modulo } from '../core/border.js';
+import type { Rows } from '../core/memory.js';
+import { BYTES_PER_PIXEL } from '../core/pixels.js';
+import { areaOf, clip, type Region, type Size, wholeOf } from '../core/region.js';
+import type { Input } from '../graph/nodes.js';
+import type { ImageType } from '../graph/types.js';
+import type { Pass, Plan, Value } from './plan.js';
+
+/**
+ * Passes that run together, one tile at a time. Each feeds only the first input of the next, so the images between
+ * them never exist whole. A whole kernel is a stage of its own.
+ */
+export type Stage = readonly Pass[];
+
+/** A chain may repeat this much of its work where tiles overlap. Past it, storing the image between is cheaper. */
+const MOST_OVERLAP = 1.5;
+const TYPICAL_TILE: Size = { width: 2048, height: 128 };
+
+export function stagesOf(plan: Plan): Stage[] {
+  const uses = new Map<Value, number>();
+  for (const value of [...plan.passes.flatMap((pass) => pass.inputs), ...plan.reads.map((read) => read.value)]) {
+    uses.set(value, (uses.get(value) ?? 0) + 1);
+  }
+  // Stages are built from their ends, because that is the way that needs are worked out.
+  const stages: Pass[][] = [];
+  const awaiting = new Map<Value, Pass[]>();
+  for (const pass of plan.passes.toReversed()) {
+    const [output] = pass.outputs;
+    const isPrivate = pass.kernel.kind === 'tile' && uses.get(output) === 1 && output.cacheAs.length === 0;
+    let stage = awaiting.get(output);
+    if (stage && isPrivate && overlapOf(stage) <= MOST_OVERLAP) stage.unshift(pass);
+    else {
+      stage = [pass];
+      stages.push(stage);
+    }
+    const [first] = pass.kernel.inputs;
+    // A wrapped border reads the far side of the image, which another tile makes.
+    if (pass.kernel.kind !== 'whole' && first?.needs && first.border !== 'wrap') awaiting.set(pass.inputs[0], stage);
+  }
+  return stages.reverse();
+}
+
+const LONGEST_STAGE = 16;
+
+/** How many times over the tiles of a stage read its first input. */
+function overlapOf(stage: Stage): number {
+  if (stage.length >= LONGEST_STAGE) return Number.POSITIVE_INFINITY;
+  const input = stage[0].kernel.inputs[0] as Input<ImageType>;
+  const extent = extentOf(stage);
+  const tile = middleTile(extent, TYPICAL_TILE);
+  const read = knownRegion(input, regionsOf(stage, tile)[0]);
+  return areaOf(read) / areaOf(input.node.type) / (areaOf(tile) / areaOf(extent));
+}
+
+/** The image that a stage's tiles cover: its result, or the one that it folds. */
+export function extentOf(stage: Stage): ImageType {
+  const { kernel } = stage[stage.length - 1];
+  return (kernel.kind === 'fold' ? kernel.inputs[0].node.type : kernel.outputs[0]) as ImageType;
+}
+
+/** A tile from the middle of the image, where tiles need the most. */
+export function middleTile(extent: Size, tile: Size): Region {
+  const middle = (total: number, step: number): number => Math.floor((Math.ceil(total / step) - 1) / 2) * step;
+  return clip({ x: middle(extent.width, tile.width), y: middle(extent.height, tile.height), ...tile }, extent);
+}
+
+/** The region that each pass of a stage must cover for the last one to cover `tile`. */
+export function regionsOf(stage: Stage, tile: Region): Region[] {
+  const regions = [tile];
+  for (let i = stage.length - 1; i > 0; i--) {
+    regions.unshift(knownRegion(stage[i].kernel.inputs[0] as Input<ImageType>, regions[0]));
+  }
+  return regions;
+}
+
+/** All that a kernel reads of an input to make `output`, its border included. It is never empty. */
+export function neededRegion(input: Input<ImageType>, output: Region): Region {
+  const { type } = input.node;
+  if (!input.needs) return wholeOf(type);
+  const needed = input.needs(output);
+  if (input.border) return needed;
+  const inside = clip(needed, type);
+  return areaOf(inside) > 0 ? inside : { x: 0, y: 0, width: 1, height: 1 };
+}
+
+/** The part of the needed region that must be fetched. The border, applied to that part, gives the rest. */
+export function knownRegion(input: Input<ImageType>, output: Region): Region {
+  const { type } = input.node;
+  const needed = neededRegion(input, output);
+  if (input.border !== 'wrap') return clip(needed, type);
+  return { ...needed, width: Math.min(needed.width, type.width), height: Math.min(needed.height, type.height) };
+}
+
+/** A rectangle of a host image, and where it lies in the region that was asked for. */
+export interface Piece extends Rows {
+  readonly region: Region;
+}
+
+/** Finds a known region in an image's host bytes: in one piece, or in up to four where it wraps round. */
+export function piecesOf(bytes: Uint8Array, type: ImageType, region: Region): Piece[] {
+  const pixelBytes = BYTES_PER_PIXEL[type.format];
+  const pitch = type.width * pixelBytes;
+  return splitAtEdge(region.y, region.height, type.height).flatMap(([y, height]) =>
+    splitAtEdge(region.x, region.width, type.width).map(([x, width]) => {
+      const start = modulo(y, type.height) * pitch + modulo(x, type.width) * pixelBytes;
+      const end = start + (height - 1) * pitch + width * pixelBytes;
+      return { bytes: bytes.subarray(start, end), pitch, region: { x, y, width, height } };
+    }),
+  );
+}
+
+function splitAtEdge(start: number, length: number, size: number): [start: number, length: number][] {
+  const first = Math.min(length, size - modulo(start, size));
+  const runs: [number, number][] = [[start, first]];
+  return first < length ? [...runs, [start + first, length - first]] : runs;
+}

@@ -1,0 +1,150 @@
+import { throwIfAborted } from '../core/async/abort.js';
+import { Gate } from '../core/async/gate.js';
+import { ignore } from '../core/async/turns.js';
+import { KilnError } from '../core/errors.js';
+import { checkPixelCount } from '../core/pixels.js';
+import type { CachedNode } from '../graph/nodes.js';
+import { fuseRun } from '../kernel-kit/fusion/fuse.js';
+import type { Backend, PlanMaker } from '../plan/backend.js';
+import { planRequest, type Target } from '../plan/planner.js';
+import type { Profile } from '../plan/profile.js';
+import { PlanReport } from '../plan/report.js';
+import type { EngineSettings } from './options.js';
+import { tapOutputs } from './pass-outputs.js';
+import type { Platform } from './platform.js';
+
+/** What one result needs computed, and how it is made from that. */
+export interface PreparedRequest<T> {
+  readonly targets: readonly Target[];
+  readonly signal?: AbortSignal;
+  /** It holds the request's place in the line, so it must not wait for another request. */
+  finish(): T | Promise<T>;
+}
+
+interface Waiting {
+  readonly request: PreparedRequest<unknown>;
+  resolve(result: unknown): void;
+}
+
+/** Past this many, requests wait before they take any memory. It is enough to keep the backend and the codecs busy. */
+const MOST_REQUESTS = 12;
+
+/** What an engine and all that it makes have in common: the backend, and the way that requests reach it. */
+export class Session {
+  readonly backend: Backend;
+  readonly platform: Platform;
+  readonly settings: EngineSettings;
+  lastProfile: Profile | undefined;
+  /** Requests wait here for one microtask, so that `combine` can still put them in one submission. */
+  readonly #waiting = new Map<Promise<unknown>, Waiting>();
+  readonly #gate = new Gate(MOST_REQUESTS);
+  #disposal: Promise<void> | undefined;
+
+  constructor(backend: Backend, platform: Platform, settings: EngineSettings) {
+    this.backend = backend;
+    this.platform = platform;
+    this.settings = settings;
+  }
+
+  assertOpen(action: string): void {
+    if (this.#disposal) throw new KilnError('disposed', `${action}: the engine has been disposed`);
+  }
+
+  /** Whatever `prepare` throws becomes a rejection. */
+  request<T>(action: string, prepare: () => PreparedRequest<T>): Promise<T> {
+    try {
+      this.assertOpen(action);
+      const request = prepare();
+      let resolve: Waiting['resolve'] = ignore;
+      const result = new Promise<T>((settle) => {
+        resolve = settle as Waiting['resolve'];
+      });
+      if (this.#waiting.size === 0) queueMicrotask(() => this.#flush());
+      this.#waiting.set(result, { request, resolve });
+      return result;
+    } catch (error) {
+      return Promise.reject(error);
+    }
+  }
+
+  /** Starts, as one request, those of `results` that have not started. */
+  combine(results: readonly Promise<unknown>[], signal?: AbortSignal): void {
+    const group: Waiting[] = [];
+    for (const result of results) {
+      const waiting = this.#waiting.get(result);
+      if (this.#waiting.delete(result)) group.push(waiting as Waiting);
+    }
+    if (group.length === 0) return;
+    const requests = group.map(({ request }) => request);
+    const stop = signal ?? (group.length === 1 ? requests[0].signal : undefined);
+    const served = this.#gate.pass(() => this.#serve(requests, stop), stop);
+    for (const [i, { resolve }] of group.entries()) resolve(served.then((finished) => finished[i]));
+  }
+
+  /** Runs work that brings data in, such as decoding, once no request that would let data go is waiting. */
+  admit<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return this.#gate.pass(work, signal, true);
+  }
+
+  explain(targets: readonly Target[]): PlanReport {
+    return new PlanReport(this.backend.kind, this.backend.explain(this.#planMaker(targets)));
+  }
+
+  /** Frees a cached value once the requests made so far are done with it, and then calls `released`. */
+  release(node: CachedNode, released: () => void = ignore): void {
+    this.#flush();
+    void this.#gate.pass(() => this.backend.release(node, released));
+  }
+
+  dispose(): Promise<void> {
+    this.#flush();
+    this.#disposal ??= this.#gate.pass(() => this.backend.dispose());
+    return this.#disposal;
+  }
+
+  #flush(): void {
+    for (const result of this.#waiting.keys()) this.combine([result]);
+  }
+
+  async #serve(
+    requests: readonly PreparedRequest<unknown>[],
+    signal: AbortSignal | undefined,
+  ): Promise<Promise<unknown>[]> {
+    await this.#compute(
+      requests.flatMap(({ targets }) => targets),
+      signal,
+    );
+    const results = requests.map(async (request) => {
+      for (const each of [signal, request.signal]) throwIfAborted(each);
+      return request.finish();
+    });
+    await Promise.allSettled(results);
+    return results;
+  }
+
+  async #compute(targets: readonly Target[], signal: AbortSignal | undefined): Promise<void> {
+    // A source's bytes are on the host already.
+    const remote = targets.filter(({ node }) => node.kind !== 'source');
+    for (const { node, into } of targets) if (node.kind === 'source') into?.set(node.bytes);
+    if (remote.length === 0) return;
+    const { onPlan, onPassOutput, profile: listener } = this.settings;
+    const tap = onPassOutput && tapOutputs(this.#planMaker(remote));
+    if (onPlan) onPlan(this.explain(remote));
+    const profile = await this.backend.execute(tap?.makePlan ?? this.#planMaker(remote), signal);
+    if (listener) this.lastProfile = profile;
+    if (typeof listener === 'function') listener(profile);
+    for (const output of tap?.outputs ?? []) await onPassOutput?.(output);
+  }
+
+  #planMaker(targets: readonly Target[]): PlanMaker {
+    return (isHeld) => {
+      const plan = planRequest(targets, { isHeld, fuse: fuseRun });
+      for (const { name, outputs } of plan.passes.map(({ kernel }) => kernel)) {
+        for (const type of outputs) {
+          if (type.kind === 'image') checkPixelCount(name, type.width, type.height, this.settings.maxPixels);
+        }
+      }
+      return plan;
+    };
+  }
+}
