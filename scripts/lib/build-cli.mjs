@@ -1,5 +1,5 @@
-// Builds the command as one CommonJS file. It starts in half the time that ES modules take, and it runs before anything
-// has used libuv's thread pool, which it must size.
+// Builds the command, and the script of a batch's threads, as one CommonJS file each. They start in half the time that
+// ES modules take, and the command runs before anything has used libuv's thread pool, which it must size.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
@@ -26,8 +26,9 @@ const packages = {
 export async function buildCli() {
   const { metafile } = await esbuild.build({
     absWorkingDir: root,
-    entryPoints: ['./src/cli/main.ts'],
-    outfile: 'dist/cli/kiln.cjs',
+    entryPoints: { 'cli/kiln': './src/cli/main.ts', 'batch/file-worker': './src/batch/threads/file.worker.ts' },
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
     bundle: true,
     // Less text is less to parse at each start. Names stay, for stack traces.
     minifyWhitespace: true,

@@ -1,6 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { type Abortable, signalParameter } from '../core/async/abort.js';
-import { allFinished } from '../core/async/turns.js';
+import { allFinished } from '../core/async/promises.js';
 import { isPlainObject } from '../core/errors.js';
 import { invalidParameter, parseOptions } from '../core/parameters.js';
 import type { KilnLut } from '../operations/inputs.js';

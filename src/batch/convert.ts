@@ -7,6 +7,7 @@ import { nodeOfPicture } from '../api/image/pixel-io.js';
 import { throwIfAborted } from '../core/async/abort.js';
 import { areaOf } from '../core/region.js';
 import type { FileFormat } from '../formats/file-formats.js';
+import type { HostAllocator } from '../plan/host-values.js';
 import { ANIMATION_FORMATS } from '../runtime/animation-codecs.js';
 import type { Transform } from './instructions.js';
 import type { Preset } from './preset.js';
@@ -18,8 +19,8 @@ export interface Conversion {
   readonly signal?: AbortSignal;
   /** A still picture's decoding, where it was begun while the engine started. */
   readonly decoding?: Promise<OpenedFile>;
-  /** Memory for a still picture's result, where it was made ready meanwhile. */
-  readonly room?: Uint8Array;
+  /** Lends the memory for a still picture's result. */
+  readonly pool?: HostAllocator;
   /** Runs the part that takes the memory, once about this many bytes are free. */
   readonly withMemory?: <T>(bytes: number, work: () => Promise<T>) => Promise<T>;
 }
@@ -48,7 +49,7 @@ async function convertStill({ session }: KilnEngine, file: LoadedFile, conversio
     const node = transforms.reduce((image, next) => next(image), nodeOfPicture(picture));
     const options = encodingOf(conversion);
     return session.request('encode', () =>
-      prepareEncode(session, node, format, options, picture.metadata, conversion.room),
+      prepareEncode(session, node, format, options, picture.metadata, conversion.pool),
     );
   });
 }

@@ -1,12 +1,15 @@
 import { availableParallelism, totalmem } from 'node:os';
 import type { KilnEngine } from '../api/engine.js';
 import { notEmpty } from '../api/files/opening.js';
-import { allFinished } from '../core/async/turns.js';
+import { Semaphore } from '../core/async/semaphore.js';
+import { KilnError } from '../core/errors.js';
 import { sizeClass } from '../core/memory.js';
 import { integer } from '../core/parameters.js';
 import { readFileInto } from '../node/files.js';
-import { Budget, type Excess } from './budget.js';
+import { HostPool } from '../plan/host-pool.js';
 import { type Conversion, convert } from './convert.js';
+import type { BatchItem } from './plan.js';
+import type { Preset } from './preset.js';
 
 export interface ConcurrencyOptions {
   /** The most files under way at once; by default two more than there are cores. */
@@ -26,51 +29,61 @@ export const CONCURRENCY_OPTIONS = {
 
 /** The part of the budget for files that are still encoded. */
 const FILES_SHARE = 1 / 4;
+/** Results' memory that is idle may be this much of the budget. */
+const IDLE_SHARE = 1 / 8;
 const LARGEST_SPARE = 2 ** 24;
+
+/** What becomes of a file that needs more than the whole budget. */
+export type Excess = 'runs-alone' | 'refused';
 
 /** Converts files side by side, so that one's decoding overlaps another's computing and a third's encoding. */
 export class FileConverter {
   readonly #kiln: KilnEngine;
+  readonly #excess: Excess;
   // With one budget, files that have been read could fill it, and all wait for ever to be decoded.
-  readonly #files: Budget;
-  readonly #pixels: Budget;
-  /** Files are read into these. Fresh memory for each would bring on a full collection every few files. */
-  readonly #spares: Uint8Array[] = [];
+  readonly #fileBytes: Semaphore;
+  readonly #pixelBytes: Semaphore;
+  // Files and results lie in memory that is used again. Fresh memory for each would bring on a collection every few files.
+  readonly #fileBuffers: Uint8Array[] = [];
+  readonly #results: HostPool;
 
-  constructor(kiln: KilnEngine, memoryBudget: number, excess?: Excess) {
+  constructor(kiln: KilnEngine, memoryBudget: number, excess: Excess = 'runs-alone') {
     this.#kiln = kiln;
-    this.#files = new Budget(memoryBudget * FILES_SHARE, excess);
-    this.#pixels = new Budget(memoryBudget * (1 - FILES_SHARE), excess);
+    this.#excess = excess;
+    this.#fileBytes = new Semaphore(memoryBudget * FILES_SHARE);
+    this.#pixelBytes = new Semaphore(memoryBudget * (1 - FILES_SHARE));
+    this.#results = new HostPool(memoryBudget * IDLE_SHARE);
   }
 
   convert(path: string, fileBytes: number, conversion: Conversion): Promise<Uint8Array> {
-    return this.#files.spend(fileBytes, async () => {
+    return this.#spend(this.#fileBytes, fileBytes, async () => {
       const { session } = this.#kiln;
-      const spare = this.#spares.pop();
+      const spare = this.#fileBuffers.pop();
       const fits = spare && spare.length >= fileBytes;
       const room = fits || fileBytes > LARGEST_SPARE ? spare : Buffer.allocUnsafeSlow(sizeClass(fileBytes));
       try {
         const file = notEmpty({ bytes: await readFileInto(room, path, session.settings.maxFileBytes), name: path });
         return await convert(this.#kiln, file, {
           ...conversion,
-          withMemory: (bytes, work) => this.#pixels.spend(bytes, work),
+          pool: this.#results,
+          withMemory: (bytes, work) => this.#spend(this.#pixelBytes, bytes, work),
         });
       } finally {
-        if (room) this.#spares.push(room);
+        if (room) this.#fileBuffers.push(room);
       }
     });
   }
+
+  async #spend<T>(budget: Semaphore, bytes: number, work: () => Promise<T>): Promise<T> {
+    if (bytes > budget.capacity && this.#excess === 'refused') throw new KilnError('out-of-memory', 'over the budget');
+    return budget.run(work, { weight: bytes });
+  }
 }
 
-/** Calls `use` on each item in order, `lanes` at a time. A failure stops it, once the calls under way have settled. */
-export async function inLanes<T>(items: readonly T[], lanes: number, use: (item: T) => Promise<void>): Promise<void> {
-  let next = 0;
-  const lane = async (): Promise<void> => {
-    try {
-      while (next < items.length) await use(items[next++]);
-    } finally {
-      next = items.length;
-    }
-  };
-  await allFinished(Array.from({ length: Math.min(lanes, items.length) }, lane));
+/** Gives the bytes of an item's output. */
+export type Convert = (item: BatchItem, signal?: AbortSignal) => Promise<Uint8Array>;
+
+export function converterOf(kiln: KilnEngine, preset: Preset, memoryBudget: number, excess?: Excess): Convert {
+  const converter = new FileConverter(kiln, memoryBudget, excess);
+  return ({ input, stamp, format }, signal) => converter.convert(input, stamp.size, { preset, format, signal });
 }

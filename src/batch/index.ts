@@ -1,18 +1,22 @@
 // The entry point kiln-gpu/batch, which is for Node only.
+
 import { KilnEngine } from '../api/engine.js';
 import { FORMAT } from '../api/files/saving.js';
 import { KilnImage } from '../api/image/image.js';
+import { startEngine } from '../api/start-engine.js';
 import { signalParameter } from '../core/async/abort.js';
 import { asKilnError, KilnError } from '../core/errors.js';
 import { boolean, invalidParameter, parseOptions, satisfying } from '../core/parameters.js';
 import { type Recipe, stepsOf } from '../operations/recipe.js';
 import type { Step } from '../operations/registry.js';
+import { limitsOf } from '../runtime/options.js';
 import { CONCURRENCY_OPTIONS, type ConcurrencyOptions } from './converter.js';
 import { INPUT_PATHS, type Instruction, type Transform } from './instructions.js';
+import { type EngineSource, localExecutor } from './local-executor.js';
 import { isPath } from './paths.js';
 import { type PlanOptions, planBatch } from './plan.js';
 import { FILE_OPTIONS, type FileOptions, fingerprintOf, loadPreset } from './preset.js';
-import { BatchRun, type BatchSummary, converterOf, localExecutor, type RunOptions } from './run.js';
+import { BatchRun, type BatchSummary, type RunOptions } from './run.js';
 
 export type { BatchProgress, BatchSummary, FailedFile } from './run.js';
 
@@ -74,8 +78,27 @@ export async function runBatch(
       : { steps: stepsOf(steps) as Step[], inputs };
   const preset = await loadPreset(kiln, 'runBatch', [instruction], options);
   const run = new BatchRun(await planBatch(places, await fingerprintOf(preset, format), settings), settings);
-  await run.finish(localExecutor(converterOf(kiln, preset, settings.memoryBudget), settings.concurrency));
+  await run.finish(localExecutor(kiln, preset, settings, enginesBeside(kiln)));
   return run.summary;
+}
+
+/** Steps that are data may run on CPU engines of the batch's own, unless the caller has tied the work to this one. */
+function enginesBeside(kiln: KilnEngine): EngineSource {
+  const { platform, settings } = kiln.session;
+  const { profile, onPlan, onPassOutput, onWarning, device, threads: cores = platform.cores } = settings;
+  const isWatched = Boolean(profile || onPlan || onPassOutput);
+  return {
+    backend: kiln.backend === 'gpu' && settings.backend === 'auto' && !device ? 'auto' : kiln.backend,
+    cores,
+    hasStartedGpu: true,
+    isWatched,
+    async withEngine({ backend, threads }, load, use) {
+      if (isWatched || !load.isData || backend !== 'cpu') return use(kiln);
+      const own = await startEngine(platform, { backend, threads, onWarning, ...limitsOf(settings) });
+      own.session.backend.expect?.(load.work);
+      await use(own).finally(() => own.dispose());
+    },
+  };
 }
 
 function transformOfChain({ session }: KilnEngine, chain: Chain): Transform {

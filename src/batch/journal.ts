@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ignore } from '../core/async/turns.js';
+import { ignore } from '../core/async/promises.js';
 import { hasCode, isPlainObject, KilnError } from '../core/errors.js';
 import { makeFolder, readWholeFile, removeLeftovers, writeFailure, writeWholeFile } from '../node/files.js';
 import { portableWay } from './paths.js';

@@ -2,11 +2,11 @@ import type { BigIntStats } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { type Abortable, throwIfAborted } from '../core/async/abort.js';
-import { ignore } from '../core/async/turns.js';
+import { ignore } from '../core/async/promises.js';
+import { forEachConcurrently } from '../core/async/semaphore.js';
 import { KilnError } from '../core/errors.js';
 import { type FileFormat, formatOfPath } from '../formats/file-formats.js';
 import { alreadyExists, readFailure } from '../node/files.js';
-import { inLanes } from './converter.js';
 import { Journal, type Stamp } from './journal.js';
 import { OutputPattern } from './output-pattern.js';
 import { type Found, search } from './search.js';
@@ -80,7 +80,7 @@ export async function planBatch(places: readonly string[], recipe: string, optio
   const ours = new Set(all.filter((file) => journal.find(file)).map(({ output }) => resolve(output)));
   const candidates = all.filter(({ input, isNamed }) => isNamed || !ours.has(resolve(input)));
 
-  await inLanes(candidates, LOOKUPS_AT_ONCE, async (file) => {
+  await forEachConcurrently(candidates, LOOKUPS_AT_ONCE, async (file) => {
     throwIfAborted(signal);
     if (file.error) return;
     file.source = await sight(file.input).catch((error: unknown) => {

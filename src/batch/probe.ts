@@ -1,8 +1,10 @@
 // What can be known of a picture before it is decoded.
+
 import { isDeepStrictEqual } from 'node:util';
 import { isAnimationFile } from '../api/animation/opening.js';
 import type { LoadedFile } from '../api/files/opening.js';
-import { ignore } from '../core/async/turns.js';
+import { ignore } from '../core/async/promises.js';
+import { LruCache } from '../core/lru-cache.js';
 import { parseOptions } from '../core/parameters.js';
 import { areaOf, type Size } from '../core/region.js';
 import { identify } from '../formats/signatures.js';
@@ -67,15 +69,14 @@ export function predictResult({ size, isDeep, transform }: Probe, { transforms }
   }
 }
 
-const largestAreas = new WeakMap<Preset, Map<string, number>>();
-const MOST_REMEMBERED = 64;
+const largestAreas = new WeakMap<Preset, LruCache<string, number>>();
+const MOST_SIZES = 64;
 
-/** The pixels of the input or of the result, whichever are more. Photos come in few sizes, so it is remembered. */
+/** The pixels of the input or of the result, whichever are more. Photos come in few sizes, so it is cached. */
 export function largestAreaOf(probe: Probe, preset: Preset): number {
-  const known = largestAreas.get(preset) ?? new Map<string, number>();
-  const key = `${probe.size.width}×${probe.size.height}`;
-  const area = known.get(key) ?? Math.max(areaOf(probe.size), areaOf(predictResult(probe, preset)?.type ?? probe.size));
-  if (known.size >= MOST_REMEMBERED) known.clear();
-  largestAreas.set(preset, known.set(key, area));
-  return area;
+  const areas = largestAreas.get(preset) ?? new LruCache<string, number>(MOST_SIZES);
+  largestAreas.set(preset, areas);
+  return areas.getOrCreate(`${probe.size.width}×${probe.size.height}`, () =>
+    Math.max(areaOf(probe.size), areaOf(predictResult(probe, preset)?.type ?? probe.size)),
+  );
 }

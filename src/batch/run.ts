@@ -1,12 +1,6 @@
-import { setMaxListeners } from 'node:events';
-import type { KilnEngine } from '../api/engine.js';
-import { type Abortable, throwIfAborted } from '../core/async/abort.js';
-import { hasCode, KilnError } from '../core/errors.js';
-import { writeWholeFile } from '../node/files.js';
-import type { Excess } from './budget.js';
-import { FileConverter, inLanes } from './converter.js';
+import type { Abortable } from '../core/async/abort.js';
+import type { KilnError } from '../core/errors.js';
 import type { BatchItem, BatchPlan, Settled } from './plan.js';
-import type { Preset } from './preset.js';
 
 export interface FailedFile {
   readonly input: string;
@@ -111,39 +105,4 @@ export class BatchRun {
     else this.#counts[status]++;
     this.#options.onProgress?.({ status, input, output, error, finished: ++this.#finished, total: this.total });
   }
-}
-
-/** Gives the bytes of an item's output. */
-export type Convert = (item: BatchItem, signal?: AbortSignal) => Promise<Uint8Array>;
-
-export function converterOf(kiln: KilnEngine, preset: Preset, memoryBudget: number, excess?: Excess): Convert {
-  const converter = new FileConverter(kiln, memoryBudget, excess);
-  return ({ input, stamp, format }, signal) => converter.convert(input, stamp.size, { preset, format, signal });
-}
-
-/** Does the items in this process. */
-export function localExecutor(convert: Convert, concurrency: number): Executor {
-  return (items, log, outer) => {
-    // Every file under way may be listening, and Node warns of more than ten.
-    const signal = outer && AbortSignal.any([outer]);
-    if (signal) setMaxListeners(0, signal);
-    return inLanes(items, concurrency, async (item) => {
-      let bytes: Uint8Array;
-      try {
-        throwIfAborted(signal);
-        bytes = await convert(item, signal);
-        await log.begin(item);
-        await writeWholeFile(item.output, bytes, { overwrite: item.replaces });
-      } catch (error) {
-        if (!isAboutOneFile(error)) throw error;
-        return log.fail(item, error);
-      }
-      await log.succeed(item, bytes.length);
-    });
-  };
-}
-
-/** Any other error would come again for every file. */
-function isAboutOneFile(error: unknown): error is KilnError {
-  return error instanceof KilnError && !hasCode(error, 'aborted', 'disposed', 'needs-gpu', 'shader-error');
 }

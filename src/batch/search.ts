@@ -2,7 +2,7 @@ import type { Dirent } from 'node:fs';
 import { open, readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, extname, join, resolve } from 'node:path';
 import { throwIfAborted } from '../core/async/abort.js';
-import { ignore } from '../core/async/turns.js';
+import { ignore } from '../core/async/promises.js';
 import { KilnError } from '../core/errors.js';
 import { identify } from '../formats/signatures.js';
 import { readFailure } from '../node/files.js';

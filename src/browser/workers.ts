@@ -1,4 +1,4 @@
-import { ignore } from '../core/async/turns.js';
+import { ignore } from '../core/async/promises.js';
 import type { WorkerEvents, WorkerHandle } from '../cpu/workers/worker-protocol.js';
 import workerSource from '../generated/browser-worker.js';
 

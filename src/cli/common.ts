@@ -40,19 +40,12 @@ export function numberOrText(text: string): number | string {
   return Number.isNaN(value) ? text : value;
 }
 
-/** The flags that raise an engine's limits. */
-export type LimitFlags = Pick<EngineOptions, 'maxPixels' | 'maxFileBytes' | 'maxSteps' | 'maxRadius'>;
-
 export function addLimitFlags(command: Command): Command {
   return command
     .option('--max-pixels <count>', 'the largest image to accept', numberOrText)
     .option('--max-file-bytes <count>', 'the largest file to open', numberOrText)
     .option('--max-steps <count>', 'the longest recipe to accept', numberOrText)
     .option('--max-radius <pixels>', 'how far any filter may read', numberOrText);
-}
-
-export function limitsOf({ maxPixels, maxFileBytes, maxSteps, maxRadius }: LimitFlags): LimitFlags {
-  return { maxPixels, maxFileBytes, maxSteps, maxRadius };
 }
 
 export function addConcurrencyFlags(command: Command): Command {

@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import { availableParallelism } from 'node:os';
-import { isMainThread } from 'node:worker_threads';
 
 async function main(): Promise<void> {
   // Codecs run on libuv's pool, which has 4 threads unless it is sized before its first use.
@@ -9,4 +8,4 @@ async function main(): Promise<void> {
   process.exitCode = await runProgram(process.argv.slice(2));
 }
 
-void (isMainThread ? main() : import('./file-thread.js').then(({ serveFiles }) => serveFiles()));
+void main();

@@ -1,14 +1,15 @@
 import { throwIfAborted } from '../core/async/abort.js';
-import { Turns } from '../core/async/turns.js';
+import { Semaphore } from '../core/async/semaphore.js';
 import { asKilnError } from '../core/errors.js';
 import type { RowCopy, WholeKernel } from '../graph/kernel.js';
 import type { CachedNode } from '../graph/nodes.js';
-import type { Backend, PlanMaker } from '../plan/backend.js';
+import type { Backend, ExecuteOptions, PlanMaker } from '../plan/backend.js';
 import { HostPool } from '../plan/host-pool.js';
 import { HostValues } from '../plan/host-values.js';
+import { deathsAfter } from '../plan/lifetimes.js';
 import type { Pass, Plan } from '../plan/plan.js';
 import { markPhase, type Profile, startProfile } from '../plan/profile.js';
-import { type PassReport, reportPass } from '../plan/report.js';
+import { PlanReport, reportPass } from '../plan/report.js';
 import { type Stage, stagesOf } from '../plan/stages.js';
 import { HeldValues } from './held-values.js';
 import { TaskBuilder } from './tasks/task-builder.js';
@@ -26,7 +27,7 @@ export class CpuBackend implements Backend {
   readonly kind = 'cpu';
   readonly description: string;
   readonly #scheduler: Scheduler;
-  readonly #turns = new Turns();
+  readonly #mutex = new Semaphore();
   readonly #pool = new HostPool();
   #cache = new HeldValues(this.#pool);
 
@@ -45,24 +46,76 @@ export class CpuBackend implements Backend {
     this.description = `WebAssembly SIMD on ${scheduler.threads} thread${scheduler.threads === 1 ? '' : 's'}`;
   }
 
-  async execute(makePlan: PlanMaker, signal?: AbortSignal): Promise<Profile> {
+  async execute(makePlan: PlanMaker, options: ExecuteOptions): Promise<Profile> {
     try {
-      return await this.#turns.take(() =>
-        this.#run(makePlan, signal).catch((error: unknown) => {
+      const run = (): Promise<Profile> =>
+        this.#run(makePlan, options).catch((error: unknown) => {
           // The pool starts a new worker. The dead one's task may be half done, so the request starts over.
-          if (error instanceof WorkerDeath) return this.#run(makePlan, signal);
+          if (error instanceof WorkerDeath) return this.#run(makePlan, options);
           throw error;
-        }),
-      );
+        });
+      return await this.#mutex.run(run, { signal: options.signal });
     } catch (error) {
       throw asKilnError(error, 'cpu-failed', 'the CPU backend failed');
     }
   }
 
-  explain(makePlan: PlanMaker): PassReport[] {
+  explain(makePlan: PlanMaker): PlanReport {
+    const plan = makePlan(this.#isHeld);
+    return this.#report(stagesOf(plan), this.#valuesOf(plan));
+  }
+
+  expect(work: number): void {
+    this.#scheduler.expect(work);
+  }
+
+  release(node: CachedNode, released: () => void): void {
+    void this.#mutex.run(() => {
+      this.#cache.delete(node);
+      released();
+    });
+  }
+
+  dispose(): Promise<void> {
+    return this.#mutex.run(() => {
+      this.#scheduler.dispose();
+      this.#pool.clear();
+      this.#cache = new HeldValues(this.#pool);
+    });
+  }
+
+  async #run(makePlan: PlanMaker, { signal, onPlan }: ExecuteOptions): Promise<Profile> {
+    throwIfAborted(signal);
+    const profile = startProfile('cpu');
     const plan = makePlan(this.#isHeld);
     const values = this.#valuesOf(plan);
-    return stagesOf(plan).flatMap((stage) =>
+    const stages = stagesOf(plan);
+    const deaths = deathsAfter(plan, stages);
+    onPlan?.(this.#report(stages, values));
+    markPhase(profile, 'encode');
+
+    for (const [i, stage] of stages.entries()) {
+      const stageStartMs = profile.waitMs;
+      const [pass] = stage;
+      await (pass.kernel.kind === 'whole'
+        ? this.#runWhole(pass, pass.kernel, values, signal)
+        : this.#runTiles(stage, values, signal));
+      values.release(deaths[i]);
+      markPhase(profile, 'wait');
+      const name = pass.group ?? stage.map(({ kernel }) => kernel.name).join(' → ');
+      const earlier = pass.group && pass.group === stages[i - 1]?.[0].group ? profile.passes.pop() : undefined;
+      const startMs = earlier?.startMs ?? stageStartMs;
+      profile.passes.push({ name, startMs, ms: profile.waitMs - startMs });
+    }
+
+    values.finish();
+    this.#cache.add(plan, values);
+    markPhase(profile, 'wait');
+    return profile;
+  }
+
+  #report(stages: readonly Stage[], values: HostValues): PlanReport {
+    const passes = stages.flatMap((stage) =>
       stage.map((pass, i) => {
         if (pass.kernel.kind === 'whole') return reportPass(pass);
         const { tiles } = this.#tilingOf(stage, values);
@@ -72,51 +125,7 @@ export class CpuBackend implements Backend {
         return { ...reportPass(pass), tiling };
       }),
     );
-  }
-
-  expect(work: number): void {
-    this.#scheduler.expect(work);
-  }
-
-  release(node: CachedNode, released: () => void): void {
-    void this.#turns.take(() => {
-      this.#cache.delete(node);
-      released();
-    });
-  }
-
-  dispose(): Promise<void> {
-    return this.#turns.take(() => {
-      this.#scheduler.dispose();
-      this.#pool.clear();
-      this.#cache = new HeldValues(this.#pool);
-    });
-  }
-
-  async #run(makePlan: PlanMaker, signal: AbortSignal | undefined): Promise<Profile> {
-    throwIfAborted(signal);
-    const profile = startProfile('cpu');
-    const plan = makePlan(this.#isHeld);
-    const values = this.#valuesOf(plan);
-    const stages = stagesOf(plan);
-    markPhase(profile, 'encode');
-
-    for (const [i, stage] of stages.entries()) {
-      const startMs = profile.waitMs;
-      const [pass] = stage;
-      await (pass.kernel.kind === 'whole'
-        ? this.#runWhole(pass, pass.kernel, values, signal)
-        : this.#runTiles(stage, values, signal));
-      values.releaseAfter(stages.slice(i + 1));
-      markPhase(profile, 'wait');
-      const name = stage.map(({ kernel }) => kernel.name).join(' → ');
-      profile.passes.push({ name, startMs, ms: profile.waitMs - startMs });
-    }
-
-    values.finish();
-    this.#cache.add(plan, values);
-    markPhase(profile, 'wait');
-    return profile;
+    return new PlanReport('cpu', passes);
   }
 
   #valuesOf(plan: Plan): HostValues {

@@ -1,23 +1,24 @@
 import { throwIfAborted } from '../core/async/abort.js';
-import { Turns } from '../core/async/turns.js';
+import { Semaphore } from '../core/async/semaphore.js';
 import { asKilnError, hasCode } from '../core/errors.js';
 import { allocateBytes } from '../core/memory.js';
 import type { DeviceBuffer, GpuTraits } from '../graph/gpu-pass.js';
 import type { CachedNode } from '../graph/nodes.js';
 import { hostBytes } from '../graph/types.js';
-import type { Backend, PlanMaker } from '../plan/backend.js';
+import type { Backend, ExecuteOptions, PlanMaker } from '../plan/backend.js';
 import { type Plan, type Value, valuesOf } from '../plan/plan.js';
 import { markPhase, type Profile, startProfile } from '../plan/profile.js';
-import { type PassReport, reportPass } from '../plan/report.js';
+import type { PlanReport } from '../plan/report.js';
 import { ValueCache } from '../plan/value-cache.js';
 import type { UserModule } from '../wgsl/user-source.js';
-import { reportDispatch } from './commands/explain.js';
+import { reportOf } from './commands/explain.js';
 import { FrameQueue, type FrameQueueOptions } from './commands/frame-queue.js';
 import type { FrameWork } from './commands/frame-work.js';
-import { dispatchesOf, layoutOf, type Recording, recordPlan } from './commands/recording.js';
+import { joinGroups, layoutOf, type Recording, recordPlan } from './commands/recording.js';
 import { describeAdapter } from './device/adapter.js';
 import { validateModule } from './device/validation.js';
 import { Lease } from './memory/buffer-pool.js';
+import { withCheapPassesRepeated } from './tiling/recompute.js';
 
 /** Larger tiles are no faster, since transfers set the pace. */
 const LARGEST_TILE_BYTES = 2 ** 27;
@@ -35,7 +36,7 @@ export class GpuBackend implements Backend {
   readonly device: GPUDevice;
   readonly #queue: FrameQueue;
   readonly #ownsDevice: boolean;
-  readonly #turns = new Turns();
+  readonly #mutex = new Semaphore();
   /** A value that was made in tiles is held on the host. */
   readonly #cache = new ValueCache<Lease | Uint8Array>((held) => held instanceof Lease && held.release());
   readonly #isHeld = (node: CachedNode): boolean => this.#cache.get(node) !== undefined;
@@ -47,9 +48,11 @@ export class GpuBackend implements Backend {
     this.#ownsDevice = ownsDevice;
   }
 
-  async execute(makePlan: PlanMaker, signal?: AbortSignal): Promise<Profile> {
+  async execute(makePlan: PlanMaker, options: ExecuteOptions): Promise<Profile> {
     try {
-      const { profile, finished } = await this.#turns.take(() => this.#start(makePlan, signal));
+      const { profile, finished } = await this.#mutex.run(() => this.#start(makePlan, options), {
+        signal: options.signal,
+      });
       await finished;
       return profile;
     } catch (error) {
@@ -57,15 +60,10 @@ export class GpuBackend implements Backend {
     }
   }
 
-  explain(makePlan: PlanMaker): PassReport[] {
+  explain(makePlan: PlanMaker): PlanReport {
     const plan = makePlan(this.#isHeld);
     const recording = recordPlan(plan, this.#queue.traits);
-    const tiling = this.#fits(plan, recording) ? {} : { tiling: 'in tiles, since the plan does not fit the device' };
-    return plan.passes.map((pass, i) => ({
-      ...reportPass(pass),
-      dispatches: dispatchesOf([recording.passes[i]]).map(reportDispatch),
-      ...tiling,
-    }));
+    return this.#fits(plan, recording) ? reportOf(plan, recording) : this.#reportTiled(this.#forTiles(plan));
   }
 
   async validate(source: UserModule): Promise<GpuTraits> {
@@ -74,20 +72,23 @@ export class GpuBackend implements Backend {
   }
 
   release(node: CachedNode, released: () => void): void {
-    void this.#turns.take(() => {
+    void this.#mutex.run(() => {
       this.#cache.delete(node);
       released();
     });
   }
 
   dispose(): Promise<void> {
-    return this.#turns.take(async () => {
+    return this.#mutex.run(async () => {
       await this.#queue.destroy();
       if (this.#ownsDevice) this.device.destroy();
     });
   }
 
-  async #start(makePlan: PlanMaker, signal?: AbortSignal): Promise<{ profile: Profile; finished?: Promise<void> }> {
+  async #start(
+    makePlan: PlanMaker,
+    { signal, onPlan }: ExecuteOptions,
+  ): Promise<{ profile: Profile; finished?: Promise<void> }> {
     const profile = startProfile('gpu');
     // 0 stands for no tiles. Running out of memory has emptied the cache, so each try plans afresh.
     for (let tileBytes = 0; ; ) {
@@ -96,10 +97,12 @@ export class GpuBackend implements Backend {
       const recording = recordPlan(plan, this.#queue.traits);
       const largestTile = Math.min(LARGEST_TILE_BYTES, this.#queue.pool.budget / TILE_SHRINKAGE);
       if (!tileBytes && !this.#fits(plan, recording)) tileBytes = largestTile;
+      const tiled = tileBytes ? this.#forTiles(plan) : undefined;
+      onPlan?.(tiled ? this.#reportTiled(tiled) : reportOf(plan, recording));
       markPhase(profile, 'encode');
       try {
-        if (!tileBytes) return { profile, ...(await this.#queue.start(this.#workFor(plan, recording), profile)) };
-        await this.#runInTiles(plan, tileBytes, profile, signal);
+        if (!tiled) return { profile, ...(await this.#queue.start(this.#workFor(plan, recording), profile)) };
+        await this.#runInTiles(tiled, tileBytes, profile, signal);
         return { profile };
       } catch (error) {
         if (!hasCode(error, 'out-of-memory') || tileBytes === SMALLEST_TILE_BYTES) throw error;
@@ -107,6 +110,15 @@ export class GpuBackend implements Backend {
         tileBytes = Math.max(SMALLEST_TILE_BYTES, Math.min(largestTile, tried / TILE_SHRINKAGE));
       }
     }
+  }
+
+  #forTiles(plan: Plan): Plan {
+    // A software driver copies faster than it computes.
+    return this.#queue.traits.software ? plan : withCheapPassesRepeated(plan);
+  }
+
+  #reportTiled(plan: Plan): PlanReport {
+    return reportOf(plan, recordPlan(plan, this.#queue.traits), 'in tiles, since the plan does not fit the device');
   }
 
   #fits(plan: Plan, recording: Recording): boolean {
@@ -126,7 +138,7 @@ export class GpuBackend implements Backend {
     return {
       resident,
       uploads,
-      passes,
+      passes: joinGroups(plan, passes),
       downloads: plan.reads.map(({ value, into }) => ({ from: layoutFor(value), into })),
       accepted: (leases) => {
         for (const [value, layout] of layouts) {

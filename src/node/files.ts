@@ -14,7 +14,7 @@ import {
   writeFile,
 } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { ignore } from '../core/async/turns.js';
+import { ignore } from '../core/async/promises.js';
 import { KilnError, reasonOf } from '../core/errors.js';
 import { checkFileSize, DEFAULT_MAX_FILE_BYTES } from '../formats/file-checks.js';
 

@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import type { Metadata as Header, Raw, Sharp } from 'sharp';
 import type { Pixels } from '../core/pixels.js';
 import { latin1 } from '../formats/signatures.js';
@@ -17,7 +18,6 @@ const EXIF_ENTRY_BYTES = 12;
 const SRGB = '1';
 /** The signature and the IHDR chunk. */
 const PNG_HEADER_BYTES = 33;
-const CRC_POLYNOMIAL = 0xedb88320;
 
 export function metadataOf({ exif, xmp, density }: Header): Metadata {
   return { exif, xmp: xmp?.toString(), density };
@@ -63,12 +63,7 @@ function withoutThumbnail(block: Uint8Array): Uint8Array {
 
 function pngChunk(type: string, content: Uint8Array): Uint8Array {
   const chunk = Buffer.concat([Buffer.alloc(4), Buffer.from(type), content, Buffer.alloc(4)]);
-  let crc = -1;
-  for (const byte of chunk.subarray(4, -4)) {
-    crc ^= byte;
-    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? CRC_POLYNOMIAL : 0);
-  }
   chunk.writeUInt32BE(content.length);
-  chunk.writeInt32BE(~crc, chunk.length - 4);
+  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
   return chunk;
 }

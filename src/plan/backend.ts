@@ -3,7 +3,7 @@ import type { CachedNode } from '../graph/nodes.js';
 import type { UserModule } from '../wgsl/user-source.js';
 import type { Plan } from './plan.js';
 import type { Profile } from './profile.js';
-import type { PassReport } from './report.js';
+import type { PlanReport } from './report.js';
 
 declare global {
   // These merge with the DOM's types where a project has them, and stand in for them where it has not.
@@ -18,6 +18,12 @@ declare global {
 /** Makes the plan when its turn comes, since what the backend holds by then decides which passes are needed. */
 export type PlanMaker = (isHeld: (node: CachedNode) => boolean) => Plan;
 
+export interface ExecuteOptions {
+  readonly signal?: AbortSignal;
+  /** Called with each plan just before it runs. */
+  readonly onPlan?: (plan: PlanReport) => void;
+}
+
 /** What the engine asks of a backend. Calls take effect in the order that they are made. */
 export interface Backend {
   readonly kind: 'gpu' | 'cpu';
@@ -25,9 +31,9 @@ export interface Backend {
   readonly description: string;
   readonly device?: GPUDevice;
   /** It may plan more than once, to try again after a fault. */
-  execute(makePlan: PlanMaker, signal?: AbortSignal): Promise<Profile>;
+  execute(makePlan: PlanMaker, options: ExecuteOptions): Promise<Profile>;
   /** Says how the plan would run now, and runs nothing. */
-  explain(makePlan: PlanMaker): PassReport[];
+  explain(makePlan: PlanMaker): PlanReport;
   /** Only on a GPU: has its compiler check a user's WGSL, and gives the limits that the kernel must keep to. */
   validate?(source: UserModule): Promise<GpuTraits>;
   /** Only on the CPU: told how much work, in multiply-adds, is all that will come, so as to start its workers early or never. */

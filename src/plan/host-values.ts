@@ -1,7 +1,6 @@
 import { CAN_SHARE, isShared } from '../core/memory.js';
 import { hostBytes } from '../graph/types.js';
 import type { Plan, Value } from './plan.js';
-import type { Stage } from './stages.js';
 
 export interface HostAllocator {
   take(byteLength: number): Uint8Array;
@@ -46,29 +45,18 @@ export class HostValues {
     return bytes ? isShared(bytes) : CAN_SHARE;
   }
 
-  /**
-   * Lets go of what the finished stage was the last to need. A stage runs at the place of its last pass, later than
-   * the plan has its others, so the stages that remain are asked too.
-   */
-  releaseAfter(remaining: readonly Stage[]): void {
-    for (const value of this.#borrowed) {
-      const isWanted =
-        value.cacheAs.length > 0 ||
-        this.#plan.reads.some((read) => read.value === value) ||
-        remaining.some((stage) => stage.some((pass) => pass.inputs.includes(value)));
-      if (!isWanted) this.#release(value);
+  /** Gives back the memory of values that have died. One that stayed inside a stage never had any. */
+  release(dead: readonly Value[]): void {
+    for (const value of dead) {
+      if (!this.#borrowed.delete(value)) continue;
+      this.#allocator.give(this.of(value));
+      this.#bytes.delete(value);
     }
   }
 
   /** Fills the callers' arrays, and gives back all that is not to be cached. */
   finish(): void {
     for (const { value, into } of this.#plan.reads) if (this.of(value) !== into) into.set(this.of(value));
-    for (const value of this.#borrowed) if (value.cacheAs.length === 0) this.#release(value);
-  }
-
-  #release(value: Value): void {
-    this.#allocator.give(this.of(value));
-    this.#bytes.delete(value);
-    this.#borrowed.delete(value);
+    this.release([...this.#borrowed].filter(({ cacheAs }) => cacheAs.length === 0));
   }
 }

@@ -17,8 +17,8 @@ export interface Pass {
   /** One for each of the kernel's inputs. */
   readonly inputs: readonly Value[];
   readonly outputs: readonly Value[];
-  /** Values that nothing needs after this pass, so that later passes can reuse their memory. */
-  readonly releases: Value[];
+  /** Passes in a row with the same group are timed as one, under this name. */
+  readonly group?: string;
 }
 
 export interface Read {

@@ -7,6 +7,8 @@ import type { Pass, Plan, Read, Value } from './plan.js';
 export interface Target {
   readonly node: Node;
   readonly into?: Uint8Array;
+  /** The group of the passes that this target is the first to need. */
+  readonly group?: string;
 }
 
 export interface PlanningContext {
@@ -15,21 +17,22 @@ export interface PlanningContext {
   fuse(input: ImageNode, run: readonly PointwiseNode[]): ImageNode;
 }
 
-/** Orders the passes that the targets need, each once, and works out when each value can be let go. */
+/** Orders the passes that the targets need, each once. */
 export function planRequest(targets: readonly Target[], context: PlanningContext): Plan {
   const planner = new Planner(context);
   const reads: Read[] = [];
-  for (const { node, into } of targets) {
+  for (const { node, into, group } of targets) {
+    planner.group = group;
     const value = planner.valueFor(node);
     if (into) reads.push({ value, into });
   }
-  markReleases(planner.passes, reads);
   return { inputs: planner.inputs, passes: planner.passes, reads };
 }
 
 class Planner {
   readonly inputs: Value[] = [];
   readonly passes: Pass[] = [];
+  group: string | undefined;
   readonly #context: PlanningContext;
   readonly #values = new Map<Node, Value>();
   readonly #passOf = new Map<Kernel, Pass>();
@@ -104,7 +107,7 @@ class Planner {
     if (!pass) {
       const label = `pass ${this.passes.length + 1} output`;
       const outputs = kernel.outputs.map((type, i) => ({ label: i ? `${label} ${i + 1}` : label, type, cacheAs: [] }));
-      pass = { kernel, inputs: kernel.inputs.map((input) => this.#resolve(input.node)), outputs, releases: [] };
+      pass = { kernel, inputs: kernel.inputs.map((input) => this.#resolve(input.node)), outputs, group: this.group };
       this.#passOf.set(kernel, pass);
       this.passes.push(pass);
     }
@@ -124,14 +127,4 @@ export function runEndingAt(last: PointwiseNode): [input: ImageNode, run: Pointw
     run.push(first);
   }
   return [first.input, run.reverse()];
-}
-
-function markReleases(passes: readonly Pass[], reads: readonly Read[]): void {
-  const lastUse = new Map<Value, Pass>();
-  for (const pass of passes) {
-    for (const value of pass.outputs) lastUse.set(value, pass);
-    for (const value of pass.inputs) if (lastUse.has(value)) lastUse.set(value, pass);
-  }
-  for (const { value } of reads) lastUse.delete(value);
-  for (const [value, pass] of lastUse) if (value.cacheAs.length === 0) pass.releases.push(value);
 }

@@ -44,10 +44,10 @@ export class PlanReport {
 export const FUSED_NAME_JOINT = ' + ';
 
 /** The part of a pass's report that is the same on either backend. */
-export function reportPass({ kernel, inputs, outputs }: Pass): PassReport {
+export function reportPass({ kernel, inputs, outputs, group }: Pass): PassReport {
   const describe = ({ label, type }: Value): string => `${label} (${describeType(type)})`;
-  const { name } = kernel;
-  const steps = name.split(FUSED_NAME_JOINT);
+  const name = group ? `${group}: ${kernel.name}` : kernel.name;
+  const steps = kernel.name.split(FUSED_NAME_JOINT);
   return { name, steps, reads: inputs.map(describe), writes: outputs.map(describe), dispatches: [] };
 }
 

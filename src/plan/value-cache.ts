@@ -1,3 +1,4 @@
+import { LruCache } from '../core/lru-cache.js';
 import type { CachedNode, SourceNode } from '../graph/nodes.js';
 
 /** So few that a stream of frames settles on the same buffers, and so many that an editor's layers stay put. */
@@ -5,47 +6,50 @@ const MOST_UNPINNED = 16;
 
 type Key = CachedNode | SourceNode;
 
-/** The values that a backend holds between requests. Unpinned ones make way, least recently used first. */
-export class ValueCache<Entry> {
-  // Nodes are held weakly, so that a cached copy does not keep a source's host memory alive.
-  readonly #slots = new WeakMap<Key, { entry?: Entry }>();
-  readonly #unpinned = new Set<{ entry?: Entry }>();
-  readonly #discard: (entry: Entry) => void;
+/** Where one node's value is held, until it is evicted. */
+interface Holder<Held> {
+  held?: Held;
+}
 
-  constructor(discard: (entry: Entry) => void) {
+/** The values that a backend holds between requests. Unpinned ones make way, least recently used first. */
+export class ValueCache<Held> {
+  // Nodes are held weakly, so that a cached copy does not keep a source's host memory alive.
+  readonly #holders = new WeakMap<Key, Holder<Held>>();
+  readonly #unpinned = new LruCache<Holder<Held>, true>(MOST_UNPINNED, (_, holder) => this.#empty(holder));
+  readonly #discard: (held: Held) => void;
+
+  constructor(discard: (held: Held) => void) {
     this.#discard = discard;
   }
 
   /** Counts as a use. */
-  get(node: Key): Entry | undefined {
-    const slot = this.#slots.get(node);
-    if (slot && this.#unpinned.delete(slot)) this.#unpinned.add(slot);
-    return slot?.entry;
+  get(node: Key): Held | undefined {
+    const holder = this.#holders.get(node);
+    if (holder) this.#unpinned.get(holder);
+    return holder?.held;
   }
 
-  set(node: Key, entry: Entry): void {
+  set(node: Key, held: Held): void {
     this.delete(node);
-    const slot = { entry };
-    this.#slots.set(node, slot);
-    if (node.kind === 'source' || !node.pinned) this.#unpinned.add(slot);
-    if (this.#unpinned.size > MOST_UNPINNED) this.evictOldest();
+    const holder = { held };
+    this.#holders.set(node, holder);
+    if (node.kind === 'source' || !node.pinned) this.#unpinned.set(holder, true);
   }
 
   delete(node: Key): void {
-    const slot = this.#slots.get(node);
-    if (slot) this.#empty(slot);
+    const holder = this.#holders.get(node);
+    if (!holder) return;
+    this.#unpinned.delete(holder);
+    this.#empty(holder);
   }
 
   /** False where only pinned values are left. */
   evictOldest(): boolean {
-    const [oldest] = this.#unpinned;
-    if (oldest) this.#empty(oldest);
-    return oldest !== undefined;
+    return this.#unpinned.evictOldest();
   }
 
-  #empty(slot: { entry?: Entry }): void {
-    this.#unpinned.delete(slot);
-    if (slot.entry !== undefined) this.#discard(slot.entry);
-    slot.entry = undefined;
+  #empty(holder: Holder<Held>): void {
+    if (holder.held !== undefined) this.#discard(holder.held);
+    holder.held = undefined;
   }
 }

@@ -1,5 +1,5 @@
 import type { Redis } from 'ioredis';
-import { ignore } from '../core/async/turns.js';
+import { ignore } from '../core/async/promises.js';
 import { KilnError, reasonOf } from '../core/errors.js';
 
 export const QUEUE_NAME = 'kiln';

@@ -2,7 +2,7 @@ import type { BatchItem } from '../batch/plan.js';
 import { digest, type Preset } from '../batch/preset.js';
 import type { Executor } from '../batch/run.js';
 import { throwIfAborted } from '../core/async/abort.js';
-import { ignore } from '../core/async/turns.js';
+import { ignore } from '../core/async/promises.js';
 import { KilnError } from '../core/errors.js';
 import { connect, describeFault, parseAddress, QUEUE_NAME, stoppedInOutage } from './connection.js';
 import { Follower, type Order } from './follower.js';

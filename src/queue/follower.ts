@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { JobsOptions, Queue, Job as QueuedJob } from 'bullmq';
 import { type BatchItem, stampOf } from '../batch/plan.js';
 import type { BatchLog } from '../batch/run.js';
-import { ignore } from '../core/async/turns.js';
+import { ignore } from '../core/async/promises.js';
 import { removeLeftovers } from '../node/files.js';
 import { failureOfReason, type Job } from './job.js';
 

@@ -5,8 +5,9 @@ import { inputFilesOf } from '../batch/instructions.js';
 import type { Stamp } from '../batch/journal.js';
 import { stampOf } from '../batch/plan.js';
 import { loadPreset, type Preset } from '../batch/preset.js';
-import { ignore } from '../core/async/turns.js';
+import { ignore } from '../core/async/promises.js';
 import { KilnError } from '../core/errors.js';
+import { LruCache } from '../core/lru-cache.js';
 import { readFailure, removeLeftovers, writeWholeFile } from '../node/files.js';
 import type { Job } from './job.js';
 import type { SharedFolder } from './shared-folder.js';
@@ -25,7 +26,7 @@ export class JobRunner {
   readonly #folder: SharedFolder;
   readonly #converter: FileConverter;
   readonly #maxTotalPixels: number | undefined;
-  readonly #presets = new Map<string, Promise<Preset>>();
+  readonly #presets = new LruCache<string, Promise<Preset>>(MOST_PRESETS);
 
   constructor(kiln: KilnEngine, folder: SharedFolder, { memoryBudget, maxTotalPixels }: JobRunnerSettings) {
     this.#kiln = kiln;
@@ -62,15 +63,11 @@ export class JobRunner {
       inputFilesOf({ steps, inputs }).map(async ({ name, path }) => ({ name, ...(await this.#find(path)) })),
     );
     const key = JSON.stringify([steps, files, options]);
-    let loading = this.#presets.get(key);
-    if (!loading) {
+    const loading = this.#presets.getOrCreate(key, () => {
       const list = { steps, inputs: Object.fromEntries(files.map(({ name, path }) => [name, path])) };
-      loading = loadPreset(this.#kiln, 'job', [list], { ...options, maxTotalPixels: this.#maxTotalPixels });
-      loading.catch(() => this.#presets.delete(key));
-      this.#presets.set(key, loading);
-      const [oldest] = this.#presets.keys();
-      if (this.#presets.size > MOST_PRESETS) this.#presets.delete(oldest);
-    }
+      return loadPreset(this.#kiln, 'job', [list], { ...options, maxTotalPixels: this.#maxTotalPixels });
+    });
+    loading.catch(() => this.#presets.delete(key));
     return { preset: await loading, paths: files.map(({ path }) => path) };
   }
 }

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Job as QueuedJob } from 'bullmq';
-import { UnderWay } from '../core/async/turns.js';
+import { WaitGroup } from '../core/async/promises.js';
 import { asKilnError, hasCode, type KilnError, type KilnErrorCode } from '../core/errors.js';
 import { connect, describeFault, QUEUE_NAME, type RedisAddress } from './connection.js';
 import { parseJob, reasonOfFailure } from './job.js';
@@ -43,7 +43,7 @@ const PAUSE_AFTER_FAULT_MS = 1000;
 export async function serve(runner: JobRunner, settings: WorkerSettings): Promise<void> {
   const { address, concurrency, leaseMs, signal, warn, onReady, onJob } = settings;
   const { bullmq, redis } = await connect(address, warn);
-  const underWay = new UnderWay();
+  const underWay = new WaitGroup();
 
   async function attempt({ data, attemptsStarted, attemptsMade, opts }: QueuedJob): Promise<unknown> {
     const [input, output] = [data?.input, data?.output].map((name) => (typeof name === 'string' ? name : 'a job'));

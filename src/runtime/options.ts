@@ -26,7 +26,7 @@ export interface EngineOptions {
   maxSteps?: number;
   /** How many pixels away any filter may read. By default each has a limit of its own, which suits its cost. */
   maxRadius?: number;
-  /** Called with each request's plan, before it runs. */
+  /** Called with each request's plan just before it runs, and again if a fault makes Kiln plan the request anew. */
   onPlan?: (plan: PlanReport) => void;
   /** Called with each output of each pass, which is read back for it. The results stay the same. */
   onPassOutput?: (output: PassOutput) => void | Promise<void>;
@@ -66,4 +66,11 @@ function listener<Name extends keyof EngineOptions>(doc: string): Parameter<NonN
 
 function isDevice(input: unknown): boolean {
   return typeof (input as Partial<GPUDevice> | null)?.createComputePipelineAsync === 'function';
+}
+
+/** The options that say what an engine accepts. */
+export type Limits = Pick<EngineOptions, 'maxPixels' | 'maxFileBytes' | 'maxSteps' | 'maxRadius'>;
+
+export function limitsOf({ maxPixels, maxFileBytes, maxSteps, maxRadius }: Limits): Limits {
+  return { maxPixels, maxFileBytes, maxSteps, maxRadius };
 }

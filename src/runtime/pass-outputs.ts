@@ -34,7 +34,7 @@ export function tapOutputs(makeUntapped: PlanMaker): { makePlan: PlanMaker; outp
         outputs.push({ pass: i + 1, name: pass.kernel.name, pixels, bytes });
       }
     }
-    return { ...plan, reads, passes: plan.passes.map((pass) => ({ ...pass, releases: [] })) };
+    return { ...plan, reads };
   };
   return { makePlan, outputs };
 }

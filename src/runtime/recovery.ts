@@ -1,11 +1,11 @@
-import { ignore, UnderWay } from '../core/async/turns.js';
+import { ignore, WaitGroup } from '../core/async/promises.js';
 import { hasCode, KilnError, reasonOf } from '../core/errors.js';
 import type { CachedNode } from '../graph/nodes.js';
 import { describeType } from '../graph/types.js';
-import type { Backend, PlanMaker } from '../plan/backend.js';
+import type { Backend, ExecuteOptions, PlanMaker } from '../plan/backend.js';
 import { valuesOf } from '../plan/plan.js';
 import type { Profile } from '../plan/profile.js';
-import type { PassReport } from '../plan/report.js';
+import type { PlanReport } from '../plan/report.js';
 
 /** Where work can go when a GPU fails it. */
 export interface Alternatives {
@@ -24,7 +24,7 @@ export class RecoveringBackend implements Backend {
   readonly #alternatives: Alternatives;
   /** The backend on which each pinned value was last computed. */
   readonly #homes = new WeakMap<CachedNode, Backend>();
-  readonly #underWay = new UnderWay();
+  readonly #underWay = new WaitGroup();
   #current: Backend;
   #replacement: Promise<void> | undefined;
   /** For the requests that the GPU has no room for. */
@@ -51,13 +51,13 @@ export class RecoveringBackend implements Backend {
     return this.#current.validate?.bind(this.#current);
   }
 
-  execute(makePlan: PlanMaker, signal?: AbortSignal): Promise<Profile> {
-    const result = this.#persist(makePlan, signal);
+  execute(makePlan: PlanMaker, options: ExecuteOptions): Promise<Profile> {
+    const result = this.#persist(makePlan, options);
     this.#underWay.add(result);
     return result;
   }
 
-  explain(makePlan: PlanMaker): PassReport[] {
+  explain(makePlan: PlanMaker): PlanReport {
     return this.#current.explain(makePlan);
   }
 
@@ -72,14 +72,14 @@ export class RecoveringBackend implements Backend {
     await this.#standby?.then((backend) => backend.dispose(), ignore);
   }
 
-  async #persist(makePlan: PlanMaker, signal: AbortSignal | undefined): Promise<Profile> {
+  async #persist(makePlan: PlanMaker, options: ExecuteOptions): Promise<Profile> {
     for (let losses = 1; ; losses++) {
       const backend = this.#current;
       try {
-        return await backend.execute(this.#watchPins(makePlan, backend), signal);
+        return await backend.execute(this.#watchPins(makePlan, backend), options);
       } catch (error) {
         if (backend.kind === 'cpu' || error instanceof PinLost) throw error;
-        if (hasCode(error, 'out-of-memory', 'too-large')) return this.#onStandby(error, makePlan, signal);
+        if (hasCode(error, 'out-of-memory', 'too-large')) return this.#onStandby(error, makePlan, options);
         if (!hasCode(error, 'device-lost')) throw error;
         if (backend === this.#current) this.#replacement ??= this.#replace(error, losses < MOST_LOSSES);
         await this.#replacement;
@@ -100,12 +100,12 @@ export class RecoveringBackend implements Backend {
     }
   }
 
-  async #onStandby(error: unknown, makePlan: PlanMaker, signal: AbortSignal | undefined): Promise<Profile> {
+  async #onStandby(error: unknown, makePlan: PlanMaker, options: ExecuteOptions): Promise<Profile> {
     const { newCpu, warn } = this.#alternatives;
     if (!newCpu) throw error;
     this.#standby ??= newCpu();
     // Where the CPU cannot do it either, the first reason is the one that helps.
-    const profile = await (await this.#standby).execute(makePlan, signal).catch((second: unknown) => {
+    const profile = await (await this.#standby).execute(makePlan, options).catch((second: unknown) => {
       throw hasCode(second, 'aborted') ? second : error;
     });
     warn(`a request ran on the CPU: ${reasonOf(error).split(';')[0]}`);

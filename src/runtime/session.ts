@@ -1,6 +1,6 @@
 import { throwIfAborted } from '../core/async/abort.js';
-import { Gate } from '../core/async/gate.js';
-import { ignore } from '../core/async/turns.js';
+import { ignore } from '../core/async/promises.js';
+import { Semaphore } from '../core/async/semaphore.js';
 import { KilnError } from '../core/errors.js';
 import { checkPixelCount } from '../core/pixels.js';
 import type { CachedNode } from '../graph/nodes.js';
@@ -8,7 +8,7 @@ import { fuseRun } from '../kernel-kit/fusion/fuse.js';
 import type { Backend, PlanMaker } from '../plan/backend.js';
 import { planRequest, type Target } from '../plan/planner.js';
 import type { Profile } from '../plan/profile.js';
-import { PlanReport } from '../plan/report.js';
+import type { PlanReport } from '../plan/report.js';
 import type { EngineSettings } from './options.js';
 import { tapOutputs } from './pass-outputs.js';
 import type { Platform } from './platform.js';
@@ -37,7 +37,7 @@ export class Session {
   lastProfile: Profile | undefined;
   /** Requests wait here for one microtask, so that `combine` can still put them in one submission. */
   readonly #waiting = new Map<Promise<unknown>, Waiting>();
-  readonly #gate = new Gate(MOST_REQUESTS);
+  readonly #underWay = new Semaphore(MOST_REQUESTS);
   #disposal: Promise<void> | undefined;
 
   constructor(backend: Backend, platform: Platform, settings: EngineSettings) {
@@ -77,28 +77,28 @@ export class Session {
     if (group.length === 0) return;
     const requests = group.map(({ request }) => request);
     const stop = signal ?? (group.length === 1 ? requests[0].signal : undefined);
-    const served = this.#gate.pass(() => this.#serve(requests, stop), stop);
+    const served = this.#underWay.run(() => this.#serve(requests, stop), { signal: stop });
     for (const [i, { resolve }] of group.entries()) resolve(served.then((finished) => finished[i]));
   }
 
   /** Runs work that brings data in, such as decoding, once no request that would let data go is waiting. */
   admit<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-    return this.#gate.pass(work, signal, true);
+    return this.#underWay.run(work, { signal, background: true });
   }
 
   explain(targets: readonly Target[]): PlanReport {
-    return new PlanReport(this.backend.kind, this.backend.explain(this.#planMaker(targets)));
+    return this.backend.explain(this.#planMaker(targets));
   }
 
   /** Frees a cached value once the requests made so far are done with it, and then calls `released`. */
   release(node: CachedNode, released: () => void = ignore): void {
     this.#flush();
-    void this.#gate.pass(() => this.backend.release(node, released));
+    void this.#underWay.run(() => this.backend.release(node, released));
   }
 
   dispose(): Promise<void> {
     this.#flush();
-    this.#disposal ??= this.#gate.pass(() => this.backend.dispose());
+    this.#disposal ??= this.#underWay.run(() => this.backend.dispose());
     return this.#disposal;
   }
 
@@ -127,13 +127,28 @@ export class Session {
     const remote = targets.filter(({ node }) => node.kind !== 'source');
     for (const { node, into } of targets) if (node.kind === 'source') into?.set(node.bytes);
     if (remote.length === 0) return;
-    const { onPlan, onPassOutput, profile: listener } = this.settings;
+    const { onPassOutput, profile: listener } = this.settings;
     const tap = onPassOutput && tapOutputs(this.#planMaker(remote));
-    if (onPlan) onPlan(this.explain(remote));
-    const profile = await this.backend.execute(tap?.makePlan ?? this.#planMaker(remote), signal);
+    const profile = await this.#execute(tap?.makePlan ?? this.#planMaker(remote), signal);
     if (listener) this.lastProfile = profile;
     if (typeof listener === 'function') listener(profile);
     for (const output of tap?.outputs ?? []) await onPassOutput?.(output);
+  }
+
+  /** What `onPlan` throws reaches the caller as it is, and not as a failure of the backend. */
+  async #execute(makePlan: PlanMaker, signal: AbortSignal | undefined): Promise<Profile> {
+    const listener = this.settings.onPlan;
+    if (!listener) return this.backend.execute(makePlan, { signal });
+    const thrown: unknown[] = [];
+    const onPlan = (plan: PlanReport): void => {
+      try {
+        listener(plan);
+      } catch (error) {
+        thrown.push(error);
+        throw error;
+      }
+    };
+    return this.backend.execute(makePlan, { signal, onPlan }).catch((error) => Promise.reject(thrown[0] ?? error));
   }
 
   #planMaker(targets: readonly Target[]): PlanMaker {

@@ -1,16 +1,17 @@
-import { KilnArray } from '../api/array/array.js';
+import type { KilnArray } from '../api/array/array.js';
+import { prepareElements } from '../api/array/io.js';
 import type { KilnEngine } from '../api/engine.js';
-import { KilnImage } from '../api/image/image.js';
+import type { KilnImage } from '../api/image/image.js';
 import { prepareStats, type Stats } from '../api/image/measurements.js';
+import { preparePixels } from '../api/image/pixel-io.js';
 import type { Pixels } from '../core/pixels.js';
 import type { Size } from '../core/region.js';
-import type { ImageNode } from '../graph/nodes.js';
 import { measureMoments } from '../kernels/histogram/stats/stats.js';
 import type { ParticleLayout } from '../kernels/scene/particles/layout.js';
+import type { PreparedRequest } from '../runtime/session.js';
 import type { Camera } from './camera.js';
 import { BLUR, CAMERA, checker, FRAME_STEP, GLOW_SIGMA, PREFIX_INPUT, QUAD, spiral } from './default-data.js';
 import { createMesh, type Mesh } from './mesh.js';
-import { asOnePass, renamed } from './named-passes.js';
 import { createParticles, type Particles } from './particles.js';
 
 export const PICTURE_NAMES = ['reference', 'blur', 'particles', 'tile-heatmap'] as const;
@@ -45,11 +46,9 @@ export class DefaultScene {
     this.#kiln = kiln;
     this.#settings = settings;
     const camera = mesh ? cameraFor(mesh) : CAMERA;
-    const rendered = (mesh ?? createMesh(kiln, QUAD)).render({ width, height, camera, texture });
-    this.#reference = this.#image(renamed('render_mesh', rendered.node));
-    this.#blur = this.#image(renamed('blur_image', this.#reference.convolve(BLUR).node));
-    const { nodes } = kiln.array(PREFIX_INPUT).scan();
-    this.#prefix = new KilnArray(kiln.session, { ...nodes, elements: renamed('prefix_sum', nodes.elements) });
+    this.#reference = (mesh ?? createMesh(kiln, QUAD)).render({ width, height, camera, texture });
+    this.#blur = this.#reference.convolve(BLUR);
+    this.#prefix = kiln.array(PREFIX_INPUT).scan();
     this.#particles = createParticles(kiln, spiral(settings.particles), { layout });
   }
 
@@ -59,26 +58,27 @@ export class DefaultScene {
     const { session } = this.#kiln;
     const step = this.#particles.step(FRAME_STEP);
     const sigma = glow ?? ([GLOW_SIGMA * width, GLOW_SIGMA * height] as const);
-    const [lit] = asOnePass('rasterize_particles', [this.#particles.glow({ width, height, sigma }).node]);
+    const lit = this.#particles.glow({ width, height, sigma });
     const bins = this.#particles.bin({ width, height });
-    const lists = [bins.counts, bins.offsets, bins.indices].map(({ nodes }) => nodes.elements);
-    const [heatMap, counts] = asOnePass('tile_bin_particles', [bins.heatMap.node, ...lists]);
-    const moments = renamed('reduce_luminance', measureMoments(this.#reference.node));
+    const reference = this.#reference.node;
+    /** One result. All the kernels that it and `unread` are the first to need are timed as the pass `group`. */
+    const pass = <T>(group: string, request: PreparedRequest<T>, ...unread: KilnArray<'u32'>[]): Promise<T> => {
+      const targets = [...request.targets, ...unread.map(({ nodes }) => ({ node: nodes.elements }))];
+      return session.request(group, () => ({ ...request, targets: targets.map((it) => ({ ...it, group })) }));
+    };
+    const picture = (name: PictureName, { node }: KilnImage): PreparedRequest<Pixels> =>
+      preparePixels(node, { into: spare?.[name].data });
     // Passes are planned in the order of their results.
     return this.#kiln.run({
-      reference: this.#reference.pixels({ into: spare?.reference.data }),
-      stats: session.request('stats', () => prepareStats(this.#reference.node, moments)),
-      blur: this.#blur.pixels({ into: spare?.blur.data }),
-      prefix: this.#prefix,
+      reference: pass('render_mesh', picture('reference', this.#reference)),
+      stats: pass('reduce_luminance', prepareStats(reference, measureMoments(reference))),
+      blur: pass('blur_image', picture('blur', this.#blur)),
+      prefix: pass('prefix_sum', prepareElements(this.#prefix.nodes, {})),
       step,
-      particles: this.#image(lit).pixels({ into: spare?.particles.data }),
-      'tile-heatmap': this.#image(heatMap).pixels({ into: spare?.['tile-heatmap'].data }),
-      counts: new KilnArray(session, { type: 'u32', elements: counts }),
+      particles: pass('rasterize_particles', picture('particles', lit)),
+      'tile-heatmap': pass('tile_bin_particles', picture('tile-heatmap', bins.heatMap), bins.offsets, bins.indices),
+      counts: bins.counts,
     });
-  }
-
-  #image(node: ImageNode): KilnImage {
-    return new KilnImage(this.#kiln.session, node);
   }
 }
 

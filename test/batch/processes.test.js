@@ -1,9 +1,10 @@
-import { readFileSync, watch } from 'node:fs';
+import { watch } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { landscape } from '../../src/samples/landscape.ts';
-import { CLI, runCommand, runKiln, startKiln } from '../support/cli.js';
+import { CLI, ROOT, runCommand, runKiln, startKiln } from '../support/cli.js';
 import {
   contentsOf,
   filesIn,
@@ -16,6 +17,10 @@ import {
 } from '../support/folders.js';
 import { flat, seededRandom } from '../support/images.js';
 import { kiln } from './support.js';
+
+const built = (path) => JSON.stringify(pathToFileURL(join(ROOT, 'dist', path)));
+const IMPORTS = `import { createEngine } from ${built('node/index.js')};
+  import { runBatch } from ${built('batch/index.js')};`;
 
 const invertTo = (output, ...flags) => ['apply', 'in', '--invert', '-o', output, ...flags];
 
@@ -68,22 +73,27 @@ test('a disk that takes only part of a file is left with none of it, and keeps t
   expect(runKiln(invertTo('out', '--resume'), { cwd }).stderr).toContain('1 done, 1 done already');
 });
 
-// The peak moves by a few percent with when the collector runs. A leak would fail both tries.
-test('2,000 files take at most 1.2 times the memory of 200', { retry: 1 }, async () => {
+test('after a collection, a batch holds no more at its 2,000th file than at its 200th, but for its journal', async () => {
   const photo = await kiln.fromPixels(landscape(160, 120)).encode('jpeg');
-  // A child starts with its parent's maxRSS, so it samples its own.
   const cwd = folderWith({
-    'peak.cjs': `let peak = 0;
-      setInterval(() => (peak = Math.max(peak, process.memoryUsage.rss())), 5).unref();
-      process.on('exit', () => require('node:fs').writeFileSync('peak', String(peak)));`,
+    'batch.mjs': `${IMPORTS}
+      const held = {};
+      const onProgress = ({ finished }) => {
+        if (finished !== 200 && finished !== 2000) return;
+        // Memory outside the heap is counted as free only by the collection after the one that found it.
+        gc(); gc();
+        const { heapUsed, arrayBuffers } = process.memoryUsage();
+        held[finished] = heapUsed + arrayBuffers;
+      };
+      const options = { steps: [{ op: 'invert' }], output: 'out', concurrency: 4, onProgress };
+      await runBatch(await createEngine({ backend: 'cpu', threads: 2 }), 'in', options);
+      console.log(held[2000] - held[200]);`,
   });
-  const [few, many] = [200, 2000].map((count) => {
-    writeFiles(cwd, Object.fromEntries(Array.from({ length: count }, (_, i) => [`in/${i}.jpg`, photo])));
-    const args = ['-r', './peak.cjs', CLI, ...invertTo(`out-${count}`, '--concurrency', '4', '--backend', 'cpu')];
-    expect(runCommand(process.execPath, args, { cwd }).status).toBe(0);
-    return Number(readFileSync(join(cwd, 'peak'), 'utf8'));
-  });
-  expect(many / few, `${few} and ${many} bytes`).toBeLessThan(1.2);
+  writeFiles(cwd, Object.fromEntries(Array.from({ length: 2001 }, (_, i) => [`in/${i}.jpg`, photo])));
+  const { status, stdout } = runCommand(process.execPath, ['--expose-gc', 'batch.mjs'], { cwd });
+  expect(status).toBe(0);
+  // One file's pixels take 57,600 bytes.
+  expect(Number.parseInt(stdout, 10) / 1800).toBeLessThan(1500);
 });
 
 test('on many cores, threads share the files, with the same results, failures and warnings', async () => {
@@ -93,6 +103,11 @@ test('on many cores, threads share the files, with the same results, failures an
   const cwd = folderWith({
     ...Object.fromEntries(Array.from({ length: 240 }, (_, i) => [`in/${i}.png`, kinds[i % 3]])),
     'look.cube': flatCube(51),
+    'batch.mjs': `${IMPORTS}
+      const kiln = await createEngine({ backend: 'cpu', onWarning: console.error });
+      const options = { steps: [{ op: 'lut', table: 'look' }], inputs: { look: 'look.cube' } };
+      const { failed } = await runBatch(kiln, 'in', { ...options, output: 'library/{name}.ppm' });
+      for (const { error } of failed) console.error('kiln:', error.message);`,
     // It claims 16 cores, and holds each write until the second thread is ready.
     'cores.cjs': `require('node:os').availableParallelism = () => 16;
       const [fs, { writeFile }] = [require('node:fs/promises'), require('node:fs/promises')];
@@ -109,4 +124,11 @@ test('on many cores, threads share the files, with the same results, failures an
   expect([shared.status, complaints(shared)]).toEqual([1, complaints(alone)]);
   expect(contentsOf(cwd, 'shared')).toEqual(contentsOf(cwd, 'alone'));
   expect([complaints(shared).length, levelOf(cwd, 'shared/237.ppm')]).toEqual([160, 51]);
+
+  const library = runCommand(process.execPath, ['-r', './cores.cjs', 'batch.mjs'], { cwd });
+  expect([library.status, complaints(library).length]).toEqual([0, 160]);
+  expect(Number(library.stdout)).toBeGreaterThan(20);
+  const pictures = (folder) =>
+    filesIn(cwd, folder).flatMap((name) => (name.endsWith('.ppm') ? levelOf(cwd, `${folder}/${name}`) : []));
+  expect(pictures('library')).toEqual(pictures('alone'));
 });

@@ -2,7 +2,6 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { Budget } from '../../src/batch/budget.ts';
 import { runBatch } from '../../src/batch/index.ts';
 import { landscape } from '../../src/samples/landscape.ts';
 import { describeBackends, withEngine } from '../support/engines.js';
@@ -115,21 +114,6 @@ test.each([
     return runBatch(engine, join(folder, 'in'), { output: join(folder, 'out'), memoryBudget, concurrency: 6 });
   });
   expect(most).toBe(wanted);
-});
-
-test('a budget serves in order, runs what is too large alone, and outlives failures', async () => {
-  const budget = new Budget(10);
-  const running = new Set();
-  const seen = [];
-  const spend = (amount, name) =>
-    budget.spend(amount, async () => {
-      seen.push([...running.add(name)].join(''));
-      await new Promise(setImmediate);
-      running.delete(name);
-      if (name === 'c') throw new Error('c');
-    });
-  await Promise.allSettled([spend(4, 'a'), spend(6, 'b'), spend(50, 'c'), spend(1, 'd')]);
-  expect(seen).toEqual(['a', 'ab', 'c', 'd']);
 });
 
 test.each([

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { loadTreatment } from '../../src/batch/preset.ts';
+import { loadPreset } from '../../src/batch/preset.ts';
+import { weigh } from '../../src/batch/workload.ts';
 import { progressBar } from '../../src/cli/reports/batch-report.ts';
-import { arrange, weigh } from '../../src/cli/workload.ts';
+import { arrange } from '../../src/runtime/estimate.ts';
 import { runKiln } from '../support/cli.js';
 import { engineFor } from '../support/engines.js';
 import { filesIn, flatCube, folderWith, grayFile, levelOf, writeFiles } from '../support/folders.js';
@@ -163,10 +164,14 @@ test.each([
   ['a heavy step on a photo', HEAVY, 12e6, 1, 'auto'],
   ['a heavy step on an icon', HEAVY, 1e4, 1, 'cpu'],
   ['a heavy step on many icons', HEAVY, 1e4, 5000, 'auto'],
-  ['a shader', { name: '--shader', link: (image) => image, needsGpu: true }, 1e4, 1, 'auto'],
+  ['a shader', { name: '--shader', transform: (image) => image, needsGpu: true }, 1e4, 1, 'auto'],
 ])('for %s, auto looks for a GPU only if it pays', async (_, instruction, pixels, count, wanted) => {
   // A file with no header that a codec knows is taken to have a pixel for each byte.
   const file = { bytes: new Uint8Array(pixels), name: 'photo' };
-  const load = await weigh(await loadTreatment(kiln, 'test', [instruction], {}), [{ file, count }]);
-  expect(['auto', 'gpu', 'cpu'].map((asked) => arrange(asked, load, 4).backend)).toEqual([wanted, 'gpu', 'cpu']);
+  const load = await weigh(await loadPreset(kiln, 'test', [instruction], {}), [{ file, count }]);
+  expect(['auto', 'gpu', 'cpu'].map((backend) => arrange(load, { backend, cores: 4 }).backend)).toEqual([
+    wanted,
+    'gpu',
+    'cpu',
+  ]);
 });

@@ -1,5 +1,5 @@
 import { type Abortable, signalParameter, throwIfAborted } from '../../core/async/abort.js';
-import { ignore } from '../../core/async/turns.js';
+import { ignore } from '../../core/async/promises.js';
 import { allocateBytes } from '../../core/memory.js';
 import { integer, invalidParameter, number, parseOptions, parseParameter } from '../../core/parameters.js';
 import type { Size } from '../../core/region.js';

@@ -1,4 +1,4 @@
-import { Turns } from '../../core/async/turns.js';
+import { Semaphore } from '../../core/async/semaphore.js';
 import { isPlainObject } from '../../core/errors.js';
 import { bytesOf } from '../../core/memory.js';
 import { parseOptions } from '../../core/parameters.js';
@@ -37,12 +37,12 @@ export function equalizeTogether(session: Session, sequence: FrameSequence, argu
     );
     return { format, map: { kind: 'cached', type: origin.type, pinned: false, origin: () => origin } };
   };
-  const turns = new Turns();
+  const mutex = new Semaphore();
   let measured: SharedMap | undefined;
   return {
     ...sequence,
     async nodeAt(index, signal) {
-      const { format, map } = await turns.take(async () => (measured ??= await measure(signal)));
+      const { format, map } = await mutex.run(async () => (measured ??= await measure(signal)), { signal });
       return applyLevelMap(
         convertFormat(await sequence.nodeAt(index, signal), format),
         'equalize',

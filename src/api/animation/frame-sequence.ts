@@ -1,5 +1,5 @@
 import { throwIfAborted } from '../../core/async/abort.js';
-import { allFinished, ignore } from '../../core/async/turns.js';
+import { forEachConcurrently } from '../../core/async/semaphore.js';
 import { KilnError } from '../../core/errors.js';
 import type { Size } from '../../core/region.js';
 import type { ImageNode } from '../../graph/nodes.js';
@@ -49,25 +49,18 @@ export function selectFrames(
 }
 
 /** Starts `use` on each frame in turn, and goes on to decode the next while the last few are still under way. */
-export async function forEachFrame(
+export function forEachFrame(
   sequence: FrameSequence,
   signal: AbortSignal | undefined,
   use: (node: ImageNode, index: number) => Promise<unknown>,
 ): Promise<void> {
-  const underWay: Promise<unknown>[] = [];
-  try {
-    for (let index = 0; index < sequence.delaysMs.length; index++) {
+  async function* frames(): AsyncGenerator<[ImageNode, number]> {
+    for (const index of sequence.delaysMs.keys()) {
       throwIfAborted(signal);
-      const used = use(await sequence.nodeAt(index, signal), index);
-      used.catch(ignore);
-      underWay.push(used);
-      if (underWay.length === FRAMES_UNDER_WAY) await underWay.shift();
+      yield [await sequence.nodeAt(index, signal), index];
     }
-  } catch (error) {
-    await Promise.allSettled(underWay);
-    throw error;
   }
-  await allFinished(underWay);
+  return forEachConcurrently(frames(), FRAMES_UNDER_WAY, (frame) => use(...frame));
 }
 
 export function checkSameSize(owner: string, index: number, frame: Size, others: Size): void {

@@ -1,3 +1,4 @@
+import { LruCache } from '../../core/lru-cache.js';
 import { areaOf } from '../../core/region.js';
 import type { GifIndex } from '../../formats/gif/gif-index.js';
 import { decodeFrame } from '../../formats/gif/patches.js';
@@ -7,7 +8,6 @@ import { drawPatch, hidesCanvas } from '../../kernels/io/patch/patch.js';
 import type { Session } from '../../runtime/session.js';
 import { preparePixels } from '../image/pixel-io.js';
 import { covers, Player } from './player.js';
-import { Recents } from './recents.js';
 
 /** Frames that nobody looks at are computed in batches of this many, which bounds the size of a request. */
 const LONGEST_BACKLOG = 4;
@@ -47,7 +47,7 @@ interface PendingDraw {
 export class GifPlayer extends Player<GifIndex> {
   readonly #session: Session;
   readonly #bytes: Uint8Array;
-  readonly #held = new Recents<CanvasNode>(MOST_HELD);
+  readonly #held = new LruCache<CanvasNode, true>(MOST_HELD, (_, canvas) => this.#session.release(canvas));
   readonly #reportDamage: (damage: string) => void;
 
   constructor(session: Session, bytes: Uint8Array, index: GifIndex, reportDamage: (damage: string) => void) {
@@ -79,8 +79,8 @@ export class GifPlayer extends Player<GifIndex> {
   #originOf(frame: number, canvas: CanvasNode): ImageNode {
     const { node, below } = canvas.pending ?? this.#replay(frame, canvas);
     canvas.pending = undefined;
-    if (below instanceof CanvasNode) this.#hold(below);
-    this.#hold(canvas);
+    if (below instanceof CanvasNode) this.#held.set(below, true);
+    this.#held.set(canvas, true);
     return node;
   }
 
@@ -89,11 +89,6 @@ export class GifPlayer extends Player<GifIndex> {
     // Frames that were kept tend to be read in order, and the next can then start from this one.
     this.remember(frame, canvas);
     return { node: steps.reduce((below, step) => this.#drawing(step, below), start) as ImageNode, below: start };
-  }
-
-  #hold(canvas: CanvasNode): void {
-    const oldest = this.#held.use(canvas);
-    if (oldest) this.#session.release(oldest);
   }
 
   #drawing(frame: number, below: ImageNode | undefined): ImageNode {

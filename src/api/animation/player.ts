@@ -1,20 +1,15 @@
 import { throwIfAborted } from '../../core/async/abort.js';
-import { Turns } from '../../core/async/turns.js';
+import { Semaphore } from '../../core/async/semaphore.js';
+import { LruCache } from '../../core/lru-cache.js';
 import { areaOf, clip, type Region, type Size } from '../../core/region.js';
 import type { AnimationIndex } from '../../formats/animation-index.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import type { Backdrop } from '../../kernels/io/patch/patch.js';
-import { Recents } from './recents.js';
 
 /** How to get to a frame: the canvas to start from, if any, and the frames to draw on it in turn. */
 export interface Route {
   readonly start: ImageNode | undefined;
   readonly steps: readonly number[];
-}
-
-interface ShownFrame {
-  readonly frame: number;
-  readonly canvas: ImageNode;
 }
 
 // However long the animation is, its checkpoints stay within these.
@@ -25,7 +20,7 @@ const CLOSEST_CHECKPOINTS = 12;
 const MOST_RECENT = 6;
 const NO_FRAME = -1;
 
-/** Turns a file's patches into finished frames, in any order, by drawing on from the nearest canvas that it has. */
+/** Semaphore a file's patches into finished frames, in any order, by drawing on from the nearest canvas that it has. */
 export abstract class Player<Index extends AnimationIndex> {
   protected readonly index: Index;
   /** For each frame, the one that it is drawn on. */
@@ -35,8 +30,8 @@ export abstract class Player<Index extends AnimationIndex> {
   readonly #checkpoints = new Map<number, ImageNode>();
   /** Extra checkpoints at halving distances, left by a seek backwards. They make playing in reverse n log n. */
   readonly #trail = new Map<number, ImageNode>();
-  readonly #recent = new Recents<ShownFrame>(MOST_RECENT);
-  readonly #turns = new Turns();
+  readonly #recent = new LruCache<number, ImageNode>(MOST_RECENT);
+  readonly #mutex = new Semaphore();
   #position = 0;
 
   constructor(index: Index) {
@@ -47,7 +42,7 @@ export abstract class Player<Index extends AnimationIndex> {
   }
 
   frame(target: number, signal?: AbortSignal): Promise<ImageNode> {
-    return this.#turns.take(() => this.#findRecent(target)?.canvas ?? this.#seek(target, signal));
+    return this.#mutex.run(() => this.#recent.peek(target) ?? this.#seek(target, signal), { signal });
   }
 
   /** Whether the frame hides all that came before it. */
@@ -61,13 +56,13 @@ export abstract class Player<Index extends AnimationIndex> {
     const steps: number[] = [];
     let start: ImageNode | undefined;
     for (let frame = target; frame !== NO_FRAME; frame = this.#parents[frame]) {
-      const recent = frame === target ? undefined : this.#findRecent(frame)?.canvas;
+      const recent = frame === target ? undefined : this.#recent.peek(frame);
       start = recent ?? this.#checkpoints.get(frame) ?? this.#trail.get(frame);
       if (start) break;
       steps.push(frame);
       // Asking may cost a decode, which is wasted where the route ends at the parent anyway.
       const parent = this.#parents[frame];
-      if (parent !== NO_FRAME && !this.#findRecent(parent) && this.standsAlone(frame)) break;
+      if (parent !== NO_FRAME && !this.#recent.peek(parent) && this.standsAlone(frame)) break;
     }
     return { start, steps: steps.reverse() };
   }
@@ -81,13 +76,8 @@ export abstract class Player<Index extends AnimationIndex> {
 
   /** Notes that a frame and its parent are in use, and so are likely to be with the backend. */
   protected remember(frame: number, canvas: ImageNode): void {
-    const parent = this.#findRecent(this.#parents[frame]);
-    if (parent) this.#recent.use(parent);
-    this.#recent.use({ frame, canvas });
-  }
-
-  #findRecent(wanted: number): ShownFrame | undefined {
-    return this.#recent.find(({ frame }) => frame === wanted);
+    this.#recent.get(this.#parents[frame]);
+    this.#recent.set(frame, canvas);
   }
 
   async #seek(target: number, signal: AbortSignal | undefined): Promise<ImageNode> {

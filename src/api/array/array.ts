@@ -13,7 +13,7 @@ import { KilnImage } from '../image/image.js';
 import { type Computable, Query, RESULT } from '../query.js';
 import { type ArrayHistogramOptions, parseBins } from './bins.js';
 import { imageOfNodes, type ToImageOptions } from './images.js';
-import { type ElementArrays, type ReadOptions, readElements, readLength, readReduction } from './io.js';
+import { type ElementArrays, prepareElements, prepareLength, prepareReduction, type ReadOptions } from './io.js';
 
 export type { ElementType, Reduction };
 
@@ -57,14 +57,14 @@ export class KilnArray<Type extends ElementType = ElementType> implements Comput
 
   /** How many elements it has. */
   count(): Query<number> {
-    return new Query(() => this.session.request('count', () => readLength(this.nodes)));
+    return new Query(() => this.session.request('count', () => prepareLength(this.nodes)));
   }
 
   /** The sum, which wraps at 32 bits for integers, or an extreme. A NaN among the elements makes each of them NaN. */
   reduce(reduction: Reduction): ArrayQuery<number, Type> {
     const reduced = reduceArray(this.nodes, parseParameter('reduce', 'the reduction', REDUCTION, reduction));
     return new ArrayQuery(
-      () => this.session.request('reduce', () => readReduction(this.nodes, reduced, reduction)),
+      () => this.session.request('reduce', () => prepareReduction(this.nodes, reduced, reduction)),
       () => this.#with(reduced),
     );
   }
@@ -122,7 +122,7 @@ export class KilnArray<Type extends ElementType = ElementType> implements Comput
 
   /** Computes the elements, and brings them to the host. */
   read(options?: ReadOptions): Promise<ElementArrays[Type]> {
-    return this.session.request('read', () => readElements(this.nodes, options));
+    return this.session.request('read', () => prepareElements(this.nodes, options));
   }
 
   [RESULT](): Promise<ElementArrays[Type]> {

@@ -69,7 +69,7 @@ export function nodesOfData<Data extends ArrayData>(data: Data, options?: unknow
 }
 
 /** The array's length, and the error for any lengths on the way to it that only the device could compare. */
-export function readLength(array: ArrayNodes): { targets: Target[]; finish(): number } {
+export function prepareLength(array: ArrayNodes): { targets: Target[]; finish(): number } {
   const length = Uint32Array.of(capacityOf(array));
   const paired = new Uint32Array(2);
   const targetsFor = (node: BufferNode | undefined, words: Uint32Array): Target[] =>
@@ -86,8 +86,12 @@ export function readLength(array: ArrayNodes): { targets: Target[]; finish(): nu
   };
 }
 
-export function readReduction(array: ArrayNodes, reduced: ArrayNodes, reduction: Reduction): PreparedRequest<number> {
-  const length = readLength(array);
+export function prepareReduction(
+  array: ArrayNodes,
+  reduced: ArrayNodes,
+  reduction: Reduction,
+): PreparedRequest<number> {
+  const length = prepareLength(array);
   const into = new Uint8Array(4);
   return {
     targets: [{ node: reduced.elements, into }, ...length.targets],
@@ -98,7 +102,7 @@ export function readReduction(array: ArrayNodes, reduced: ArrayNodes, reduction:
   };
 }
 
-export function readElements<Type extends ElementType>(
+export function prepareElements<Type extends ElementType>(
   array: ArrayNodes<Type>,
   options: unknown,
 ): PreparedRequest<ElementArrays[Type]> {
@@ -111,7 +115,7 @@ export function readElements<Type extends ElementType>(
     throw invalidParameter('read', 'the length of into', `${capacity}, the array's capacity`, into.length);
   }
   const data = into ?? elementsIn(array.type, allocateBytes(4 * capacity));
-  const length = readLength(array);
+  const length = prepareLength(array);
   const finish = (): ArrayData => {
     if (length.finish() === capacity) return data;
     return into ? data.subarray(0, length.finish()) : data.slice(0, length.finish());

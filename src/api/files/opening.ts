@@ -1,5 +1,5 @@
 import { type Abortable, signalParameter, throwIfAborted } from '../../core/async/abort.js';
-import { ignore } from '../../core/async/turns.js';
+import { ignore } from '../../core/async/promises.js';
 import { asKilnError, isPlainObject, KilnError } from '../../core/errors.js';
 import { bytesOf } from '../../core/memory.js';
 import { integer, invalidParameter, Parameter, parseOptions } from '../../core/parameters.js';

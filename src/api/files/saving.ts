@@ -17,6 +17,7 @@ import { hostBytes } from '../../graph/types.js';
 import { convertFormat } from '../../kernels/color/convert/convert.js';
 import { flattenOnto } from '../../kernels/layers/flatten.js';
 import { lowerOperation } from '../../operations/registry.js';
+import type { HostAllocator } from '../../plan/host-values.js';
 import type { EncoderSettings, Metadata, Platform } from '../../runtime/platform.js';
 import type { PreparedRequest, Session } from '../../runtime/session.js';
 import { preparePixels } from '../image/pixel-io.js';
@@ -67,17 +68,17 @@ const SAVE_OPTIONS = {
   overwrite: boolean('Whether to replace a file that exists.').default(true),
 };
 
-/** The pixels go to the encoder by way of `room`, if that has just their size. */
+/** With a `pool`, the pixels go to the encoder in memory from there. */
 export function prepareEncode(
   session: Session,
   image: ImageNode,
   format: unknown,
   options: unknown,
   metadata?: Metadata,
-  room?: Uint8Array,
+  pool?: HostAllocator,
 ): PreparedRequest<Uint8Array<ArrayBuffer>> {
   const settings = parseOptions('encode', ENCODE_OPTIONS, options);
-  return encoding(session, image, parseParameter('encode', 'format', FORMAT, format), settings, metadata, room);
+  return encoding(session, image, parseParameter('encode', 'format', FORMAT, format), settings, metadata, pool);
 }
 
 export function prepareSave(
@@ -99,13 +100,14 @@ function encoding(
   format: FileFormat,
   { background, keepMetadata, signal, ...settings }: ValuesOf<typeof ENCODE_OPTIONS>,
   metadata: Metadata | undefined,
-  room?: Uint8Array,
+  pool?: HostAllocator,
 ): PreparedRequest<Uint8Array<ArrayBuffer>> {
   if (settings.lossless && format === 'jpeg') {
     throw new KilnError('invalid-parameter', 'lossless needs a format other than JPEG, which always loses detail');
   }
   const stored = fitToFormat(image, format, background);
   const { opaque, gray } = stored.type;
+  const room = stored.kind === 'source' ? undefined : pool?.take(hostBytes(stored.type));
   const { targets, finish } = prepareWithoutCopy(stored, room);
   return {
     targets,
@@ -117,6 +119,7 @@ function encoding(
         ...settings,
         metadata: keepMetadata ? metadata : undefined,
       });
+      if (room) pool?.give(room);
       // An encoder cannot be stopped, but its file need not be written.
       throwIfAborted(signal);
       return bytes;
@@ -138,7 +141,7 @@ function fitToFormat(image: ImageNode, format: FileFormat, background: Color): I
 
 function prepareWithoutCopy(image: ImageNode, room: Uint8Array | undefined): PreparedRequest<Pixels> {
   const { width, height, format } = image.type;
-  const into = room?.length === hostBytes(image.type) ? pixelArray(format, room) : undefined;
+  const into = room && pixelArray(format, room);
   if (image.kind !== 'source') return preparePixels(image, { into });
   return { targets: [], finish: () => ({ width, height, data: pixelArray(format, image.bytes) }) };
 }

@@ -1,9 +1,9 @@
-import { Turns } from '../../core/async/turns.js';
+import { Semaphore } from '../../core/async/semaphore.js';
 import { type Canvas, isCanvas } from '../canvas/canvas.js';
 import type { DrawOptions } from '../canvas/drawing.js';
 
 interface Queue {
-  readonly turns: Turns;
+  readonly mutex: Semaphore;
   /** The frame that has been asked for and has not started. */
   next?: Promise<void>;
   options?: DrawOptions;
@@ -21,10 +21,10 @@ export class MergedDraws {
   request(canvas: Canvas, options?: DrawOptions): Promise<void> {
     // The draw itself says what is wrong.
     if (!isCanvas(canvas)) return this.#draw(canvas, options);
-    const queue = this.#queues.get(canvas) ?? { turns: new Turns() };
+    const queue = this.#queues.get(canvas) ?? { mutex: new Semaphore() };
     this.#queues.set(canvas, queue);
     queue.options = options;
-    queue.next ??= queue.turns.take(() => {
+    queue.next ??= queue.mutex.run(() => {
       queue.next = undefined;
       return this.#draw(canvas, queue.options);
     });

@@ -9,29 +9,31 @@ import { isPattern } from '../../batch/output-pattern.js';
 import { isFolder, isGlob } from '../../batch/paths.js';
 import { type FileOptions, loadPreset, type Preset } from '../../batch/preset.js';
 import { predictResult, probeFile } from '../../batch/probe.js';
-import { ignore } from '../../core/async/turns.js';
+import { weigh } from '../../batch/workload.js';
+import { ignore } from '../../core/async/promises.js';
 import { reasonOf, show } from '../../core/errors.js';
-import { allocateBytes } from '../../core/memory.js';
 import { FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../../formats/file-formats.js';
 import { identify } from '../../formats/signatures.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import { hostBytes } from '../../graph/types.js';
+import { HostPool } from '../../plan/host-pool.js';
 import { ANIMATION_FORMATS } from '../../runtime/animation-codecs.js';
+import { arrange } from '../../runtime/estimate.js';
+import { limitsOf } from '../../runtime/options.js';
 import {
   addConcurrencyFlags,
   addLimitFlags,
   backendOption,
-  limitsOf,
   loadInput,
   numberOrText,
   STANDARD_STREAM,
   withEngine,
 } from '../common.js';
+import { type EngineFlags, enginesOf } from '../engines.js';
 import { addInspectionOptions } from '../flags/inspection.js';
 import { addStepOptions } from '../flags/step-options.js';
 import { claimOutput } from '../io/output.js';
 import { UsageError } from '../terminal.js';
-import { arrange, type EngineFlags, weigh, withEngineFor } from '../workload.js';
 
 export interface ApplyFlags extends FileOptions, EngineFlags, ConcurrencyOptions {
   output: string;
@@ -124,18 +126,21 @@ async function applyToOne(reader: KilnEngine, input: string, preset: Preset, fla
   const decoding = isStill(file, preset) ? decodeFile(reader.session, file, { shrinkTo }) : undefined;
   decoding?.catch(ignore);
   const load = await weigh(preset, [{ file, count: 1 }]);
-  await withEngineFor(arrange(flags.backend, load), load, flags, async (kiln) => {
-    const room = decoding && roomFor(predictResult(probe, preset));
-    await write(await convert(kiln, file, { preset, format, decoding, room }));
+  const engines = enginesOf(flags);
+  await engines.withEngine(arrange(load, engines), load, async (kiln) => {
+    const pool = decoding && warmPoolFor(predictResult(probe, preset));
+    await write(await convert(kiln, file, { preset, format, decoding, pool }));
   });
 }
 
-/** This thread is idle during decoding, so it takes the result's page faults now. Shared, it needs no parcels. */
-function roomFor(result: ImageNode | undefined): Uint8Array | undefined {
+/** This thread is idle during decoding, so it takes the result's page faults now. */
+function warmPoolFor(result: ImageNode | undefined): HostPool | undefined {
   if (!result || result.kind === 'source' || hostBytes(result.type) > LARGEST_ROOM) return undefined;
-  const room = allocateBytes(hostBytes(result.type), true);
+  const pool = new HostPool();
+  const room = pool.take(hostBytes(result.type));
   for (let at = 0; at < room.length; at += PAGE_BYTES) room[at] = 0;
-  return room;
+  pool.give(room);
+  return pool;
 }
 
 function formatOfOutput(output: string): FileFormat | undefined {

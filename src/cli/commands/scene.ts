@@ -1,7 +1,8 @@
 import { realpath } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import type { KilnEngine } from '../../api/engine.js';
-import { ignore } from '../../core/async/turns.js';
+import { ignore } from '../../core/async/promises.js';
+import { forEachConcurrently } from '../../core/async/semaphore.js';
 import { KilnError, reasonOf, show } from '../../core/errors.js';
 import { integer, number, type Parameter, parseParameter } from '../../core/parameters.js';
 import type { Size } from '../../core/region.js';
@@ -125,16 +126,15 @@ async function openMesh(kiln: KilnEngine, path: string): Promise<Mesh> {
   }
 }
 
-/** Gives the last frame. Each one past the first few waits for the oldest under way, and takes over its arrays. */
+/** Gives the last frame. Each one past the first few takes over the arrays of one that has finished. */
 async function playFrames(scene: DefaultScene, { frames, framesInFlight }: SceneOptions): Promise<SceneFrame> {
-  const underWay: Promise<SceneFrame>[] = [];
-  for (let i = 0; i < frames; i++) {
-    const frame = scene.nextFrame(underWay.length === framesInFlight ? await underWay.shift() : undefined);
-    // A failure is thrown when this frame's turn comes to be awaited.
-    frame.catch(ignore);
-    underWay.push(frame);
-  }
-  return (await Promise.all(underWay))[underWay.length - 1];
+  const spares: SceneFrame[] = [];
+  let last: Promise<SceneFrame> | undefined;
+  await forEachConcurrently(Array(frames).keys(), framesInFlight, async () => {
+    last = scene.nextFrame(spares.pop());
+    spares.push(await last);
+  });
+  return last as Promise<SceneFrame>;
 }
 
 function checkRun(earlier: SceneRun, now: SceneRun, { check, tolerance }: SceneOptions): void {

@@ -4,19 +4,18 @@ import { FILE_OPTIONS } from '../../batch/preset.js';
 import { number, parseOptions } from '../../core/parameters.js';
 import type { JobOutcome } from '../../queue/worker.js';
 import type { EngineOptions } from '../../runtime/options.js';
+import { type Limits, limitsOf } from '../../runtime/options.js';
 import {
   addConcurrencyFlags,
   addLimitFlags,
   backendOption,
-  type LimitFlags,
-  limitsOf,
   numberOrText,
   withEngine,
   withStopSignal,
 } from '../common.js';
 import { report } from '../terminal.js';
 
-interface WorkerFlags extends LimitFlags, ConcurrencyOptions, Pick<EngineOptions, 'backend'> {
+interface WorkerFlags extends Limits, ConcurrencyOptions, Pick<EngineOptions, 'backend'> {
   queue: string;
   root: string;
   lease: number;

@@ -16,6 +16,8 @@ export interface InspectionOptions {
   dump?: string;
 }
 
+export const INSPECTION_FLAGS = ['profile', 'explain', 'trace', 'dump'] as const;
+
 export function addInspectionOptions(command: Command): Command {
   return command
     .option('--profile', 'print the timings to stderr')

@@ -6,6 +6,7 @@ import { decodeText } from '../../core/text.js';
 import { readWholeFile } from '../../node/files.js';
 import { numberOrText } from '../common.js';
 import { UsageError } from '../terminal.js';
+import { parsePairs } from './pairs.js';
 
 /** Adds `--shader`. `found` is called for each use, in the order of the command line, with a way to load it. */
 export function addShaderFlag(command: Command, found: (load: () => Promise<CodedStep>) => void): void {
@@ -15,15 +16,13 @@ export function addShaderFlag(command: Command, found: (load: () => Promise<Code
 }
 
 async function loadShader(text: string): Promise<CodedStep> {
-  const [path, ...settings] = text.split(/,\s*(?=\p{XID_Continue}+=)/u);
+  // A key is a name in WGSL.
+  const [[, path = ''] = [], ...pairs] = parsePairs('--shader', text, {
+    pattern: '\\p{XID_Continue}+',
+    startsBare: true,
+  });
   if (path === '') throw new UsageError(`--shader: expected a file, got ${show(text)}`);
-  const values = new Map<string, unknown>();
-  for (const setting of settings) {
-    const [name] = setting.split('=');
-    if (values.has(name)) throw new UsageError(`--shader: ${name} is given twice`);
-    values.set(name, parseValue(setting.slice(name.length + 1).trim()));
-  }
-  const parameters = Object.fromEntries(values);
+  const parameters = Object.fromEntries(pairs.map(([name, value]) => [name, parseValue(value.trim())]));
   const wgsl = decodeText(await readWholeFile(path), path);
   const effect = (await import('../../api/custom/pixel-function.js')).pixelFunction(wgsl, { name: path });
   const transform: Transform = (image) => effect.lower(image, parameters);

@@ -5,6 +5,7 @@ import { closest } from '../../core/suggest.js';
 import { listOperations, OPERATION_NAMES, type OperationInfo } from '../../operations/registry.js';
 import { numberOrText } from '../common.js';
 import { UsageError } from '../terminal.js';
+import { parsePairs } from './pairs.js';
 
 export function flagOf(name: string): string {
   return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
@@ -26,17 +27,19 @@ export function addStepFlags(command: Command, found: (step: Record<string, unkn
 
 /** Reads `3`, `sigma=3,border=wrap` or `3,border=wrap`. */
 export function stepOf({ name, parameters, bare }: OperationInfo, text: string): Record<string, unknown> {
-  const values = new Map<string, unknown>();
-  for (const [i, part] of (text === '' ? [] : text.split(/,\s*(?=[a-z][\w-]*=)/i)).entries()) {
-    const [, written, value = part] = /^([a-z][\w-]*)=(.*)$/is.exec(part) ?? [];
-    const key =
-      written?.replace(/-([a-z])/g, (_, letter: string) => letter.toUpperCase()) ?? (i === 0 ? bare : undefined);
-    if (key === undefined || key === 'op')
-      throw new UsageError(`${flagOf(name)}: expected key=value, got ${show(part)}`);
-    if (values.has(key)) throw new UsageError(`${flagOf(name)}: ${key} is given twice`);
-    values.set(key, parseValue(Object.hasOwn(parameters, key) ? parameters[key] : undefined, value.trim()));
-  }
+  const flag = flagOf(name);
+  const pairs = parsePairs(flag, text, { pattern: '[a-zA-Z][\\w-]*', bare, normalise: camelCase });
+  const values = Array.from(pairs, ([key, value]) => {
+    if (key === undefined || key === 'op') {
+      throw new UsageError(`${flag}: expected key=value, got ${show(key ? `${key}=${value}` : value)}`);
+    }
+    return [key, parseValue(Object.hasOwn(parameters, key) ? parameters[key] : undefined, value.trim())];
+  });
   return { op: name, ...Object.fromEntries(values) };
+}
+
+function camelCase(key: string): string {
+  return key.replace(/-([a-z])/g, (_, letter: string) => letter.toUpperCase());
 }
 
 /** Text that does not parse is passed on as it is, and the operation then says what it expected. */

@@ -1,5 +1,6 @@
 import { KilnError, reasonOf } from '../errors.js';
 import { satisfying } from '../parameters.js';
+import { ignore } from './promises.js';
 
 export interface Abortable {
   /** Stops the work, which then rejects with the code `aborted`. */
@@ -19,4 +20,25 @@ export function abortError({ reason }: AbortSignal): KilnError {
 
 export function throwIfAborted(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw abortError(signal);
+}
+
+type Listener = (signal: AbortSignal) => void;
+
+const listenersOf = new WeakMap<AbortSignal, Set<Listener>>();
+
+/** Gives the function that stops listening. A signal gets one event listener in all, since Node warns of more than ten. */
+export function onAbort(signal: AbortSignal | undefined, listener: Listener): () => void {
+  if (!signal) return ignore;
+  const listeners = listenersOf.get(signal) ?? startListening(signal);
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+function startListening(signal: AbortSignal): Set<Listener> {
+  const listeners = new Set<Listener>();
+  listenersOf.set(signal, listeners);
+  signal.addEventListener('abort', () => {
+    for (const listener of listeners) listener(signal);
+  });
+  return listeners;
 }

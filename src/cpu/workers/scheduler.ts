@@ -1,5 +1,5 @@
 import { throwIfAborted } from '../../core/async/abort.js';
-import { allFinished } from '../../core/async/turns.js';
+import { allFinished } from '../../core/async/promises.js';
 import { type Task, TaskRunner } from '../tasks/task.js';
 import { type PoolWorker, WorkerPool } from './worker-pool.js';
 import type { WorkerEvents, WorkerHandle } from './worker-protocol.js';

@@ -1,9 +1,11 @@
+import { LruCache } from '../../core/lru-cache.js';
+
 const MOST_BIND_GROUPS = 256;
 
 /** Making a bind group costs as much as the rest of a dispatch, and a repeated request needs the same ones again. */
 export class BindGroupCache {
   readonly #device: GPUDevice;
-  readonly #groups = new Map<string, GPUBindGroup>();
+  readonly #groups = new LruCache<string, GPUBindGroup>(MOST_BIND_GROUPS);
   readonly #ids = new WeakMap<object, number>();
   #nextId = 0;
 
@@ -17,13 +19,7 @@ export class BindGroupCache {
       const { buffer, offset = 0, size } = resource as GPUBufferBinding;
       key += ` ${this.#idOf(buffer ?? resource)}:${offset}:${size}`;
     }
-    let group = this.#groups.get(key);
-    if (!group) {
-      if (this.#groups.size === MOST_BIND_GROUPS) this.clear();
-      group = this.#device.createBindGroup({ label, layout, entries });
-      this.#groups.set(key, group);
-    }
-    return group;
+    return this.#groups.getOrCreate(key, () => this.#device.createBindGroup({ label, layout, entries }));
   }
 
   /** After a failed submission, any of them may be invalid. */

@@ -1,9 +1,19 @@
 import { formatBytes } from '../../core/memory.js';
 import { DeviceBuffer, Table } from '../../graph/gpu-pass.js';
-import type { DispatchReport } from '../../plan/report.js';
-import type { Dispatch } from './recording.js';
+import type { Plan } from '../../plan/plan.js';
+import { type DispatchReport, PlanReport, reportPass } from '../../plan/report.js';
+import { type Dispatch, dispatchesOf, type Recording } from './recording.js';
 
-export function reportDispatch({ shader, workgroups, resources, surface }: Dispatch): DispatchReport {
+export function reportOf(plan: Plan, recording: Recording, tiling?: string): PlanReport {
+  const passes = plan.passes.map((pass, i) => ({
+    ...reportPass(pass),
+    dispatches: dispatchesOf([recording.passes[i]]).map(reportDispatch),
+    ...(tiling && { tiling }),
+  }));
+  return new PlanReport('gpu', passes);
+}
+
+function reportDispatch({ shader, workgroups, resources, surface }: Dispatch): DispatchReport {
   const bindings = shader.bindings.map(({ name, type }, i) => {
     const resource = resources[i];
     if (resource instanceof DeviceBuffer)

@@ -1,5 +1,5 @@
-import { Lender } from '../../core/async/lender.js';
-import { allFinished, ignore, UnderWay } from '../../core/async/turns.js';
+import { allFinished, ignore, WaitGroup } from '../../core/async/promises.js';
+import { Semaphore } from '../../core/async/semaphore.js';
 import type { DeviceBuffer, GpuTraits } from '../../graph/gpu-pass.js';
 import { markPhase, type Profile } from '../../plan/profile.js';
 import { traitsOf } from '../device/adapter.js';
@@ -31,8 +31,10 @@ export class FrameQueue {
   readonly #pipelines: PipelineCache;
   readonly #bindGroups: BindGroupCache;
   readonly #transfers: Transfers;
-  readonly #frames: Lender<Frame>;
-  readonly #inFlight = new UnderWay();
+  readonly #frameCount: Semaphore;
+  /** The last one goes out first, so that a light load keeps only one warm. */
+  readonly #idleFrames: Frame[];
+  readonly #inFlight = new WaitGroup();
 
   /** `evict` drops one cached value when memory is short, and says whether there was one. */
   constructor(device: GPUDevice, options: FrameQueueOptions, evict: () => boolean) {
@@ -48,19 +50,22 @@ export class FrameQueue {
     this.#bindGroups = new BindGroupCache(device);
     this.#transfers = new Transfers(this.device);
     const newFrame = (): Frame => new Frame(this.device, options.profile);
-    this.#frames = new Lender(Array.from({ length: options.framesInFlight }, newFrame));
+    this.#idleFrames = Array.from({ length: options.framesInFlight }, newFrame);
+    this.#frameCount = new Semaphore(options.framesInFlight);
   }
 
   /**
    * Resolves when the work is in the device's queue and the next may start; `finished` resolves when its results are
-   * on the host. Jobs must be started one at a time.
+   * on the host. Calls must come one at a time.
    */
   async start(work: FrameWork, profile: Profile): Promise<{ finished: Promise<void> }> {
-    const frame = await this.#frames.borrow();
+    const release = await this.#frameCount.acquire();
+    const frame = this.#idleFrames.pop() as Frame;
     markPhase(profile, 'wait');
     const retire = (): void => {
       frame.complete();
-      this.#frames.giveBack(frame);
+      this.#idleFrames.push(frame);
+      release();
     };
     try {
       const { leases, timed } = await this.#submit(work, frame, profile);
@@ -82,7 +87,7 @@ export class FrameQueue {
   async destroy(): Promise<void> {
     await this.#inFlight.allEnded();
     await this.#transfers.destroy();
-    for (const frame of this.#frames.items) frame.destroy();
+    for (const frame of this.#idleFrames) frame.destroy();
     this.pool.destroy();
   }
 

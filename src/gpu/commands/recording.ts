@@ -17,6 +17,7 @@ import {
 import type { Kernel } from '../../graph/kernel.js';
 import { Input } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
+import { deathsAfter } from '../../plan/lifetimes.js';
 import { type Plan, type Value, valuesOf } from '../../plan/plan.js';
 import { type Shader, type Triple, UNIFORMS } from '../../wgsl/shader.js';
 import type { UniformValue } from '../../wgsl/uniforms.js';
@@ -64,10 +65,35 @@ export function layoutOf({ label, type }: Value): DeviceBuffer {
 export function recordPlan(plan: Plan, traits: GpuTraits): Recording {
   const layouts = new Map(valuesOf(plan).map((value) => [value, layoutOf(value)]));
   const find = (values: readonly Value[]): DeviceBuffer[] => values.map((value) => layouts.get(value) as DeviceBuffer);
-  const passes = plan.passes.map(({ kernel, inputs, outputs, releases }) =>
-    recordPass(kernel, traits, find(inputs), find(outputs), find(releases)),
+  const deaths = deathsAfter(
+    plan,
+    plan.passes.map((pass) => [pass]),
+  );
+  const passes = plan.passes.map(({ kernel, inputs, outputs }, i) =>
+    recordPass(kernel, traits, find(inputs), find(outputs), find(deaths[i])),
   );
   return { passes, layouts };
+}
+
+/** Joins each group's passes into one, so that a single pair of timestamps stands round them. */
+export function joinGroups(plan: Plan, recorded: readonly RecordedPass[]): RecordedPass[] {
+  const joined: RecordedPass[] = [];
+  for (const [i, pass] of recorded.entries()) {
+    const { group } = plan.passes[i];
+    if (!group) joined.push(pass);
+    else if (group !== plan.passes[i - 1]?.group) joined.push({ ...pass, name: group });
+    else {
+      const earlier = joined.pop() as RecordedPass;
+      joined.push({
+        name: group,
+        commands: earlier.commands.concat(pass.commands),
+        work: earlier.work + pass.work,
+        creates: earlier.creates.concat(pass.creates),
+        releases: earlier.releases.concat(pass.releases),
+      });
+    }
+  }
+  return joined;
 }
 
 export function recordPass(

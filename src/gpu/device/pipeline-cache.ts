@@ -1,4 +1,5 @@
 import { KilnError, reasonOf } from '../../core/errors.js';
+import { LruCache } from '../../core/lru-cache.js';
 import type { Shader } from '../../wgsl/shader.js';
 import { keepLoops, unrollLoops } from '../../wgsl/unroll.js';
 import type { CheckedDevice } from './checked-device.js';
@@ -13,10 +14,10 @@ export interface Pipeline {
 
 const MOST_PIPELINES = 512;
 
-/** Compiles each shader once, off the calling thread. The least recently used make way. */
+/** Compiles each shader once, off the calling thread. */
 export class PipelineCache {
   readonly #device: CheckedDevice;
-  readonly #pipelines = new Map<string, Promise<Pipeline>>();
+  readonly #pipelines = new LruCache<string, Promise<Pipeline>>(MOST_PIPELINES);
 
   constructor(device: CheckedDevice) {
     this.#device = device;
@@ -24,16 +25,12 @@ export class PipelineCache {
 
   get(shader: Shader): Promise<Pipeline> {
     const key = keyOf(shader);
-    const pipeline =
-      this.#pipelines.get(key) ??
+    return this.#pipelines.getOrCreate(key, () =>
       this.#compile(shader).catch((error: unknown) => {
         this.#pipelines.delete(key);
         throw error;
-      });
-    this.#pipelines.delete(key);
-    this.#pipelines.set(key, pipeline);
-    if (this.#pipelines.size > MOST_PIPELINES) this.#pipelines.delete(this.#pipelines.keys().next().value as string);
-    return pipeline;
+      }),
+    );
   }
 
   async #compile(shader: Shader): Promise<Pipeline> {

@@ -1,5 +1,5 @@
-import { Lender } from '../../core/async/lender.js';
-import { allFinished } from '../../core/async/turns.js';
+import { allFinished } from '../../core/async/promises.js';
+import { forEachConcurrently, Semaphore } from '../../core/async/semaphore.js';
 import { roundUp } from '../../core/memory.js';
 import { type DeviceBuffer, DeviceImage } from '../../graph/gpu-pass.js';
 import type { CheckedDevice } from '../device/checked-device.js';
@@ -17,13 +17,15 @@ const FEWEST_BUFFERS = 3;
 const MOST_UPLOAD_BUFFERS = 34;
 /** Below this, a queue write is quicker than a staging buffer. */
 const SMALL_UPLOAD_BYTES = 2 ** 16;
+const READABLE = BufferUsage.MAP_READ | BufferUsage.COPY_DST;
 
 /** Moves data between host and device in chunks, through reused staging buffers. */
 export class Transfers {
   readonly #device: CheckedDevice;
   readonly #writable: UploadBuffers;
-  /** Each is made at its first use. */
-  readonly #readable = new Lender(Array.from({ length: FEWEST_BUFFERS }, (): { buffer?: GPUBuffer } => ({})));
+  readonly #downloads = new Semaphore(FEWEST_BUFFERS);
+  /** The download buffers that are idle. Each is made at its first use. */
+  readonly #readable: GPUBuffer[] = [];
 
   constructor(device: CheckedDevice) {
     this.#device = device;
@@ -61,7 +63,6 @@ export class Transfers {
   async download(buffer: GPUBuffer, layout: DeviceBuffer, host: Uint8Array): Promise<void> {
     const device = this.#device;
     const activity = `reading back ${layout.label}`;
-    const chunks = chunksOf(layout).reverse();
     const move = async (staging: GPUBuffer, { offset, size }: Chunk): Promise<void> => {
       const copied = device.submit(activity, (encoder) => encoder.copyBufferToBuffer(buffer, offset, staging, 0, size));
       try {
@@ -72,26 +73,18 @@ export class Transfers {
         staging.unmap();
       }
     };
-    const work = async (): Promise<void> => {
-      const slot = await this.#readable.borrow();
-      try {
-        slot.buffer ??= await device.createBuffer(
-          'a download buffer',
-          LARGEST_CHUNK,
-          BufferUsage.MAP_READ | BufferUsage.COPY_DST,
-        );
-        for (let chunk = chunks.pop(); chunk; chunk = chunks.pop()) await move(slot.buffer, chunk);
-      } finally {
-        chunks.length = 0;
-        this.#readable.giveBack(slot);
-      }
-    };
-    await allFinished(Array.from({ length: Math.min(FEWEST_BUFFERS, chunks.length) }, work));
+    await forEachConcurrently(chunksOf(layout), FEWEST_BUFFERS, (chunk) =>
+      this.#downloads.run(async () => {
+        const staging =
+          this.#readable.pop() ?? (await device.createBuffer('a download buffer', LARGEST_CHUNK, READABLE));
+        await move(staging, chunk).finally(() => this.#readable.push(staging));
+      }),
+    );
   }
 
   async destroy(): Promise<void> {
     await this.#writable.destroy();
-    for (const { buffer } of this.#readable.items) buffer?.destroy();
+    for (const buffer of this.#readable) buffer.destroy();
   }
 }
 

@@ -1,4 +1,4 @@
-import { UnderWay } from '../../core/async/turns.js';
+import { WaitGroup } from '../../core/async/promises.js';
 import type { CheckedDevice } from '../device/checked-device.js';
 import { BufferUsage, MapMode } from '../device/flags.js';
 
@@ -11,7 +11,7 @@ export class UploadBuffers {
   readonly #size: number;
   readonly #all = new Set<GPUBuffer>();
   readonly #mapped: GPUBuffer[] = [];
-  readonly #mapping = new UnderWay();
+  readonly #mapping = new WaitGroup();
 
   constructor(device: CheckedDevice, size: number) {
     this.#device = device;

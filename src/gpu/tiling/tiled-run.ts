@@ -1,5 +1,5 @@
 import { throwIfAborted } from '../../core/async/abort.js';
-import { allFinished, ignore } from '../../core/async/turns.js';
+import { allFinished, ignore } from '../../core/async/promises.js';
 import { allocateBytes, copyRows, type Rows } from '../../core/memory.js';
 import { BYTES_PER_PIXEL } from '../../core/pixels.js';
 import { areaOf } from '../../core/region.js';
@@ -7,11 +7,11 @@ import { type DeviceBuffer, DeviceImage } from '../../graph/gpu-pass.js';
 import type { ImageType } from '../../graph/types.js';
 import { HostPool } from '../../plan/host-pool.js';
 import { HostValues } from '../../plan/host-values.js';
+import { deathsAfter } from '../../plan/lifetimes.js';
 import type { Plan, Value } from '../../plan/plan.js';
 import type { Profile } from '../../plan/profile.js';
 import { piecesOf, type Stage, stagesOf } from '../../plan/stages.js';
 import type { FrameQueue } from '../commands/frame-queue.js';
-import { withCheapPassesRepeated } from './recompute.js';
 import { type RecordedTile, type TileLimits, tilesOfStage } from './tiles.js';
 
 /**
@@ -23,6 +23,7 @@ export class TiledRun {
   readonly #queue: FrameQueue;
   readonly #profile: Profile;
   readonly #stages: readonly Stage[];
+  readonly #deaths: readonly Value[][];
   readonly #pool = new HostPool();
 
   /** `inputs` has the bytes of each of the plan's inputs. */
@@ -30,14 +31,14 @@ export class TiledRun {
     this.values = new HostValues(plan, inputs, this.#pool);
     this.#queue = queue;
     this.#profile = profile;
-    // A software driver copies faster than it computes.
-    this.#stages = stagesOf(queue.traits.software ? plan : withCheapPassesRepeated(plan));
+    this.#stages = stagesOf(plan);
+    this.#deaths = deathsAfter(plan, this.#stages);
   }
 
   async run(limits: TileLimits, signal: AbortSignal | undefined): Promise<void> {
     for (const [i, stage] of this.#stages.entries()) {
       await this.#runStage(stage, limits, signal);
-      this.values.releaseAfter(this.#stages.slice(i + 1));
+      this.values.release(this.#deaths[i]);
     }
     this.values.finish();
   }

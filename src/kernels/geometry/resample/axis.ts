@@ -1,4 +1,5 @@
 import { type Border, foldIndex } from '../../../core/border.js';
+import { LruCache } from '../../../core/lru-cache.js';
 
 /** The weights of one output, over the source pixels from `start` on. They may reach past the edge. */
 export interface Taps {
@@ -37,8 +38,7 @@ export function tabulate<Weights extends Float32Array | Int32Array>(
 
 /** A table has several weights for each pixel of an axis. Past this, they would take gigabytes. */
 export const LONGEST_AXIS = 2 ** 22;
-const MOST_REMEMBERED = 32;
-const remembered = new Map<string, Axis>();
+const recentAxes = new LruCache<string, Axis>(32);
 
 /** How one axis of a resampling maps source pixels to outputs. Its tables are built when they are first needed. */
 export class Axis {
@@ -51,10 +51,7 @@ export class Axis {
   /** `key` names `tapsOf`, so that a chain that is built again for each frame reuses its tables. */
   static of(key: string, sourceSize: number, size: number, border: Border, tapsOf: (index: number) => Taps): Axis {
     const fullKey = `${key} ${sourceSize} ${size} ${border}`;
-    const axis = remembered.get(fullKey) ?? new Axis(sourceSize, size, border, tapsOf);
-    if (remembered.size >= MOST_REMEMBERED) remembered.clear();
-    remembered.set(fullKey, axis);
-    return axis;
+    return recentAxes.getOrCreate(fullKey, () => new Axis(sourceSize, size, border, tapsOf));
   }
 
   private constructor(sourceSize: number, size: number, border: Border, tapsOf: (index: number) => Taps) {

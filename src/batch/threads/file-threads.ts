@@ -1,11 +1,13 @@
 // On many cores, one thread cannot plan, copy and call the codecs as fast as they finish. These take whole files.
 import { Worker } from 'node:worker_threads';
-import type { BatchItem } from '../batch/plan.js';
-import type { Convert } from '../batch/run.js';
-import { ignore } from '../core/async/turns.js';
-import { KilnError } from '../core/errors.js';
-import type { ThreadReply, ThreadRequest, ThreadResult, ThreadSetup } from './file-thread.js';
-import { report } from './terminal.js';
+import { ignore } from '../../core/async/promises.js';
+import { KilnError } from '../../core/errors.js';
+import type { Convert } from '../converter.js';
+import type { BatchItem } from '../plan.js';
+import type { ThreadReply, ThreadRequest, ThreadResult, ThreadSetup } from './file.worker.js';
+
+/** Every built file lies one folder down in dist/. In a bundle that lacks it, no thread starts, and no file is lost. */
+const WORKER_SCRIPT = '../batch/file-worker.cjs';
 
 interface Member {
   convert: Convert;
@@ -18,9 +20,10 @@ export async function withFileThreads(
   count: number,
   setup: ThreadSetup,
   own: Convert,
+  warn: (message: string) => void,
   use: (convert: Convert) => Promise<void>,
 ): Promise<void> {
-  const threads = Array.from({ length: count }, () => new FileThread(setup, own));
+  const threads = Array.from({ length: count }, () => new FileThread(setup, own, warn));
   // This thread comes last among equals, since it also writes the files.
   const members: Member[] = [...threads, { convert: own, isReady: true, load: 0 }];
   try {
@@ -44,13 +47,12 @@ class FileThread implements Member {
   /** By output. With no reply, the thread has died. */
   readonly #waiting = new Map<string, (reply?: ThreadResult) => void>();
 
-  constructor(setup: ThreadSetup, fallback: Convert) {
+  constructor(setup: ThreadSetup, fallback: Convert, warn: (message: string) => void) {
     this.#fallback = fallback;
-    // The command is one file, which knows by the thread that it is on what to be.
-    this.#worker = new Worker(new URL(import.meta.url), { workerData: setup, execArgv: [] });
+    this.#worker = new Worker(new URL(WORKER_SCRIPT, import.meta.url), { workerData: setup, execArgv: [] });
     this.#worker.on('error', ignore).on('message', (reply: ThreadReply) => {
       if (reply === 'ready') this.isReady = true;
-      else if ('warning' in reply) report(reply.warning);
+      else if ('warning' in reply) warn(reply.warning);
       else this.#waiting.get(reply.output)?.(reply);
     });
     this.#exited = new Promise((resolve) => this.#worker.once('exit', resolve)).then(() => {

@@ -1,16 +1,5 @@
-/** Runs asynchronous actions one at a time, in the order that they were asked for. */
-export class Turns {
-  #last: Promise<unknown> = Promise.resolve();
-
-  take<T>(action: () => T | Promise<T>): Promise<T> {
-    const result = this.#last.then(action);
-    this.#last = result.then(ignore, ignore);
-    return result;
-  }
-}
-
 /** Work that has started and not ended. It only waits: failures are for whoever started the work. */
-export class UnderWay {
+export class WaitGroup {
   readonly #pending = new Set<Promise<unknown>>();
 
   get size(): number {

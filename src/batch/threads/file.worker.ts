@@ -1,15 +1,15 @@
 // What runs on each of the threads that file-threads.ts starts.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { startEngine } from '../api/start-engine.js';
-import type { Instruction } from '../batch/instructions.js';
-import type { BatchItem } from '../batch/plan.js';
-import { type FileOptions, loadPreset } from '../batch/preset.js';
-import { converterOf } from '../batch/run.js';
-import { ignore } from '../core/async/turns.js';
-import { asKilnError, type KilnErrorCode } from '../core/errors.js';
-import { loadSharp } from '../node/load-sharp.js';
-import { nodePlatform } from '../node/platform.js';
-import type { EngineOptions } from '../runtime/options.js';
+import { startEngine } from '../../api/start-engine.js';
+import { ignore } from '../../core/async/promises.js';
+import { asKilnError, type KilnErrorCode } from '../../core/errors.js';
+import { loadSharp } from '../../node/load-sharp.js';
+import { nodePlatform } from '../../node/platform.js';
+import type { EngineOptions } from '../../runtime/options.js';
+import { converterOf } from '../converter.js';
+import type { Instruction } from '../instructions.js';
+import type { BatchItem } from '../plan.js';
+import { type FileOptions, loadPreset } from '../preset.js';
 
 /** All of it is plain data. */
 export interface ThreadSetup {
@@ -25,7 +25,7 @@ export type ThreadResult = { output: string } & ({ bytes: Uint8Array } | { code:
 
 export type ThreadReply = ThreadResult | { warning: string } | 'ready';
 
-export async function serveFiles(): Promise<void> {
+async function serveFiles(): Promise<void> {
   const port = parentPort as MessagePort;
   const reply = (message: ThreadReply): void => port.postMessage(message);
   const { engine, instructions, options, memoryBudget } = workerData as ThreadSetup;
@@ -45,3 +45,5 @@ export async function serveFiles(): Promise<void> {
   });
   reply('ready');
 }
+
+void serveFiles();

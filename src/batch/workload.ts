@@ -1,0 +1,42 @@
+// Weighs a batch from the headers of a few of its files.
+import type { KilnEngine } from '../api/engine.js';
+import { type LoadedFile, loadFile } from '../api/files/opening.js';
+import { ignore } from '../core/async/promises.js';
+import { areaOf } from '../core/region.js';
+import { type Workload, workOf } from '../runtime/estimate.js';
+import type { BatchItem } from './plan.js';
+import type { Preset } from './preset.js';
+import { predictResult, probeFile } from './probe.js';
+
+const MOST_SAMPLES = 4;
+
+/** A file that stands for `count` like it. */
+export interface Sample {
+  readonly file: LoadedFile;
+  readonly count: number;
+}
+
+export async function* samplesOf({ session }: KilnEngine, items: readonly BatchItem[]): AsyncIterable<Sample> {
+  const samples = Math.min(MOST_SAMPLES, items.length);
+  const count = items.length / samples;
+  for (let i = 0; i < samples; i++) {
+    const { input, stamp } = items[Math.floor((i + 0.5) * count)];
+    // A pipe, which has no size, can be read only once.
+    const file = stamp.size > 0 && (await loadFile(session, 'open', input).catch(ignore));
+    if (file) yield { file, count };
+  }
+}
+
+export async function weigh(preset: Preset, samples: AsyncIterable<Sample> | Iterable<Sample>): Promise<Workload> {
+  const coded = preset.instructions.filter((it) => 'transform' in it);
+  const load = { work: 0, pixels: 0, files: 0, needsGpu: coded.some((it) => it.needsGpu), isData: coded.length === 0 };
+  for await (const { file, count } of samples) {
+    load.files += count;
+    const probe = await probeFile(file, preset);
+    const node = predictResult(probe, preset);
+    if (!node) continue;
+    load.work += count * probe.frames * workOf(node);
+    load.pixels += count * probe.frames * (areaOf(probe.size) + areaOf(node.type));
+  }
+  return load;
+}
