@@ -1,12 +1,10 @@
 import { defineConfig } from 'vitest/config';
+import { moduleOfWgsl } from './scripts/lib/wgsl-modules.mjs';
 
-const wgslAsText = {
-  name: 'wgsl-as-text',
-  transform: (source, id) => (id.endsWith('.wgsl') ? `export default ${JSON.stringify(source)};` : undefined),
-};
+const wgslModules = { name: 'wgsl-modules', load: (id) => (id.endsWith('.wgsl') ? moduleOfWgsl(id) : undefined) };
 
 export default defineConfig({
-  plugins: [wgslAsText],
+  plugins: [wgslModules],
   test: {
     include: ['test/**/*.test.js'],
     setupFiles: ['test/support/setup.js'],

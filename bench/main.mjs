@@ -8,6 +8,7 @@ import { describe } from './lib/describe.mjs';
 import { FRAME_KINDS, SIZES } from './lib/frames.mjs';
 import { writeResults } from './lib/results-file.mjs';
 import { Rig } from './lib/rig.mjs';
+import calls from './parts/calls.mjs';
 import huge from './parts/huge.mjs';
 import kernels from './parts/kernels.mjs';
 import overheads from './parts/overheads.mjs';
@@ -20,7 +21,7 @@ import { GPU_PEERS } from './peers/catalogue.mjs';
 import { roster, startPeers, stopPeers } from './peers/contest.mjs';
 
 /** The first two leave most cores idle, so the peers compile meanwhile. */
-const PARTS = { sweeps, kernels, peers, pixels, overheads, huge, scaling, gif, files };
+const PARTS = { sweeps, kernels, peers, calls, pixels, overheads, huge, scaling, gif, files };
 
 const USAGE = `npm run bench -- [options]
 
@@ -30,6 +31,7 @@ const USAGE = `npm run bench -- [options]
   --sizes A,B       of ${Object.keys(SIZES).join(', ')} and WIDTHxHEIGHT; by default each part's own
   --frames A,B      of ${FRAME_KINDS.join(', ')}; by default each part's own
   --runs N          the most timed runs of a row; by default 9
+  --photos FOLDER   for the part files: make its JPEG from these photographs, and not by formula
   --unchecked       do not check the results
   --json FILE       write the results, for bench/report.mjs`;
 
@@ -46,7 +48,16 @@ function listOf(flag, text, isKnown) {
 
 function readOptions() {
   const text = { type: 'string' };
-  const flags = { parts: text, only: text, backend: text, sizes: text, frames: text, runs: text, json: text };
+  const flags = {
+    parts: text,
+    only: text,
+    backend: text,
+    sizes: text,
+    frames: text,
+    runs: text,
+    photos: text,
+    json: text,
+  };
   const { values } = parseArgs({ options: { ...flags, unchecked: { type: 'boolean' }, help: { type: 'boolean' } } });
   const { only = '', runs = '9' } = values;
   if (!/^[1-9]\d*$/.test(runs)) refuse(`--runs cannot be "${runs}"`);

@@ -1,9 +1,10 @@
-// Times whole processes, from start to exit: `kiln apply` beside a sharp script that does the same to the same files.
+// Times whole processes, from start to exit: `kiln apply` beside a script of sharp's or OpenCV's that does the same.
 //
-//   node bench/processes.mjs [--only TEXT] [--backend auto,cpu,gpu] [--runs N] [--files N] [--width N] [--json FILE]
+//   node bench/processes.mjs [--only TEXT] [--backend auto,cpu,gpu] [--runs N] [--files N] [--width N]
+//                            [--photos FOLDER] [--json FILE]
 
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -14,15 +15,18 @@ import { wallTime } from './lib/timing.mjs';
 
 const KILN = fileURLToPath(new URL('../dist/cli/kiln.cjs', import.meta.url));
 const PEER = fileURLToPath(new URL('peers/sharp-files.mjs', import.meta.url));
+const OPENCV = fileURLToPath(new URL('peers/python/opencv_files.py', import.meta.url));
+const PYTHON = process.env.PYTHON ?? 'python3';
 const CORES = availableParallelism();
 
 const { values: options } = parseArgs({
   options: {
     only: { type: 'string', default: '' },
-    backend: { type: 'string', default: 'auto,cpu' },
+    backend: { type: 'string', default: 'auto' },
     runs: { type: 'string' },
     files: { type: 'string' },
     width: { type: 'string', default: '4000' },
+    photos: { type: 'string' },
     json: { type: 'string' },
   },
 });
@@ -47,20 +51,22 @@ const HEAVY = {
   isPeerSlow: true,
 };
 
-/** `target` is the most that Kiln may take, in times sharp's. Where there is no note, the pictures must agree. */
+const BLUR = { flags: ['--gaussian-blur', '3'], calls: [['blur', { sigma: 3, minAmplitude: 0.011 }]] };
+/** With no `calls` the peer is OpenCV, and neither side's time includes starting its interpreter. */
+const CHAIN = { flags: ['--saturate', '1.4', '--gaussian-blur', '3', '--equalize'] };
+const hasOpenCv = spawnSync(PYTHON, ['-c', 'import cv2']).status === 0;
+
+/** `target` is the most that Kiln may take, in times the peer's. Where there is no note, the pictures must agree. */
 const ROWS = [
-  { name: 'one file: copy', target: 1.5, flags: [], calls: [] },
-  {
-    name: 'one file: blur',
-    target: 1.5,
-    flags: ['--gaussian-blur', '3'],
-    calls: [['blur', { sigma: 3, minAmplitude: 0.011 }]],
-  },
-  { name: 'one file: invert', target: 1.5, flags: ['--invert'], calls: [['negate']] },
+  { name: 'one file: invert', target: 1, flags: ['--invert'], calls: [['negate']] },
+  { name: 'one file: blur', target: 1, ...BLUR },
+  { name: 'one file: blur, to PNG', target: CORES >= 16 ? 0.6 : 1, type: 'png', ...BLUR },
+  { name: 'one file: the chain', target: 1.25, ...CHAIN },
+  { name: 'one file: the chain, to PNG', target: 1, type: 'png', ...CHAIN },
   { name: 'one file: thumbnail, shrunk on load', target: 1.5, ...THUMBNAIL },
-  { name: 'batch: thumbnails, shrunk on load', target: 1.25, files: Math.max(64, 16 * CORES), ...THUMBNAIL },
+  { name: 'batch: thumbnails, shrunk on load', target: 1.1, files: Math.max(64, 16 * CORES), ...THUMBNAIL },
   { name: 'batch: heavy chain', target: 0.5, files: CORES, ...HEAVY },
-].filter(({ name }) => name.includes(options.only));
+].filter(({ name, calls }) => name.includes(options.only) && (calls || hasOpenCv));
 
 /** Files at once, and threads for each. On one file, the first is what a script gets that sets nothing. */
 function peerSettings(files) {
@@ -81,64 +87,72 @@ async function gapBetween(paths) {
   return ours.reduce((sum, value, i) => sum + Math.abs(value - theirs[i]), 0) / ours.length;
 }
 
-async function timeRow(folder, { name, target, flags, calls, note, isPeerSlow, files: usual }) {
-  const files = usual ? Number(options.files ?? usual) : 1;
-  const [first] = await writePhotos(join(folder, 'in'), files, WIDTH, HEIGHT);
-  const paths = (out) =>
-    usual ? [join(folder, 'in'), join(folder, out)] : [join(folder, 'in', first), join(folder, out, first)];
-  const contenders = [
-    ...(isPeerSlow ? [[CORES, 1]] : peerSettings(files)).map(([lanes, threads]) => ({
-      name: threads ? `sharp, ${lanes} files × ${threads} threads` : 'sharp',
-      out: 'sharp',
-      args: [PEER, ...paths('sharp'), JSON.stringify({ calls, lanes, threads })],
-      env: { UV_THREADPOOL_SIZE: `${Math.max(4, lanes)}` },
-    })),
-    ...options.backend.split(',').map((backend) => {
+function timeNode(args, env) {
+  return wallTime(() => execFileSync(process.execPath, args, { env: { ...process.env, ...env }, stdio: 'pipe' }));
+}
+
+/** Each has a `time` for one run, and writes to the folder `out`. `paths(out)` gives its input and its output. */
+function contendersOf({ flags, calls, isPeerSlow }, files, paths) {
+  const openCv = {
+    name: 'OpenCV',
+    peer: 'OpenCV',
+    time: () => Number(execFileSync(PYTHON, [OPENCV, ...paths('peer')])),
+  };
+  const sharps = (isPeerSlow ? [[CORES, 1]] : peerSettings(files)).map(([lanes, threads]) => ({
+    name: threads ? `sharp, ${lanes} files × ${threads} threads` : 'sharp',
+    peer: 'sharp',
+    time: () =>
+      timeNode([PEER, ...paths('peer'), JSON.stringify({ calls, lanes, threads })], {
+        UV_THREADPOOL_SIZE: `${Math.max(4, lanes)}`,
+      }),
+  }));
+  const kilns = options.backend.split(',').map((backend) => ({
+    name: `kiln, ${backend}`,
+    out: backend,
+    async time() {
       const [input, output] = paths(backend);
-      return {
-        name: `kiln, ${backend}`,
-        out: backend,
-        args: [KILN, 'apply', input, ...flags, '-o', output, '--backend', backend],
-      };
-    }),
-  ].map((contender) => ({ ...contender, times: [] }));
+      const ms = await timeNode([KILN, 'apply', input, ...flags, '-o', output, '--backend', backend]);
+      return calls ? ms : ms - (await timeNode(['-e', '']));
+    },
+  }));
+  return [...(calls ? sharps : [openCv]), ...kilns].map((contender) => ({ out: 'peer', ...contender, times: [] }));
+}
+
+async function timeRow(folder, row) {
+  const { name, target, note, isPeerSlow, files: usual, type = 'jpg' } = row;
+  const files = usual ? Number(options.files ?? usual) : 1;
+  const [first] = await writePhotos(join(folder, 'in'), files, WIDTH, HEIGHT, options.photos);
+  const firstIn = (out) => join(folder, out, first.replace(/jpg$/, type));
+  const paths = (out) => (usual ? [join(folder, 'in'), join(folder, out)] : [join(folder, 'in', first), firstIn(out)]);
+  const contenders = contendersOf(row, files, paths);
 
   // In turns, so that a noisy moment falls on all alike.
   for (let run = 0; run < Number(options.runs ?? (usual ? 3 : 9)); run++) {
-    for (const { out, args, env, times } of contenders) {
-      if (isPeerSlow && out === 'sharp' && run > 0) continue;
+    for (const { out, peer, time, times } of contenders) {
+      if (isPeerSlow && peer && run > 0) continue;
       rmSync(join(folder, out), { recursive: true, force: true });
-      times.push(
-        await wallTime(() => execFileSync(process.execPath, args, { env: { ...process.env, ...env }, stdio: 'pipe' })),
-      );
+      times.push(await time());
     }
   }
-  const results = contenders.map(({ name, out, times }) => {
+  const results = contenders.map(({ name, peer, out, times }) => {
     const sorted = times.toSorted((a, b) => a - b);
-    return { name, out, ms: sorted[sorted.length >> 1], spread: sorted.at(-1) - sorted[0] };
+    const { size: bytes } = statSync(firstIn(out));
+    return { name, peer, out, ms: sorted[sorted.length >> 1], spread: sorted.at(-1) - sorted[0], bytes };
   });
-  const best = Math.min(...results.filter(({ out }) => out === 'sharp').map(({ ms }) => ms));
+  const best = Math.min(...results.filter(({ peer }) => peer).map(({ ms }) => ms));
   console.log(`${name}, ${files} × ${(WIDTH * HEIGHT) / 1e6} megapixels (target ${target})${note ? `; ${note}` : ''}`);
   for (const result of results) {
-    const written = readdirSync(join(folder, result.out)).filter((file) => file.endsWith('.jpg')).length;
-    const gap = await gapBetween([result.out, 'sharp'].map((out) => join(folder, out, first)));
+    const written = readdirSync(join(folder, result.out)).filter((file) => file.endsWith(type)).length;
+    const gap = await gapBetween([result.out, 'peer'].map(firstIn));
     if (written !== files || !(gap < (note ? 128 : 2)))
       throw new Error(`${result.name}: ${written} files, ${gap} levels off`);
     Object.assign(result, { ratio: result.ms / best, gap });
     const figures = `${result.ms.toFixed(0).padStart(6)} ms ± ${(result.spread / 2).toFixed(0).padEnd(4)} × ${result.ratio.toFixed(2)}`;
-    console.log(
-      `  ${result.name.padEnd(30)}${figures}${result.out !== 'sharp' && result.ratio > target ? '  over' : ''}`,
-    );
+    const verdict = !result.peer && result.ratio > target ? '  over' : '';
+    console.log(`  ${result.name.padEnd(30)}${figures}${`${result.bytes}`.padStart(10)} bytes${verdict}`);
   }
-  return {
-    name,
-    files,
-    width: WIDTH,
-    height: HEIGHT,
-    target,
-    note,
-    results: results.map(({ out: _, ...result }) => result),
-  };
+  const kept = results.map(({ out: _, ...result }) => result);
+  return { name, files, width: WIDTH, height: HEIGHT, target, note, results: kept };
 }
 
 sharp.cache(false);

@@ -3,30 +3,55 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
+import { abiAssemblyScript, abiConstant } from './lib/abi.mjs';
 import { buildBrowser } from './lib/build-browser.mjs';
 import { buildCli } from './lib/build-cli.mjs';
 import { buildPlayground } from './lib/build-playground.mjs';
 import { filesUnder, fingerprint, isFresh, markFresh, root } from './lib/project.mjs';
+import { entriesAssemblyScript, entriesTypeScript, findEntries } from './lib/wasm-entries.mjs';
+import { wgslPlugin } from './lib/wgsl-modules.mjs';
 
 const ENTRY_POINTS = ['node/index', 'batch/index', 'scene/index', 'samples/landscape'];
-/** Where the tasks' memory starts: HEAP_START in src/cpu/tasks/task.ts. */
-const STATIC_PAGES = 4;
+const STATIC_PAGES = abiConstant('HEAP_START') / 2 ** 16;
 
-function generate(name, text) {
-  writeFileSync(join(root, `src/generated/${name}.ts`), `export default ${JSON.stringify(text)} as string;\n`);
+function generateSource(name, code) {
+  writeFileSync(join(root, `src/generated/${name}.ts`), `// Written by scripts/build.mjs.\n${code}\n`);
 }
 
-/** Every function that a kernel's own .as.ts file exports becomes an export of the module. */
+function generate(name, text) {
+  generateSource(name, `export default ${JSON.stringify(text)} as string;`);
+}
+
+/** All .as.ts files make one module. Its entries get typed calls in src/generated/entries.ts. */
 async function buildWasm() {
-  const sources = filesUnder('src').filter((path) => path.endsWith('.as.ts'));
-  const stamp = fingerprint([...sources, 'scripts/build.mjs']);
+  const kernels = filesUnder('src').filter((path) => path.endsWith('.as.ts') && !path.startsWith('src/generated/'));
+  const entries = findEntries(kernels);
+  generateSource('abi.as', abiAssemblyScript());
+  generateSource('entries.as', entriesAssemblyScript(entries));
+  generateSource('entries', entriesTypeScript(entries));
+  const stamp = fingerprint([
+    ...kernels,
+    'src/generated/abi.as.ts',
+    'src/generated/entries.as.ts',
+    'scripts/build.mjs',
+  ]);
   if (isFresh('src/generated/wasm.stamp', stamp)) return;
   const { default: asc } = await import('assemblyscript/asc');
-  const entries = sources.filter((path) => !/\/shared\/|\/view\.as\.ts$/.test(path));
   const flags = ['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--use', 'abort='];
+  // AS112 warns of each exported function that takes a vector, though only entries leave the module.
+  flags.push('--disableWarning', '112');
   let binary;
   const { error, stderr } = await asc.main(
-    [...entries, ...flags, '--initialMemory', `${STATIC_PAGES}`, '--baseDir', root, '--outFile', 'kernels.wasm'],
+    [
+      'src/generated/entries.as.ts',
+      ...flags,
+      '--initialMemory',
+      `${STATIC_PAGES}`,
+      '--baseDir',
+      root,
+      '--outFile',
+      'kernels.wasm',
+    ],
     { writeFile: (_, contents) => (binary = contents) },
   );
   if (error) throw new Error(`AssemblyScript failed:\n${stderr}`);
@@ -58,7 +83,7 @@ await esbuild.build({
   platform: 'node',
   target: 'es2022',
   packages: 'external',
-  loader: { '.wgsl': 'text' },
+  plugins: [wgslPlugin()],
 });
 await buildBrowser();
 await buildPlayground();

@@ -30,5 +30,5 @@ export function describe(entry) {
   ];
   const where = [backend, size, frame].filter(Boolean).join(' ');
   const time = `${figure(ms).padStart(8)} ms ±${(spread ?? 0).toFixed(3)}`;
-  return `  ${name.padEnd(38)}${where.padEnd(16)}${time}  ${notes.filter(Boolean).join('; ')}`;
+  return `  ${name.padEnd(37)} ${where.padEnd(16)}${time}  ${notes.filter(Boolean).join('; ')}`;
 }

@@ -10,6 +10,18 @@ const COPY_WGSL = `
       result[id.x] = source[id.x];
     }
   }`;
+const ARITHMETIC_WGSL = `
+  @group(0) @binding(0) var<storage, read> source: array<vec4f>;
+  @group(0) @binding(1) var<storage, read_write> result: array<vec4f>;
+
+  @compute @workgroup_size(256)
+  fn main(@builtin(global_invocation_id) id: vec3u) {
+    var value = source[id.x];
+    for (var i = 0; i < 100; i++) {
+      value = value * value + 0.25;
+    }
+    result[id.x] = value;
+  }`;
 const LIMITS = [
   'maxBufferSize',
   'maxStorageBufferBindingSize',
@@ -74,9 +86,18 @@ export async function timeCommands(device, encode) {
 
 /** A copy of `size` bytes in raw WebGPU: the limit for any kernel that reads and writes each pixel once. */
 export function deviceCopy(device, size) {
+  return framePass(device, size, COPY_WGSL);
+}
+
+/** A pass over `size` bytes that is bound by arithmetic, and so by the cores' clock and not the memory's. */
+export function deviceArithmetic(device, size) {
+  return framePass(device, size, ARITHMETIC_WGSL);
+}
+
+function framePass(device, size, code) {
   const pipeline = device.createComputePipeline({
     layout: 'auto',
-    compute: { module: device.createShaderModule({ code: COPY_WGSL }) },
+    compute: { module: device.createShaderModule({ code }) },
   });
   const frames = [0, 1].map(() => device.createBuffer({ size, usage: USAGE.STORAGE }));
   const entries = frames.map((buffer, binding) => ({ binding, resource: { buffer } }));
@@ -89,7 +110,7 @@ export function deviceCopy(device, size) {
     pass.end();
   }
   return {
-    /** Gives the time of one copy. */
+    /** Gives the time of one pass. */
     run: async (repeats = 1) => (await timeCommands(device, (encoder) => encode(encoder, repeats))) / repeats,
     dispose() {
       for (const frame of frames) frame.destroy();

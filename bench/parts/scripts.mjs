@@ -7,7 +7,7 @@ import { runScript } from '../lib/run-script.mjs';
 import { judge } from '../lib/targets.mjs';
 
 /** A batch takes seconds, and is steady enough to be run once. */
-const PROCESS_RUNS = { 'one file': 3, 'batch: thumbnails': 1, 'batch: heavy': 1 };
+const PROCESS_RUNS = { 'one file': 5, 'batch: thumbnails': 1, 'batch: heavy': 1 };
 
 async function resultsOf(script, args) {
   const folder = mkdtempSync(join(tmpdir(), 'kiln-bench-'));
@@ -19,17 +19,16 @@ async function resultsOf(script, args) {
   }
 }
 
-/** File to file: `kiln apply` as a whole process, beside a sharp script at its best setting. */
-export async function* files() {
+/** File to file: `kiln apply` as a whole process, beside a peer's script at its best setting. */
+export async function* files({ photos }) {
   for (const [only, runs] of Object.entries(PROCESS_RUNS)) {
-    const { rows } = await resultsOf('processes.mjs', ['--only', only, '--runs', runs]);
-    for (const { name, files: fileCount, target, note, results } of rows) {
-      const [sharp] = results.filter((it) => it.name.startsWith('sharp')).sort((a, b) => a.ms - b.ms);
-      const peers = [{ name: 'sharp', setting: sharp.name, ms: sharp.ms, spread: sharp.spread, runs, differs: note }];
-      for (const { name: contender, ms, spread } of results.filter((it) => it.name.startsWith('kiln'))) {
-        const backend = contender.split(', ')[1];
-        yield { name, backend, fileCount, ms, spread, runs, peers, must: judge(ms, target, 'sharp', sharp.ms) };
-      }
+    const args = ['--only', only, '--runs', runs, ...(photos ? ['--photos', photos] : [])];
+    for (const { name, files: fileCount, target, note, results } of (await resultsOf('processes.mjs', args)).rows) {
+      const [best] = results.filter(({ peer }) => peer).sort((a, b) => a.ms - b.ms);
+      const peer = { name: best.peer, setting: best.name, ms: best.ms, spread: best.spread, bytes: best.bytes };
+      const { ms, spread, bytes } = results.find((it) => !it.peer);
+      const peers = [{ ...peer, runs, differs: note }];
+      yield { name, fileCount, ms, spread, bytes, runs, peers, must: judge(ms, target, peer.name, peer.ms) };
     }
   }
 }

@@ -16,6 +16,21 @@ import {
 
 const MIB = 2 ** 20;
 
+export function calls(parts) {
+  const rows = parts.calls.map((entry) => {
+    const [peer] = entry.peers ?? [];
+    const figures = [timeAndSpread(entry), peer ? `${peer.name} ${time(peer)}` : '', ratio(entry, peer)];
+    const verdicts = ['must', 'aim'].map((kind) => verdict([entry], kind));
+    return [
+      entry.name + (entry.size ? `, ${sizeName(entry.size)}` : ''),
+      entry.backend.toUpperCase(),
+      ...figures,
+      ...verdicts,
+    ];
+  });
+  return table(['work', 'backend', 'ms', 'beside, ms', '×', 'must reach', 'aim'], rows);
+}
+
 export function pixels(parts) {
   const { size, frame } = parts.pixels[0] ?? {};
   const entries = where(parts.pixels, { size, frame, meanOf: undefined });
@@ -60,11 +75,11 @@ export function scaling(parts) {
 
 export function files(parts) {
   const rows = parts.files.map((entry) => {
-    const sharp = peerNamed(entry, 'sharp');
-    const figures = [timeAndSpread(entry), timeAndSpread(sharp), ratio(entry, sharp)];
-    return [entry.name, entry.fileCount, `\`${entry.backend}\``, ...figures, verdict([entry], 'must')];
+    const [peer] = entry.peers;
+    const figures = [timeAndSpread(entry), `${peer.name} ${timeAndSpread(peer)}`, ratio(entry, peer)];
+    return [entry.name, entry.fileCount, ...figures, figure(entry.bytes / peer.bytes), verdict([entry], 'must')];
   });
-  return table(['work', 'files', 'backend', 'Kiln, ms', 'sharp, ms', '× sharp', 'must reach'], rows);
+  return table(['work', 'files', 'Kiln, ms', 'peer, ms', '× peer', '× its bytes', 'must reach'], rows);
 }
 
 export function overheads(parts) {

@@ -5,7 +5,7 @@ import * as kernelTables from './kernel-tables.mjs';
 import * as summary from './summary.mjs';
 
 const SECTIONS = { ...kernelTables, ...hostTables, ...summary };
-const PARTS = ['sweeps', 'peers', 'kernels', 'pixels', 'scaling', 'overheads', 'huge', 'files', 'gif'];
+const PARTS = ['sweeps', 'peers', 'kernels', 'calls', 'pixels', 'scaling', 'overheads', 'huge', 'files', 'gif'];
 const MARKED = /(<!-- figures: (\w+) -->\n).*?(<!-- end -->)/gs;
 
 /** The error that ended a part belongs in none of its tables, but among the misses. */

@@ -1,15 +1,19 @@
 // Builds dist/browser: modules that a page can load as they are, and that a bundler can take in with no set-up.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import * as esbuild from 'esbuild';
-import { browserShaders } from './browser-shaders.mjs';
+import { minify } from 'terser';
 import { root } from './project.mjs';
+import { wgslPlugin } from './wgsl-modules.mjs';
 
 const ENTRY_POINTS = { index: 'src/browser/index.ts', scene: 'src/scene/index.ts' };
+const GPU_BACKEND = 'src/gpu/gpu-backend.ts';
+const NEEDS_GPU = /^src\/(gpu\/tiling|api\/custom)\//;
 
 /**
  * esbuild gives a chunk to each set of entry points that share code, and a dozen small files compress far worse than
  * one. So each part that loads later is made to import the main entry, whose code then falls into a single chunk.
+ * The same goes for the GPU backend, and the parts that only it leads to.
  */
 const oneFirstChunk = {
   name: 'one-first-chunk',
@@ -24,7 +28,7 @@ const oneFirstChunk = {
         : undefined;
     });
     build.onLoad({ filter: /./, namespace: 'later' }, ({ path }) => ({
-      contents: `import './${ENTRY_POINTS.index}'; export * from './${path}';`,
+      contents: `import './${ENTRY_POINTS.index}'; ${NEEDS_GPU.test(path) ? `import './${GPU_BACKEND}';` : ''} export * from './${path}';`,
       resolveDir: root,
     }));
   },
@@ -40,6 +44,15 @@ export function licencesOf(inputs) {
   });
 }
 
+/** Terser takes another 4% off esbuild's compressed size, which pays for the chunks that every page loads. */
+async function minifyAgain(path) {
+  const [code, content] = [path, `${path}.map`].map((file) => readFileSync(join(root, file), 'utf8'));
+  const sourceMap = { content, url: `${basename(path)}.map`, includeSources: true };
+  const smaller = await minify(code, { module: true, ecma: 2022, compress: { passes: 2 }, sourceMap });
+  writeFileSync(join(root, path), smaller.code);
+  writeFileSync(join(root, `${path}.map`), smaller.map);
+}
+
 export async function buildBrowser() {
   const { metafile } = await esbuild.build({
     absWorkingDir: root,
@@ -53,10 +66,13 @@ export async function buildBrowser() {
     format: 'esm',
     platform: 'browser',
     target: 'es2022',
-    plugins: [browserShaders, oneFirstChunk],
+    plugins: [wgslPlugin({ deferred: true }), oneFirstChunk],
     // That import is bare, of a package that has no side effects.
     logOverride: { 'ignored-bare-import': 'silent' },
     metafile: true,
   });
+  for (const [path, { inputs }] of Object.entries(metafile.outputs)) {
+    if (Object.keys(inputs).length > 1) await minifyAgain(path);
+  }
   writeFileSync(join(root, 'dist/browser/licenses.txt'), licencesOf(Object.keys(metafile.inputs)).join('\n\n'));
 }

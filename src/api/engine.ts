@@ -1,4 +1,5 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+// The public face of a session. Each method checks its arguments and builds nodes; none computes anything itself.
 import { type Abortable, signalParameter } from '../core/async/abort.js';
 import { allFinished } from '../core/async/promises.js';
 import { isPlainObject } from '../core/errors.js';
@@ -10,14 +11,14 @@ import type { Session } from '../runtime/session.js';
 import type { KilnAnimation } from './animation/animation.js';
 import { animationOfFrames, type FrameSource, type FromFramesOptions } from './animation/from-frames.js';
 import type { OpenAnimationOptions } from './animation/opening.js';
-import { KilnArray } from './array/array.js';
+import type { KilnArray } from './array/array.js';
 import { type ArrayData, type ArrayOptions, type ElementTypeOf, nodesOfData } from './array/io.js';
 import type { VisualSource } from './canvas/canvas.js';
 import type { KernelOptions, KernelResults, KilnKernel } from './custom/kernel.js';
 import { openLut } from './files/lut-files.js';
 import { type FileSource, type OpenOptions, openFile } from './files/opening.js';
 import { type GpuBufferSource, nodeOfGpuBuffer, nodeOfGpuTexture } from './image/hand-offs.js';
-import { KilnImage } from './image/image.js';
+import { arrayOf, KilnImage } from './image/image.js';
 import { type FromPixelsOptions, nodeOfPicture, nodeOfPixels, type PixelSource } from './image/pixel-io.js';
 import { LiveChain, type StepDefinition } from './live/live-chain.js';
 import { type Computable, RESULT } from './query.js';
@@ -72,7 +73,7 @@ export class KilnEngine implements AsyncDisposable {
 
   fromPixels(pixels: PixelSource, options?: FromPixelsOptions): KilnImage {
     this.session.assertOpen('fromPixels');
-    return new KilnImage(this.session, nodeOfPixels(pixels, options, this.session.settings.maxPixels));
+    return new KilnImage(this.session, nodeOfPixels(this.session, pixels, options));
   }
 
   /** An image of RGBA rows in a buffer on the engine's device. Each request that uses it reads the buffer. */
@@ -100,7 +101,7 @@ export class KilnEngine implements AsyncDisposable {
   /** An array of the numbers in a `Uint32Array`, `Int32Array` or `Float32Array`. */
   array<Data extends ArrayData>(data: Data, options?: ArrayOptions): KilnArray<ElementTypeOf<Data>> {
     this.session.assertOpen('array');
-    return new KilnArray(this.session, nodesOfData(data, options));
+    return arrayOf(this.session, nodesOfData(data, options));
   }
 
   /** Links steps to a source. Both can be changed, and only what a change touches is computed again. */

@@ -1,3 +1,4 @@
+import { ignore } from '../core/async/promises.js';
 import { KilnError } from '../core/errors.js';
 import { invalidParameter, parseOptions } from '../core/parameters.js';
 import { requestDevice } from '../gpu/device/adapter.js';
@@ -10,7 +11,9 @@ import { KilnEngine } from './engine.js';
 
 export async function startEngine(platform: Platform, options?: EngineOptions): Promise<KilnEngine> {
   const settings = parseOptions('createEngine', ENGINE_OPTIONS, options);
-  return new KilnEngine(new Session(await startBackend(platform, settings), platform, settings));
+  // A GPU needs no WebAssembly, so it can do without this.
+  const opacityCheck = platform.loadOpacityCheck?.().catch(ignore);
+  return new KilnEngine(new Session(await startBackend(platform, settings), platform, settings, await opacityCheck));
 }
 
 async function startBackend(platform: Platform, settings: EngineSettings): Promise<Backend> {

@@ -4,12 +4,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { isAnimationFile } from '../api/animation/opening.js';
 import type { LoadedFile } from '../api/files/opening.js';
 import { ignore } from '../core/async/promises.js';
+import type { Channels } from '../core/layout.js';
 import { LruCache } from '../core/lru-cache.js';
 import { parseOptions } from '../core/parameters.js';
 import { areaOf, type Size } from '../core/region.js';
 import { identify } from '../formats/signatures.js';
 import { type ImageNode, sourceNode } from '../graph/nodes.js';
-import { headerOf, SHRINKING_FORMATS, shrunkSize } from '../node/codecs.js';
+import { rgbaOf } from '../graph/types.js';
+import { channelsOf, headerOf, SHRINKING_FORMATS, shrunkSize } from '../node/codecs/decode.js';
 import { layOut } from '../operations/geometry/fit.js';
 import { resize } from '../operations/geometry/resize.js';
 import { lowerOperation } from '../operations/registry.js';
@@ -20,6 +22,7 @@ export interface Probe {
   /** The size that will be decoded. Where no header says, it is a guess from the file's length. */
   readonly size: Size;
   readonly isDeep?: boolean;
+  readonly channels?: Channels;
   readonly frames: number;
   /** What to ask the decoder for. */
   readonly shrinkTo?: Size;
@@ -36,7 +39,7 @@ export async function probeFile(file: LoadedFile, { firstStep, options }: Preset
     return { size: { width: side, height: side }, frames: 1 };
   }
   const frames = header.pages && isAnimationFile(file.bytes) ? header.pages : 1;
-  const whole = { size: header.autoOrient, isDeep: header.depth !== 'uchar', frames };
+  const whole = { size: header.autoOrient, isDeep: header.depth !== 'uchar', channels: channelsOf(header), frames };
   const mayShrink = options.shrinkOnLoad && frames === 1 && SHRINKING_FORMATS.includes(format);
   if (!mayShrink || firstStep?.op !== 'resize') return whole;
 
@@ -47,23 +50,26 @@ export async function probeFile(file: LoadedFile, { firstStep, options }: Preset
   const { scaled } = layOut(whole.size, fitting);
   const size = shrunkSize(whole.size, scaled);
   if (areaOf(size) === areaOf(whole.size)) return whole;
-  if (isDeepStrictEqual(layOut(size, fitting).scaled, scaled)) return { size, frames, shrinkTo: scaled };
+  if (isDeepStrictEqual(layOut(size, fitting).scaled, scaled)) return { ...whole, size, shrinkTo: scaled };
   // The shrunk sides are rounded, so the step would come out a pixel off. This leaves it nothing to scale.
   const transform: Transform = (image) => lowerOperation(image, 'resize', { ...scaled, fit: 'fill', filter });
-  return { size, frames, shrinkTo: scaled, transform };
+  return { ...whole, size, shrinkTo: scaled, transform };
 }
 
 /** An image to lower steps on, for their errors, sizes and costs. It cannot be computed. */
-export function standIn({ width, height }: Size, isDeep = false): ImageNode {
-  const format = isDeep ? 'u16' : 'u8';
-  return sourceNode({ kind: 'image', width, height, format, opaque: true, gray: false }, new Uint8Array());
+export function standIn(size: Size, isDeep = false, channels: Channels = 3): ImageNode {
+  const type = rgbaOf(size, isDeep ? 'u16' : 'u8', { opaque: channels < 4, gray: channels === 1 });
+  return sourceNode({ ...type, channels }, new Uint8Array());
 }
 
 /** The graph that a file will have, less any edits of an animation. Nothing, where the steps do not fit the picture. */
-export function predictResult({ size, isDeep, transform }: Probe, { transforms }: Preset): ImageNode | undefined {
+export function predictResult(
+  { size, isDeep, channels, transform }: Probe,
+  { transforms }: Preset,
+): ImageNode | undefined {
   try {
     const onFrames = [transform, ...transforms].filter((it) => typeof it === 'function');
-    return onFrames.reduce((node, next) => next(node), standIn(size, isDeep));
+    return onFrames.reduce((node, next) => next(node), standIn(size, isDeep, channels));
   } catch {
     return undefined;
   }

@@ -1,3 +1,4 @@
+// A batch is planned first (plan.ts), and then run. An executor does the files, here or through a queue.
 import type { Abortable } from '../core/async/abort.js';
 import type { KilnError } from '../core/errors.js';
 import type { BatchItem, BatchPlan, Settled } from './plan.js';

@@ -15,7 +15,7 @@ export async function readBitmap(bitmap: ImageBitmap): Promise<Picture> {
   const data = throughCanvas(bitmap);
   const opaque = isOpaque(data);
   const exact = opaque ? undefined : await throughVideoFrame(bitmap).catch(() => undefined);
-  return { width, height, data: exact && showAlike(exact, data) ? exact : data, opaque, gray: false };
+  return { width, height, channels: 4, data: exact && showAlike(exact, data) ? exact : data, opaque, gray: false };
 }
 
 /** Works everywhere, but a canvas holds 8 premultiplied bits, which rounds the colours of translucent pixels. */

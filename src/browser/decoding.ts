@@ -46,7 +46,7 @@ async function copyOf({ width, height, data }: ImageData, maxPixels: number): Pr
   checkPixelCount('the ImageData', width, height, maxPixels);
   if (data.length === 0)
     throw new KilnError('invalid-pixels', 'open: the memory of the ImageData has been transferred');
-  return { width, height, data: data.slice(), opaque: isOpaque(data), gray: false };
+  return { width, height, channels: 4, data: data.slice(), opaque: isOpaque(data), gray: false };
 }
 
 async function pictureOf(source: ImageBitmapSource, name: string, maxPixels: number): Promise<Picture> {

@@ -1,5 +1,6 @@
 import { asKilnError, KilnError } from '../core/errors.js';
-import { FULL_SCALE, formatOf, type Picture } from '../core/pixels.js';
+import { FULL_SCALE } from '../core/layout.js';
+import { formatOf, type Picture } from '../core/pixels.js';
 import { dataViewOf, latin1 } from '../formats/signatures.js';
 import type { CodecFormat, EncoderSettings } from '../runtime/platform.js';
 

@@ -1,11 +1,15 @@
 import { ignore } from '../core/async/promises.js';
 import type { WorkerEvents, WorkerHandle } from '../cpu/workers/worker-protocol.js';
-import workerSource from '../generated/browser-worker.js';
 
+let workerSource: string;
 let workerUrl: string | undefined;
 
+/** The source is a string, so that no bundler has a file to find, and so that it works from another origin. */
+export async function prepareWorkers(): Promise<void> {
+  workerSource = (await import('../generated/browser-worker.js')).default;
+}
+
 export function startWorker(events: WorkerEvents): WorkerHandle {
-  // The source is inlined, so that no bundler has a file to find, and so that it works from another origin.
   workerUrl ??= URL.createObjectURL(new Blob([workerSource], { type: 'text/javascript' }));
   const worker = new Worker(workerUrl, { name: 'kiln' });
   const fail = (reason: string): void => {

@@ -1,11 +1,16 @@
 #!/usr/bin/env node
 import { availableParallelism } from 'node:os';
+import { ignore } from '../core/async/promises.js';
+import { startAhead } from './head-start.js';
 
 async function main(): Promise<void> {
   // Codecs run on libuv's pool, which has 4 threads unless it is sized before its first use.
   process.env.UV_THREADPOOL_SIZE ??= `${availableParallelism() + 4}`;
+  const args = process.argv.slice(2);
+  const headStart = await startAhead(args).catch(ignore);
+  // The build makes this a file of its own, so that none of it is read before now.
   const { runProgram } = await import('./program.js');
-  process.exitCode = await runProgram(process.argv.slice(2));
+  process.exitCode = await runProgram(args, headStart);
 }
 
 void main();

@@ -12,30 +12,21 @@ import { addPlay } from './commands/play.js';
 import { addScene } from './commands/scene.js';
 import { addWorker } from './commands/worker.js';
 import { suggestFlag } from './flags/step-flags.js';
+import type { HeadStart } from './head-start.js';
 import { ExitCode, report, UsageError } from './terminal.js';
 
-const COMMANDS = [
-  addApply,
-  addWorker,
-  addFrames,
-  addAnimate,
-  addScene,
-  addPlay,
-  addInfo,
-  addOps,
-  addDevices,
-  addDoctor,
-];
+const COMMANDS = [addWorker, addFrames, addAnimate, addScene, addPlay, addInfo, addOps, addDevices, addDoctor];
 
 const USAGE_CODES = new Set<KilnError['code']>(['invalid-parameter', 'unknown-operation', 'invalid-recipe']);
 
 /** Runs one command line, and gives its exit code. */
-export async function runProgram(args: readonly string[]): Promise<number> {
+export async function runProgram(args: readonly string[], headStart?: HeadStart): Promise<number> {
   const program = new Command('kiln')
     .description('Image processing and compute, on the GPU where there is one.')
     .version(version)
     .exitOverride()
     .configureOutput({ outputError: (message) => report(rephrase(message)) });
+  addApply(program, headStart);
   for (const add of COMMANDS) add(program);
   // A reader that has seen enough, such as head, closes the pipe.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,5 +1,6 @@
-/** What a filter sees past the edge. Kernels know a border by its index in this list. */
-export const BORDERS = ['clamp', 'mirror', 'wrap', 'transparent'] as const;
+import type { BORDERS } from './abi.js';
+
+/** What a filter sees past the edge. */
 export type Border = (typeof BORDERS)[number];
 
 export function modulo(value: number, period: number): number {

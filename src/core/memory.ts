@@ -23,8 +23,15 @@ export function isShared(view: ArrayBufferView): boolean {
 
 /** Zeroed host memory. `shared` is only a wish. */
 export function allocateBytes(byteLength: number, shared = false): Uint8Array {
+  return allocateWith(
+    (length) => (shared && CAN_SHARE ? new SharedArrayBuffer(length) : new ArrayBuffer(length)),
+    byteLength,
+  );
+}
+
+export function allocateWith(allocate: (byteLength: number) => ArrayBufferLike, byteLength: number): Uint8Array {
   try {
-    return new Uint8Array(shared && CAN_SHARE ? new SharedArrayBuffer(byteLength) : new ArrayBuffer(byteLength));
+    return new Uint8Array(allocate(byteLength));
   } catch (error) {
     throw asKilnError(error, 'out-of-memory', `cannot allocate ${formatBytes(byteLength)} of host memory`);
   }
@@ -63,13 +70,27 @@ function copyBytes(from: Uint8Array, start: number, to: Uint8Array, at: number, 
   to.set(from.subarray(start, start + length), at);
 }
 
-/** V8 copies shared memory a byte at a time unless both ends are alike modulo 8. A loop over words is far quicker. */
-function copySharedBytes(from: Uint8Array, start: number, to: Uint8Array, at: number, length: number): void {
-  const [source, target] = [from.byteOffset + start, to.byteOffset + at];
-  if (source % 8 === target % 8 || (source | target | length) % 4 !== 0) copyBytes(from, start, to, at, length);
-  else copyWords(new Int32Array(from.buffer, source, length / 4), new Int32Array(to.buffer, target, length / 4));
-}
+const BOUNCE_BYTES = 2 ** 14;
+/** Below this, two copies take longer than one of single bytes. */
+const FEWEST_BOUNCED_BYTES = 256;
+const bounce = new Uint8Array(BOUNCE_BYTES + 8);
 
-function copyWords(from: Int32Array, to: Int32Array): void {
-  for (let i = 0; i < from.length; i++) to[i] = from[i];
+/**
+ * V8 copies shared memory a byte at a time unless both ends are alike modulo 8. So the bytes go through a small buffer,
+ * where they can be moved into line.
+ */
+function copySharedBytes(from: Uint8Array, start: number, to: Uint8Array, at: number, length: number): void {
+  const [source, target] = [(from.byteOffset + start) % 8, (to.byteOffset + at) % 8];
+  if (source === target || length < FEWEST_BOUNCED_BYTES) {
+    copyBytes(from, start, to, at, length);
+    return;
+  }
+  const first = isShared(from) ? source : target;
+  const second = isShared(to) ? target : first;
+  for (let done = 0; done < length; done += BOUNCE_BYTES) {
+    const count = Math.min(BOUNCE_BYTES, length - done);
+    copyBytes(from, start + done, bounce, first, count);
+    if (first !== second) bounce.copyWithin(second, first, first + count);
+    copyBytes(bounce, second, to, at + done, count);
+  }
 }

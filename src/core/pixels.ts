@@ -1,7 +1,8 @@
 import { KilnError } from './errors.js';
+import { type Channels, FULL_SCALE, SAMPLE_ARRAYS } from './layout.js';
 import { viewAs } from './memory.js';
 
-/** How each channel is stored. Kernels know a format by its index in this list. */
+/** How each channel is stored. */
 export const PIXEL_FORMATS = ['u8', 'u16', 'f32'] as const;
 export type PixelFormat = (typeof PIXEL_FORMATS)[number];
 
@@ -19,18 +20,15 @@ export interface Pixels<Format extends PixelFormat = PixelFormat> {
   data: PixelArrays[Format];
 }
 
-/** Pixels, and what is known about them without looking. */
+/** Pixels as a codec gives or takes them, with what is known about them without looking. */
 export interface Picture extends Pixels {
+  /** Unlike users' pixels, they may be grey or RGB. */
+  channels: Channels;
   /** Every alpha is 1. */
   opaque: boolean;
   /** Red, green and blue are equal everywhere. */
   gray: boolean;
 }
-
-export const PIXEL_ARRAYS = { u8: Uint8ClampedArray, u16: Uint16Array, f32: Float32Array } as const;
-export const BYTES_PER_PIXEL: Readonly<Record<PixelFormat, number>> = { u8: 4, u16: 8, f32: 16 };
-/** The stored value that stands for 1. */
-export const FULL_SCALE: Readonly<Record<PixelFormat, number>> = { u8: 255, u16: 65535, f32: 1 };
 
 /** The default for the `maxPixels` option: 16,384 squared. */
 export const DEFAULT_MAX_PIXELS = 2 ** 28;
@@ -55,7 +53,7 @@ export function formatOf(data: unknown): PixelFormat | undefined {
 
 /** The same memory, as the array that holds a format. */
 export function pixelArray(format: PixelFormat, bytes: Uint8Array): PixelArrays[PixelFormat] {
-  return viewAs<PixelArrays[PixelFormat]>(PIXEL_ARRAYS[format], bytes);
+  return viewAs<PixelArrays[PixelFormat]>(SAMPLE_ARRAYS[format], bytes);
 }
 
 export function checkPixelCount(subject: string, width: number, height: number, maxPixels: number): void {
@@ -66,7 +64,7 @@ export function checkPixelCount(subject: string, width: number, height: number, 
   );
 }
 
-/** Whether every alpha is 1. */
+/** Whether every alpha of some RGBA pixels is 1. */
 export function isOpaque(data: PixelArrays[PixelFormat]): boolean {
   const full = FULL_SCALE[formatOf(data)];
   if (full === 255 && data.byteOffset % 4 === 0) {

@@ -43,3 +43,26 @@ export function tilesOf(image: Size, { width, height }: Size): Region[] {
   }
   return tiles;
 }
+
+/** The pixels that two regions share, which may be none. */
+export function intersect(a: Region, b: Region): Region {
+  const shared = clip({ ...a, x: a.x - b.x, y: a.y - b.y }, b);
+  return { ...shared, x: shared.x + b.x, y: shared.y + b.y };
+}
+
+export function overlap(a: Region, b: Region): boolean {
+  return (
+    Math.max(a.x, b.x) < Math.min(a.x + a.width, b.x + b.width) &&
+    Math.max(a.y, b.y) < Math.min(a.y + a.height, b.y + b.height)
+  );
+}
+
+/** The least region that holds them all. There must be at least one. */
+export function boundsOf(regions: readonly Region[]): Region {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const { x, y, width, height } of regions) {
+    [left, top] = [Math.min(left, x), Math.min(top, y)];
+    [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
+  }
+  return { x: left, y: top, width: right - left, height: bottom - top };
+}

@@ -1,3 +1,5 @@
+// The CPU backend cuts a plan into stages, and each stage into tiles. A tile becomes a task, which takes it through all
+// of the stage's passes while it is in one core's cache. The scheduler says which thread runs each task.
 import { throwIfAborted } from '../core/async/abort.js';
 import { Semaphore } from '../core/async/semaphore.js';
 import { asKilnError } from '../core/errors.js';
@@ -12,6 +14,7 @@ import { markPhase, type Profile, startProfile } from '../plan/profile.js';
 import { PlanReport, reportPass } from '../plan/report.js';
 import { type Stage, stagesOf } from '../plan/stages.js';
 import { HeldValues } from './held-values.js';
+import { SourceMemory } from './source-memory.js';
 import { TaskBuilder } from './tasks/task-builder.js';
 import { TileTask } from './tasks/tile-task.js';
 import { copyBand } from './tiling/shortcut.js';
@@ -30,6 +33,8 @@ export class CpuBackend implements Backend {
   readonly #mutex = new Semaphore();
   readonly #pool = new HostPool();
   #cache = new HeldValues(this.#pool);
+  /** One thread has no use for it. */
+  #sources: SourceMemory | undefined;
 
   readonly #isHeld = (node: CachedNode): boolean => this.#cache.get(node) !== undefined;
 
@@ -43,6 +48,7 @@ export class CpuBackend implements Backend {
 
   private constructor(scheduler: Scheduler) {
     this.#scheduler = scheduler;
+    if (scheduler.threads > 1) this.#sources = new SourceMemory();
     this.description = `WebAssembly SIMD on ${scheduler.threads} thread${scheduler.threads === 1 ? '' : 's'}`;
   }
 
@@ -65,6 +71,10 @@ export class CpuBackend implements Backend {
     return this.#report(stagesOf(plan), this.#valuesOf(plan));
   }
 
+  lend(byteLength: number): Uint8Array | undefined {
+    return this.#sources?.lend(byteLength);
+  }
+
   expect(work: number): void {
     this.#scheduler.expect(work);
   }
@@ -80,6 +90,7 @@ export class CpuBackend implements Backend {
     return this.#mutex.run(() => {
       this.#scheduler.dispose();
       this.#pool.clear();
+      this.#sources = undefined;
       this.#cache = new HeldValues(this.#pool);
     });
   }
@@ -88,7 +99,7 @@ export class CpuBackend implements Backend {
     throwIfAborted(signal);
     const profile = startProfile('cpu');
     const plan = makePlan(this.#isHeld);
-    const values = this.#valuesOf(plan);
+    const values = this.#valuesOf(plan, this.#sources);
     const stages = stagesOf(plan);
     const deaths = deathsAfter(plan, stages);
     onPlan?.(this.#report(stages, values));
@@ -128,8 +139,10 @@ export class CpuBackend implements Backend {
     return new PlanReport('cpu', passes);
   }
 
-  #valuesOf(plan: Plan): HostValues {
-    const inputs = plan.inputs.map(({ source, held }) => source?.bytes ?? this.#cache.get(held as CachedNode));
+  #valuesOf(plan: Plan, sources?: SourceMemory): HostValues {
+    const inputs = plan.inputs.map(({ source, held }) =>
+      source ? (sources?.bytesOf(source) ?? source.bytes) : this.#cache.get(held as CachedNode),
+    );
     return new HostValues(plan, inputs as Uint8Array[], this.#pool);
   }
 

@@ -7,7 +7,7 @@ import type { Size } from '../core/region.js';
 export const DEFAULT_MAX_FILE_BYTES = 2 ** 30;
 
 /** The size that a header states, and the fewest bytes that could store so many pixels. */
-export interface Claim extends Size {
+export interface ClaimedSize extends Size {
   readonly leastBytes: number;
 }
 
@@ -24,7 +24,7 @@ export function checkFileSize(name: string, byteLength: number, maxBytes: number
 }
 
 /** Refuses a header before any memory is taken on its word. `available` counts the bytes that may hold pixels. */
-export function checkClaim(name: string, claim: Claim, available: number, maxPixels: number): void {
+export function checkClaim(name: string, claim: ClaimedSize, available: number, maxPixels: number): void {
   const { width, height, leastBytes } = claim;
   if (width < 1 || height < 1) throw damagedFile(name, `expected a size of at least 1×1, got ${width}×${height}`);
   if (available < leastBytes) {

@@ -1,5 +1,5 @@
 // What a file's first bytes say about it.
-import type { Claim } from './file-checks.js';
+import type { ClaimedSize } from './file-checks.js';
 
 /** Who reads a format: Kiln, the codecs of every install, those of only some installs, or no one. */
 export type Reader = 'kiln' | 'platform' | 'some-platforms' | 'none';
@@ -57,7 +57,7 @@ export function identify(bytes: Uint8Array): Signature | undefined {
 }
 
 /** Nothing, for a header that is too broken to say, or a format that can store any flat picture in a few bytes. */
-export function claimOf(bytes: Uint8Array, format: string): Claim | undefined {
+export function claimOf(bytes: Uint8Array, format: string): ClaimedSize | undefined {
   if (format === 'png') return pngClaim(dataViewOf(bytes));
   return format === 'jpeg' ? jpegClaim(dataViewOf(bytes)) : undefined;
 }
@@ -67,7 +67,7 @@ const BEST_DEFLATE_RATIO = 1032;
 const PNG_CHANNELS = [1, 0, 3, 1, 2, 0, 4];
 const IHDR = 0x49484452;
 
-function pngClaim(file: DataView): Claim | undefined {
+function pngClaim(file: DataView): ClaimedSize | undefined {
   if (file.byteLength < 26 || file.getUint32(12) !== IHDR) return undefined;
   const [width, height] = [file.getUint32(16), file.getUint32(20)];
   const bitsPerPixel = file.getUint8(24) * (PNG_CHANNELS[file.getUint8(25)] ?? 0);
@@ -78,7 +78,7 @@ function pngClaim(file: DataView): Claim | undefined {
 const HUFFMAN_FRAMES = [0xc0, 0xc1, 0xc2];
 const BLOCK_PIXELS = 64;
 
-function jpegClaim(file: DataView): Claim | undefined {
+function jpegClaim(file: DataView): ClaimedSize | undefined {
   for (let at = 2; at + 9 <= file.byteLength && file.getUint8(at) === 0xff; at += 2 + file.getUint16(at + 2)) {
     if (!HUFFMAN_FRAMES.includes(file.getUint8(at + 1))) continue;
     const [height, width] = [file.getUint16(at + 5), file.getUint16(at + 7)];

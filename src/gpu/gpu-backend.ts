@@ -1,9 +1,12 @@
+// The GPU backend has a plan's kernels record their commands, and hands the recording to the frame queue. It keeps the
+// values that are held between requests, and runs a plan in tiles where it does not fit the device.
 import { throwIfAborted } from '../core/async/abort.js';
+import { allFinished } from '../core/async/promises.js';
 import { Semaphore } from '../core/async/semaphore.js';
 import { asKilnError, hasCode } from '../core/errors.js';
 import { allocateBytes } from '../core/memory.js';
 import type { DeviceBuffer, GpuTraits } from '../graph/gpu-pass.js';
-import type { CachedNode } from '../graph/nodes.js';
+import type { CachedNode, SourceNode } from '../graph/nodes.js';
 import { hostBytes } from '../graph/types.js';
 import type { Backend, ExecuteOptions, PlanMaker } from '../plan/backend.js';
 import { type Plan, type Value, valuesOf } from '../plan/plan.js';
@@ -13,11 +16,13 @@ import { ValueCache } from '../plan/value-cache.js';
 import type { UserModule } from '../wgsl/user-source.js';
 import { reportOf } from './commands/explain.js';
 import { FrameQueue, type FrameQueueOptions } from './commands/frame-queue.js';
-import type { FrameWork } from './commands/frame-work.js';
-import { joinGroups, layoutOf, type Recording, recordPlan } from './commands/recording.js';
+import type { FrameWork, Scheduled } from './commands/frame-work.js';
+import { bufferOfValue, dispatchesOf, type RecordedPlan, recordPlan } from './commands/recording.js';
+import type { Footprint } from './commands/slots.js';
 import { describeAdapter } from './device/adapter.js';
 import { validateModule } from './device/validation.js';
 import { Lease } from './memory/buffer-pool.js';
+import type { Download } from './memory/transfers.js';
 import { withCheapPassesRepeated } from './tiling/recompute.js';
 
 /** Larger tiles are no faster, since transfers set the pace. */
@@ -63,7 +68,13 @@ export class GpuBackend implements Backend {
   explain(makePlan: PlanMaker): PlanReport {
     const plan = makePlan(this.#isHeld);
     const recording = recordPlan(plan, this.#queue.traits);
-    return this.#fits(plan, recording) ? reportOf(plan, recording) : this.#reportTiled(this.#forTiles(plan));
+    const { schedule } = this.#queue.schedule(recording);
+    return this.#fits(schedule) ? reportOf(plan, recording) : this.#reportTiled(this.#forTiles(plan));
+  }
+
+  async compile(makePlan: PlanMaker): Promise<void> {
+    const { passes } = recordPlan(makePlan(this.#isHeld), this.#queue.traits);
+    await allFinished(dispatchesOf(passes).map(({ shader }) => this.#queue.pipelines.get(shader)));
   }
 
   async validate(source: UserModule): Promise<GpuTraits> {
@@ -95,18 +106,20 @@ export class GpuBackend implements Backend {
       throwIfAborted(signal);
       const plan = makePlan(this.#isHeld);
       const recording = recordPlan(plan, this.#queue.traits);
+      const scheduled = this.#queue.schedule(recording);
       const largestTile = Math.min(LARGEST_TILE_BYTES, this.#queue.pool.budget / TILE_SHRINKAGE);
-      if (!tileBytes && !this.#fits(plan, recording)) tileBytes = largestTile;
+      if (!tileBytes && !this.#fits(scheduled.schedule)) tileBytes = largestTile;
       const tiled = tileBytes ? this.#forTiles(plan) : undefined;
       onPlan?.(tiled ? this.#reportTiled(tiled) : reportOf(plan, recording));
       markPhase(profile, 'encode');
       try {
-        if (!tiled) return { profile, ...(await this.#queue.start(this.#workFor(plan, recording), profile)) };
+        if (!tiled)
+          return { profile, ...(await this.#queue.start(this.#workFor(plan, recording, scheduled), profile)) };
         await this.#runInTiles(tiled, tileBytes, profile, signal);
         return { profile };
       } catch (error) {
         if (!hasCode(error, 'out-of-memory') || tileBytes === SMALLEST_TILE_BYTES) throw error;
-        const tried = tileBytes || this.#queue.measure(inputsOf(plan, recording), recording.passes).bytes;
+        const tried = tileBytes || scheduled.schedule.bytes;
         tileBytes = Math.max(SMALLEST_TILE_BYTES, Math.min(largestTile, tried / TILE_SHRINKAGE));
       }
     }
@@ -121,30 +134,24 @@ export class GpuBackend implements Backend {
     return reportOf(plan, recordPlan(plan, this.#queue.traits), 'in tiles, since the plan does not fit the device');
   }
 
-  #fits(plan: Plan, recording: Recording): boolean {
-    const { bytes, largest } = this.#queue.measure(inputsOf(plan, recording), recording.passes);
-    return bytes <= this.#queue.pool.budget && largest.byteLength <= this.#queue.traits.maxBindingBytes;
+  #fits({ bytes, largestBytes }: Footprint): boolean {
+    return bytes <= this.#queue.pool.budget && largestBytes <= this.#queue.traits.maxBindingBytes;
   }
 
-  #workFor(plan: Plan, { passes, layouts }: Recording): FrameWork {
-    const layoutFor = (value: Value): DeviceBuffer => layouts.get(value) as DeviceBuffer;
-    const uploads = new Map<DeviceBuffer, Uint8Array>();
-    const resident = new Map<DeviceBuffer, Lease>();
-    for (const value of plan.inputs) {
-      const data = this.#find(value);
-      if (data instanceof Lease) resident.set(layoutFor(value), data.retain());
-      else uploads.set(layoutFor(value), data);
-    }
+  #workFor(plan: Plan, { buffers }: RecordedPlan, scheduled: Scheduled): FrameWork {
+    const found = plan.inputs.map((value) => this.#find(value));
+    const inputs = found.map((data) => (data instanceof Lease ? data.retain() : data));
+    const uploads = plan.inputs.filter(({ source }, i) => source && !(found[i] instanceof Lease));
+    if (uploads.length > 0) this.#cache.endTrials();
     return {
-      resident,
-      uploads,
-      passes: joinGroups(plan, passes),
-      downloads: plan.reads.map(({ value, into }) => ({ from: layoutFor(value), into })),
-      accepted: (leases) => {
-        for (const [value, layout] of layouts) {
-          const nodes = value.source && uploads.has(layout) ? [value.source, ...value.cacheAs] : value.cacheAs;
-          for (const node of nodes) this.#cache.set(node, (leases.get(layout) as Lease).retain());
-        }
+      ...scheduled,
+      inputs,
+      downloads: plan.reads.map(({ value, ...read }) => ({ ...read, from: buffers.get(value) as DeviceBuffer })),
+      accepted: (leaseOf) => {
+        const hold = (node: CachedNode | SourceNode, value: Value): void =>
+          this.#cache.set(node, leaseOf(buffers.get(value) as DeviceBuffer).retain());
+        for (const value of uploads) hold(value.source as SourceNode, value);
+        for (const value of buffers.keys()) for (const node of value.cacheAs) hold(node, value);
       },
     };
   }
@@ -157,27 +164,27 @@ export class GpuBackend implements Backend {
     const queue = this.#queue;
     const { TiledRun } = await import('./tiling/tiled-run.js');
     const run = new TiledRun(queue, plan, await this.#bringToHost(plan.inputs, profile), profile);
-    const measure = queue.measure.bind(queue);
-    await run.run({ traits: queue.traits, wantedBytes, mostBytes: queue.pool.budget, measure }, signal);
+    await run.run(
+      { traits: queue.traits, wantedBytes, mostBytes: queue.pool.budget, sizeFor: queue.pool.sizeFor },
+      signal,
+    );
     for (const value of valuesOf(plan)) for (const node of value.cacheAs) this.#cache.set(node, run.values.of(value));
   }
 
   async #bringToHost(values: readonly Value[], profile: Profile): Promise<Uint8Array[]> {
-    const resident = new Map<DeviceBuffer, Lease>();
-    const downloads: { from: DeviceBuffer; into: Uint8Array }[] = [];
+    const inputs: Lease[] = [];
+    const downloads: Download[] = [];
     const onHost = values.map((value) => {
       const data = value.source?.bytes ?? this.#find(value);
       if (!(data instanceof Lease)) return data;
-      const download = { from: layoutOf(value), into: allocateBytes(hostBytes(value.type)) };
-      resident.set(download.from, data.retain());
+      const download = { from: bufferOfValue(value), into: allocateBytes(hostBytes(value.type)) };
+      inputs.push(data.retain());
       downloads.push(download);
       return download.into;
     });
-    await (await this.#queue.start({ resident, uploads: new Map(), passes: [], downloads }, profile)).finished;
+    const buffers = downloads.map(({ from }) => from);
+    const scheduled = this.#queue.schedule({ inputs: buffers, passes: [], results: buffers, deaths: () => [] });
+    await (await this.#queue.start({ ...scheduled, inputs, downloads }, profile)).finished;
     return onHost;
   }
-}
-
-function inputsOf(plan: Plan, { layouts }: Recording): DeviceBuffer[] {
-  return plan.inputs.map((value) => layouts.get(value) as DeviceBuffer);
 }

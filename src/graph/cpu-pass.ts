@@ -1,17 +1,43 @@
+// What a kernel sees of the CPU backend. It runs nothing itself: it lays out a thread's memory and lists calls into the
+// WebAssembly module, and the backend has some thread carry that out. generated/entries.ts makes the calls, typed.
 import type { Region } from '../core/region.js';
 import type { Input } from './nodes.js';
 import type { ImageType } from './types.js';
+
+declare const BRAND: unique symbol;
+
+/** A place in a thread's memory: a `usize` in AssemblyScript. */
+export type Address = number & { readonly [BRAND]: 'address' };
+
+/** A region of an image in a thread's memory: a `View` in AssemblyScript. */
+export type View = number & { readonly [BRAND]: 'view' };
+
+/** What most entries that make an image start with. */
+export interface Views {
+  readonly result: View;
+  readonly source: View;
+}
+
+export const NULL_ADDRESS = 0 as Address;
+
+export function offsetBy(address: Address, bytes: number): Address {
+  return (address + bytes) as Address;
+}
 
 /** The name of a WebAssembly export, or a JavaScript function, which keeps its task on the calling thread. */
 export type Entry = string | ((memory: ArrayBuffer, ...args: number[]) => void);
 
 export interface Call {
   readonly entry: Entry;
-  readonly args: readonly number[];
+  /** A struct is copied into the thread's memory, and passed by its address. */
+  readonly args: readonly (number | DataView)[];
+  readonly perSpan?: false;
 }
 
-/** The most pixels in a span: few enough that its floats stay in the first-level cache. */
-export const SPAN_PIXELS = 1024;
+/** A call of an entry that starts with `x, y, count, span`. A span is a part of a row, as four planes of floats. */
+export interface SpanCall extends Omit<Call, 'perSpan'> {
+  readonly perSpan: true;
+}
 
 /**
  * Work for one thread, in its private WebAssembly memory. The methods that place data return its address, which is a
@@ -19,24 +45,31 @@ export const SPAN_PIXELS = 1024;
  */
 export interface CpuTask {
   /** Copied in before the calls. */
-  read(data: ArrayBufferView): number;
+  read(data: ArrayBufferView): Address;
   /** Copied out after the calls. */
-  write(data: ArrayBufferView): number;
+  write(data: ArrayBufferView): Address;
   /** Holds junk. */
-  scratch(byteLength: number): number;
-  call(entry: Entry, ...args: number[]): void;
-  /** Makes the calls for each span of each row of `region`, with `x, y, count` before their own arguments. */
-  callForSpans(region: Region, calls: readonly Call[]): void;
+  scratch(byteLength: number): Address;
+  call(call: Call): void;
+  /** Makes the calls for each span of each row of `region`. */
+  callForSpans(region: Region, calls: readonly SpanCall[]): void;
 }
 
-/** What a tile or fold kernel builds its part of a task on. Images are passed as the address of a `View`. */
+/** What a tile or fold kernel builds its part of a task on. */
 export interface CpuTile extends CpuTask {
   /** The region to make or, for a fold, to summarise. */
   readonly region: Region;
-  readonly output: number;
-  /** An image's view covers all that the input needs, with its border already filled in. */
-  input(input: Input): number;
+  /** For a tile kernel to fill. */
+  readonly result: View;
+  /** For a fold to fill. It starts zeroed. */
+  readonly summary: Address;
+  /** It covers all that the input needs, with its border already filled in. */
+  view(input: Input<ImageType>): View;
+  /** Of an input that is no image. */
+  address(input: Input): Address;
   regionOf(input: Input<ImageType>): Region;
+  /** Holds junk. */
+  scratchView(type: ImageType, region: Region): View;
 }
 
 /** What a whole kernel works with. Images are rows with no padding. */

@@ -1,6 +1,11 @@
-import { BYTES_PER_PIXEL, type PixelFormat } from '../core/pixels.js';
+// What a kernel sees of the GPU backend. It touches no device: it records dispatches over names for memory, and the
+// backend later finds buffers and pipelines for them.
+import { BORDERS, SAMPLE_FORMATS } from '../core/abi.js';
+import type { Border } from '../core/border.js';
+import { type PixelLayout, pixelBytes, SAMPLE_BYTES } from '../core/layout.js';
 import type { Region } from '../core/region.js';
-import type { Shader, Triple } from '../wgsl/shader.js';
+import type { Constants } from '../wgsl/module.js';
+import type { Shader, ShaderSpec, Triple } from '../wgsl/shader.js';
 import type { UniformValue } from '../wgsl/uniforms.js';
 import type { Input } from './nodes.js';
 import type { ImageType } from './types.js';
@@ -30,7 +35,7 @@ export class DeviceBuffer {
   }
 }
 
-/** Shaders move pixels in quads of four, so that every access is at least 16 bytes wide. */
+/** Shaders move pixels in quads of four, so that each access to RGBA is 16 bytes wide. */
 export function quadsIn(pixels: number): number {
   return Math.ceil(pixels / 4);
 }
@@ -38,16 +43,35 @@ export function quadsIn(pixels: number): number {
 /** A region of an image, with each row padded to whole quads. */
 export class DeviceImage extends DeviceBuffer {
   readonly region: Region;
-  readonly format: PixelFormat;
+  readonly layout: PixelLayout;
   readonly rowBytes: number;
 
-  constructor(label: string, region: Region, format: PixelFormat) {
-    const rowBytes = quadsIn(region.width) * 4 * BYTES_PER_PIXEL[format];
+  constructor(label: string, region: Region, layout: PixelLayout) {
+    const rowBytes = quadsIn(region.width) * 4 * pixelBytes(layout);
     super(label, rowBytes * region.height);
     this.region = region;
-    this.format = format;
+    this.layout = layout;
     this.rowBytes = rowBytes;
   }
+}
+
+/** What the kit's templates expect to be told of the image that is bound as `name`. */
+export function imageConstants(name: string, { format, channels }: PixelLayout, border: Border = 'clamp'): Constants {
+  const prefix = name.toUpperCase();
+  // RGBA is bound as 16-byte vectors, and any other layout as groups of four samples.
+  const words = channels === 4 ? 4 : SAMPLE_BYTES[format];
+  return {
+    [`${prefix}_FORMAT`]: SAMPLE_FORMATS.indexOf(format),
+    [`${prefix}_CHANNELS`]: channels,
+    [`${prefix}_BORDER`]: BORDERS.indexOf(border),
+    [`${prefix}_WORDS`]: words,
+    [`${prefix}_ELEMENT`]: words === 1 ? 'array<u32, 1>' : `vec${words}u`,
+  };
+}
+
+/** The same for images that have the same constants. */
+export function keyOfImage([name, { format, channels }, border]: Parameters<typeof imageConstants>): string {
+  return `${name} ${format} ${channels} ${border}`;
 }
 
 /** The first bytes of a caller's buffer. */
@@ -80,7 +104,7 @@ export class Table {
 
 export type Resource = DeviceBuffer | Table | ForeignTexture;
 
-/** A shader's buffers and uniforms, by name. An image bound as `name` also sets the uniform `nameView`. */
+/** A shader's buffers and uniforms, by name. An image also sets its `View` and its `imageConstants`. */
 export type Bindings = Readonly<Record<string, Input | Resource | UniformValue>>;
 
 /**
@@ -99,6 +123,8 @@ export type Surface = (device: GPUDevice) => GPUTexture;
 /** What a kernel records its GPU commands on. */
 export interface GpuPass {
   readonly traits: GpuTraits;
+  /** A slider may be moving, so one shader for all values is better than a faster one for each. Results must agree. */
+  readonly isLive: boolean;
   readonly outputs: readonly DeviceBuffer[];
   /** The first output, where that is an image. */
   readonly result: DeviceImage;
@@ -106,9 +132,9 @@ export interface GpuPass {
   /** All of the image or, when the pass runs in tiles, the part that this tile needs. */
   image(input: Input<ImageType>): DeviceImage;
   /** A grid with no threads records nothing. */
-  dispatch(shader: Shader, grid: Grid, bindings: Bindings): void;
+  dispatch(shader: ShaderSpec | Shader, grid: Grid, bindings: Bindings): void;
   /** One triangle, in a render pass of its own. The shader must have a `drawsTo`. */
-  draw(shader: Shader, surface: Surface, bindings: Bindings): void;
+  draw(shader: ShaderSpec, surface: Surface, bindings: Bindings): void;
   clear(buffer: DeviceBuffer): void;
   copy(from: DeviceBuffer, to: DeviceBuffer, byteLength: number): void;
 }

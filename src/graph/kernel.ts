@@ -1,3 +1,4 @@
+// What a kernel must offer. Its kind says how its work may be cut up, which is all that the backends need to know.
 import type { Region } from '../core/region.js';
 import type { CpuPass, CpuTile } from './cpu-pass.js';
 import type { GpuPass } from './gpu-pass.js';
@@ -10,6 +11,8 @@ export type Kernel = TileKernel | FoldKernel | WholeKernel;
 interface KernelBase {
   readonly name: string;
   readonly inputs: readonly Input[];
+  /** For a kernel with very many: those that one region of its result depends on, the first among them. */
+  inputsFor?(region: Region): readonly Input[];
   /** Roughly how many multiply-adds each pixel or element takes. It sizes strips and submissions. */
   readonly cost: number;
   /** Records commands. It must not touch a device: plans are recorded to be measured and printed too. */
@@ -20,8 +23,8 @@ interface KernelBase {
 export interface TileKernel extends KernelBase {
   readonly kind: 'tile';
   readonly outputs: readonly [ImageType];
-  /** A promise that outside this part of the image, the result is the first input, in the same size and format. */
-  readonly changes?: Region;
+  /** A promise that outside these parts of the image, which do not overlap, the result is the first input, in the same size and layout. */
+  readonly changes?: readonly Region[];
   readonly copies?: RowCopy;
   cpu(tile: CpuTile): void;
 }
@@ -39,7 +42,7 @@ export interface RowCopy {
 export interface FoldKernel extends KernelBase {
   readonly kind: 'fold';
   readonly outputs: readonly [BufferType];
-  /** Fills `tile.output`, which starts zeroed. */
+  /** Fills `tile.summary`, which starts zeroed. */
   cpu(tile: CpuTile): void;
   /** Adds one region's summary to the total, which starts zeroed. */
   merge(total: Uint8Array, part: Uint8Array): void;

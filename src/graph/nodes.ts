@@ -1,9 +1,13 @@
+// The graph. A call such as `saturate` computes nothing: it adds a node that points at those it reads. The planner
+// later walks back from the nodes that are asked for.
+
 import type { Border } from '../core/border.js';
+import type { Channels } from '../core/layout.js';
 import { bytesOf } from '../core/memory.js';
 import type { Region } from '../core/region.js';
 import type { FoldKernel, Kernel, TileKernel, WholeKernel } from './kernel.js';
 import type { PointwiseStep } from './pointwise-step.js';
-import type { BufferType, ImageType, ValueType } from './types.js';
+import { type BufferType, describeType, type Facts, type ImageType, type ValueType } from './types.js';
 
 /** A value that has not been computed yet. Nodes are immutable, and belong to no engine. */
 export type Node<Type extends ValueType = ValueType> =
@@ -31,7 +35,8 @@ export interface PointwiseNode {
   readonly kind: 'pointwise';
   readonly type: ImageType;
   readonly input: ImageNode;
-  readonly step: PointwiseStep;
+  /** Without one, the pixels are only stored with another number of channels. */
+  readonly step?: PointwiseStep;
 }
 
 /** A value that the backend holds on to after computing it. */
@@ -44,19 +49,34 @@ export interface CachedNode<Type extends ValueType = ValueType> {
   origin(): Node<Type>;
 }
 
-/** One use of a node by a kernel. The object itself is the kernel's handle on the data. */
-export class Input<Type extends ValueType = ValueType> {
-  readonly node: Node<Type>;
-  /** The part of an image that a region of the output depends on. Without it, the kernel gets the whole value. */
+/** How a kernel reads an image. */
+export interface Access {
+  /** The part of the image that a region of the output depends on. Without it, the kernel gets all of it. */
   readonly needs?: (output: Region) => Region;
   /**
    * What the kernel sees where `needs` reaches past the image; without it, the need is clipped. Unless the border is
    * `wrap`, the part of the need inside the image must hold every pixel that the border repeats.
    */
   readonly border?: Border;
+  /** The channel counts that the kernel can read; by default 4 alone. Any other image is converted to RGBA first. */
+  readonly accepts?: readonly Channels[];
+}
 
-  constructor(node: Node<Type>, needs?: (output: Region) => Region, border?: Border) {
-    this.node = node;
+export const GRAY_OR_RGBA: readonly Channels[] = [1, 4];
+/** For a kernel that reads only through the kit's loads. */
+export const ANY_CHANNELS: readonly Channels[] = [1, 3, 4];
+
+/** One use of a node by a kernel. The object itself is the kernel's handle on the data. */
+export class Input<Type extends ValueType = ValueType> {
+  /** In a layout that the kernel accepts. */
+  readonly node: Node<Type>;
+  readonly needs: Access['needs'];
+  readonly border: Access['border'];
+
+  constructor(node: Node<Type>, { needs, border, accepts }: Access = {}) {
+    const { type } = node as Node;
+    const suits = type.kind !== 'image' || accepts?.includes(type.channels);
+    this.node = suits ? node : (withChannels(node as ImageNode, 4) as Node<Type>);
     this.needs = needs;
     this.border = border;
   }
@@ -70,13 +90,27 @@ export function sourceNode<Type extends ValueType>(type: Type, data: ArrayBuffer
   return { kind: 'source', type, bytes: bytesOf(data) };
 }
 
-/** `changes` says what the step does to the image's type. */
+/** `result` has the facts that the step makes true, and any change of format. An opaque grey takes one channel. */
 export function pointwiseNode(
   input: ImageNode,
   step: PointwiseStep,
-  changes: Partial<Pick<ImageType, 'format' | 'opaque' | 'gray'>> = {},
+  result: Facts & Partial<Pick<ImageType, 'format' | 'colorSpace'>>,
 ): ImageNode {
-  return { kind: 'pointwise', type: { ...input.type, ...changes }, input, step };
+  const channels = result.opaque && result.gray ? 1 : 4;
+  return { kind: 'pointwise', type: { ...input.type, ...result, channels }, input, step };
+}
+
+/**
+ * The same picture with another number of channels, which its facts must allow. The planner fuses this like any
+ * pointwise step, so after one it costs no pass of its own.
+ */
+export function withChannels(image: ImageNode, channels: Channels): ImageNode {
+  const { type } = image;
+  if (type.channels === channels) return image;
+  if (type.colorSpace === 'none' || (channels < 4 && !type.opaque) || (channels === 1 && !type.gray)) {
+    throw new Error(`${describeType(type)} cannot be stored in ${channels} channels`);
+  }
+  return { kind: 'pointwise', type: { ...type, channels }, input: image };
 }
 
 export function tileNode(type: ImageType, kernel: Omit<TileKernel, 'kind' | 'outputs'>): ImageNode {

@@ -1,14 +1,22 @@
-import { BYTES_PER_PIXEL, type PixelFormat } from '../core/pixels.js';
+// What a node's value is. An image's type says all that a kernel may assume about its pixels.
+import { type PixelLayout, pixelBytes, type SampleFormat } from '../core/layout.js';
+import type { Size } from '../core/region.js';
 
-export interface ImageType {
-  readonly kind: 'image';
-  readonly width: number;
-  readonly height: number;
-  readonly format: PixelFormat;
-  /** Every alpha is known to be 1, so kernels may skip it and encoders may drop it. */
+/** `none` is for numbers that only lie in a grid, such as a palette's indices or a tensor. */
+export type ColorSpace = 'srgb' | 'none';
+
+/** What is known of an image without looking. Whatever makes an image states them; none is inherited. */
+export interface Facts {
+  /** Every alpha is 1, so kernels may skip it and encoders may drop it. */
   readonly opaque: boolean;
-  /** Red, green and blue are known to be equal. */
+  /** Red, green and blue are equal. */
   readonly gray: boolean;
+}
+
+/** One channel is loaded as an opaque grey, so such an image has both facts. */
+export interface ImageType extends Size, PixelLayout, Facts {
+  readonly kind: 'image';
+  readonly colorSpace: ColorSpace;
 }
 
 /** Anything that is not an image: an array, a histogram, a table. Its length is a multiple of 4. */
@@ -19,15 +27,28 @@ export interface BufferType {
 
 export type ValueType = ImageType | BufferType;
 
+/** An sRGB image of four channels. A fact that is left out is not known. */
+export function rgbaOf({ width, height }: Size, format: SampleFormat, facts: Partial<Facts> = {}): ImageType {
+  const { opaque = false, gray = false } = facts;
+  return { kind: 'image', width, height, format, channels: 4, colorSpace: 'srgb', opaque, gray };
+}
+
+/** One number for each pixel, which is no colour. */
+export function planeOf({ width, height }: Size, format: SampleFormat): ImageType {
+  return { kind: 'image', width, height, format, channels: 1, colorSpace: 'none', opaque: true, gray: true };
+}
+
 export function bufferOf(byteLength: number): BufferType {
   return { kind: 'buffer', byteLength };
 }
 
 /** On the host, rows have no padding. */
 export function hostBytes(type: ValueType): number {
-  return type.kind === 'image' ? type.width * type.height * BYTES_PER_PIXEL[type.format] : type.byteLength;
+  return type.kind === 'image' ? type.width * type.height * pixelBytes(type) : type.byteLength;
 }
 
 export function describeType(type: ValueType): string {
-  return type.kind === 'image' ? `${type.width}×${type.height} ${type.format}` : `${type.byteLength} bytes`;
+  if (type.kind === 'buffer') return `${type.byteLength} bytes`;
+  const layout = type.colorSpace === 'none' ? ' plane' : { 1: ' grey', 3: ' RGB', 4: '' }[type.channels];
+  return `${type.width}×${type.height} ${type.format}${layout}`;
 }

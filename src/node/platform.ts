@@ -2,20 +2,25 @@ import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import type { Platform } from '../runtime/platform.js';
 import { findAdapter, gpuAdvice } from './adapter.js';
-import { encodeAnimation } from './animation-codecs.js';
-import { decode, encode } from './codecs.js';
+import { encodeAnimation } from './codecs/animation.js';
+import { decode } from './codecs/decode.js';
+import { encode } from './codecs/encode.js';
 import { readWholeFile, writeWholeFile } from './files.js';
+import { loadOpacityCheck } from './opacity.js';
 import { startWorker } from './workers.js';
 
 export const nodePlatform: Platform = {
   cores: availableParallelism(),
   startWorker,
   yieldToEventLoop: () => setImmediate(),
+  allocate: (byteLength) => Buffer.allocUnsafeSlow(byteLength).buffer,
+  loadOpacityCheck,
   findAdapter,
   gpuAdvice,
   readFile: readWholeFile,
   writeFile: writeWholeFile,
   decode,
+  encodesAnyChannels: true,
   encode,
   encodeAnimation,
 };

@@ -1,4 +1,6 @@
-import { BORDERS } from '../core/border.js';
+// An operation is what users call: a name, checked parameters, and `lower`, which adds kernels to the graph. Most need
+// no kernel of their own.
+import { BORDERS } from '../core/abi.js';
 import { choice, type InputsOf, type Schema, type ValuesOf } from '../core/parameters.js';
 import type { ImageNode } from '../graph/nodes.js';
 
@@ -14,6 +16,8 @@ export interface Operation<S extends Schema = Schema, Bare extends keyof S = key
   readonly bare?: Bare;
   /** For a filter: how many pixels away it reads, and the most that is allowed without the `maxRadius` option. */
   readonly radius?: { of(values: ValuesOf<S>): number; readonly limit: number };
+  /** Parameters that between them take every shader which a slider can reach. A live chain compiles those ahead. */
+  readonly regimes?: readonly Readonly<Record<string, unknown>>[];
   lower(image: ImageNode, values: ValuesOf<S>): ImageNode;
 }
 

@@ -61,6 +61,10 @@ export function operationNamed(name: unknown): OperationName {
   );
 }
 
+export function regimesOf(name: OperationName): NonNullable<Operation['regimes']> {
+  return operations[name].regimes ?? [];
+}
+
 /** The parameters that take an image or a table. */
 export function inputParametersOf(name: OperationName): [key: string, kind: InputKind][] {
   return Object.entries(operations[name].parameters).flatMap(([key, { info }]) =>

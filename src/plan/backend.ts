@@ -34,10 +34,14 @@ export interface Backend {
   execute(makePlan: PlanMaker, options: ExecuteOptions): Promise<Profile>;
   /** Says how the plan would run now, and runs nothing. */
   explain(makePlan: PlanMaker): PlanReport;
+  /** Only on a GPU: compiles the shaders that the plan needs, and runs nothing. */
+  compile?(makePlan: PlanMaker): Promise<void>;
   /** Only on a GPU: has its compiler check a user's WGSL, and gives the limits that the kernel must keep to. */
   validate?(source: UserModule): Promise<GpuTraits>;
   /** Only on the CPU: told how much work, in multiply-adds, is all that will come, so as to start its workers early or never. */
   expect?(work: number): void;
+  /** Only on the CPU: memory for a source that its workers can reach, which holds junk. It may have none to give. */
+  lend?(byteLength: number): Uint8Array | undefined;
   /** Drops a cached value, and calls `released` before any later request is planned. */
   release(node: CachedNode, released: () => void): void;
   /** Lets the requests under way finish, then frees everything. */

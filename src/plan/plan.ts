@@ -1,3 +1,4 @@
+// A plan is a graph put in order: values, and the passes that make each from earlier ones.
 import type { Kernel } from '../graph/kernel.js';
 import type { CachedNode, SourceNode } from '../graph/nodes.js';
 import type { ValueType } from '../graph/types.js';
@@ -24,6 +25,7 @@ export interface Pass {
 export interface Read {
   readonly value: Value;
   readonly into: Uint8Array;
+  readonly neededBytes?: () => number;
 }
 
 /** A request as plain data, which either backend can run. */
@@ -35,5 +37,7 @@ export interface Plan {
 }
 
 export function valuesOf(plan: Plan): Value[] {
-  return [...plan.inputs, ...plan.passes.flatMap((pass) => pass.outputs)];
+  const values = [...plan.inputs];
+  for (const { outputs } of plan.passes) for (const value of outputs) values.push(value);
+  return values;
 }

@@ -1,3 +1,5 @@
+// Turns a graph into a plan. It walks back from the targets, stops at sources and at what the backend holds, and fuses
+// each run of pointwise steps into one pass. The same plan serves either backend.
 import type { Kernel } from '../graph/kernel.js';
 import type { CachedNode, ImageNode, Node, PointwiseNode, SourceNode } from '../graph/nodes.js';
 import { cacheKeyOf } from './cache-keys.js';
@@ -7,24 +9,26 @@ import type { Pass, Plan, Read, Value } from './plan.js';
 export interface Target {
   readonly node: Node;
   readonly into?: Uint8Array;
+  /** How many of the bytes are needed. It is asked once the request's small results are on the host. */
+  readonly neededBytes?: () => number;
   /** The group of the passes that this target is the first to need. */
   readonly group?: string;
 }
 
 export interface PlanningContext {
   isHeld(node: CachedNode): boolean;
-  /** Turns a run of pointwise steps over a stored image into a kernel's result. */
-  fuse(input: ImageNode, run: readonly PointwiseNode[]): ImageNode;
+  /** Turns a run of pointwise steps over a stored image into a kernel's result. `shared` lasts for one plan. */
+  fuse(input: ImageNode, run: readonly PointwiseNode[], shared: Map<PointwiseNode, ImageNode>): ImageNode;
 }
 
 /** Orders the passes that the targets need, each once. */
 export function planRequest(targets: readonly Target[], context: PlanningContext): Plan {
   const planner = new Planner(context);
   const reads: Read[] = [];
-  for (const { node, into, group } of targets) {
+  for (const { node, into, neededBytes, group } of targets) {
     planner.group = group;
     const value = planner.valueFor(node);
-    if (into) reads.push({ value, into });
+    if (into) reads.push({ value, into, neededBytes });
   }
   return { inputs: planner.inputs, passes: planner.passes, reads };
 }
@@ -37,6 +41,7 @@ class Planner {
   readonly #values = new Map<Node, Value>();
   readonly #passOf = new Map<Kernel, Pass>();
   readonly #standIns = new Map<Node, Node>();
+  readonly #sharedByRuns = new Map<PointwiseNode, ImageNode>();
 
   constructor(context: PlanningContext) {
     this.#context = context;
@@ -47,9 +52,10 @@ class Planner {
     const stack = [target];
     while (stack.length > 0) {
       const node = stack[stack.length - 1];
-      const missing = this.#values.has(node) ? [] : this.#dependencies(node).filter((it) => !this.#values.has(it));
-      if (missing.length > 0) stack.push(...missing.reverse());
-      else this.#resolve(stack.pop() as Node);
+      const needed = this.#values.has(node) ? [] : this.#dependencies(node);
+      const depth = stack.length;
+      for (let i = needed.length - 1; i >= 0; i--) if (!this.#values.has(needed[i])) stack.push(needed[i]);
+      if (stack.length === depth) this.#resolve(stack.pop() as Node);
     }
     return this.#resolve(target);
   }
@@ -68,7 +74,7 @@ class Planner {
   #standIn(node: CachedNode | PointwiseNode): Node {
     let standIn = this.#standIns.get(node);
     if (!standIn) {
-      standIn = node.kind === 'cached' ? node.origin() : this.#context.fuse(...runEndingAt(node));
+      standIn = node.kind === 'cached' ? node.origin() : this.#context.fuse(...runEndingAt(node), this.#sharedByRuns);
       this.#standIns.set(node, standIn);
     }
     return standIn;
@@ -122,7 +128,7 @@ class Planner {
 export function runEndingAt(last: PointwiseNode): [input: ImageNode, run: PointwiseNode[]] {
   const run = [last];
   let first = last;
-  while (!first.step.isolated && first.input.kind === 'pointwise') {
+  while (!first.step?.isolated && first.input.kind === 'pointwise') {
     first = first.input;
     run.push(first);
   }

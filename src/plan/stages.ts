@@ -1,6 +1,9 @@
+// Cuts a plan into stages, and works out which region of each image a tile needs. The CPU always runs in tiles, and
+// the GPU does when a plan does not fit it.
+
 import { modulo } from '../core/border.js';
+import { pixelBytes } from '../core/layout.js';
 import type { Rows } from '../core/memory.js';
-import { BYTES_PER_PIXEL } from '../core/pixels.js';
 import { areaOf, clip, type Region, type Size, wholeOf } from '../core/region.js';
 import type { Input } from '../graph/nodes.js';
 import type { ImageType } from '../graph/types.js';
@@ -98,12 +101,12 @@ export interface Piece extends Rows {
 
 /** Finds a known region in an image's host bytes: in one piece, or in up to four where it wraps round. */
 export function piecesOf(bytes: Uint8Array, type: ImageType, region: Region): Piece[] {
-  const pixelBytes = BYTES_PER_PIXEL[type.format];
-  const pitch = type.width * pixelBytes;
+  const bytesPerPixel = pixelBytes(type);
+  const pitch = type.width * bytesPerPixel;
   return splitAtEdge(region.y, region.height, type.height).flatMap(([y, height]) =>
     splitAtEdge(region.x, region.width, type.width).map(([x, width]) => {
-      const start = modulo(y, type.height) * pitch + modulo(x, type.width) * pixelBytes;
-      const end = start + (height - 1) * pitch + width * pixelBytes;
+      const start = modulo(y, type.height) * pitch + modulo(x, type.width) * bytesPerPixel;
+      const end = start + (height - 1) * pitch + width * bytesPerPixel;
       return { bytes: bytes.subarray(start, end), pitch, region: { x, y, width, height } };
     }),
   );

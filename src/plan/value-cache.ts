@@ -1,7 +1,7 @@
 import { LruCache } from '../core/lru-cache.js';
 import type { CachedNode, SourceNode } from '../graph/nodes.js';
 
-/** So few that a stream of frames settles on the same buffers, and so many that an editor's layers stay put. */
+/** Enough for an editor's layers to stay put. */
 const MOST_UNPINNED = 16;
 
 type Key = CachedNode | SourceNode;
@@ -16,6 +16,8 @@ export class ValueCache<Held> {
   // Nodes are held weakly, so that a cached copy does not keep a source's host memory alive.
   readonly #holders = new WeakMap<Key, Holder<Held>>();
   readonly #unpinned = new LruCache<Holder<Held>, true>(MOST_UNPINNED, (_, holder) => this.#empty(holder));
+  /** Sources' first copies, which nothing has asked for since. */
+  readonly #onTrial = new Set<Holder<Held>>();
   readonly #discard: (held: Held) => void;
 
   constructor(discard: (held: Held) => void) {
@@ -25,13 +27,16 @@ export class ValueCache<Held> {
   /** Counts as a use. */
   get(node: Key): Held | undefined {
     const holder = this.#holders.get(node);
-    if (holder) this.#unpinned.get(holder);
-    return holder?.held;
+    if (!holder) return undefined;
+    this.#unpinned.get(holder);
+    this.#onTrial.delete(holder);
+    return holder.held;
   }
 
   set(node: Key, held: Held): void {
     this.delete(node);
     const holder = { held };
+    if (node.kind === 'source' && !this.#holders.has(node)) this.#onTrial.add(holder);
     this.#holders.set(node, holder);
     if (node.kind === 'source' || !node.pinned) this.#unpinned.set(holder, true);
   }
@@ -43,6 +48,17 @@ export class ValueCache<Held> {
     this.#empty(holder);
   }
 
+  /**
+   * Drops the copies of sources that have been used only once. Called when other pixels come, it lets a stream of frames
+   * live in one buffer. A source that comes back is then held like any other value.
+   */
+  endTrials(): void {
+    for (const holder of this.#onTrial) {
+      this.#unpinned.delete(holder);
+      this.#empty(holder);
+    }
+  }
+
   /** False where only pinned values are left. */
   evictOldest(): boolean {
     return this.#unpinned.evictOldest();
@@ -51,5 +67,6 @@ export class ValueCache<Held> {
   #empty(holder: Holder<Held>): void {
     if (holder.held !== undefined) this.#discard(holder.held);
     holder.held = undefined;
+    this.#onTrial.delete(holder);
   }
 }

@@ -1,5 +1,7 @@
+import { asRgba } from '../core/channels.js';
 import { allocateBytes } from '../core/memory.js';
 import { type Pixels, pixelArray } from '../core/pixels.js';
+import type { ValueType } from '../graph/types.js';
 import { hostBytes } from '../graph/types.js';
 import type { PlanMaker } from '../plan/backend.js';
 import type { Read } from '../plan/plan.js';
@@ -9,32 +11,35 @@ export interface PassOutput {
   /** The pass's place in its plan, from 1. */
   pass: number;
   name: string;
-  /** An image's pixels. */
+  /** An image's pixels, as RGBA. */
   pixels?: Pixels;
-  /** The output as it is stored. */
+  /** The output as it is stored, which for an image may be in fewer channels. */
   bytes: Uint8Array;
 }
 
-/** Makes the same plans, with every pass's outputs read back. `outputs` are those of the last plan made. */
-export function tapOutputs(makeUntapped: PlanMaker): { makePlan: PlanMaker; outputs: PassOutput[] } {
-  const outputs: PassOutput[] = [];
+/** Makes the same plans, with every pass's outputs read back. `outputs` gives those of the last plan, once it has run. */
+export function tapOutputs(makeUntapped: PlanMaker): { makePlan: PlanMaker; outputs(): Iterable<PassOutput> } {
+  const tapped: (PassOutput & { type: ValueType })[] = [];
   const makePlan: PlanMaker = (isHeld) => {
     const plan = makeUntapped(isHeld);
     const reads: Read[] = [...plan.reads];
-    outputs.length = 0;
+    tapped.length = 0;
     for (const [i, pass] of plan.passes.entries()) {
       for (const value of pass.outputs.filter(({ type }) => hostBytes(type) > 0)) {
-        const { type } = value;
-        const bytes = allocateBytes(hostBytes(type));
-        const pixels =
-          type.kind === 'image'
-            ? { width: type.width, height: type.height, data: pixelArray(type.format, bytes) }
-            : undefined;
+        const bytes = allocateBytes(hostBytes(value.type));
         reads.push({ value, into: bytes });
-        outputs.push({ pass: i + 1, name: pass.kernel.name, pixels, bytes });
+        tapped.push({ pass: i + 1, name: pass.kernel.name, bytes, type: value.type });
       }
     }
     return { ...plan, reads };
   };
+  function* outputs(): Iterable<PassOutput> {
+    for (const { type, ...output } of tapped) yield { ...output, pixels: pixelsIn(type, output.bytes) };
+  }
   return { makePlan, outputs };
+}
+
+function pixelsIn(type: ValueType, bytes: Uint8Array): Pixels | undefined {
+  if (type.kind !== 'image' || type.format === 'u32') return undefined;
+  return asRgba({ ...type, data: pixelArray(type.format, bytes) });
 }

@@ -1,4 +1,4 @@
-import type { Picture } from '../core/pixels.js';
+import type { isOpaque, Picture } from '../core/pixels.js';
 import type { Size } from '../core/region.js';
 import type { CpuPlatform } from '../cpu/workers/scheduler.js';
 import type { FileFormat } from '../formats/file-formats.js';
@@ -42,6 +42,10 @@ export type CodecFormat = Exclude<FileFormat, 'gif' | 'bmp' | 'ppm' | 'pgm'>;
 
 /** All that differs between Node and a browser. An entry point hands one to the engine. */
 export interface Platform extends CpuPlatform, AnimationCodecs {
+  /** Memory that may hold junk. Unlike zeroed memory it is often warm, and then takes a third of the time to fill. */
+  allocate(byteLength: number): ArrayBuffer;
+  /** A quicker `isOpaque`, where the platform can afford to load one. */
+  loadOpacityCheck?(): Promise<typeof isOpaque>;
   /** Gives no adapter, and prints nothing, where there is none. */
   findAdapter(options: { software: boolean }): Promise<GPUAdapter | undefined>;
   /** What to do about a missing adapter. */
@@ -57,6 +61,8 @@ export interface Platform extends CpuPlatform, AnimationCodecs {
   decode(file: LoadedFile, format: string, settings: DecoderSettings): Promise<DecodedPicture>;
   /** Reads a canvas, a video or the like, as it is at the call. For any other source it gives nothing. */
   capture?(source: unknown, maxPixels: number): Promise<Picture> | undefined;
+  /** Whether `encode` takes grey and RGB, and not only RGBA. */
+  readonly encodesAnyChannels: boolean;
   /** The picture is `u8`, or for PNG and TIFF also `u16`. For JPEG it is opaque. Its data must not be changed. */
   encode(picture: Picture, format: CodecFormat, settings: EncoderSettings): Promise<Uint8Array<ArrayBuffer>>;
 }

@@ -1,3 +1,4 @@
+// Sources live on the host and nodes are immutable, so a request that a GPU fails can be planned again elsewhere.
 import { ignore, WaitGroup } from '../core/async/promises.js';
 import { hasCode, KilnError, reasonOf } from '../core/errors.js';
 import type { CachedNode } from '../graph/nodes.js';
@@ -49,6 +50,10 @@ export class RecoveringBackend implements Backend {
 
   get validate(): Backend['validate'] {
     return this.#current.validate?.bind(this.#current);
+  }
+
+  get compile(): Backend['compile'] {
+    return this.#current.compile?.bind(this.#current);
   }
 
   execute(makePlan: PlanMaker, options: ExecuteOptions): Promise<Profile> {

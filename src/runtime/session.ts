@@ -1,8 +1,11 @@
+// The way from a call such as `pixels()` to the backend. A request waits one microtask, so that `run` can join it with
+// others, then waits for a place, has the backend plan and compute its targets, and makes its result from their bytes.
 import { throwIfAborted } from '../core/async/abort.js';
 import { ignore } from '../core/async/promises.js';
 import { Semaphore } from '../core/async/semaphore.js';
 import { KilnError } from '../core/errors.js';
-import { checkPixelCount } from '../core/pixels.js';
+import { allocateWith } from '../core/memory.js';
+import { checkPixelCount, isOpaque } from '../core/pixels.js';
 import type { CachedNode } from '../graph/nodes.js';
 import { fuseRun } from '../kernel-kit/fusion/fuse.js';
 import type { Backend, PlanMaker } from '../plan/backend.js';
@@ -34,13 +37,15 @@ export class Session {
   readonly backend: Backend;
   readonly platform: Platform;
   readonly settings: EngineSettings;
+  readonly isOpaque: typeof isOpaque;
   lastProfile: Profile | undefined;
   /** Requests wait here for one microtask, so that `combine` can still put them in one submission. */
   readonly #waiting = new Map<Promise<unknown>, Waiting>();
   readonly #underWay = new Semaphore(MOST_REQUESTS);
   #disposal: Promise<void> | undefined;
 
-  constructor(backend: Backend, platform: Platform, settings: EngineSettings) {
+  constructor(backend: Backend, platform: Platform, settings: EngineSettings, opacityCheck = isOpaque) {
+    this.isOpaque = opacityCheck;
     this.backend = backend;
     this.platform = platform;
     this.settings = settings;
@@ -84,6 +89,21 @@ export class Session {
   /** Runs work that brings data in, such as decoding, once no request that would let data go is waiting. */
   admit<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     return this.#underWay.run(work, { signal, background: true });
+  }
+
+  /** Memory for a result, which may hold junk. */
+  allocate(byteLength: number): Uint8Array {
+    return allocateWith(this.platform.allocate, byteLength);
+  }
+
+  /** The same for pixels that users never see, which may be shared with the backend's workers. */
+  allocateInternal(byteLength: number): Uint8Array {
+    return this.backend.lend?.(byteLength) ?? this.allocate(byteLength);
+  }
+
+  /** Gets the shaders ready that these targets would need. A fault is left for the request itself to report. */
+  async compile(targets: readonly Target[]): Promise<void> {
+    await this.backend.compile?.(this.#planMaker(targets)).catch(ignore);
   }
 
   explain(targets: readonly Target[]): PlanReport {
@@ -132,7 +152,7 @@ export class Session {
     const profile = await this.#execute(tap?.makePlan ?? this.#planMaker(remote), signal);
     if (listener) this.lastProfile = profile;
     if (typeof listener === 'function') listener(profile);
-    for (const output of tap?.outputs ?? []) await onPassOutput?.(output);
+    for (const output of tap?.outputs() ?? []) await onPassOutput?.(output);
   }
 
   /** What `onPlan` throws reaches the caller as it is, and not as a failure of the backend. */

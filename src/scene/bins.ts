@@ -1,5 +1,5 @@
-import { KilnArray } from '../api/array/array.js';
-import { KilnImage } from '../api/image/image.js';
+import type { KilnArray } from '../api/array/array.js';
+import { arrayOf, KilnImage } from '../api/image/image.js';
 import { integer } from '../core/parameters.js';
 import { reduceArray } from '../kernels/array/reduce/reduce.js';
 import { binParticles, tileGrid } from '../kernels/scene/binning/binning.js';
@@ -39,9 +39,9 @@ export function binsOf(session: Session, particles: ParticleNodes, options: unkn
   return {
     columns: grid.columns,
     rows: grid.rows,
-    counts: new KilnArray(session, counts),
-    offsets: new KilnArray(session, offsets),
-    indices: new KilnArray(session, { ...order, count: reduceArray(counts, 'sum').elements }),
+    counts: arrayOf(session, counts),
+    offsets: arrayOf(session, offsets),
+    indices: arrayOf(session, { ...order, count: reduceArray(counts, 'sum').elements }),
     heatMap: new KilnImage(session, drawHeatMap(counts, grid)),
   };
 }

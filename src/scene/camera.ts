@@ -1,6 +1,6 @@
 import { invalidParameter, number, parseOptions } from '../core/parameters.js';
 import type { Size } from '../core/region.js';
-import type { Geometry, Shot } from '../kernels/scene/raycast/raycast.js';
+import type { Geometry, ShotSettings } from '../kernels/scene/raycast/raycast.js';
 import { type Vector, vector } from './parameters.js';
 
 /** A pinhole camera in right-handed space. */
@@ -25,7 +25,7 @@ const CAMERA_OPTIONS = {
   aspect: number(1e-5, 1e5, 'Width over height.').optional(),
 };
 
-type Lens = Pick<Shot, 'origin' | 'right' | 'down' | 'forward' | 'pixelSize'>;
+type Lens = Pick<ShotSettings, 'origin' | 'right' | 'down' | 'forward' | 'pixelSize'>;
 
 export function aimCamera(camera: unknown, { width, height }: Size, { low, high }: Geometry): Lens {
   const owner = 'render: camera';

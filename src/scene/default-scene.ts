@@ -67,7 +67,7 @@ export class DefaultScene {
       return session.request(group, () => ({ ...request, targets: targets.map((it) => ({ ...it, group })) }));
     };
     const picture = (name: PictureName, { node }: KilnImage): PreparedRequest<Pixels> =>
-      preparePixels(node, { into: spare?.[name].data });
+      preparePixels(session, node, { into: spare?.[name].data });
     // Passes are planned in the order of their results.
     return this.#kiln.run({
       reference: pass('render_mesh', picture('reference', this.#reference)),

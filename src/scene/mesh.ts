@@ -2,6 +2,7 @@ import type { KilnEngine } from '../api/engine.js';
 import { KilnImage } from '../api/image/image.js';
 import { nodeOfPicture } from '../api/image/pixel-io.js';
 import { choice, invalidParameter, number, parseOptions, satisfying } from '../core/parameters.js';
+import type { Picture } from '../core/pixels.js';
 import { castRays, type Geometry, prepareGeometry } from '../kernels/scene/raycast/raycast.js';
 import type { Session } from '../runtime/session.js';
 import { aimCamera, type Camera, normalize } from './camera.js';
@@ -77,7 +78,7 @@ const BACKGROUND_OPTIONS = {
   bottom: rgb('At the bottom edge.').default([0.25, 0.28, 0.3]),
 };
 
-const WHITE = { width: 1, height: 1, data: Uint8ClampedArray.of(255, 255, 255, 255), opaque: true, gray: true };
+const WHITE: Picture = { width: 1, height: 1, channels: 1, data: Uint8ClampedArray.of(255), opaque: true, gray: true };
 
 /** Triangles that are ready to be drawn, any number of times. */
 export class Mesh {

@@ -1,4 +1,4 @@
 declare module '*.wgsl' {
-  const source: string;
-  export default source;
+  const module: import('./module.js').WgslModule;
+  export default module;
 }

@@ -30,6 +30,19 @@ describe('one file', () => {
     expect(filesIn(cwd, 'new')).toEqual(['folders/out.ppm']);
   });
 
+  test('a PNG or JPEG that is decoded ahead keeps to the limits, and a damaged one is named', async () => {
+    const png = await kiln.fromPixels(flat(8, 4, [100, 100, 100, 255])).encode('png');
+    const { cwd, apply } = workplace({ 'in.png': png, 'cut.png': png.subarray(0, -20) });
+    expect(apply('in.png --invert -o out.ppm')).toMatchObject({ status: 0, stderr: '' });
+    expect(readFileSync(join(cwd, 'out.ppm'))).toEqual(grayFile(155, 8, 4));
+    expect(apply('in.png -o big.ppm --max-pixels 31').stderr).toMatch('in.png: 8×4 is over the limit');
+    expect(apply('cut.png -o cut.ppm')).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/cut.png is damaged/),
+    });
+    expect(apply('none.png -o none.ppm').stderr).toMatch('cannot read none.png');
+  });
+
   test('stdin goes to stdout, as PNG or as the format says', async () => {
     const { apply } = workplace();
     const { bytes } = apply('- --invert -o -', { input: grayFile(55) });

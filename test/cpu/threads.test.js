@@ -84,7 +84,7 @@ test('where workers cannot start, short tasks still run, and long ones say why t
 test('work that is lighter than its parcels starts no worker', async () => {
   const { kiln, counts } = await engineWith(8);
   const { data } = await kiln
-    .fromPixels({ width: 2000, height: 1000, data: new Uint8Array(8e6) })
+    .fromPixels({ width: 2000, height: 1000, data: new Uint8Array(8e6) }, { copy: false })
     .invert()
     .pixels();
   expect([...data.subarray(-4), counts.workers]).toEqual([255, 255, 255, 0, 0]);

@@ -291,14 +291,9 @@ describe('a mistake', () => {
       '2:62: the image t can be given only to',
     ],
     [
-      `const N = array(1, 2)[1]; var<storage, read_write> a: array<u32, N>; ${ONE} {}`,
+      `const N = bitcast<u32>(1e-44f); var<storage, read_write> a: array<u32, N>; ${ONE} {}`,
       'shader-error',
-      '1:66: cannot work out N',
-    ],
-    [
-      `${OUT} const F: f32 = 5;\n@compute @workgroup_size(u32(ceil(F / 2))) fn main() {}`,
-      'shader-error',
-      '2:26: cannot work out',
+      '1:61: cannot work out array<u32, N>',
     ],
     [`${OUT} fn main() {}`, 'shader-error', '@compute'],
     [`${ONE} {}`, 'shader-error', 'writes nothing'],

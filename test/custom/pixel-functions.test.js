@@ -3,7 +3,8 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { foldIndex } from '../../src/core/border.ts';
 import { pixelFunction } from '../../src/node/index.ts';
-import { defineShader } from '../../src/wgsl/shader.ts';
+import { link } from '../../src/wgsl/link.ts';
+import { textModule } from '../../src/wgsl/module.ts';
 import { fromPixels } from '../reference/image.js';
 import { describeBackends, engineFor, withEngine } from '../support/engines.js';
 import { checkProperty, expectKilnError, expectPixels } from '../support/expectations.js';
@@ -115,7 +116,7 @@ test('a pixel function gives the same picture in tiles on the GPU', () =>
   }));
 
 test('the linker lets go of old variants, since every edit of a pixel function makes one', () => {
-  const variant = defineShader('edited', (edit) => [`const EDIT = ${edit};`]);
+  const variant = (edit) => link({ label: 'edited', modules: [textModule(`const EDIT = ${edit};`)] }, '', () => ({}));
   const first = variant(0);
   expect(variant(0)).toBe(first);
   for (let edit = 1; edit < 1000; edit++) variant(edit);

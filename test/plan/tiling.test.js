@@ -1,22 +1,30 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { createEngine } from '../../src/node/index.ts';
 import { fromPixels } from '../reference/image.js';
 import * as reference from '../reference/measurements.js';
 import { equalize } from '../reference/operations/equalize.js';
-import { describeBackends, engineFor, plainDevice, posingAsHardware, withLimits } from '../support/engines.js';
+import { engineFor, plainDevice, posingAsHardware, withLimits } from '../support/engines.js';
 import { expectKilnError, expectPixels } from '../support/expectations.js';
-import { NAMES, specs } from '../support/first-cases.js';
-import { noise } from '../support/images.js';
+import { NAMES, parametersOf, specs } from '../support/first-cases.js';
+import { noise, noiseOfChannels } from '../support/images.js';
 
+const cpu = await engineFor('cpu');
 const whole = await engineFor('gpu');
 // On the same device, it finds the other engine's pipelines compiled.
 const tiled = await createEngine({ backend: 'gpu', device: whole.device, memoryBudget: 2 ** 19, profile: true });
 const SOURCE = noise(451, 303, { translucent: true });
+const GRAY_SOURCE = noiseOfChannels(1, 1101, 503);
 
-async function applyCase(kiln, op, testCase, source) {
-  const { parameters } =
-    typeof testCase === 'function' ? await testCase({ kiln, ...source, format: 'u8' }) : { parameters: testCase };
+async function applyCase(kiln, op, source) {
+  const { parameters } = await parametersOf(kiln, specs[op].cases[0], source);
   return kiln.fromPixels(source)[op](parameters);
+}
+
+function cut({ width: pitch, data }, { x, y, width, height }) {
+  const rows = Array.from({ length: height }, (_, row) =>
+    data.subarray(4 * ((y + row) * pitch + x)).subarray(0, 4 * width),
+  );
+  return { width, height, data: Buffer.concat(rows.map((row) => Buffer.from(row))) };
 }
 
 function expectSamePixels(actual, expected) {
@@ -30,23 +38,26 @@ function expectSamePixels(actual, expected) {
 
 // every-operation.test.js holds the untiled results to their references.
 test.each(NAMES)('%s gives the same pixels in GPU tiles', async (op) => {
-  const [first] = specs[op].cases;
-  const inTiles = await (await applyCase(tiled, op, first, SOURCE)).pixels();
-  expectSamePixels(inTiles, await (await applyCase(whole, op, first, SOURCE)).pixels());
+  for (const source of [SOURCE, GRAY_SOURCE]) {
+    const image = await applyCase(tiled, op, source);
+    for (const { tiling } of image.explain().passes) expect(tiling).toMatch('in tiles');
+    expectSamePixels(await image.pixels(), await (await applyCase(whole, op, source)).pixels());
+  }
 });
 
-describeBackends('a part of a result is that part of the whole', (kiln) => {
+// A crop at the end of a stage makes the passes before it compute only a part. On the GPU that takes a plan in tiles.
+describe.each([
+  ['cpu', cpu],
+  ['gpu', tiled],
+])('a part of a result is that part of the whole (%s)', (_, kiln) => {
   test.each(NAMES)('%s', async (op) => {
-    const image = await applyCase(kiln, op, specs[op].cases[0], noise(97, 61, { translucent: true }));
-    const [width, height] = [Math.ceil(image.width / 3), Math.ceil(image.height / 3)];
-    const part = { x: (image.width - width) >> 1, y: image.height - height, width, height };
-    expectSamePixels(
-      await image.crop(part).pixels(),
-      await kiln
-        .fromPixels(await image.pixels())
-        .crop(part)
-        .pixels(),
-    );
+    for (const source of [SOURCE, GRAY_SOURCE]) {
+      const image = await applyCase(kiln, op, source);
+      const [width, height] = [Math.ceil(image.width / 3), Math.ceil(image.height / 3)];
+      const part = { x: (image.width - width) >> 1, y: image.height - height, width, height };
+      for (const { tiling } of image.crop(part).explain().passes.slice(-1)) expect(tiling).toBeDefined();
+      expectSamePixels(await image.crop(part).pixels(), cut(await image.pixels(), part));
+    }
   });
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { toTrace } from '../../src/node/index.ts';
-import { describeBackends, engineFor, withEngine } from '../support/engines.js';
+import { BACKENDS, describeBackends, engineFor, withEngine } from '../support/engines.js';
 import { noise } from '../support/images.js';
 
 const source = noise(300, 21);
@@ -45,4 +45,20 @@ describeBackends('inspection', (kiln, backend) => {
       a.tid === b.tid && a.ts < b.ts && b.ts + 0.01 < a.ts + a.dur && a.ts + a.dur + 0.01 < b.ts + b.dur;
     expect(slices.filter((a) => slices.some((b) => crosses(a, b)))).toEqual([]);
   });
+});
+
+test.each(BACKENDS)('onPlan gets the plan that runs, and what it throws reaches the caller (%s)', async (backend) => {
+  const plans = [];
+  const refusal = new RangeError('too many passes');
+  function onPlan({ passes }) {
+    if (passes.length > 2) throw refusal;
+    plans.push(passes.map(({ name }) => name));
+  }
+  await withEngine({ backend, onPlan }, async (kiln) => {
+    const blurred = kiln.fromPixels(source).boxBlur(1).keep();
+    // The second request is made before the first has left its result with the backend.
+    await Promise.all([blurred.invert().pixels(), blurred.sepia().pixels()]);
+    await expect(blurred.equalize().pixels()).rejects.toBe(refusal);
+  });
+  expect(plans).toEqual([['boxBlur', 'invert'], ['sepia']]);
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { buildBvh, COUNT_BITS, DEEPEST } from '../../src/kernels/scene/raycast/bvh.ts';
+import { DEEPEST_LEAF, LINK_COUNT_BITS } from '../../src/core/abi.ts';
+import { buildBvh } from '../../src/kernels/scene/raycast/bvh.ts';
 import { createMesh } from '../../src/scene/index.ts';
 import { fromPixels } from '../reference/image.js';
 import { renderMesh } from '../reference/scene.js';
@@ -119,8 +120,8 @@ test("a hierarchy holds each triangle once, and stays within a ray's stack howev
   );
   const links = new Uint32Array(nodes.buffer);
   const trianglesUnder = (node, depth) => {
-    expect(depth).toBeLessThanOrEqual(DEEPEST);
-    const [first, count] = [links[8 * node + 3] >> COUNT_BITS, links[8 * node + 3] % 2 ** COUNT_BITS];
+    expect(depth).toBeLessThanOrEqual(DEEPEST_LEAF);
+    const [first, count] = [links[8 * node + 3] >> LINK_COUNT_BITS, links[8 * node + 3] % 2 ** LINK_COUNT_BITS];
     if (count > 0) return [...order.subarray(first, first + count)];
     return [first, first + 1].flatMap((child) => trianglesUnder(child, depth + 1));
   };

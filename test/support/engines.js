@@ -37,6 +37,13 @@ export function plainEngine() {
   return shared.get('plain');
 }
 
+/** A shared engine that compiles and plans as it would for a card. */
+export function hardwareEngine() {
+  const start = async () => createEngine({ device: posingAsHardware(await plainDevice()), profile: true });
+  if (!shared.has('hardware')) shared.set('hardware', start());
+  return shared.get('hardware');
+}
+
 /** Runs `use` on an engine of its own, for tests that count, break or dispose of things. */
 export async function withEngine(options, use) {
   const kiln = await createEngine(options);

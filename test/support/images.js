@@ -58,3 +58,10 @@ export function grayRow(levels) {
 export function channelOf({ data }, channel) {
   return Array.from({ length: data.length / 4 }, (_, i) => data[4 * i + channel]);
 }
+
+/** Opaque noise of 1 or 3 channels as `fromPixels` takes it, and as `rgba` the same picture in four. */
+export function noiseOfChannels(channels, width, height, options) {
+  const rgba = noise(width, height, options);
+  if (channels === 1) for (let at = 0; at < rgba.data.length; at += 4) rgba.data.fill(rgba.data[at], at, at + 3);
+  return { width, height, channels, data: rgba.data.filter((_, i) => i % 4 < channels), rgba };
+}

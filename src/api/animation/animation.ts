@@ -4,7 +4,7 @@ import { allocateBytes } from '../../core/memory.js';
 import { integer, invalidParameter, number, parseOptions, parseParameter } from '../../core/parameters.js';
 import type { Size } from '../../core/region.js';
 import { type ImageNode, sourceNode } from '../../graph/nodes.js';
-import { hostBytes, type ImageType } from '../../graph/types.js';
+import { hostBytes, rgbaOf } from '../../graph/types.js';
 import type { AnimationFormat } from '../../runtime/animation-codecs.js';
 import type { Session } from '../../runtime/session.js';
 import { KilnImage } from '../image/image.js';
@@ -157,7 +157,7 @@ export class KilnAnimation {
 }
 
 /** It takes no memory unless it is computed. */
-function blankImage({ width, height }: Size): ImageNode {
-  const type: ImageType = { kind: 'image', width, height, format: 'u8', opaque: false, gray: false };
+function blankImage(size: Size): ImageNode {
+  const type = rgbaOf(size, 'u8');
   return { kind: 'cached', type, pinned: false, origin: () => sourceNode(type, allocateBytes(hostBytes(type))) };
 }

@@ -1,11 +1,11 @@
 import { Semaphore } from '../../core/async/semaphore.js';
 import { isPlainObject } from '../../core/errors.js';
+import type { SampleFormat } from '../../core/layout.js';
 import { bytesOf } from '../../core/memory.js';
 import { parseOptions } from '../../core/parameters.js';
-import type { PixelFormat } from '../../core/pixels.js';
 import { type BufferNode, sourceNode } from '../../graph/nodes.js';
 import { bufferOf } from '../../graph/types.js';
-import { convertFormat } from '../../kernels/color/convert/convert.js';
+import { convertFormat } from '../../kernels/color/convert.js';
 import { countHistogram, type HistogramChannel, levelCount } from '../../kernels/histogram/count/histogram.js';
 import { applyLevelMap, equalizationMap } from '../../kernels/histogram/equalize/equalize.js';
 import { equalize } from '../../operations/histogram/equalize.js';
@@ -14,7 +14,7 @@ import { type FrameSequence, forEachFrame } from './frame-sequence.js';
 
 interface SharedMap {
   /** The first frame's. Any frame in another format is converted to it. */
-  readonly format: PixelFormat;
+  readonly format: SampleFormat;
   readonly map: BufferNode;
 }
 
@@ -43,12 +43,7 @@ export function equalizeTogether(session: Session, sequence: FrameSequence, argu
     ...sequence,
     async nodeAt(index, signal) {
       const { format, map } = await mutex.run(async () => (measured ??= await measure(signal)), { signal });
-      return applyLevelMap(
-        convertFormat(await sequence.nodeAt(index, signal), format),
-        'equalize',
-        map,
-        mode === 'luma',
-      );
+      return applyLevelMap(convertFormat(await sequence.nodeAt(index, signal), format), map, mode === 'luma', false);
     },
   };
 }
@@ -56,7 +51,7 @@ export function equalizeTogether(session: Session, sequence: FrameSequence, argu
 async function countAllFrames(
   session: Session,
   sequence: FrameSequence,
-  format: PixelFormat,
+  format: SampleFormat,
   channels: readonly HistogramChannel[],
   signal: AbortSignal | undefined,
 ): Promise<Uint32Array> {

@@ -72,7 +72,7 @@ export class GifPlayer extends Player<GifIndex> {
   }
 
   protected async toHost(canvas: ImageNode): Promise<ImageNode> {
-    const { data } = await this.#session.request('frame', () => preparePixels(canvas, {}));
+    const { data } = await this.#session.request('frame', () => preparePixels(this.#session, canvas, {}));
     return sourceNode(canvas.type, data);
   }
 

@@ -109,7 +109,7 @@ async function renderFrames(
       raw = { width, height, delaysMs, data: allocateBytes(frameBytes * delaysMs.length) };
     }
     const into = raw.data.subarray(index * frameBytes, (index + 1) * frameBytes);
-    await session.request('encode', () => ({ ...preparePixels(node, { into }), signal }));
+    await session.request('encode', () => ({ ...preparePixels(session, node, { into }), signal }));
     if (format === 'gif' && !opaque) roundAlpha(viewAs(Int32Array, into));
   });
   return raw as Omit<RawAnimation, 'repeats'>;

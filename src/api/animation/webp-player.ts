@@ -1,10 +1,10 @@
-import { allocatePixels } from '../../core/channels.js';
+import { allocatePixels, asRgba } from '../../core/channels.js';
 import { KilnError } from '../../core/errors.js';
 import { isOpaque, type Pixels } from '../../core/pixels.js';
 import { areaOf, clip, type Region } from '../../core/region.js';
 import { stillOfFrame, type WebpIndex } from '../../formats/webp-index.js';
 import { type ImageNode, type SourceNode, sourceNode } from '../../graph/nodes.js';
-import { canvasType } from '../../kernels/io/patch/patch.js';
+import { rgbaOf } from '../../graph/types.js';
 import type { Session } from '../../runtime/session.js';
 import { decodeFile } from '../files/opening.js';
 import { covers, Player } from './player.js';
@@ -40,7 +40,7 @@ export class WebpPlayer extends Player<WebpIndex> {
       if (blends) layOver(row, colors);
       else row.set(colors);
     }
-    return sourceNode(canvasType(this.index, isOpaque(canvas)), canvas);
+    return sourceNode(rgbaOf(this.index, 'u8', { opaque: isOpaque(canvas) }), canvas);
   }
 
   protected async toHost(canvas: ImageNode): Promise<ImageNode> {
@@ -52,7 +52,7 @@ export class WebpPlayer extends Player<WebpIndex> {
     const name = `frame ${frame} of ${this.#name}`;
     const patch = await decodeFile(this.#session, { bytes: stillOfFrame(this.index, entry), name });
     const { width, height } = entry.region;
-    if (patch.width === width && patch.height === height) return patch as Pixels<'u8'>;
+    if (patch.width === width && patch.height === height) return asRgba(patch) as Pixels<'u8'>;
     const got = `${patch.width}×${patch.height}`;
     throw new KilnError('damaged-file', `${name} is damaged: expected ${width}×${height} pixels, got ${got}`);
   }

@@ -1,6 +1,6 @@
 import { KilnError } from '../../core/errors.js';
 import { boolean, choice, invalidParameter, parseOptions, parseParameter } from '../../core/parameters.js';
-import type { BufferNode } from '../../graph/nodes.js';
+import type { BufferNode, ImageNode } from '../../graph/nodes.js';
 import { type ArrayNodes, capacityOf, type ElementType } from '../../kernel-kit/array/array.js';
 import { compactArray } from '../../kernels/array/compact/compact.js';
 import { countElements } from '../../kernels/array/histogram/array-histogram.js';
@@ -9,7 +9,7 @@ import { scanArray } from '../../kernels/array/scan/scan.js';
 import { sortArray } from '../../kernels/array/sort/sort.js';
 import { type Kept, pin } from '../../runtime/pin.js';
 import type { Session } from '../../runtime/session.js';
-import { KilnImage } from '../image/image.js';
+import type { KilnImage } from '../image/image.js';
 import { type Computable, Query, RESULT } from '../query.js';
 import { type ArrayHistogramOptions, parseBins } from './bins.js';
 import { imageOfNodes, type ToImageOptions } from './images.js';
@@ -34,11 +34,13 @@ export class KilnArray<Type extends ElementType = ElementType> implements Comput
   readonly nodes: ArrayNodes<Type>;
   /** @internal */
   readonly session: Session;
+  readonly #imageOf: (node: ImageNode) => KilnImage;
 
-  /** @internal */
-  constructor(session: Session, nodes: ArrayNodes<Type>) {
+  /** @internal Images make arrays and arrays make images, so one of the two classes is handed the other. */
+  constructor(session: Session, nodes: ArrayNodes<Type>, imageOf: (node: ImageNode) => KilnImage) {
     this.session = session;
     this.nodes = nodes;
+    this.#imageOf = imageOf;
   }
 
   get type(): Type {
@@ -100,7 +102,7 @@ export class KilnArray<Type extends ElementType = ElementType> implements Comput
 
   /** The elements as pixels, in reading order. */
   toImage(options: ToImageOptions): KilnImage {
-    return new KilnImage(this.session, imageOfNodes(this.nodes, options, this.session.settings.maxPixels));
+    return this.#imageOf(imageOfNodes(this.nodes, options, this.session.settings.maxPixels));
   }
 
   /** Pins this result, so that chains which start from it do not compute it again. */
@@ -130,7 +132,7 @@ export class KilnArray<Type extends ElementType = ElementType> implements Comput
   }
 
   #with<Result extends ElementType>(nodes: ArrayNodes<Result>): KilnArray<Result> {
-    return new KilnArray(this.session, nodes);
+    return new KilnArray(this.session, nodes, this.#imageOf);
   }
 
   /** Checks an array that goes with this one element by element, as far as the host can. */

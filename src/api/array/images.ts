@@ -4,7 +4,7 @@ import { checkPixelCount, PIXEL_FORMATS, type PixelFormat } from '../../core/pix
 import type { ImageNode } from '../../graph/nodes.js';
 import { type ArrayNodes, capacityOf } from '../../kernel-kit/array/array.js';
 import { arrayToImage, elementsPerPixel, imageToArray } from '../../kernels/array/image/array-image.js';
-import { convertFormat } from '../../kernels/color/convert/convert.js';
+import { convertFormat } from '../../kernels/color/convert.js';
 
 export interface ToArrayOptions {
   /** Four elements a pixel (`rgba`, the default), one channel, or a whole u8 pixel in each u32 (`packed`). */
@@ -44,7 +44,10 @@ function formatFor(action: string, channels: string, given: PixelFormat | undefi
 
 export function nodesOfImage(image: ImageNode, options: unknown): ArrayNodes<'u32' | 'f32'> {
   const { channels, format } = parseOptions('toArray', TO_ARRAY_OPTIONS, options);
-  return imageToArray(convertFormat(image, formatFor('toArray', channels, format, image.type.format)), channels);
+  return imageToArray(
+    convertFormat(image, formatFor('toArray', channels, format, image.type.format as PixelFormat)),
+    channels,
+  );
 }
 
 export function imageOfNodes(array: ArrayNodes, options: unknown, maxPixels: number): ImageNode {

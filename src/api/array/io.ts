@@ -1,3 +1,4 @@
+import { ELEMENT_TYPES } from '../../core/abi.js';
 import { type Abortable, signalParameter } from '../../core/async/abort.js';
 import { KilnError } from '../../core/errors.js';
 import { allocateBytes, bytesOf, viewAs } from '../../core/memory.js';
@@ -5,13 +6,7 @@ import { boolean, invalidParameter, parseOptions, satisfying } from '../../core/
 import { typedArrayName } from '../../core/pixels.js';
 import { type BufferNode, sourceNode } from '../../graph/nodes.js';
 import { bufferOf } from '../../graph/types.js';
-import {
-  type ArrayNodes,
-  capacityOf,
-  ELEMENT_ARRAYS,
-  ELEMENT_TYPES,
-  type ElementType,
-} from '../../kernel-kit/array/array.js';
+import { type ArrayNodes, capacityOf, ELEMENT_ARRAYS, type ElementType } from '../../kernel-kit/array/array.js';
 import type { Reduction } from '../../kernels/array/reduce/reduce.js';
 import type { Target } from '../../plan/planner.js';
 import type { PreparedRequest } from '../../runtime/session.js';
@@ -69,13 +64,14 @@ export function nodesOfData<Data extends ArrayData>(data: Data, options?: unknow
 }
 
 /** The array's length, and the error for any lengths on the way to it that only the device could compare. */
-export function prepareLength(array: ArrayNodes): { targets: Target[]; finish(): number } {
+export function prepareLength(array: ArrayNodes): { targets: Target[]; value: Uint32Array; finish(): number } {
   const length = Uint32Array.of(capacityOf(array));
   const paired = new Uint32Array(2);
   const targetsFor = (node: BufferNode | undefined, words: Uint32Array): Target[] =>
     node ? [{ node, into: bytesOf(words) }] : [];
   return {
     targets: [...targetsFor(array.count, length), ...targetsFor(array.pairing, paired)],
+    value: length,
     finish() {
       if (paired[0] === paired[1]) return length[0];
       throw new KilnError(
@@ -116,12 +112,13 @@ export function prepareElements<Type extends ElementType>(
   }
   const data = into ?? elementsIn(array.type, allocateBytes(4 * capacity));
   const length = prepareLength(array);
+  const neededBytes = array.count && ((): number => 4 * length.value[0]);
   const finish = (): ArrayData => {
     if (length.finish() === capacity) return data;
     return into ? data.subarray(0, length.finish()) : data.slice(0, length.finish());
   };
   return {
-    targets: [{ node: array.elements, into: bytesOf(data) }, ...length.targets],
+    targets: [{ node: array.elements, into: bytesOf(data), neededBytes }, ...length.targets],
     signal,
     finish: finish as () => ElementArrays[Type],
   };

@@ -22,17 +22,15 @@ export interface Drawing {
 export type Repeat = () => boolean;
 
 /** A canvas keeps the first kind of context that it is asked for, so the GPU backend may have to use a 2D one. */
-export function showOnCanvas(
-  { backend: { device, description }, settings }: Session,
-  drawing: Drawing,
-): PreparedRequest<Repeat> {
+export function showOnCanvas(session: Session, drawing: Drawing): PreparedRequest<Repeat> {
+  const { device, description } = session.backend;
   const webgpu = device && contextOf<GPUCanvasContext>(drawing.canvas, 'webgpu');
   if (webgpu) {
-    const room = Math.min(device.limits.maxStorageBufferBindingSize, settings.memoryBudget / 2);
+    const room = Math.min(device.limits.maxStorageBufferBindingSize, session.settings.memoryBudget / 2);
     return render(drawing, webgpu, { card: description, room });
   }
   const flat = contextOf<CanvasRenderingContext2D>(drawing.canvas, '2d');
-  if (flat) return paint(drawing, flat);
+  if (flat) return paint(session, drawing, flat);
   const usable = device ? 'WebGPU or 2D' : '2D';
   throw new KilnError(
     'invalid-parameter',
@@ -93,11 +91,12 @@ function watchForClearing(canvas: Canvas, device: GPUDevice): Repeat {
 }
 
 function paint(
+  session: Session,
   { image, size, placement, prepare }: Drawing,
   context: CanvasRenderingContext2D,
 ): PreparedRequest<Repeat> {
   const { covered } = placement;
-  const pixels = areaOf(covered) > 0 ? preparePixels(fitted(image, placement), {}) : undefined;
+  const pixels = areaOf(covered) > 0 ? preparePixels(session, fitted(image, placement), {}) : undefined;
   return {
     targets: pixels?.targets ?? [],
     finish() {

@@ -83,7 +83,7 @@ function mayHaveChanged(image: ImageNode): boolean {
     if (node.kind === 'pointwise') nodes.add(node.input);
     else if (cacheKeyOf(node)) continue;
     else if (node.kernel.inputs.length === 0) return true;
-    for (const input of (node.kind === 'result' ? node.kernel : node.step).inputs ?? []) nodes.add(input.node);
+    for (const input of (node.kind === 'result' ? node.kernel : node.step)?.inputs ?? []) nodes.add(input.node);
   }
   return false;
 }

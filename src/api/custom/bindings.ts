@@ -1,13 +1,14 @@
 // Checks what a caller binds against what the kernel declares.
+
 import { isPlainObject, KilnError } from '../../core/errors.js';
 import { integer, invalidParameter, parseOptions } from '../../core/parameters.js';
 import { checkPixelCount } from '../../core/pixels.js';
 import type { Bound } from '../../custom/kernel/kernel-pass.js';
 import { lengthOfZeros, pack } from '../../custom/kernel/packing.js';
 import type { BufferResource, ImageResource } from '../../custom/kernel/resources.js';
-import { sourceNode } from '../../graph/nodes.js';
-import { bufferOf } from '../../graph/types.js';
-import { convertFormat } from '../../kernels/color/convert/convert.js';
+import { sourceNode, withChannels } from '../../graph/nodes.js';
+import { bufferOf, rgbaOf } from '../../graph/types.js';
+import { convertFormat } from '../../kernels/color/convert.js';
 import { byteLengthOf, numbersIn, signatureOf } from '../../wgsl/layout.js';
 import { ArrayQuery, KilnArray } from '../array/array.js';
 import { KilnImage } from '../image/image.js';
@@ -25,15 +26,15 @@ export function bindUniform(owner: string, { name, layout }: BufferResource, val
 export function bindImage(owner: string, resource: ImageResource, value: unknown, maxPixels: number): Bound {
   const { name, format, writes } = resource;
   if (value instanceof KilnImage) {
-    const node = convertFormat(value.node, format ?? value.format);
-    return { node, type: { ...node.type, opaque: false, gray: false } };
+    const node = withChannels(convertFormat(value.node, format ?? value.format), 4);
+    return { node, type: rgbaOf(node.type, node.type.format) };
   }
   if (!writes || !format || !isPlainObject(value)) {
     throw invalidParameter(owner, name, writes ? 'an image, or the { width, height } of a new one' : 'an image', value);
   }
   const { width, height } = parseOptions(`${owner}: ${name}`, { width: SIDE, height: SIDE }, value);
   checkPixelCount(`${owner}: ${name}`, width, height, maxPixels);
-  return { type: { kind: 'image', width, height, format, opaque: false, gray: false } };
+  return { type: rgbaOf({ width, height }, format) };
 }
 
 export function bindStorage(owner: string, resource: BufferResource, value: unknown): Bound {

@@ -11,7 +11,7 @@ import { bufferOf } from '../../graph/types.js';
 import type { Session } from '../../runtime/session.js';
 import { numbersIn } from '../../wgsl/layout.js';
 import { KilnArray } from '../array/array.js';
-import { KilnImage } from '../image/image.js';
+import { arrayOf, KilnImage } from '../image/image.js';
 import { bindImage, bindStorage, bindUniform } from './bindings.js';
 import { KilnBuffer } from './buffer.js';
 import { type DispatchSize, workgroupsOf } from './dispatch-size.js';
@@ -63,11 +63,11 @@ export class KilnKernel<Results = KernelResults> {
       else uniforms.set(resource, bindUniform(owner, resource, value));
     }
     const written = launchKernel(this.#program, { workgroups, uniforms, buffers });
-    const results = Array.from(written, ([resource, node]) => [
-      resource.name,
-      this.#wrap(resource, node, buffers.get(resource) as Bound, bindings[resource.name]),
-    ]);
-    return Object.fromEntries(results);
+    const results: KernelResults = {};
+    for (const [resource, node] of written) {
+      results[resource.name] = this.#wrap(resource, node, buffers.get(resource) as Bound, bindings[resource.name]);
+    }
+    return results as Results;
   }
 
   /** Lays plain values out for the storage binding `name` once, so that many dispatches share one upload. */
@@ -94,7 +94,7 @@ export class KilnKernel<Results = KernelResults> {
     const type = numbersIn(layout)?.type;
     const isPlainArray = layout.name === `array<${type}>` || layout.name.startsWith(`array<${type},`);
     return type && (isPlainArray || given instanceof KilnArray)
-      ? new KilnArray(this.#session, { type, elements: node as BufferNode, count: counted?.count })
+      ? arrayOf(this.#session, { type, elements: node as BufferNode, count: counted?.count })
       : new KilnBuffer(this.#session, node as BufferNode, layout, length);
   }
 }

@@ -1,6 +1,7 @@
 import { type Abortable, signalParameter, throwIfAborted } from '../../core/async/abort.js';
 import { type Color, color } from '../../core/color.js';
 import { KilnError } from '../../core/errors.js';
+import type { Channels } from '../../core/layout.js';
 import {
   boolean,
   integer,
@@ -10,17 +11,20 @@ import {
   parseParameter,
   type ValuesOf,
 } from '../../core/parameters.js';
-import { isOpaque, type Picture, type Pixels, pixelArray } from '../../core/pixels.js';
+import type { Picture } from '../../core/pixels.js';
 import { CAPACITIES, FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../../formats/file-formats.js';
 import type { ImageNode } from '../../graph/nodes.js';
+import { withChannels } from '../../graph/nodes.js';
+import type { Facts } from '../../graph/types.js';
 import { hostBytes } from '../../graph/types.js';
-import { convertFormat } from '../../kernels/color/convert/convert.js';
+import { convertFormat } from '../../kernels/color/convert.js';
 import { flattenOnto } from '../../kernels/layers/flatten.js';
 import { lowerOperation } from '../../operations/registry.js';
 import type { HostAllocator } from '../../plan/host-values.js';
+import type { Target } from '../../plan/planner.js';
 import type { EncoderSettings, Metadata, Platform } from '../../runtime/platform.js';
 import type { PreparedRequest, Session } from '../../runtime/session.js';
-import { preparePixels } from '../image/pixel-io.js';
+import { pictureOf } from '../image/pixel-io.js';
 
 export interface EncodeOptions extends Abortable {
   /** From 1 to 100, for JPEG, WebP and AVIF. */
@@ -95,7 +99,7 @@ export function prepareSave(
 }
 
 function encoding(
-  { platform }: Session,
+  session: Session,
   image: ImageNode,
   format: FileFormat,
   { background, keepMetadata, signal, ...settings }: ValuesOf<typeof ENCODE_OPTIONS>,
@@ -105,16 +109,17 @@ function encoding(
   if (settings.lossless && format === 'jpeg') {
     throw new KilnError('invalid-parameter', 'lossless needs a format other than JPEG, which always loses detail');
   }
-  const stored = fitToFormat(image, format, background);
-  const { opaque, gray } = stored.type;
-  const room = stored.kind === 'source' ? undefined : pool?.take(hostBytes(stored.type));
-  const { targets, finish } = prepareWithoutCopy(stored, room);
+  const { platform } = session;
+  const stored = fitToFormat(image, format, background, platform);
+  const { type } = stored;
+  const room = stored.kind === 'source' ? undefined : pool?.take(hostBytes(type));
+  const into = stored.kind === 'source' ? stored.bytes : (room ?? session.allocateInternal(hostBytes(type)));
   return {
-    targets,
+    targets: stored.kind === 'source' ? [] : [{ node: stored, into }],
     signal,
     async finish() {
-      const pixels = await finish();
-      const picture = { ...pixels, gray, opaque: opaque || isOpaque(pixels.data) };
+      const picture = pictureOf(type, into);
+      picture.opaque ||= session.isOpaque(picture.data);
       const bytes = await write(platform, picture, format, {
         ...settings,
         metadata: keepMetadata ? metadata : undefined,
@@ -127,8 +132,31 @@ function encoding(
   };
 }
 
-/** Adds the steps that take from an image what the format cannot hold. */
-function fitToFormat(image: ImageNode, format: FileFormat, background: Color): ImageNode {
+/** What encoding an image would compute. There is nothing where it would be refused. */
+export function encodingTargets(
+  { platform }: Session,
+  image: ImageNode,
+  format: FileFormat,
+  background: unknown,
+): Target[] {
+  try {
+    return [
+      {
+        node: fitToFormat(
+          image,
+          format,
+          parseParameter('save', 'background', ENCODE_OPTIONS.background, background),
+          platform,
+        ),
+      },
+    ];
+  } catch {
+    return [];
+  }
+}
+
+/** Adds the steps that take from an image what the format cannot hold, and the channels that it does not need. */
+function fitToFormat(image: ImageNode, format: FileFormat, background: Color, platform: Platform): ImageNode {
   const { alpha, deep, longestSide } = CAPACITIES[format];
   const { width, height } = image.type;
   if (Math.max(width, height) > longestSide) {
@@ -136,14 +164,18 @@ function fitToFormat(image: ImageNode, format: FileFormat, background: Color): I
   }
   let result = alpha ? image : flattenOnto(image, background);
   if (format === 'pgm' && !result.type.gray) result = lowerOperation(result, 'grayscale', undefined);
-  return convertFormat(result, deep && image.type.format !== 'u8' ? 'u16' : 'u8');
+  result = convertFormat(result, deep && image.type.format !== 'u8' ? 'u16' : 'u8');
+  if (!platform.encodesAnyChannels) return withChannels(result, 4);
+  // A source goes to the encoder as it lies.
+  return result.kind === 'source' && format !== 'gif'
+    ? result
+    : withChannels(result, encodedChannels(result.type, format));
 }
 
-function prepareWithoutCopy(image: ImageNode, room: Uint8Array | undefined): PreparedRequest<Pixels> {
-  const { width, height, format } = image.type;
-  const into = room && pixelArray(format, room);
-  if (image.kind !== 'source') return preparePixels(image, { into });
-  return { targets: [], finish: () => ({ width, height, data: pixelArray(format, image.bytes) }) };
+/** The fewest channels in which an image can go to a format's encoder. */
+export function encodedChannels({ opaque, gray }: Facts, format: FileFormat): Channels {
+  if (format === 'gif' || (!opaque && CAPACITIES[format].alpha)) return 4;
+  return gray ? 1 : 3;
 }
 
 async function write(

@@ -1,10 +1,12 @@
 import { type Abortable, signalParameter } from '../../core/async/abort.js';
 import { KilnError } from '../../core/errors.js';
+import { pixelBytes } from '../../core/layout.js';
 import { choice, integer, invalidParameter, parseOptions, satisfying } from '../../core/parameters.js';
-import { BYTES_PER_PIXEL, checkPixelCount, PIXEL_FORMATS, type PixelFormat } from '../../core/pixels.js';
+import { checkPixelCount, PIXEL_FORMATS, type PixelFormat } from '../../core/pixels.js';
 import { BufferUsage, TextureUsage } from '../../gpu/device/flags.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
+import { rgbaOf } from '../../graph/types.js';
 import {
   type BufferRows,
   readBuffer,
@@ -104,7 +106,7 @@ function requireGpu(session: Session, action: string): void {
 function foreignType(session: Session, action: string, width: number, height: number, format: PixelFormat): ImageType {
   requireGpu(session, action);
   checkPixelCount(action, width, height, session.settings.maxPixels);
-  return { kind: 'image', width, height, format, opaque: false, gray: false };
+  return rgbaOf({ width, height }, format);
 }
 
 function rowsIn(action: string, buffer: GPUBuffer, type: ImageType, layout: GpuBufferLayout): BufferRows {
@@ -112,7 +114,7 @@ function rowsIn(action: string, buffer: GPUBuffer, type: ImageType, layout: GpuB
   if (!(buffer.usage & BufferUsage.STORAGE)) {
     throw invalidParameter(action, "the buffer's usage", 'flags that include STORAGE', buffer.usage);
   }
-  const rowBytes = type.width * BYTES_PER_PIXEL[type.format];
+  const rowBytes = type.width * pixelBytes({ format: type.format, channels: 4 });
   const { offset = 0, bytesPerRow = rowBytes } = layout;
   if (offset % 4) throw invalidParameter(action, 'offset', 'a multiple of 4', offset);
   if (bytesPerRow % 4 || bytesPerRow < rowBytes) {

@@ -2,6 +2,7 @@ import { invalidParameter } from '../../core/parameters.js';
 import type { PixelFormat, Pixels } from '../../core/pixels.js';
 import type { FileFormat } from '../../formats/file-formats.js';
 import type { ImageNode } from '../../graph/nodes.js';
+import type { ArrayNodes, ElementType } from '../../kernel-kit/array/array.js';
 import type { ArgumentsOf } from '../../operations/operation.js';
 import { type ApplyOptions, lowerSteps, type Recipe } from '../../operations/recipe.js';
 import { lowerWithin, OPERATION_NAMES, type Operations, type Step } from '../../operations/registry.js';
@@ -83,7 +84,7 @@ export class KilnImage implements Computable<Pixels> {
   }
 
   get format(): PixelFormat {
-    return this.node.type.format;
+    return this.node.type.format as PixelFormat;
   }
 
   /** Applies steps that are given as data. */
@@ -107,7 +108,7 @@ export class KilnImage implements Computable<Pixels> {
   pixels<Into extends PixelData>(options: PixelsOptions & { into: Into }): Promise<Pixels<FormatOfArray<Into>>>;
   pixels<Format extends PixelFormat = PixelFormat>(options?: PixelsOptions<Format>): Promise<Pixels<Format>>;
   pixels(options?: PixelsOptions): Promise<Pixels> {
-    return this.session.request('pixels', () => preparePixels(this.node, options));
+    return this.session.request('pixels', () => preparePixels(this.session, this.node, options));
   }
 
   /** A model's input: (value − mean) / deviation in float32, for values in 0..1. */
@@ -144,12 +145,12 @@ export class KilnImage implements Computable<Pixels> {
   histogram<Channel extends HistogramChannel = 'red' | 'green' | 'blue'>(
     options?: HistogramOptions<Channel>,
   ): ArrayQuery<Histogram<Channel>, 'u32'> {
-    return queryHistogram(this.session, this.node, options);
+    return queryHistogram(this.session, this.node, options, arrayOf);
   }
 
   /** Describes the pixels that are not fully transparent. */
   stats(): ArrayQuery<Stats, 'f32'> {
-    return queryStats(this.session, this.node);
+    return queryStats(this.session, this.node, arrayOf);
   }
 
   /** The pixels, or one channel of them, as a lazy array in reading order. */
@@ -157,7 +158,7 @@ export class KilnImage implements Computable<Pixels> {
   toArray(options: ToArrayOptions & ({ format: 'u8' | 'u16' } | { channels: 'packed' })): KilnArray<'u32'>;
   toArray(options?: ToArrayOptions): KilnArray<'u32' | 'f32'>;
   toArray(options?: ToArrayOptions): KilnArray<'u32' | 'f32'> {
-    return new KilnArray(this.session, nodesOfImage(this.node, options));
+    return arrayOf(this.session, nodesOfImage(this.node, options));
   }
 
   /** The plan that would compute this image now. Nothing runs. */
@@ -169,4 +170,9 @@ export class KilnImage implements Computable<Pixels> {
   [RESULT](): Promise<Pixels> {
     return this.pixels();
   }
+}
+
+/** @internal */
+export function arrayOf<Type extends ElementType>(session: Session, nodes: ArrayNodes<Type>): KilnArray<Type> {
+  return new KilnArray(session, nodes, (node) => new KilnImage(session, node));
 }

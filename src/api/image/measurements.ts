@@ -1,12 +1,13 @@
+import { FULL_SCALE } from '../../core/layout.js';
 import { viewAs } from '../../core/memory.js';
 import { integer, parseOptions, satisfying } from '../../core/parameters.js';
-import { FULL_SCALE } from '../../core/pixels.js';
 import type { BufferNode, ImageNode } from '../../graph/nodes.js';
 import { momentsToArray } from '../../kernels/array/image/stats-array.js';
 import { countHistogram, HISTOGRAM_CHANNELS, type HistogramChannel } from '../../kernels/histogram/count/histogram.js';
 import { measureMoments, momentsIn } from '../../kernels/histogram/stats/stats.js';
 import type { PreparedRequest, Session } from '../../runtime/session.js';
-import { ArrayQuery, KilnArray } from '../array/array.js';
+import { ArrayQuery } from '../array/array.js';
+import type { arrayOf as makeArray } from './image.js';
 
 export type { HistogramChannel };
 
@@ -57,13 +58,14 @@ export function queryHistogram(
   session: Session,
   image: ImageNode,
   options: unknown,
+  arrayOf: typeof makeArray,
 ): ArrayQuery<Histogram<HistogramChannel>, 'u32'> {
   // Made at first use, so that bad options reject the query, and once, so that both of its forms share a pass.
   let counts: Counts | undefined;
   const counted = (): Counts => (counts ??= countsFor(image, options));
   return new ArrayQuery(
     () => session.request('histogram', () => prepareHistogram(counted())),
-    () => new KilnArray(session, { type: 'u32', elements: counted().node }),
+    () => arrayOf(session, { type: 'u32', elements: counted().node }),
   );
 }
 
@@ -83,11 +85,11 @@ function prepareHistogram({ node, channels, bins }: Counts): PreparedRequest<His
   };
 }
 
-export function queryStats(session: Session, image: ImageNode): ArrayQuery<Stats, 'f32'> {
+export function queryStats(session: Session, image: ImageNode, arrayOf: typeof makeArray): ArrayQuery<Stats, 'f32'> {
   const moments = measureMoments(image);
   return new ArrayQuery(
     () => session.request('stats', () => prepareStats(image, moments)),
-    () => new KilnArray(session, momentsToArray(moments)),
+    () => arrayOf(session, momentsToArray(moments)),
   );
 }
 

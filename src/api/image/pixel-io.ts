@@ -1,24 +1,24 @@
 import { type Abortable, signalParameter } from '../../core/async/abort.js';
-import { allocatePixels, expandToRgba, hasAlpha, type Samples } from '../../core/channels.js';
+import { asRgba, expandToRgba, type Samples } from '../../core/channels.js';
 import { KilnError, show } from '../../core/errors.js';
-import { allocateBytes, bytesOf, copyRows } from '../../core/memory.js';
+import type { Channels } from '../../core/layout.js';
+import { pixelBytes, SAMPLE_ARRAYS } from '../../core/layout.js';
+import { bytesOf, copyRows, type Rows } from '../../core/memory.js';
 import { boolean, choice, invalidParameter, parseOptions, satisfying } from '../../core/parameters.js';
 import {
-  BYTES_PER_PIXEL,
   checkPixelCount,
   formatOf,
-  isOpaque,
-  PIXEL_ARRAYS,
   PIXEL_FORMATS,
   type Picture,
   type PixelFormat,
   type Pixels,
   pixelArray,
 } from '../../core/pixels.js';
-import { type ImageNode, sourceNode } from '../../graph/nodes.js';
-import { hostBytes } from '../../graph/types.js';
-import { convertFormat } from '../../kernels/color/convert/convert.js';
-import type { PreparedRequest } from '../../runtime/session.js';
+import { type ImageNode, sourceNode, withChannels } from '../../graph/nodes.js';
+import type { ImageType } from '../../graph/types.js';
+import { rgbaOf } from '../../graph/types.js';
+import { convertFormat } from '../../kernels/color/convert.js';
+import type { PreparedRequest, Session } from '../../runtime/session.js';
 
 export type PixelData = Uint8Array | Uint8ClampedArray | Uint16Array | Float32Array;
 
@@ -36,7 +36,7 @@ export interface PixelSource {
 export interface FromPixelsOptions {
   /** With false, unpadded RGBA is used where it lies, and must not change while the image is in use. */
   copy?: boolean;
-  /** A promise that every alpha is 1, which saves reading the pixels to find out. */
+  /** A promise that every alpha is 1, which saves looking, and lets filters skip alpha. */
   opaque?: boolean;
 }
 
@@ -48,6 +48,8 @@ export interface PixelsOptions<Format extends PixelFormat = PixelFormat> extends
 }
 
 const PIXEL_DATA = 'a Uint8Array, Uint8ClampedArray, Uint16Array or Float32Array';
+
+const BAND_BYTES = 2 ** 18;
 
 const LAYOUTS: ReadonlyMap<number, string> = new Map([
   [1, 'grey'],
@@ -67,30 +69,52 @@ const PIXELS_OPTIONS = {
   signal: signalParameter,
 };
 
-export function nodeOfPicture({ width, height, data, opaque, gray }: Picture): ImageNode {
-  return sourceNode({ kind: 'image', width, height, format: formatOf(data), opaque, gray }, data);
+export function nodeOfPicture(picture: Picture): ImageNode {
+  const { data, channels } = picture;
+  return sourceNode({ ...rgbaOf(picture, formatOf(data), picture), channels }, data);
 }
 
-export function nodeOfPixels(source: PixelSource, options: unknown, maxPixels: number): ImageNode {
+/** The picture that some bytes of an image's type hold. */
+export function pictureOf({ width, height, format, channels, opaque, gray }: ImageType, bytes: Uint8Array): Picture {
+  return { width, height, channels, opaque, gray, data: pixelArray(format as PixelFormat, bytes) };
+}
+
+export function nodeOfPixels(session: Session, source: PixelSource, options: unknown): ImageNode {
   const { copy, opaque } = parseOptions('fromPixels', FROM_PIXELS_OPTIONS, options);
-  const { format, samples } = parseSource(source, maxPixels);
-  const { width, height, channels, pitch } = samples;
-  let data: Pixels['data'];
-  if (channels !== 4) data = expandToRgba(samples, format);
-  else if (!copy && pitch === 4 * width) data = pixelArray(format, bytesOf(source.data.subarray(0, pitch * height)));
-  else {
-    data = allocatePixels(format, width * height);
-    const rowBytes = width * BYTES_PER_PIXEL[format];
-    const from = { bytes: bytesOf(source.data), pitch: pitch * data.BYTES_PER_ELEMENT };
-    copyRows(from, { bytes: bytesOf(data), pitch: rowBytes }, rowBytes, height);
+  const { format, samples } = parseSource(source, session.settings.maxPixels);
+  const { width, height, pitch } = samples;
+  if (!copy && samples.channels === 4 && pitch === 4 * width) {
+    const data = pixelArray(format, bytesOf(source.data.subarray(0, pitch * height)));
+    return nodeOfPicture({ width, height, channels: 4, data, opaque: opaque || session.isOpaque(data), gray: false });
   }
-  return nodeOfPicture({
-    width,
-    height,
-    data,
-    opaque: opaque || !hasAlpha(channels) || isOpaque(data),
-    gray: channels < 3,
-  });
+  const channels = samples.channels === 2 ? 4 : (samples.channels as Channels);
+  const rowBytes = width * pixelBytes({ format, channels });
+  const data = pixelArray(format, session.allocateInternal(rowBytes * height));
+  const from = { bytes: bytesOf(source.data), pitch: pitch * data.BYTES_PER_ELEMENT };
+  let isSolid = true;
+  if (channels !== samples.channels) isSolid = session.isOpaque(expandToRgba(samples, data));
+  else if (opaque || channels < 4) copyRows(from, { bytes: bytesOf(data), pitch: rowBytes }, rowBytes, height);
+  else isSolid = copyCheckingAlpha(session, from, data, height);
+  return nodeOfPicture({ width, height, channels, data, opaque: opaque || isSolid, gray: samples.channels < 3 });
+}
+
+/** Copies RGBA rows, and says whether they are opaque. Each band is looked at while the copy has it in the cache. */
+function copyCheckingAlpha(session: Session, from: Rows, to: Pixels['data'], height: number): boolean {
+  const [bytes, rowLength] = [bytesOf(to), to.length / height];
+  const pitch = bytes.length / height;
+  const bandRows = Math.ceil(BAND_BYTES / pitch);
+  let opaque = true;
+  for (let y = 0; y < height; y += bandRows) {
+    const rows = Math.min(bandRows, height - y);
+    copyRows(
+      { ...from, bytes: from.bytes.subarray(y * from.pitch) },
+      { bytes: bytes.subarray(y * pitch), pitch },
+      pitch,
+      rows,
+    );
+    opaque &&= session.isOpaque(to.subarray(y * rowLength, (y + rows) * rowLength));
+  }
+  return opaque;
 }
 
 function parseSource(source: PixelSource, maxPixels: number): { format: PixelFormat; samples: Samples } {
@@ -123,11 +147,11 @@ function parseSource(source: PixelSource, maxPixels: number): { format: PixelFor
   return { format, samples: { width, height, channels, pitch, data } };
 }
 
-export function preparePixels(image: ImageNode, options: unknown): PreparedRequest<Pixels> {
+export function preparePixels(session: Session, image: ImageNode, options: unknown): PreparedRequest<Pixels> {
   const {
     into,
     signal,
-    format = formatOf(into) ?? image.type.format,
+    format = formatOf(into) ?? (image.type.format as PixelFormat),
   } = parseOptions('pixels', PIXELS_OPTIONS, options);
   const { width, height } = image.type;
   if (into && formatOf(into) !== format) throw invalidParameter('pixels', 'into', `an array of ${format}`, into);
@@ -139,10 +163,14 @@ export function preparePixels(image: ImageNode, options: unknown): PreparedReque
       into.length,
     );
   }
-  const node = convertFormat(image, format);
-  const bytes = into ? bytesOf(into) : allocateBytes(hostBytes(node.type));
-  const data = into instanceof PIXEL_ARRAYS[format] ? (into as Pixels['data']) : pixelArray(format, bytes);
-  return { targets: [{ node, into: bytes }], signal, finish: () => ({ width, height, data }) };
+  const stored = convertFormat(image, format);
+  const bytes = into ? bytesOf(into) : session.allocate(width * height * pixelBytes({ format, channels: 4 }));
+  const data = into instanceof SAMPLE_ARRAYS[format] ? (into as Pixels['data']) : pixelArray(format, bytes);
+  if (stored.kind === 'source' && stored.type.channels < 4) {
+    // Pixels that are on the host already make no trip to the backend.
+    return { targets: [], signal, finish: () => asRgba(pictureOf(stored.type, stored.bytes), data) };
+  }
+  return { targets: [{ node: withChannels(stored, 4), into: bytes }], signal, finish: () => ({ width, height, data }) };
 }
 
 function invalidPixels(message: string): KilnError {

@@ -1,11 +1,11 @@
 import { type Abortable, signalParameter } from '../../core/async/abort.js';
-import { allocateBytes, bytesOf, copyRows, viewAs } from '../../core/memory.js';
+import { allocateBytes, bytesOf, viewAs } from '../../core/memory.js';
 import { choice, invalidParameter, Parameter, parseOptions, satisfying } from '../../core/parameters.js';
 import { formatOf } from '../../core/pixels.js';
 import type { ImageNode } from '../../graph/nodes.js';
-import { hostBytes } from '../../graph/types.js';
-import { convertFormat } from '../../kernels/color/convert/convert.js';
-import { type Lane, tensorRows } from '../../kernels/io/tensor/tensor.js';
+import { convertFormat } from '../../kernels/color/convert.js';
+import type { Lane } from '../../kernels/io/tensor/tensor.js';
+import { tensorPlane } from '../../kernels/io/tensor/tensor.js';
 import { lowerOperation } from '../../operations/registry.js';
 import type { PreparedRequest } from '../../runtime/session.js';
 
@@ -73,17 +73,11 @@ export function prepareTensor(image: ImageNode, options: unknown): PreparedReque
   const source = channels === 'gray' ? lowerOperation(convertFormat(image, 'f32'), 'grayscale', undefined) : image;
   const planes = layout === 'chw' ? lanes.map((lane) => [lane]) : [lanes];
   const planeBytes = data.byteLength / planes.length;
-  const requests = planes.map((plane, i) =>
-    readRows(tensorRows(source, plane), bytesOf(data).subarray(i * planeBytes, (i + 1) * planeBytes)),
-  );
-  return {
-    targets: requests.flatMap(({ targets }) => targets),
-    signal,
-    finish() {
-      for (const request of requests) request.finish();
-      return { type: 'float32', data, dims };
-    },
-  };
+  const targets = planes.map((plane, i) => ({
+    node: tensorPlane(source, plane),
+    into: bytesOf(data).subarray(i * planeBytes, (i + 1) * planeBytes),
+  }));
+  return { targets, signal, finish: () => ({ type: 'float32', data, dims }) };
 }
 
 function lanesOf(order: readonly number[], mean: readonly number[], deviation: readonly number[]): Lane[] {
@@ -96,18 +90,4 @@ function lanesOf(order: readonly number[], mean: readonly number[], deviation: r
     const scale = 1 / (deviation[i] ?? deviation[0]);
     return { channel, scale, offset: -(mean[i] ?? mean[0]) * scale };
   });
-}
-
-/** Fills `bytes` with the rows, less their padding. Rows that have none go straight there. */
-function readRows(node: ImageNode, bytes: Uint8Array): PreparedRequest<void> {
-  const { height } = node.type;
-  const into = hostBytes(node.type) === bytes.length ? bytes : allocateBytes(hostBytes(node.type));
-  const rowBytes = bytes.length / height;
-  return {
-    targets: [{ node, into }],
-    finish() {
-      if (into !== bytes)
-        copyRows({ bytes: into, pitch: into.length / height }, { bytes, pitch: rowBytes }, rowBytes, height);
-    },
-  };
 }

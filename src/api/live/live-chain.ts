@@ -47,7 +47,9 @@ const ENABLED = boolean('Whether the step runs.');
 export class LiveChain implements Disposable {
   readonly #session: Session;
   readonly #graph: LiveGraph;
-  readonly #draws = new MergedDraws((canvas, options) => this.image.draw(canvas, options));
+  readonly #draws = new MergedDraws(async (canvas, options) => {
+    await Promise.all([this.image.draw(canvas, options), this.#graph.compileAhead()]);
+  });
   #source: KilnImage;
   #entries: readonly ChainEntry[] = [];
   #disposed = false;

@@ -1,7 +1,7 @@
 import { isData, KilnError, locateErrors, show } from '../../core/errors.js';
-import type { ImageNode, Node } from '../../graph/nodes.js';
+import { type ImageNode, type Node, sourceNode, withChannels } from '../../graph/nodes.js';
 import { type ApplyOptions, lowerStep } from '../../operations/recipe.js';
-import type { Step } from '../../operations/registry.js';
+import { lowerOperation, regimesOf, type Step } from '../../operations/registry.js';
 import { mark, unmark } from '../../plan/cache-keys.js';
 import type { Session } from '../../runtime/session.js';
 import { KilnImage } from '../image/image.js';
@@ -25,13 +25,15 @@ interface LoweredStep {
 
 /**
  * A live chain's graph. It is the very graph that the same steps give when they are written out, so it rounds alike.
- * LiveGraph that a change does not reach keep their nodes, and the backend holds the values of those.
+ * Steps that a change does not reach keep their nodes, and the backend holds the values of those.
  */
 export class LiveGraph {
   readonly #session: Session;
   readonly #inputs: ApplyOptions['inputs'];
   #lowered: readonly LoweredStep[] = [];
   #result: KilnImage | undefined;
+  /** Each operation and kind of input that `compileAhead` has seen. */
+  readonly #compiled = new Set<string>();
 
   constructor(session: Session, inputs: ApplyOptions['inputs']) {
     this.#session = session;
@@ -45,7 +47,7 @@ export class LiveGraph {
   /** Nothing changes if a step throws. */
   update(source: KilnImage, steps: readonly StepState[]): void {
     const old = this.#lowered;
-    const lowered = [old[0]?.cause === source ? old[0] : this.#lower(source, source)];
+    const lowered = [old[0]?.cause === source ? old[0] : this.#lower(source, heldForm(source))];
     let clean = lowered[0] === old[0] ? 1 : 0;
     for (const [i, step] of steps.entries()) {
       if (!step.enabled) continue;
@@ -63,6 +65,24 @@ export class LiveGraph {
     this.#result = lowered[lowered.length - 1].image;
   }
 
+  /** Compiles the shaders that the steps would need with other values, so that no slider meets the compiler. */
+  compileAhead(): Promise<unknown> {
+    if (!this.#session.backend.compile) return Promise.resolve();
+    const targets = this.#lowered.slice(1).flatMap(({ cause }, i) => {
+      const step = (cause as StepState).definition;
+      const { type } = this.#lowered[i].image.node;
+      if (typeof step === 'function' || regimesOf(step.op).length === 0) return [];
+      const key = JSON.stringify([step.op, (step as { border?: string }).border, type]);
+      if (this.#compiled.has(key)) return [];
+      this.#compiled.add(key);
+      const standIn = sourceNode(type, new Uint8Array());
+      const { op, ...parameters } = step;
+      return regimesOf(op).map((regime) => ({ node: lowerOperation(standIn, op, { ...parameters, ...regime }) }));
+    });
+    for (const { node } of targets) mark(node);
+    return Promise.all(targets.map((target) => this.#session.compile([target])));
+  }
+
   /** Drops the steps from this one on, with their values. */
   release(first = 0): void {
     for (const node of this.#lowered.slice(first).flatMap(({ marked }) => marked)) {
@@ -77,6 +97,11 @@ export class LiveGraph {
   }
 }
 
+/** RGB would be converted again for a filter at every change, so the chain holds it as RGBA. */
+function heldForm(source: KilnImage): KilnImage {
+  return source.node.type.channels === 3 ? source.derive(withChannels(source.node, 4)) : source;
+}
+
 /**
  * A step's result and, since a pointwise step runs again with the later ones that it is fused to, all that such a step
  * reads: an equalisation's map, say, or the blur inside a sharpening.
@@ -84,7 +109,7 @@ export class LiveGraph {
 function worthHolding(output: ImageNode, input: ImageNode | undefined): Node[] {
   const nodes: Node[] = [output];
   for (let node = output; node !== input && node.kind === 'pointwise'; node = node.input) {
-    nodes.push(node.input, ...(node.step.inputs ?? []).map((side) => side.node));
+    nodes.push(node.input, ...(node.step?.inputs ?? []).map((side) => side.node));
   }
   return nodes.filter(({ kind }) => kind === 'result' || kind === 'pointwise');
 }

@@ -3,7 +3,7 @@ import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { startEngine } from '../../api/start-engine.js';
 import { ignore } from '../../core/async/promises.js';
 import { asKilnError, type KilnErrorCode } from '../../core/errors.js';
-import { loadSharp } from '../../node/load-sharp.js';
+import { loadSharp } from '../../node/codecs/load-sharp.js';
 import { nodePlatform } from '../../node/platform.js';
 import type { EngineOptions } from '../../runtime/options.js';
 import { converterOf } from '../converter.js';

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { KilnEngine } from '../../api/engine.js';
-import { decodeFile } from '../../api/files/opening.js';
+import { decodeFile, type OpenedFile } from '../../api/files/opening.js';
+import { encodedChannels, encodingTargets } from '../../api/files/saving.js';
 import { convert, isStill } from '../../batch/convert.js';
 import type { ConcurrencyOptions } from '../../batch/converter.js';
 import type { Instruction } from '../../batch/instructions.js';
@@ -32,6 +34,7 @@ import {
 import { type EngineFlags, enginesOf } from '../engines.js';
 import { addInspectionOptions } from '../flags/inspection.js';
 import { addStepOptions } from '../flags/step-options.js';
+import type { HeadStart } from '../head-start.js';
 import { claimOutput } from '../io/output.js';
 import { UsageError } from '../terminal.js';
 
@@ -47,6 +50,7 @@ export interface ApplyFlags extends FileOptions, EngineFlags, ConcurrencyOptions
 }
 
 const PAGE_BYTES = 4096;
+const BYTES_PER_TURN = 2 ** 21;
 /** No more is taken on the word of a header. */
 const LARGEST_ROOM = 2 ** 28;
 
@@ -56,7 +60,7 @@ Steps run in the order written. Each operation is a flag with a bare value or ke
   kiln apply in.jpg --saturate 1.4 --gaussian-blur sigma=3,border=mirror --equalize -o out.png
   kiln apply photos/ --recipe look.json -o 'out/{dir}/{name}.webp' --resume`;
 
-export function addApply(program: Command): void {
+export function addApply(program: Command, headStart?: HeadStart): void {
   const command = program
     .command('apply')
     .summary('run steps on images and animations')
@@ -86,7 +90,7 @@ export function addApply(program: Command): void {
     .option('--root <folder>', "with --queue: where the workers' shared folder is here (default: this folder)");
   addInspectionOptions(command.optionsGroup('Inspection:'))
     .addHelpText('after', HELP)
-    .action(async (inputs: string[], flags: ApplyFlags) => apply(inputs, await readInstructions(), flags));
+    .action(async (inputs: string[], flags: ApplyFlags) => apply(inputs, await readInstructions(), flags, headStart));
 }
 
 function parseFormat(text: string): FileFormat {
@@ -95,7 +99,12 @@ function parseFormat(text: string): FileFormat {
   return format;
 }
 
-function apply(inputs: readonly string[], instructions: readonly Instruction[], flags: ApplyFlags): Promise<void> {
+function apply(
+  inputs: readonly string[],
+  instructions: readonly Instruction[],
+  flags: ApplyFlags,
+  headStart?: HeadStart,
+): Promise<void> {
   if (inputs.includes('') || flags.output === '') throw new UsageError('expected a path, got ""');
   if (flags.root !== undefined && flags.queue === undefined) throw new UsageError('--root needs --queue');
   const batch = isBatch(inputs, flags);
@@ -105,7 +114,7 @@ function apply(inputs: readonly string[], instructions: readonly Instruction[], 
   // An engine that computes nothing starts at once. This one reads, and the work then shows which backend to take.
   return withEngine({ backend: 'cpu', ...limitsOf(flags) }, async (reader) => {
     const preset = await loadPreset(reader, 'apply', instructions, flags);
-    if (!batch) return applyToOne(reader, inputs[0], preset, flags);
+    if (!batch) return applyToOne(reader, inputs[0], preset, flags, headStart);
     return (await import('./apply-batch.js')).applyToMany(reader, inputs, preset, flags);
   });
 }
@@ -115,7 +124,13 @@ function isBatch([input, ...others]: readonly string[], { output, resume, dryRun
   return isFolder(input) || (isGlob(input) && !existsSync(input));
 }
 
-async function applyToOne(reader: KilnEngine, input: string, preset: Preset, flags: ApplyFlags): Promise<void> {
+async function applyToOne(
+  reader: KilnEngine,
+  input: string,
+  preset: Preset,
+  flags: ApplyFlags,
+  headStart?: HeadStart,
+): Promise<void> {
   const named = flags.format ?? formatOfOutput(flags.output);
   const write = await claimOutput(flags.output, flags.overwrite);
   const file = await loadInput(reader, input);
@@ -123,22 +138,36 @@ async function applyToOne(reader: KilnEngine, input: string, preset: Preset, fla
   const { shrinkTo, frames } = probe;
   const format =
     named ?? (frames > 1 ? ANIMATION_FORMATS.find((it) => it === identify(file.bytes)?.format) : undefined) ?? 'png';
-  const decoding = isStill(file, preset) ? decodeFile(reader.session, file, { shrinkTo }) : undefined;
+  const ahead = headStart && !shrinkTo && Buffer.compare(headStart.bytes, file.bytes) === 0 ? headStart : undefined;
+  const decode = async (): Promise<OpenedFile> =>
+    (await ahead?.decoding) ?? decodeFile(reader.session, file, { shrinkTo });
+  const decoding = isStill(file, preset) ? decode() : undefined;
   decoding?.catch(ignore);
   const load = await weigh(preset, [{ file, count: 1 }]);
   const engines = enginesOf(flags);
   await engines.withEngine(arrange(load, engines), load, async (kiln) => {
-    const pool = decoding && warmPoolFor(predictResult(probe, preset));
+    const result = decoding && predictResult(probe, preset);
+    // Shaders compile while the file decodes.
+    if (result) void kiln.session.compile(encodingTargets(kiln.session, result, format, preset.options.background));
+    const pool = result && (await warmPoolFor(result, format, decoding));
     await write(await convert(kiln, file, { preset, format, decoding, pool }));
   });
 }
 
-/** This thread is idle during decoding, so it takes the result's page faults now. */
-function warmPoolFor(result: ImageNode | undefined): HostPool | undefined {
-  if (!result || result.kind === 'source' || hostBytes(result.type) > LARGEST_ROOM) return undefined;
+/** This thread is idle during decoding, so it takes the result's page faults for as long as that lasts. */
+async function warmPoolFor(
+  result: ImageNode,
+  format: FileFormat,
+  decoding: Promise<unknown>,
+): Promise<HostPool | undefined> {
+  const byteLength = hostBytes({ ...result.type, channels: encodedChannels(result.type, format) });
+  if (result.kind === 'source' || byteLength > LARGEST_ROOM) return undefined;
   const pool = new HostPool();
-  const room = pool.take(hostBytes(result.type));
-  for (let at = 0; at < room.length; at += PAGE_BYTES) room[at] = 0;
+  const room = pool.take(byteLength);
+  for (let start = 0; start < room.length; start += BYTES_PER_TURN) {
+    if ((await Promise.race([decoding, setImmediate('idle')])) !== 'idle') break;
+    for (let at = start; at < Math.min(room.length, start + BYTES_PER_TURN); at += PAGE_BYTES) room[at] = 0;
+  }
   pool.give(room);
   return pool;
 }

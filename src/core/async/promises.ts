@@ -22,7 +22,7 @@ export class WaitGroup {
   }
 }
 
-export function ignore(): void {}
+export function ignore(): undefined {}
 
 /** Like `Promise.all`, but after a failure it waits for the rest, which may still be using shared memory. */
 export async function allFinished<T>(promises: readonly Promise<T>[]): Promise<T[]> {

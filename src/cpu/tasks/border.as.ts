@@ -1,7 +1,8 @@
-import { foldIndex, MIRROR, View, WRAP } from './view.as';
+import { Border, MIRROR, WRAP } from '../../generated/abi.as';
+import { foldIndex, View } from './view.as';
 
 /** Fills a view round the rectangle that is known, so that kernels need no code for edges. */
-export function fillBorder(view: View, left: i32, top: i32, width: i32, height: i32, border: i32): void {
+export function fillBorder(view: View, left: i32, top: i32, width: i32, height: i32, border: Border): void {
   for (let y = top; y < top + height; y++) {
     fillSide(view, view.x, left, y, left, width, border);
     fillSide(view, left + width, view.x + view.width, y, left, width, border);
@@ -27,5 +28,9 @@ function fillPixel(view: View, x: i32, y: i32, left: i32, width: i32, border: i3
   const column = foldIndex(x - left, width, border);
   const from = view.at(left + column, y);
   const to = view.at(x, y);
-  for (let i = 0; i < view.pixelBytes; i += 4) store<u32>(to + i, column < 0 ? 0 : load<u32>(from + i));
+  if (view.pixelBytes % 4 == 0) {
+    for (let i = 0; i < view.pixelBytes; i += 4) store<u32>(to + i, column < 0 ? 0 : load<u32>(from + i));
+  } else {
+    for (let i = 0; i < view.pixelBytes; i++) store<u8>(to + i, column < 0 ? 0 : load<u8>(from + i));
+  }
 }

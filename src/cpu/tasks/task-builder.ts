@@ -1,8 +1,9 @@
+import { HEAP_START, SPAN_BYTES } from '../../core/abi.js';
 import { KilnError } from '../../core/errors.js';
 import { bytesOf, formatBytes, roundUp } from '../../core/memory.js';
 import type { Region } from '../../core/region.js';
-import type { Call, CpuTask, Entry } from '../../graph/cpu-pass.js';
-import { type CallGroup, HEAP_START, type Task, type Transfer } from './task.js';
+import type { Address, Call, CpuTask, SpanCall } from '../../graph/cpu-pass.js';
+import type { CallGroup, Task, Transfer } from './task.js';
 
 const SPARE_BYTES = 64;
 /** Half of the address space, so that addresses stay positive as 32-bit integers. */
@@ -15,37 +16,45 @@ export class TaskBuilder implements CpuTask {
   readonly #groups: CallGroup[] = [];
   #end = HEAP_START;
 
-  scratch(byteLength: number): number {
+  scratch(byteLength: number): Address {
     const address = this.#end;
     this.#end += roundUp(byteLength, 64) + SPARE_BYTES;
-    if (this.#end <= MOST_BYTES) return address;
+    if (this.#end <= MOST_BYTES) return address as Address;
     throw new KilnError(
       'out-of-memory',
       `one piece of work needs ${formatBytes(this.#end)}, and a CPU thread has ${formatBytes(MOST_BYTES)}`,
     );
   }
 
-  read(data: ArrayBufferView): number {
+  read(data: ArrayBufferView): Address {
     return this.#place(data, this.loads);
   }
 
-  write(data: ArrayBufferView): number {
+  write(data: ArrayBufferView): Address {
     return this.#place(data, this.stores);
   }
 
-  call(entry: Entry, ...args: number[]): void {
-    this.#groups.push({ calls: [{ entry, args }] });
+  call({ entry, args }: Call): void {
+    this.#groups.push({ calls: [{ entry, args: this.#placed(args) }] });
   }
 
-  callForSpans(region: Region, calls: readonly Call[]): void {
-    this.#groups.push({ calls, region });
+  callForSpans(region: Region, calls: readonly SpanCall[]): void {
+    const span = this.scratch(SPAN_BYTES);
+    this.#groups.push({
+      calls: calls.map(({ entry, args }) => ({ entry, args: [span, ...this.#placed(args)] })),
+      region,
+    });
   }
 
   build(): Task {
     return { memoryBytes: this.#end, loads: this.loads, groups: this.#groups, stores: this.stores };
   }
 
-  #place(data: ArrayBufferView, transfers: Transfer[]): number {
+  #placed(args: Call['args']): number[] {
+    return args.map((it) => (typeof it === 'number' ? it : this.read(it)));
+  }
+
+  #place(data: ArrayBufferView, transfers: Transfer[]): Address {
     const size = data.byteLength;
     const address = this.scratch(size);
     transfers.push({ host: { bytes: bytesOf(data), pitch: size }, address, pitch: size, rowBytes: size, rowCount: 1 });

@@ -1,6 +1,9 @@
+// A task copies rows into a thread's WebAssembly memory, makes some calls, and copies rows out again. Images stay in
+// host memory, since WebAssembly's stops at 4 GiB and never shrinks.
+import { SPAN_PIXELS } from '../../core/abi.js';
 import { copyRows, type Rows } from '../../core/memory.js';
 import type { Region } from '../../core/region.js';
-import { type Call, type Entry, SPAN_PIXELS } from '../../graph/cpu-pass.js';
+import type { Entry } from '../../graph/cpu-pass.js';
 
 /** Rows to copy between host memory and a thread's WebAssembly memory. */
 export interface Transfer {
@@ -13,7 +16,7 @@ export interface Transfer {
 
 /** Calls to make once or, with a region, once for each of its spans. */
 export interface CallGroup {
-  readonly calls: readonly Call[];
+  readonly calls: readonly { readonly entry: Entry; readonly args: readonly number[] }[];
   readonly region?: Region;
 }
 
@@ -25,8 +28,6 @@ export interface Task {
   readonly stores: readonly Transfer[];
 }
 
-/** Below this lie the module's own constants. */
-export const HEAP_START = 2 ** 18;
 const PAGE_BYTES = 2 ** 16;
 
 type Routine = (...args: number[]) => void;

@@ -1,8 +1,10 @@
-import { BORDERS } from '../../core/border.js';
+import { SAMPLE_FORMATS, ViewHeader } from '../../core/abi.js';
+import { pixelBytes } from '../../core/layout.js';
 import { roundUp } from '../../core/memory.js';
-import { BYTES_PER_PIXEL, PIXEL_FORMATS } from '../../core/pixels.js';
 import { areaOf, type Region } from '../../core/region.js';
-import type { CpuTile } from '../../graph/cpu-pass.js';
+import { packStruct } from '../../core/structs.js';
+import * as wasm from '../../generated/entries.js';
+import { type Address, type CpuTile, NULL_ADDRESS, type View } from '../../graph/cpu-pass.js';
 import type { FoldKernel, TileKernel } from '../../graph/kernel.js';
 import type { Input } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
@@ -11,9 +13,9 @@ import { knownRegion, neededRegion, piecesOf, regionsOf, type Stage } from '../.
 import type { Transfer } from './task.js';
 import { TaskBuilder } from './task-builder.js';
 
-/** A region of an image in a task's memory. `address` is that of its header: the `View` that kernels take. */
-interface View {
-  readonly address: number;
+/** A region of an image in a task's memory, and the `View` by which kernels know it. */
+interface PlacedImage {
+  readonly view: View;
   readonly data: number;
   readonly pitch: number;
   readonly region: Region;
@@ -23,7 +25,8 @@ interface View {
 /** Builds the task that takes one tile through all of a stage's passes. */
 export class TileTask extends TaskBuilder implements CpuTile {
   region: Region;
-  output = 0;
+  result = 0 as View;
+  summary = NULL_ADDRESS;
   #inputs = new Map<Input, number>();
 
   /** Where the stage ends in a fold, `summary` receives this tile's part. */
@@ -31,70 +34,79 @@ export class TileTask extends TaskBuilder implements CpuTile {
     super();
     this.region = tile;
     const regions = regionsOf(stage, tile);
-    let handedOn: View | undefined;
+    let handedOn: PlacedImage | undefined;
     for (const [i, pass] of stage.entries()) {
       const kernel = pass.kernel as TileKernel | FoldKernel;
       this.region = regions[i];
       this.#inputs = new Map();
-      for (const [j, input] of kernel.inputs.entries()) {
-        const address = j === 0 && handedOn ? handedOn.address : this.#load(input, values.of(pass.inputs[j]));
-        this.#fillBorder(input, address);
+      for (const input of kernel.inputsFor?.(this.region) ?? kernel.inputs) {
+        const j = kernel.inputs.indexOf(input);
+        const address = j === 0 && handedOn ? handedOn.view : this.#load(input, values.of(pass.inputs[j]));
+        this.#fillBorder(input, address as View);
         this.#inputs.set(input, address);
       }
       if (i < stage.length - 1) {
         // The result goes straight into the next pass's input, inside the margin that its border will fill.
         const next = stage[i + 1].kernel.inputs[0] as Input<ImageType>;
-        handedOn = this.#newView(next.node.type, neededRegion(next, regions[i + 1]));
-        this.output = this.#partOf(handedOn, this.region).address;
+        handedOn = this.#newImage(next.node.type, neededRegion(next, regions[i + 1]));
+        this.result = this.#partOf(handedOn, this.region).view;
       } else if (summary) {
-        this.output = this.read(summary);
+        this.summary = this.read(summary);
         this.stores.push(this.loads[this.loads.length - 1]);
       } else {
-        const result = this.#newView(kernel.outputs[0] as ImageType, tile);
+        const result = this.#newImage(kernel.outputs[0] as ImageType, tile);
         this.stores.push(...transfersOf(result, tile, values.of(pass.outputs[0])));
-        this.output = result.address;
+        this.result = result.view;
       }
       kernel.cpu(this);
     }
   }
 
-  input(input: Input): number {
-    return this.#inputs.get(input) as number;
+  view(input: Input<ImageType>): View {
+    return this.#inputs.get(input) as View;
+  }
+
+  address(input: Input): Address {
+    return this.#inputs.get(input) as Address;
   }
 
   regionOf(input: Input<ImageType>): Region {
     return neededRegion(input, this.region);
   }
 
-  #load(input: Input, bytes: Uint8Array): number {
+  scratchView(type: ImageType, region: Region): View {
+    return this.#newImage(type, region).view;
+  }
+
+  #load(input: Input, bytes: Uint8Array): Address | View {
     if (!readsImage(input)) return this.read(bytes);
-    const view = this.#newView(input.node.type, this.regionOf(input));
-    this.loads.push(...transfersOf(view, knownRegion(input, this.region), bytes));
-    return view.address;
+    const image = this.#newImage(input.node.type, this.regionOf(input));
+    this.loads.push(...transfersOf(image, knownRegion(input, this.region), bytes));
+    return image.view;
   }
 
-  #fillBorder(input: Input, view: number): void {
+  #fillBorder(input: Input, view: View): void {
     if (!readsImage(input) || !input.border) return;
-    const known = knownRegion(input, this.region);
-    if (areaOf(known) === areaOf(this.regionOf(input))) return;
-    this.call('fillBorder', view, known.x, known.y, known.width, known.height, BORDERS.indexOf(input.border));
+    const { x: left, y: top, width, height } = knownRegion(input, this.region);
+    if (width * height === areaOf(this.regionOf(input))) return;
+    this.call(wasm.fillBorder({ view, left, top, width, height, border: input.border }));
   }
 
-  #newView(type: ImageType, region: Region): View {
-    const pitch = roundUp(region.width, 4) * BYTES_PER_PIXEL[type.format];
+  #newImage(type: ImageType, region: Region): PlacedImage {
+    // Rows are padded as view.as.ts promises.
+    const pitch = roundUp(region.width, type.channels === 1 ? 16 : 4) * pixelBytes(type);
     return this.#describe({ data: this.scratch(pitch * region.height), pitch, region, type });
   }
 
-  #partOf(view: View, region: Region): View {
-    return this.#describe({ ...view, data: addressOf(view, region), region });
+  #partOf(image: PlacedImage, region: Region): PlacedImage {
+    return this.#describe({ ...image, data: addressOf(image, region), region });
   }
 
-  // The fields are in the order of the class in view.as.ts.
-  #describe(view: Omit<View, 'address'>): View {
-    const { data, pitch, region, type } = view;
-    const format = PIXEL_FORMATS.indexOf(type.format);
-    const header = Int32Array.of(data, pitch, region.x, region.y, region.width, region.height, format, +type.opaque);
-    return { address: this.read(header), data, pitch, region, type };
+  #describe({ data, pitch, region, type }: Omit<PlacedImage, 'view'>): PlacedImage {
+    const { x, y, width, height } = region;
+    const [format, channels, opaque] = [SAMPLE_FORMATS.indexOf(type.format), type.channels, Number(type.opaque)];
+    const header = { data, pitch, x, y, width, height, format, channels, pixelBytes: pixelBytes(type), opaque };
+    return { view: this.read(packStruct(ViewHeader, header)) as number as View, data, pitch, region, type };
   }
 }
 
@@ -102,16 +114,16 @@ function readsImage(input: Input): input is Input<ImageType> {
   return input.node.type.kind === 'image';
 }
 
-function addressOf({ data, pitch, region, type }: View, corner: Region): number {
-  return data + (corner.y - region.y) * pitch + (corner.x - region.x) * BYTES_PER_PIXEL[type.format];
+function addressOf({ data, pitch, region, type }: PlacedImage, corner: Region): number {
+  return data + (corner.y - region.y) * pitch + (corner.x - region.x) * pixelBytes(type);
 }
 
-function transfersOf(view: View, region: Region, bytes: Uint8Array): Transfer[] {
-  return piecesOf(bytes, view.type, region).map(({ region: part, ...host }) => ({
+function transfersOf(image: PlacedImage, region: Region, bytes: Uint8Array): Transfer[] {
+  return piecesOf(bytes, image.type, region).map(({ region: part, ...host }) => ({
     host,
-    address: addressOf(view, part),
-    pitch: view.pitch,
-    rowBytes: part.width * BYTES_PER_PIXEL[view.type.format],
+    address: addressOf(image, part),
+    pitch: image.pitch,
+    rowBytes: part.width * pixelBytes(image.type),
     rowCount: part.height,
   }));
 }

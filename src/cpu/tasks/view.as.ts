@@ -1,29 +1,11 @@
-// Formats and borders, numbered as in core/pixels.ts and core/border.ts.
-export const U8 = 0;
-export const U16 = 1;
-export const F32 = 2;
+import { CLAMP, TRANSPARENT, ViewHeader, WRAP } from '../../generated/abi.as';
 
-export const CLAMP = 0;
-export const MIRROR = 1;
-export const WRAP = 2;
-export const TRANSPARENT = 3;
-
-/** A region of an image in this thread's memory. A row may be read or written up to the next multiple of 4 pixels. */
+/**
+ * A region of an image in this thread's memory. A row may be read or written up to the next multiple of 4 pixels or,
+ * where there is one channel, of 16.
+ */
 @unmanaged
-export class View {
-  data: usize;
-  pitch: i32;
-  x: i32;
-  y: i32;
-  width: i32;
-  height: i32;
-  format: i32;
-  opaque: i32;
-
-  get pixelBytes(): i32 {
-    return 4 << this.format;
-  }
-
+export class View extends ViewHeader {
   /** The address of a pixel, by its position in the whole image. */
   at(x: i32, y: i32): usize {
     return this.data + (y - this.y) * this.pitch + (x - this.x) * this.pixelBytes;

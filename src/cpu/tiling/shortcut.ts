@@ -1,5 +1,5 @@
+import { pixelBytes } from '../../core/layout.js';
 import { copyRows } from '../../core/memory.js';
-import { BYTES_PER_PIXEL } from '../../core/pixels.js';
 import { areaOf, type Region, wholeOf } from '../../core/region.js';
 import type { RowCopy } from '../../graph/kernel.js';
 import type { ImageType } from '../../graph/types.js';
@@ -22,8 +22,8 @@ export function shortcutOf(stage: Stage): Shortcut | undefined {
   if (stage.length > 1 || kernel.kind !== 'tile') return undefined;
   const whole = wholeOf(extentOf(stage));
   const { changes, copies } = kernel;
-  if (changes && areaOf(changes) > 0 && areaOf(changes) < MOST_LEFT * areaOf(whole)) {
-    return { copy: { region: whole, from: whole, rowStep: 1 }, rest: [changes] };
+  if (changes && changes.reduce((total, part) => total + areaOf(part), 0) < MOST_LEFT * areaOf(whole)) {
+    return { copy: { region: whole, from: whole, rowStep: 1 }, rest: changes.filter((part) => areaOf(part) > 0) };
   }
   if (copies && areaOf(copies.region) > (1 - MOST_LEFT) * areaOf(whole)) {
     return { copy: copies, rest: frameRound(copies.region, whole) };
@@ -34,15 +34,15 @@ export function shortcutOf(stage: Stage): Shortcut | undefined {
 /** Makes the copy's rows that fall in `band`, a part of its region. */
 export function copyBand({ region, from, rowStep }: RowCopy, band: Region, pass: Pass, values: HostValues): void {
   const [input, output] = [pass.inputs[0], pass.outputs[0]];
-  const pixelBytes = BYTES_PER_PIXEL[(output.type as ImageType).format];
+  const bytesPerPixel = pixelBytes(output.type as ImageType);
   const rowsAt = (value: typeof input, x: number, y: number) => {
-    const pitch = (value.type as ImageType).width * pixelBytes;
-    return { bytes: values.of(value).subarray(y * pitch + x * pixelBytes), pitch };
+    const pitch = (value.type as ImageType).width * bytesPerPixel;
+    return { bytes: values.of(value).subarray(y * pitch + x * bytesPerPixel), pitch };
   };
   const together = rowStep > 0 ? band.height : 1;
   for (let y = band.y; y < band.y + band.height; y += together) {
     const source = rowsAt(input, from.x, from.y + (y - region.y) * rowStep);
-    copyRows(source, rowsAt(output, region.x, y), region.width * pixelBytes, together);
+    copyRows(source, rowsAt(output, region.x, y), region.width * bytesPerPixel, together);
   }
 }
 

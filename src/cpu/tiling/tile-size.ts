@@ -1,5 +1,6 @@
+// A model of what a stage costs on the CPU, by which its tiles' size and its number of threads are chosen.
+import { pixelBytes } from '../../core/layout.js';
 import { roundUp } from '../../core/memory.js';
-import { BYTES_PER_PIXEL } from '../../core/pixels.js';
 import { areaOf, type Region, type Size } from '../../core/region.js';
 import type { Input } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
@@ -8,7 +9,7 @@ import { extentOf, knownRegion, middleTile, neededRegion, regionsOf, type Stage 
 import { SHORT_WORK } from '../workers/scheduler.js';
 
 // Costs are in multiply-adds, as kernels state theirs.
-const PIXEL_COST = 6;
+const SAMPLE_COST = 1.5;
 /** Each tile's summary is allocated, copied there and back, and merged. */
 const SUMMARY_BYTE_COST = 8;
 const ROW_COST = 600;
@@ -40,15 +41,15 @@ export function measureTile(stage: Stage, tile: Region): { work: number; bytes: 
     const { kernel } = stage[i];
     work += areaOf(region) * kernel.cost;
     if (kernel.kind === 'fold') work += kernel.outputs[0].byteLength * SUMMARY_BYTE_COST;
-    for (const input of kernel.inputs) {
+    for (const input of kernel.inputsFor?.(region) ?? kernel.inputs) {
       const { type } = input.node;
       if (type.kind !== 'image') continue;
       const needed = neededRegion(input as Input<ImageType>, region);
-      work += areaOf(needed) * PIXEL_COST + needed.height * ROW_COST;
-      bytes += areaOf(needed) * BYTES_PER_PIXEL[type.format];
+      work += areaOf(needed) * type.channels * SAMPLE_COST + needed.height * ROW_COST;
+      bytes += areaOf(needed) * pixelBytes(type);
     }
   }
-  return { work, bytes: bytes + areaOf(tile) * BYTES_PER_PIXEL[extentOf(stage).format] };
+  return { work, bytes: bytes + areaOf(tile) * pixelBytes(extentOf(stage)) };
 }
 
 /**
@@ -96,12 +97,14 @@ function timeOfParcel(stage: Stage, tile: Region, isShared: Sharing): number {
   let bytes = 0;
   const pack = (value: Value, region: Region): void => {
     if (isShared(value)) return;
-    const rowBytes = region.width * BYTES_PER_PIXEL[(value.type as ImageType).format];
+    const rowBytes = region.width * pixelBytes(value.type as ImageType);
     time += region.height * ROW_COST;
     bytes += region.height * rowBytes;
   };
   for (const [i, region] of regionsOf(stage, tile).entries()) {
-    for (const [j, input] of stage[i].kernel.inputs.entries()) {
+    const { kernel } = stage[i];
+    for (const input of kernel.inputsFor?.(region) ?? kernel.inputs) {
+      const j = kernel.inputs.indexOf(input);
       const isHandedOn = i > 0 && j === 0;
       if (isHandedOn || input.node.type.kind !== 'image') continue;
       pack(stage[i].inputs[j], knownRegion(input as Input<ImageType>, region));

@@ -1,12 +1,15 @@
 import { throwIfAborted } from '../../core/async/abort.js';
 import { allFinished } from '../../core/async/promises.js';
-import { type Task, TaskRunner } from '../tasks/task.js';
+import type { Task, TaskRunner } from '../tasks/task.js';
+import { compileKernels, newRunner } from '../tasks/wasm-module.js';
 import { type PoolWorker, WorkerPool } from './worker-pool.js';
 import type { WorkerEvents, WorkerHandle } from './worker-protocol.js';
 
 /** What the CPU backend needs from its platform. */
 export interface CpuPlatform {
   readonly cores: number;
+  /** Downloads what `startWorker` needs. */
+  prepareWorkers?(): Promise<void>;
   startWorker(events: WorkerEvents): WorkerHandle;
   /** Resolves after the event loop has had a turn. */
   yieldToEventLoop(): Promise<void>;
@@ -43,10 +46,9 @@ export class Scheduler {
   #allowance = 0;
 
   static async create(platform: CpuPlatform, threads: number): Promise<Scheduler> {
-    const { default: base64 } = await import('../../generated/wasm.js');
-    const { module, instance } = await WebAssembly.instantiate(decodeBase64(base64));
+    const [module] = await Promise.all([compileKernels(), platform.prepareWorkers?.()]);
     const pool = new WorkerPool(module, (events) => platform.startWorker(events));
-    return new Scheduler(platform, threads, new TaskRunner(instance), pool);
+    return new Scheduler(platform, threads, await newRunner(), pool);
   }
 
   private constructor(platform: CpuPlatform, threads: number, local: TaskRunner, pool: WorkerPool) {
@@ -137,11 +139,4 @@ export class Scheduler {
 
 function callsJavaScript({ groups }: Task): boolean {
   return groups.some(({ calls }) => calls.some(({ entry }) => typeof entry === 'function'));
-}
-
-function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
-  const characters = atob(text);
-  const bytes = new Uint8Array(characters.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
-  return bytes;
 }

@@ -1,6 +1,8 @@
 // A template: kernel-shader.ts fills in the words in capitals. It stands in for a texture, over an image's buffer.
 // It sits beside a user's declarations, which may hide any short built-in name such as `min` or `all`, so it uses none.
 
+#expect ACCESS, EXTENT, SLOT, STORED, UNPACKED
+
 @group(0) @binding(SLOT) var<storage, ACCESS> IMAGE_pixels: array<STORED>;
 
 fn IMAGE_textureDimensions(level: i32) -> vec2u {

@@ -1,5 +1,4 @@
 import { KilnError } from '../../core/errors.js';
-import type { Token } from '../../wgsl/names.js';
 import {
   attributeOf,
   codeOf,
@@ -7,14 +6,15 @@ import {
   declarationsUsedBy,
   type ParsedSource,
   readList,
-} from '../../wgsl/syntax.js';
+} from '../../wgsl/declarations.js';
+import type { Token } from '../../wgsl/tokens.js';
 import { errorAt, type UserModule } from '../../wgsl/user-source.js';
-import { reflectCount, withDependencies } from './reflection.js';
+import { reflectCount } from './reflection.js';
 import type { KernelResource } from './resources.js';
 
 /**
- * Reflection gets some constant expressions wrong in silence, such as an index into an array, and a wrong size would
- * misplace data or leave work undone. So the compiler is asked to confirm each size that is not a plain number.
+ * A wrong size would misplace data or leave work undone, and a compiler may round a float otherwise than Kiln does.
+ * So the compiler is asked to confirm each size that is not a plain number.
  */
 export async function confirmSizes(
   source: ParsedSource,
@@ -31,7 +31,7 @@ export async function confirmSizes(
   for (const size of sizes) {
     const expression = codeOf(source, size);
     if (/^\d+[iu]?$/.test(expression)) continue;
-    const text = withDependencies(source, `const_assert (${expression}) == ${reflectCount(source, size)};`);
+    const text = `${constantsUsedBy(source, size)}\nconst_assert (${expression}) == ${reflectCount(source, size)};`;
     await validate({ name: source.name, text, edits: [] }).catch((error: unknown) => {
       if (!(error instanceof KilnError) || error.code !== 'shader-error') throw error;
       throw errorAt(source, size[0].index, `cannot work out ${expression}; write it more plainly`);
@@ -45,4 +45,12 @@ function sizesIn(source: ParsedSource, tokens: readonly Token[]): Token[][] {
     if (text === 'array' && tokens[i + 1]?.text === '<') return readList(source, tokens, i + 1).args.slice(1);
     return /^(align|size)$/.test(text) && tokens[i - 1]?.text === '@' ? readList(source, tokens, i + 1).args : [];
   });
+}
+
+/** The declarations that an expression depends on. An assertion cannot see an override, so each becomes a constant. */
+function constantsUsedBy(source: ParsedSource, expression: readonly Token[]): string {
+  const used = declarationsUsedBy(source, expression).filter(({ keyword }) =>
+    /^(struct|alias|const|override)$/.test(keyword),
+  );
+  return used.map(({ tokens }) => codeOf(source, tokens).replace(/^override/, 'const')).join('\n');
 }

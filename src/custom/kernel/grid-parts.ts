@@ -1,17 +1,18 @@
 // A grid past the device's limit runs as several dispatches. The entry point adds each part's place to the ids that it
 // is given, so its code sees one grid.
-import type { Token } from '../../wgsl/names.js';
-import type { Triple } from '../../wgsl/shader.js';
+
 import {
   type Declaration,
   declarationsUsedBy,
-  endOf,
   inserted,
   type ParsedSource,
   readList,
   replaced,
   spanOf,
-} from '../../wgsl/syntax.js';
+} from '../../wgsl/declarations.js';
+import type { Triple } from '../../wgsl/shader.js';
+import type { Token } from '../../wgsl/tokens.js';
+import { endOf } from '../../wgsl/tokens.js';
 import type { Edit } from '../../wgsl/user-source.js';
 
 /** The built-in values that differ between a part and the whole, in the order of `GridPart.shifts`. */
@@ -24,6 +25,7 @@ export interface GridPart {
 
 /** `limit` is the most workgroups that one dispatch may have on an axis. */
 export function partsOfGrid(whole: Triple, workgroupSize: Triple, limit: number): GridPart[] {
+  if (Math.max(...whole) <= limit) return [{ workgroups: whole, shifts: [] }];
   const [xs, ys, zs] = whole.map((count) => Array.from({ length: Math.ceil(count / limit) }, (_, i) => i * limit));
   const corners = zs.flatMap((z) => ys.flatMap((y) => xs.map((x) => [x, y, z])));
   return corners.map((corner) => {

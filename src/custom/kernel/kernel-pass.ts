@@ -1,8 +1,9 @@
 import { KilnError } from '../../core/errors.js';
+import type { PixelFormat } from '../../core/pixels.js';
 import { DeviceBuffer, type GpuPass, type Grid, quadsIn, Table } from '../../graph/gpu-pass.js';
 import { type BufferNode, Input, type Node, wholeNodes } from '../../graph/nodes.js';
 import type { ValueType } from '../../graph/types.js';
-import type { Shader, ShaderBinding, Triple } from '../../wgsl/shader.js';
+import { newShaderId, type Shader, type ShaderBinding, type Triple } from '../../wgsl/shader.js';
 import { needsGpu } from '../needs-gpu.js';
 import { type GridPart, partsOfGrid, SHIFTED_IDS } from './grid-parts.js';
 import type { KernelProgram } from './kernel-program.js';
@@ -33,25 +34,29 @@ const KERNEL_COST = 200;
 export function launchKernel(program: KernelProgram, launch: Launch): Map<KernelResource, Node> {
   const { workgroups, uniforms, buffers } = launch;
   const shader = shaderFor(program, launch);
-  const written = [...buffers].filter(([resource]) => resource.writes);
-  const inputs = new Map<Node, Input>();
   const indirect = 'kind' in workgroups ? workgroups : undefined;
-  for (const node of [...[...buffers.values()].flatMap((it) => [it.node, it.counted?.count]), indirect]) {
-    if (node) inputs.set(node, new Input(node));
+  const written: KernelResource[] = [];
+  const inputs = new Map<Node, Input>();
+  const read = (node: Node | undefined): unknown => node && inputs.set(node, new Input(node));
+  for (const [resource, { node, counted }] of buffers) {
+    if (resource.writes) written.push(resource);
+    read(node);
+    read(counted?.count);
   }
+  read(indirect);
 
   function gpu(pass: GpuPass): void {
     const bufferOf = (node: Node): DeviceBuffer => pass.buffer(inputs.get(node) as Input);
-    const bindings = new Map<string, DeviceBuffer | Table>();
-    for (const [{ name }, bytes] of uniforms) bindings.set(name, new Table(bytes));
+    const bindings: Record<string, DeviceBuffer | Table> = {};
+    for (const [{ name }, bytes] of uniforms) bindings[name] = new Table(bytes);
     for (const [resource, { node, counted }] of buffers) {
-      const output = pass.outputs[written.findIndex(([it]) => it === resource)];
-      bindings.set(resource.name, prepareBuffer(pass, resource, node && bufferOf(node), output));
-      if (counted) bindings.set(lengthName(resource), bufferOf(counted.count));
+      const output = pass.outputs[written.indexOf(resource)];
+      bindings[resource.name] = prepareBuffer(pass, resource, node && bufferOf(node), output);
+      if (counted) bindings[lengthName(resource)] = bufferOf(counted.count);
     }
     const dispatch = (grid: Grid, shifts: GridPart['shifts']): void => {
-      bindings.set(EXTENTS, new Table(extentsOf(program, buffers, shifts)));
-      pass.dispatch(shader, grid, Object.fromEntries(bindings));
+      bindings[EXTENTS] = new Table(extentsOf(program, buffers, shifts));
+      pass.dispatch(shader, grid, bindings);
     };
     if (indirect) dispatch({ indirect: bufferOf(indirect) }, []);
     else {
@@ -61,7 +66,7 @@ export function launchKernel(program: KernelProgram, launch: Launch): Map<Kernel
   }
 
   const nodes = wholeNodes(
-    written.map(([, { type }]) => type),
+    written.map((resource) => (buffers.get(resource) as Bound).type),
     {
       name: program.name,
       inputs: [...inputs.values()],
@@ -70,7 +75,7 @@ export function launchKernel(program: KernelProgram, launch: Launch): Map<Kernel
       cpu: () => Promise.reject(needsGpu(program.name)),
     },
   );
-  return new Map(written.map(([resource], i) => [resource, nodes[i]]));
+  return new Map(written.map((resource, i) => [resource, nodes[i]]));
 }
 
 // The spaces keep these apart from any name in WGSL.
@@ -106,29 +111,43 @@ function extentsOf({ code }: KernelProgram, buffers: Launch['buffers'], shifts: 
   return extents;
 }
 
+/** A program has a shader for each way of binding it, and there are few. */
+const variants = new WeakMap<KernelProgram, Map<string, Shader>>();
+
 function shaderFor(program: KernelProgram, { buffers }: Launch): Shader {
+  let key = '';
+  for (const { type, counted } of buffers.values())
+    key += `${type.kind === 'image' && type.format}${counted?.numbersPerItem}`;
+  const known = variants.get(program) ?? new Map<string, Shader>();
+  const shader = known.get(key) ?? newShader(program, buffers);
+  variants.set(program, known.set(key, shader));
+  return shader;
+}
+
+function newShader(program: KernelProgram, buffers: Launch['buffers']): Shader {
   const { name: label, entryPoint, workgroupSize, resources, traits } = program;
   const slots = slotsOf(program.code);
   const bindings = resources.flatMap((resource): ShaderBinding[] => {
     const { name, slot, kind, writes } = resource;
     const type = kind === 'uniform' ? kind : writes ? 'storage' : 'read-only-storage';
-    const own: ShaderBinding = { name, group: 0, binding: slot, type, exact: true };
+    const own: ShaderBinding = { name, binding: slot, type, exact: true };
     if (!buffers.get(resource)?.counted) return [own];
-    return [
-      own,
-      { name: lengthName(resource), group: 0, binding: slots.lengthOf(resource), type: 'read-only-storage' },
-    ];
+    return [own, { name: lengthName(resource), binding: slots.lengthOf(resource), type: 'read-only-storage' }];
   });
   const uniforms = bindings.filter(({ type }) => type === 'uniform');
   const stored = bindings.filter(({ type }) => type !== 'uniform');
   checkCount(label, stored, 'storage buffers and images', traits.maxStorageBuffers);
   checkCount(label, uniforms, 'uniforms', MOST_UNIFORMS);
-  bindings.push({ name: EXTENTS, group: 0, binding: slots.extents, type: 'uniform' });
+  bindings.push({ name: EXTENTS, binding: slots.extents, type: 'uniform' });
   const code = completeKernel(program.code, (resource) => {
     const { type, counted } = buffers.get(resource) ?? {};
-    return { format: type?.kind === 'image' ? type.format : undefined, numbersPerItem: counted?.numbersPerItem };
+    return {
+      format: type?.kind === 'image' ? (type.format as PixelFormat) : undefined,
+      numbersPerItem: counted?.numbersPerItem,
+    };
   });
-  return { label, code, entryPoint, workgroupSize, bindings };
+  const linked = { entryPoint, bindings, code: () => code };
+  return { label, key: `${entryPoint} ${code}`, id: newShaderId(), workgroupSize, linked: () => linked };
 }
 
 /** WebGPU's default limit, less the one that Kiln adds. */

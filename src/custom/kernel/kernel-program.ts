@@ -2,20 +2,21 @@ import { KilnError, show } from '../../core/errors.js';
 import { formatBytes, roundUp } from '../../core/memory.js';
 import { suggest } from '../../core/suggest.js';
 import type { GpuTraits } from '../../graph/gpu-pass.js';
-import type { Triple } from '../../wgsl/shader.js';
 import {
   type Attribute,
   attributeOf,
   type Declaration,
   declarationsUsedBy,
+  isResource,
   type ParsedSource,
   parseSource,
-} from '../../wgsl/syntax.js';
+} from '../../wgsl/declarations.js';
+import type { Triple } from '../../wgsl/shader.js';
 import { errorAt, type UserModule, type UserSource } from '../../wgsl/user-source.js';
 import { confirmSizes } from './confirm-sizes.js';
-import { type KernelCode, rewriteKernel } from './kernel-shader.js';
+import { type KernelCode, loadTemplates, rewriteKernel } from './kernel-shader.js';
 import { reflectCount, reflectLayout } from './reflection.js';
-import { type KernelResource, numbered, portableFormat, readResource, resourceDeclarations } from './resources.js';
+import { type KernelResource, numbered, portableFormat, readResource } from './resources.js';
 
 /** A full kernel that the device's compiler has accepted, and that keeps to its limits. */
 export interface KernelProgram {
@@ -38,7 +39,7 @@ export async function readKernelProgram(
   validate: (module: UserModule) => Promise<GpuTraits>,
 ): Promise<KernelProgram> {
   const source = parseSource(written);
-  const variables = resourceDeclarations(source);
+  const variables = source.declarations.filter(isResource);
   const edits = variables.flatMap((variable, slot) => [...numbered(variable, slot), ...portableFormat(variable)]);
   // The compiler goes first: it explains mistakes best, and what follows can count on valid WGSL.
   const traits = await validate({ ...source, edits });
@@ -50,6 +51,7 @@ export async function readKernelProgram(
   const resources = entries.length === 1 ? declared : declared.filter(({ declaration }) => used.includes(declaration));
   checkDeclarations(source, used, resources, traits);
   await confirmSizes(source, entry, resources, validate);
+  await loadTemplates();
   const workgroupSize = readWorkgroupSize(source, entry, traits);
   return {
     name: source.name,

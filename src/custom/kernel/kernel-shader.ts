@@ -1,20 +1,22 @@
 // A full kernel runs as it was written, but for three things. Images are buffers, so the calls on a texture become
 // calls of functions over one. arrayLength() cannot see an empty array, or a length that only the device knows. And the
 // ids are those of the whole grid, which may run in parts.
+
 import type { PixelFormat } from '../../core/pixels.js';
-import { openArrayOf } from '../../wgsl/layout.js';
-import type { Token } from '../../wgsl/names.js';
 import {
   compact,
   type Declaration,
-  endOf,
   isDeclaredAt,
   type ParsedSource,
   readList,
   replaced,
   spanOf,
   unusedPrefix,
-} from '../../wgsl/syntax.js';
+} from '../../wgsl/declarations.js';
+import { openArrayOf } from '../../wgsl/layout.js';
+import { loadAll } from '../../wgsl/module.js';
+import type { Token } from '../../wgsl/tokens.js';
+import { endOf } from '../../wgsl/tokens.js';
 import { applyEdits, type Edit, errorAt } from '../../wgsl/user-source.js';
 import imageTemplate from './bound-image.wgsl';
 import storeTemplate from './bound-image-store.wgsl';
@@ -125,6 +127,11 @@ export function slotsOf({ declared }: KernelCode): { extents: number; lengthOf(r
   return { extents: declared.length, lengthOf: ({ slot }) => declared.length + 1 + slot };
 }
 
+/** A page downloads the templates before its first kernel. */
+export function loadTemplates(): Promise<unknown> | undefined {
+  return loadAll([imageTemplate, storeTemplate]);
+}
+
 export function completeKernel(
   code: KernelCode,
   specialisationOf: (resource: KernelResource) => Specialisation,
@@ -146,6 +153,6 @@ fn ${stem}_length() -> u32 { return ${stem}_count / ${numbersPerItem}; }`;
 
 function imageWgsl({ slot, writes }: ImageResource, format: PixelFormat, stem: string, extent: string): string {
   const words = { ...STORAGE[format], IMAGE: stem, EXTENT: extent, SLOT: slot, ACCESS: writes ? 'read_write' : 'read' };
-  const template = writes ? `${imageTemplate}\n${storeTemplate}` : imageTemplate;
+  const template = writes ? imageTemplate.code() + storeTemplate.code() : imageTemplate.code();
   return template.replace(/\b[A-Z]{4,}/g, (word) => String(words[word as keyof typeof words]));
 }

@@ -1,6 +1,6 @@
 import type { PixelFormat } from '../../core/pixels.js';
+import { compact, type Declaration, inserted, type ParsedSource, replaced, spanOf } from '../../wgsl/declarations.js';
 import type { Layout } from '../../wgsl/layout.js';
-import { compact, type Declaration, inserted, type ParsedSource, replaced, spanOf } from '../../wgsl/syntax.js';
 import { type Edit, errorAt } from '../../wgsl/user-source.js';
 import { reflectLayout } from './reflection.js';
 
@@ -28,12 +28,6 @@ export type KernelResource = BufferResource | ImageResource;
 
 const FORMATS: Readonly<Record<string, PixelFormat>> = { rgba8unorm: 'u8', rgba16unorm: 'u16', rgba32float: 'f32' };
 const STORAGE_TEXTURE = new RegExp(`^texture_storage_2d<(${Object.keys(FORMATS).join('|')}),(\\w+),?>$`);
-
-export function resourceDeclarations({ declarations }: ParsedSource): Declaration[] {
-  return declarations.filter(
-    ({ keyword, template }) => keyword === 'var' && !/^(private|workgroup)$/.test(template[0]?.text),
-  );
-}
 
 /** Kiln binds by name, so it numbers the variable itself, whatever the user wrote. */
 export function numbered({ attributes, tokens }: Declaration, slot: number): Edit[] {

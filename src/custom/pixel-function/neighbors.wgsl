@@ -1,6 +1,12 @@
 // Runs a pixel function that samples its neighbours. `apply` is put together in pixel-program.ts. A thread makes ROWS
 // quads and stores them last, so that the compiler can load a pixel once for all the windows that it lies in.
 
+#import sourcePixel from kernel-kit/image/input as source
+#import resultHas, resultPosition, resultStore from kernel-kit/image/output as result
+#import Quad from kernel-kit/image/pixels
+#import threadAt, WORKGROUP_X, WORKGROUP_Y from kernel-kit/workgroup/grid
+#expect apply, ROWS, WRITTEN_RADIUS
+
 // Used where the radius is a parameter, and WRITTEN_RADIUS is -1.
 var<uniform> kiln_radius: i32;
 var<private> center: vec2i;

@@ -1,6 +1,7 @@
 import { boolean, Parameter } from '../../core/parameters.js';
-import type { Token } from '../../wgsl/names.js';
-import { attributeOf, compact, type Declaration, type ParsedSource } from '../../wgsl/syntax.js';
+import { attributeOf, compact, type Declaration, type ParsedSource } from '../../wgsl/declarations.js';
+import type { Token } from '../../wgsl/tokens.js';
+import { numberOf } from '../../wgsl/tokens.js';
 import { errorAt } from '../../wgsl/user-source.js';
 import { SCALARS, type Scalar } from '../scalars.js';
 
@@ -74,12 +75,6 @@ function literalOf(tokens: readonly Token[], length: number): unknown {
   const items = /^vec[234][fiu]?\((.*?),?\)$/.exec(text)?.[1].split(',');
   if (!items) return numberOf(text);
   return items.length === 1 ? Array(length).fill(numberOf(items[0] || '0')) : items.map(numberOf);
-}
-
-/** The value of a WGSL literal, or NaN. */
-export function numberOf(text: string): number {
-  const [, minus, digits] = /^(-?)(0x[\da-f]+|[\d.]+(?:e[+-]?\d+)?)[fiu]?$/i.exec(text) ?? [];
-  return minus ? -Number(digits) : Number(digits);
 }
 
 function commentAbove({ text }: ParsedSource, { start }: Declaration): string {

@@ -1,13 +1,10 @@
 import type { Border } from '../../core/border.js';
 import { integer, parseParameter } from '../../core/parameters.js';
-import type { PixelFormat } from '../../core/pixels.js';
-import { grow } from '../../core/region.js';
-import { SPAN_PIXELS } from '../../graph/cpu-pass.js';
+import type { SpanCall } from '../../graph/cpu-pass.js';
 import type { Bindings } from '../../graph/gpu-pass.js';
-import { type ImageNode, Input, pointwiseNode, tileNode } from '../../graph/nodes.js';
-import { imageInput, imageOutput, pixelsWgsl, threadPerQuad } from '../../kernel-kit/image/image.js';
-import { IMAGE_TILE, workgroup } from '../../kernel-kit/workgroup/workgroups.js';
-import { constants, defineShader } from '../../wgsl/shader.js';
+import { type ImageNode, pointwiseNode } from '../../graph/nodes.js';
+import { defineFilter } from '../../kernel-kit/define-filter.js';
+import { dispatchQuads } from '../../kernel-kit/image/image.js';
 import neighborsWgsl from './neighbors.wgsl';
 import type { ParameterValue } from './pixel-parameters.js';
 import { LARGEST_RADIUS, type PixelProgram } from './pixel-program.js';
@@ -30,19 +27,6 @@ function rowsPerThread(writtenRadius: number | undefined): number {
   return writtenRadius !== undefined && writtenRadius <= 2 ? 2 : 1;
 }
 
-const neighborsShader = defineShader(
-  'neighbors',
-  (variant: { wgsl: string; format: PixelFormat; border: Border; writtenRadius: number | undefined }) => [
-    workgroup(IMAGE_TILE),
-    constants({ WRITTEN_RADIUS: variant.writtenRadius ?? -1, ROWS: rowsPerThread(variant.writtenRadius) }),
-    pixelsWgsl,
-    imageInput('source', variant.format, variant.border),
-    imageOutput('result', variant.format),
-    variant.wgsl,
-    neighborsWgsl,
-  ],
-);
-
 /** A step that fuses with those round it or, for a function that samples its neighbours, a pass of its own. */
 export function applyPixelProgram(image: ImageNode, program: PixelProgram, call: TwinCall<ParameterValues>): ImageNode {
   const { module, wgsl, neighborhood } = program;
@@ -53,39 +37,24 @@ export function applyPixelProgram(image: ImageNode, program: PixelProgram, call:
     ...Object.fromEntries(program.parameters.map((parameter, i) => [`kiln_${i}`, parameters[parameter.name]])),
   };
   if (!neighborhood) {
-    const cpu = () => ({ entry: twinEntry(call, image.type), args: [] });
+    const cpu = (): SpanCall => ({ entry: twinEntry(call, image.type), args: [], perSpan: true });
     return pointwiseNode(image, { name, wgsl, bindings, userModule: module, cost: PIXEL_COST, cpu }, NOTHING_KNOWN);
   }
 
   const { radius: reach, border } = neighborhood;
   const radius = typeof reach === 'number' ? reach : parseParameter(name, reach, RADIUS, parameters[reach]);
-  const source = new Input(image, (region) => grow(region, radius), border);
-  return tileNode(
-    { ...image.type, ...NOTHING_KNOWN },
-    {
-      name,
-      inputs: [source],
-      cost: PIXEL_COST + 4 * Math.min(MOST_TAPS, (2 * radius + 1) ** 2),
-      gpu(pass) {
-        const writtenRadius = typeof reach === 'number' ? reach : undefined;
-        const shader = {
-          ...neighborsShader({ wgsl, format, border, writtenRadius }),
-          label: name,
-          userModules: [module],
-        };
-        const { result } = pass;
-        const grid = threadPerQuad(result.region, rowsPerThread(writtenRadius));
-        pass.dispatch(shader, grid, { ...bindings, kiln_radius: radius, source, result });
-      },
-      cpu(tile) {
-        const entry = twinEntry(call, image.type, { region: tile.regionOf(source), format, radius });
-        const span = tile.scratch(16 * SPAN_PIXELS);
-        tile.callForSpans(tile.region, [
-          { entry: 'loadSpan', args: [span, tile.input(source)] },
-          { entry, args: [span, tile.input(source)] },
-          { entry: 'storeSpan', args: [span, tile.output] },
-        ]);
-      },
+  const writtenRadius = typeof reach === 'number' ? reach : undefined;
+  const rows = rowsPerThread(writtenRadius);
+  const constants = { WRITTEN_RADIUS: writtenRadius ?? -1, ROWS: rows };
+  const shader = { label: name, modules: [neighborsWgsl, wgsl], constants, userModules: [module] };
+  return defineFilter<{ border: Border }>({
+    name,
+    radius: () => radius,
+    cost: () => PIXEL_COST + 4 * Math.min(MOST_TAPS, (2 * radius + 1) ** 2),
+    gpu: (pass, { source }) => dispatchQuads(pass, shader, { ...bindings, kiln_radius: radius, source }, rows),
+    cpu(views, tile, { source }) {
+      const entry = twinEntry(call, image.type, { region: tile.regionOf(source), format, radius });
+      return { entry, args: [views.source], perSpan: true };
     },
-  );
+  })(image, { border });
 }

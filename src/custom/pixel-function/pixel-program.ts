@@ -1,20 +1,25 @@
-import { BORDERS, type Border } from '../../core/border.js';
-import { rename, tokenize } from '../../wgsl/names.js';
+import { BORDERS } from '../../core/abi.js';
+import type { Border } from '../../core/border.js';
 import {
   attributeOf,
   codeOf,
   compact,
   type Declaration,
   DIRECTIVES,
+  declarationOf,
   inserted,
   type ParsedSource,
   parseSource,
   replaced,
   spanOf,
   unusedPrefix,
-} from '../../wgsl/syntax.js';
+} from '../../wgsl/declarations.js';
+import type { WgslModule } from '../../wgsl/module.js';
+import { textModule } from '../../wgsl/module.js';
+import { renamings } from '../../wgsl/names.js';
+import { numberOf, tokenize } from '../../wgsl/tokens.js';
 import { applyEdits, type Edit, errorAt, type UserModule, type UserSource } from '../../wgsl/user-source.js';
-import { numberOf, type PixelParameter, readParameter } from './pixel-parameters.js';
+import { type PixelParameter, readParameter } from './pixel-parameters.js';
 
 /** A pixel function, read from its text. */
 export interface PixelProgram {
@@ -23,7 +28,7 @@ export interface PixelProgram {
   /** Absent unless it samples its neighbours. The radius is a number, or the name of a parameter. */
   readonly neighborhood?: { readonly radius: number | string; readonly border: Border };
   /** Declares `apply`, as a pointwise step does, with the uniforms `kiln_size` and `kiln_0`, `kiln_1` and so on. */
-  readonly wgsl: string;
+  readonly wgsl: WgslModule;
 }
 
 export const LARGEST_RADIUS = 1024;
@@ -48,20 +53,17 @@ export function readPixelProgram(written: UserSource): PixelProgram {
     ...pixel.attributes.filter(({ name }) => /^(radius|border)$/.test(name)).map((it) => replaced(it, '')),
   ];
   const supplied = [
-    ...(declares(source, 'imageSize') ? [] : ['imageSize']),
-    ...(neighborhood && !declares(source, 'neighbor') ? ['neighbor'] : []),
+    ...(declarationOf(source, 'imageSize') ? [] : ['imageSize']),
+    ...(neighborhood && !declarationOf(source, 'neighbor') ? ['neighbor'] : []),
   ];
   const module = { ...source, edits: [...edits, inserted(source.text.length, standIns(source, supplied))] };
-  return { module, parameters, neighborhood, wgsl: stepWgsl(source, edits, parameters, supplied) };
+  return { module, parameters, neighborhood, wgsl: textModule(stepWgsl(source, edits, parameters, supplied)) };
 }
 
-function declares({ declarations }: ParsedSource, name: string): boolean {
-  return declarations.some((declaration) => declaration.name === name);
-}
-
-function checkAllowed(source: ParsedSource, { keyword, template, attributes, start }: Declaration): void {
-  const isResource = keyword === 'var' && !/^(uniform|private)$/.test(template[0]?.text);
-  if (isResource || attributes.some(({ name }) => /^(compute|vertex|fragment|workgroup_size)$/.test(name))) {
+function checkAllowed(source: ParsedSource, declaration: Declaration): void {
+  const { keyword, template, attributes, start } = declaration;
+  const isShared = keyword === 'var' && !/^(uniform|private)$/.test(template[0]?.text);
+  if (isShared || attributes.some(({ name }) => /^(compute|vertex|fragment|workgroup_size)$/.test(name))) {
     const advice = 'those belong in a full kernel, which kiln.kernel() makes';
     throw errorAt(source, start, `a pixel function has no entry point, buffer, texture or shared memory; ${advice}`);
   }
@@ -82,7 +84,7 @@ function readNeighborhood(
 ): PixelProgram['neighborhood'] {
   const [reach, edge] = [attributeOf(pixel, 'radius'), attributeOf(pixel, 'border')];
   if (!reach) {
-    const call = declares(source, 'neighbor') ? -1 : source.code.search(/(?<!\p{XID_Continue})neighbor\s*\(/u);
+    const call = declarationOf(source, 'neighbor') ? -1 : source.code.search(/(?<!\p{XID_Continue})neighbor\s*\(/u);
     if (call < 0 && !edge) return undefined;
     throw errorAt(source, edge?.start ?? call, 'to sample neighbours, say how far: put @radius(1) before fn pixel');
   }
@@ -117,9 +119,10 @@ function stepWgsl(
   supplied: readonly string[],
 ): string {
   const { code, declarations } = source;
-  const clashing = tokenize(code).flatMap(({ text }) => (LINKER_NAME.test(text) ? [text] : []));
+  const clashing = source.tokens.flatMap(({ text }) => (LINKER_NAME.test(text) ? [text] : []));
   const names = [...declarations.map(({ name }) => name), ...clashing, ...supplied];
-  const prefixed = (wgsl: string): string => rename(wgsl, new Map(names.map((name) => [name, `user_${name}`])));
+  const replacements = new Map(names.map((name) => [name, `user_${name}`]));
+  const prefixed = (wgsl: string): string => applyEdits(wgsl, renamings(tokenize(wgsl), replacements));
   const directives = declarations.filter(({ keyword }) => DIRECTIVES.includes(keyword));
   // A thread makes four pixels, and none may see what the one before left in a private variable.
   const resets = declarations

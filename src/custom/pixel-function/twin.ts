@@ -1,7 +1,10 @@
+import { SPAN_PIXELS, ViewHeader } from '../../core/abi.js';
 import { KilnError, reasonOf, show } from '../../core/errors.js';
-import { FULL_SCALE, PIXEL_ARRAYS, type PixelFormat } from '../../core/pixels.js';
+import type { SampleFormat } from '../../core/layout.js';
+import { FULL_SCALE, SAMPLE_ARRAYS } from '../../core/layout.js';
 import type { Region, Size } from '../../core/region.js';
-import { type Entry, SPAN_PIXELS } from '../../graph/cpu-pass.js';
+import { viewStruct } from '../../core/structs.js';
+import type { Entry } from '../../graph/cpu-pass.js';
 import { needsGpu } from '../needs-gpu.js';
 
 type Color = [red: number, green: number, blue: number, alpha: number];
@@ -30,7 +33,7 @@ export interface TwinCall<Values> {
 /** The part of the source that a tile holds, border included. */
 export interface Surroundings {
   readonly region: Region;
-  readonly format: PixelFormat;
+  readonly format: SampleFormat;
   readonly radius: number;
 }
 
@@ -75,9 +78,11 @@ function refuseToSample(): never {
 }
 
 function samplerOf(memory: ArrayBuffer, view: number, { region, format, radius }: Surroundings): Sampler {
-  // The first two fields of the View in view.as.ts.
-  const [data, pitch] = new Int32Array(memory, view, 2);
-  const values = new PIXEL_ARRAYS[format](memory, data);
+  const {
+    data: [data],
+    pitch: [pitch],
+  } = viewStruct(ViewHeader, new Uint8Array(memory, view));
+  const values = new SAMPLE_ARRAYS[format](memory, data);
   const rowLength = pitch / values.BYTES_PER_ELEMENT;
   const scale = FULL_SCALE[format];
   const within = (offset: number): number => Math.max(-radius, Math.min(radius, offset)) | 0;

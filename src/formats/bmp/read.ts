@@ -24,7 +24,7 @@ export function readBmp(bytes: Uint8Array, name: string, maxPixels: number): Pic
   else if (hasRuns) readRuns(header, viewAs(Int32Array, data), name);
   else readIndices(header, viewAs(Int32Array, data));
   const gray = bits <= 8 && palette.every((value, i) => i % 4 === 3 || value === palette[i - (i % 4)]);
-  return { width, height, data, opaque: !masks[3] || isOpaque(data), gray };
+  return { width, height, channels: 4, data, opaque: !masks[3] || isOpaque(data), gray };
 }
 
 /** The index in the picture of the first pixel of the file's row. */

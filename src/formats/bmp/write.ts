@@ -8,7 +8,7 @@ const SRGB = 0x73524742;
 
 /** Writes a `u8` picture: in 32 bits where it has transparency, in 8 where it is grey, and otherwise in 24. */
 export function writeBmp(picture: Picture): Uint8Array<ArrayBuffer> {
-  const { width, height, data, opaque, gray } = picture;
+  const { width, height, channels, data, opaque, gray } = picture;
   const pixelBytes = opaque ? (gray ? 1 : 3) : 4;
   const rowBytes = rowBytesOf(width, 8 * pixelBytes);
   const header = headerOf(picture, 8 * pixelBytes);
@@ -16,8 +16,8 @@ export function writeBmp(picture: Picture): Uint8Array<ArrayBuffer> {
   bytes.set(header);
   for (let y = 0, from = 0; y < height; y++) {
     let to = header.length + (height - 1 - y) * rowBytes;
-    for (const end = from + 4 * width; from < end; from += 4, to += pixelBytes) {
-      bytes[to] = data[from + 2];
+    for (const end = from + channels * width; from < end; from += channels, to += pixelBytes) {
+      bytes[to] = data[pixelBytes === 1 ? from : from + 2];
       if (pixelBytes === 1) continue;
       bytes[to + 1] = data[from + 1];
       bytes[to + 2] = data[from];

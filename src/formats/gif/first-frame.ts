@@ -27,5 +27,5 @@ export function readFirstFrame(bytes: Uint8Array, name: string, maxPixels: numbe
       for (let x = 0; x < region.width; x++) canvas[row + x] |= palette[indices[y * pitch + x]];
     }
   }
-  return { width, height, data, opaque: isOpaque(data), gray: false };
+  return { width, height, channels: 4, data, opaque: isOpaque(data), gray: false };
 }

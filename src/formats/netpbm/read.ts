@@ -1,6 +1,8 @@
-import { allocatePixels, hasAlpha } from '../../core/channels.js';
+import { allocatePixels } from '../../core/channels.js';
 import { show } from '../../core/errors.js';
-import { FULL_SCALE, isOpaque, type Picture } from '../../core/pixels.js';
+import type { Channels } from '../../core/layout.js';
+import { FULL_SCALE } from '../../core/layout.js';
+import { isOpaque, type Picture } from '../../core/pixels.js';
 import { checkClaim, damagedFile } from '../file-checks.js';
 import { Scanner } from './scanner.js';
 
@@ -40,16 +42,17 @@ export function readNetpbm(bytes: Uint8Array, name: string, maxPixels: number): 
     if (value > top) throw damagedFile(name, `expected values of up to ${top}, got ${value}`);
     return levels[value];
   }
-  const data = allocatePixels(format, width * height);
-  const [gray, translucent] = [channels < 3, hasAlpha(channels)];
-  for (let to = 0; to < data.length; to += 4) {
-    const red = nextLevel();
-    data[to] = red;
-    data[to + 1] = gray ? red : nextLevel();
-    data[to + 2] = gray ? red : nextLevel();
-    data[to + 3] = translucent ? nextLevel() : full;
+  const gray = channels < 3;
+  const stored = channels === 2 ? 4 : (channels as Channels);
+  const data = allocatePixels(format, width * height, stored);
+  if (channels !== 2) for (let i = 0; i < data.length; i++) data[i] = nextLevel();
+  else {
+    for (let to = 0; to < data.length; to += 4) {
+      data[to] = data[to + 1] = data[to + 2] = nextLevel();
+      data[to + 3] = nextLevel();
+    }
   }
-  return { width, height, data, opaque: !translucent || isOpaque(data), gray };
+  return { width, height, channels: stored, data, opaque: stored < 4 || isOpaque(data), gray };
 }
 
 function readHeader(text: Scanner, kind: number): Header {

@@ -1,76 +1,70 @@
+// Turns a scheduled recording into WebGPU calls, once every buffer and pipeline that it names exists.
 import { bytesOf, roundUp } from '../../core/memory.js';
 import { DeviceBuffer, ForeignBuffer, ForeignTexture, type Surface, Table } from '../../graph/gpu-pass.js';
-import type { Shader } from '../../wgsl/shader.js';
-import type { UniformLayout } from '../../wgsl/uniforms.js';
-import type { Pipeline } from '../device/pipeline-cache.js';
-import type { Lease } from '../memory/buffer-pool.js';
-import type { BindGroupCache } from './bind-groups.js';
+import type { Layout } from '../../wgsl/layout.js';
+import { writeUniform } from '../../wgsl/uniforms.js';
 import type { Frame } from './frame.js';
 import type { Command, Dispatch, RecordedPass } from './recording.js';
+import type { ScheduledDispatch } from './schedule.js';
 
 /** A caller's texture may have layers and smaller levels. */
 const FIRST_PICTURE: GPUTextureViewDescriptor = { dimension: '2d', mipLevelCount: 1, arrayLayerCount: 1 };
 
-/** The ring slices that the dispatches will take. */
-export function sliceSizesOf(dispatches: readonly Dispatch[]): number[] {
-  const sizes: number[] = [];
-  for (const { shader, resources } of dispatches) {
-    if (shader.uniforms) sizes.push(shader.uniforms.size);
-    for (const resource of resources) if (resource instanceof Table) sizes.push(resource.data.byteLength);
-  }
-  return sizes;
-}
-
-/** Turns recorded passes into WebGPU calls, once every buffer and pipeline that they name exists. */
 export class PassEncoder {
   /** For each timed compute pass, the recorded pass that it is part of. */
   readonly timed: RecordedPass[] = [];
   readonly #device: GPUDevice;
-  readonly #bindGroups: BindGroupCache;
   readonly #frame: Frame;
-  readonly #pipelines: ReadonlyMap<Shader, Pipeline>;
-  readonly #leases: ReadonlyMap<DeviceBuffer, Lease>;
+  readonly #dispatches: readonly ScheduledDispatch[];
+  readonly #bindGroups: GPUBindGroup[];
+  readonly #bufferOf: (named: DeviceBuffer) => GPUBuffer;
+  #dispatchCount = 0;
+  #compute: GPUComputePassEncoder | undefined;
+  /** That which the open compute pass has. */
+  #pipeline: unknown;
 
+  /** It adds to `bindGroups` those that are missing. */
   constructor(
     device: GPUDevice,
-    bindGroups: BindGroupCache,
     frame: Frame,
-    pipelines: ReadonlyMap<Shader, Pipeline>,
-    leases: ReadonlyMap<DeviceBuffer, Lease>,
+    dispatches: readonly ScheduledDispatch[],
+    bindGroups: GPUBindGroup[],
+    bufferOf: (named: DeviceBuffer) => GPUBuffer,
   ) {
     this.#device = device;
-    this.#bindGroups = bindGroups;
     this.#frame = frame;
-    this.#pipelines = pipelines;
-    this.#leases = leases;
+    this.#dispatches = dispatches;
+    this.#bindGroups = bindGroups;
+    this.#bufferOf = bufferOf;
   }
 
+  /** The calls must go through the recording's passes in order. */
   encode(encoder: GPUCommandEncoder, passes: readonly RecordedPass[]): void {
-    let compute: GPUComputePassEncoder | undefined;
-    const endCompute = (): void => {
-      compute?.end();
-      compute = undefined;
-    };
     for (const pass of passes) {
-      for (const command of pass.commands) {
-        if (command.kind === 'dispatch' && !command.surface) {
-          compute ??= encoder.beginComputePass(this.#describe(pass));
-          this.#dispatch(compute, command);
-        } else {
-          endCompute();
-          this.#encodeOutside(encoder, pass, command);
-        }
-      }
+      for (const command of pass.commands) this.#encodeCommand(encoder, pass, command);
       // Timestamps stand only at the ends of a compute pass. Without them, one serves for many of ours.
-      if (this.#frame.timer) endCompute();
+      if (this.#frame.timer) this.#endCompute();
     }
-    endCompute();
+    this.#endCompute();
   }
 
-  #encodeOutside(encoder: GPUCommandEncoder, pass: RecordedPass, command: Command): void {
-    if (command.kind === 'dispatch') this.#draw(encoder, pass, command);
-    else if (command.kind === 'clear') encoder.clearBuffer(this.#buffer(command.buffer), 0, command.buffer.byteLength);
-    else encoder.copyBufferToBuffer(this.#buffer(command.from), 0, this.#buffer(command.to), 0, command.byteLength);
+  #encodeCommand(encoder: GPUCommandEncoder, pass: RecordedPass, command: Command): void {
+    if (command.kind === 'clear') {
+      this.#endCompute();
+      encoder.clearBuffer(this.#bufferOf(command.buffer), 0, command.buffer.byteLength);
+    } else if (command.kind === 'copy') {
+      const [from, to] = [this.#bufferOf(command.from), this.#bufferOf(command.to)];
+      // The copy has taken over the original's slot.
+      if (from === to) return;
+      this.#endCompute();
+      encoder.copyBufferToBuffer(from, 0, to, 0, command.byteLength);
+    } else if (command.surface) this.#draw(encoder, pass, command);
+    else this.#dispatch(encoder, pass, command);
+  }
+
+  #endCompute(): void {
+    this.#compute?.end();
+    this.#compute = this.#pipeline = undefined;
   }
 
   #describe(pass: RecordedPass): GPUComputePassDescriptor {
@@ -79,14 +73,16 @@ export class PassEncoder {
     return { label: pass.name, timestampWrites };
   }
 
-  #dispatch(compute: GPUComputePassEncoder, dispatch: Dispatch): void {
+  #dispatch(encoder: GPUCommandEncoder, pass: RecordedPass, dispatch: Dispatch): void {
     const { workgroups } = dispatch;
-    this.#bind(compute, dispatch);
-    if (workgroups instanceof DeviceBuffer) compute.dispatchWorkgroupsIndirect(this.#buffer(workgroups), 0);
-    else compute.dispatchWorkgroups(...workgroups);
+    this.#compute ??= encoder.beginComputePass(this.#describe(pass));
+    this.#bind(this.#compute, dispatch);
+    if (workgroups instanceof DeviceBuffer) this.#compute.dispatchWorkgroupsIndirect(this.#bufferOf(workgroups), 0);
+    else this.#compute.dispatchWorkgroups(workgroups[0], workgroups[1], workgroups[2]);
   }
 
   #draw(encoder: GPUCommandEncoder, pass: RecordedPass, dispatch: Dispatch): void {
+    this.#endCompute();
     const view = (dispatch.surface as Surface)(this.#device).createView(FIRST_PICTURE);
     const render = encoder.beginRenderPass({
       ...this.#describe(pass),
@@ -95,41 +91,50 @@ export class PassEncoder {
     this.#bind(render, dispatch);
     render.draw(3);
     render.end();
+    this.#pipeline = undefined;
   }
 
   #bind(target: GPUComputePassEncoder | GPURenderPassEncoder, dispatch: Dispatch): void {
-    const { shader } = dispatch;
-    const { pipeline, layouts } = this.#pipelines.get(shader) as Pipeline;
-    const entries = layouts.map((): GPUBindGroupEntry[] => []);
-    for (const [i, { group, binding }] of shader.bindings.entries()) {
-      entries[group].push({ binding, resource: this.#resource(dispatch, i) });
-    }
+    const index = this.#dispatchCount++;
+    const scheduled = this.#dispatches[index];
+    const { pipeline } = scheduled.pipeline;
+    this.#writeValues(dispatch, scheduled);
     // Each kind of shader has its kind of pipeline, and goes to its kind of pass.
-    (target as GPUComputePassEncoder).setPipeline(pipeline as GPUComputePipeline);
-    for (const [group, layout] of layouts.entries()) {
-      target.setBindGroup(group, this.#bindGroups.get(shader.label, layout, entries[group]));
-    }
+    if (pipeline !== this.#pipeline) (target as GPUComputePassEncoder).setPipeline(pipeline as GPUComputePipeline);
+    this.#pipeline = pipeline;
+    this.#bindGroups[index] ??= this.#newBindGroup(dispatch, scheduled);
+    target.setBindGroup(0, this.#bindGroups[index]);
   }
 
-  #resource({ shader, resources, uniforms }: Dispatch, index: number): GPUBindingResource {
-    const resource = resources[index];
+  #writeValues({ resources, uniforms }: Dispatch, { pipeline, slices }: ScheduledDispatch): void {
     const { ring } = this.#frame;
-    if (resource instanceof ForeignTexture) return resource.texture.createView(FIRST_PICTURE);
-    if (resource instanceof ForeignBuffer) return { buffer: resource.buffer, size: resource.byteLength };
-    if (resource instanceof DeviceBuffer) {
-      // A binding cannot be empty, and shaders may read any buffer as 16-byte vectors.
-      const size = roundUp(Math.max(resource.byteLength, 1), shader.bindings[index].exact ? 4 : 16);
-      return { buffer: this.#buffer(resource), size };
+    for (let i = 0; i < slices.length; i++) {
+      const slice = slices[i];
+      if (!slice) continue;
+      const table = resources[pipeline.bindings[i].name];
+      if (table instanceof Table)
+        ring.bytes.set(table.data instanceof Uint8Array ? table.data : bytesOf(table.data), slice.offset);
+      else writeUniform(ring.view, slice.offset, pipeline.uniforms as Layout, uniforms);
+      ring.markFilled(slice.offset, slice.size);
     }
-    if (resource) {
-      const bytes = bytesOf(resource.data);
-      return ring.slice(bytes.length, (view, offset) => new Uint8Array(view.buffer).set(bytes, offset));
-    }
-    const layout = shader.uniforms as UniformLayout;
-    return ring.slice(layout.size, (view, offset) => layout.write(view, offset, uniforms));
   }
 
-  #buffer(layout: DeviceBuffer): GPUBuffer {
-    return (this.#leases.get(layout) as Lease).buffer;
+  #newBindGroup({ shader, resources }: Dispatch, { pipeline, slices }: ScheduledDispatch): GPUBindGroup {
+    const entries = pipeline.bindings.map(({ name, binding, exact }, i): GPUBindGroupEntry => {
+      const [resource, slice] = [resources[name], slices[i]];
+      // A binding cannot be empty, and shaders may read any buffer as 16-byte vectors.
+      const padded = (size: number): number => roundUp(Math.max(size, 1), exact && !slice ? 4 : 16);
+      if (slice)
+        return {
+          binding,
+          resource: { buffer: this.#frame.ring.buffer, offset: slice.offset, size: padded(slice.size) },
+        };
+      if (resource instanceof ForeignTexture) return { binding, resource: resource.texture.createView(FIRST_PICTURE) };
+      if (resource instanceof ForeignBuffer)
+        return { binding, resource: { buffer: resource.buffer, size: resource.byteLength } };
+      const named = resource as DeviceBuffer;
+      return { binding, resource: { buffer: this.#bufferOf(named), size: padded(named.byteLength) } };
+    });
+    return this.#device.createBindGroup({ label: shader.label, layout: pipeline.layout, entries });
   }
 }

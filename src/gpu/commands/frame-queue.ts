@@ -1,18 +1,23 @@
+// Takes a recording to the device: it finds the schedule, leases buffers, uploads, encodes, submits and reads back.
+// Each request under way has a frame, and a few frames take turns, so one is read back while the next uploads.
 import { allFinished, ignore, WaitGroup } from '../../core/async/promises.js';
 import { Semaphore } from '../../core/async/semaphore.js';
+import { LruCache } from '../../core/lru-cache.js';
 import type { DeviceBuffer, GpuTraits } from '../../graph/gpu-pass.js';
 import { markPhase, type Profile } from '../../plan/profile.js';
 import { traitsOf } from '../device/adapter.js';
 import { CheckedDevice } from '../device/checked-device.js';
 import { PipelineCache } from '../device/pipeline-cache.js';
-import { BufferPool, type Lease } from '../memory/buffer-pool.js';
-import { Transfers } from '../memory/transfers.js';
-import { BindGroupCache } from './bind-groups.js';
-import { PassEncoder, sliceSizesOf } from './encoding.js';
+import { BufferPool, Lease } from '../memory/buffer-pool.js';
+import { SMALL_TRANSFER_BYTES, writeSmall } from '../memory/small-transfers.js';
+import { type Download, Transfers } from '../memory/transfers.js';
+import { PassEncoder } from './encoding.js';
 import { Frame } from './frame.js';
-import { assignSlots, type Footprint, type FrameWork, footprintOf } from './frame-work.js';
-import { addPassTimes } from './pass-timer.js';
-import { dispatchesOf, type RecordedPass } from './recording.js';
+import type { FrameWork, Scheduled } from './frame-work.js';
+import { addPassTimes, joinGroups } from './pass-timer.js';
+import type { RecordedPass, Recording } from './recording.js';
+import { Schedule } from './schedule.js';
+import { shapeOf } from './shape.js';
 
 export interface FrameQueueOptions {
   readonly framesInFlight: number;
@@ -22,14 +27,28 @@ export interface FrameQueueOptions {
 
 /** About half a second of an integrated GPU, in multiply-adds. Drivers reset a card that is busy for two. */
 const MOST_WORK_PER_SUBMISSION = 5e10;
+/** The device starts on a long chain while the rest of it is encoded. */
+const MOST_PASSES_PER_SUBMISSION = 200;
+const MOST_SCHEDULES = 64;
+
+/** A frame's work, once it is in the device's queue. */
+interface Submission {
+  readonly passes: readonly RecordedPass[];
+  /** For each timed compute pass, the one of `passes` that it is part of. */
+  readonly timed: readonly RecordedPass[];
+  readonly leaseOf: (buffer: DeviceBuffer) => Lease;
+  /** The reading of the small results, where there are any. */
+  readonly readback?: Promise<void>;
+  readonly largeDownloads: readonly Download[];
+}
 
 /** One device, and the frames, pipelines and buffers that are reused on it. */
 export class FrameQueue {
   readonly device: CheckedDevice;
   readonly traits: GpuTraits;
   readonly pool: BufferPool;
-  readonly #pipelines: PipelineCache;
-  readonly #bindGroups: BindGroupCache;
+  readonly pipelines: PipelineCache;
+  readonly #schedules = new LruCache<string, Schedule>(MOST_SCHEDULES);
   readonly #transfers: Transfers;
   readonly #frameCount: Semaphore;
   /** The last one goes out first, so that a light load keeps only one warm. */
@@ -46,12 +65,17 @@ export class FrameQueue {
       await this.#inFlight.oneEnded();
       return true;
     });
-    this.#pipelines = new PipelineCache(this.device);
-    this.#bindGroups = new BindGroupCache(device);
+    this.pipelines = new PipelineCache(this.device);
     this.#transfers = new Transfers(this.device);
     const newFrame = (): Frame => new Frame(this.device, options.profile);
     this.#idleFrames = Array.from({ length: options.framesInFlight }, newFrame);
     this.#frameCount = new Semaphore(options.framesInFlight);
+  }
+
+  schedule(recording: Recording): Scheduled {
+    const shape = shapeOf(recording);
+    const schedule = this.#schedules.getOrCreate(shape.key, () => new Schedule(recording, shape, this.pool.sizeFor));
+    return { recording, shape, schedule };
   }
 
   /**
@@ -68,20 +92,17 @@ export class FrameQueue {
       release();
     };
     try {
-      const { leases, timed } = await this.#submit(work, frame, profile);
-      work.accepted?.(leases);
-      const finished = this.#collect(work, frame, leases, timed, profile).finally(retire);
+      const submission = await this.#submit(work, frame, profile);
+      work.accepted?.(submission.leaseOf);
+      const finished = this.#collect(work, frame, submission, profile).finally(retire);
       this.#inFlight.add(finished);
       return { finished };
     } catch (error) {
-      this.#bindGroups.clear();
+      // Any of them may be invalid.
+      work.schedule.bindGroups.clear();
       retire();
       throw error;
     }
-  }
-
-  measure(inputs: Iterable<DeviceBuffer>, passes: readonly RecordedPass[]): Footprint {
-    return footprintOf(assignSlots(inputs, passes, this.pool.sizeFor));
   }
 
   async destroy(): Promise<void> {
@@ -91,84 +112,114 @@ export class FrameQueue {
     this.pool.destroy();
   }
 
-  async #submit(
-    work: FrameWork,
-    frame: Frame,
-    profile: Profile,
-  ): Promise<{ leases: Map<DeviceBuffer, Lease>; timed: RecordedPass[] }> {
-    for (const lease of work.resident.values()) frame.hold(lease);
-    const before = { ...this.device.counts };
-    const dispatches = dispatchesOf(work.passes);
+  async #submit(work: FrameWork, frame: Frame, profile: Profile): Promise<Submission> {
+    const { recording, shape, schedule } = work;
+    const { device } = this;
+    for (const input of work.inputs) if (input instanceof Lease) frame.hold(input);
+    const before = { ...device.counts };
     // Pipelines compile while the sources upload.
-    const compiling = allFinished(
-      [...new Set(dispatches.map(({ shader }) => shader))].map(
-        async (it) => [it, await this.#pipelines.get(it)] as const,
-      ),
-    );
+    const compiling = schedule.compile(recording, this.pipelines, frame.ring.strideOf);
     compiling.catch(ignore);
-    const leases = await this.#leaseBuffers(work, frame);
-    await frame.ring.reset(sliceSizesOf(dispatches));
-    await frame.timer?.reset(dispatches.length);
+    const leases = await this.#leaseSlots(work, frame);
+    const leaseOf = (named: DeviceBuffer): Lease => leases[schedule.slotOf[shape.numbers.get(named) as number]];
+    const bufferOf = (named: DeviceBuffer): GPUBuffer => leaseOf(named).buffer;
     markPhase(profile, 'encode');
 
-    for (const [layout, bytes] of work.uploads) {
-      await this.#transfers.upload(bytes, layout, (leases.get(layout) as Lease).buffer);
+    const smallUploads: (() => void)[] = [];
+    for (const [i, bytes] of work.inputs.entries()) {
+      if (bytes instanceof Lease) continue;
+      const [contents, { buffer }] = [recording.inputs[i], leases[i]];
+      if (contents.byteLength > SMALL_TRANSFER_BYTES) await this.#transfers.upload(bytes, contents, buffer);
+      else smallUploads.push(() => writeSmall(device.raw.queue, bytes, contents, buffer));
       profile.bytesUploaded += bytes.length;
     }
     markPhase(profile, 'upload');
-    const passEncoder = new PassEncoder(this.device.raw, this.#bindGroups, frame, new Map(await compiling), leases);
+    const { dispatches, ringBytes } = await compiling;
     markPhase(profile, 'compile');
 
-    const batches = splitForWatchdog(work.passes);
+    await frame.ring.reset(ringBytes);
+    await frame.timer?.reset(dispatches.length);
+    const largeDownloads = await frame.readback.reset(work.downloads);
+    const bound = [frame.ring.buffer, ...leases.map(({ buffer }) => buffer), ...shape.foreign].map(idOf).join();
+    const bindGroups = schedule.bindGroups.getOrCreate(bound, () => []);
+    const passEncoder = new PassEncoder(device.raw, frame, dispatches, bindGroups, bufferOf);
+    const passes = joinGroups(recording.passes);
+    const batches = splitIntoSubmissions(passes);
+    let readback: Promise<void> | undefined;
     for (const batch of batches) {
-      const accepted = this.device.submit(`running ${batch.map(({ name }) => name).join(', ')}`, (encoder) => {
+      const isLast = batch === batches.at(-1);
+      const accepted = device.submit(activityOf(batch), (encoder) => {
         passEncoder.encode(encoder, batch);
-        if (batch === batches.at(-1)) frame.timer?.resolve(encoder);
+        if (isLast) {
+          frame.timer?.resolve(encoder);
+          frame.readback.encode(encoder, bufferOf);
+        }
         markPhase(profile, 'encode');
+        for (const upload of smallUploads.splice(0)) upload();
+        markPhase(profile, 'upload');
         frame.ring.flush();
       });
+      if (isLast && !frame.readback.isEmpty) readback = frame.readback.read(accepted);
+      readback?.catch(ignore);
       markPhase(profile, 'submit');
-      await accepted;
+      // After a failure, the frame is free only once its buffer is unmapped again.
+      await accepted.catch(() => allFinished([accepted, readback ?? accepted]));
       markPhase(profile, 'wait');
     }
-    profile.pipelinesCompiled += this.device.counts.pipelines - before.pipelines;
-    profile.buffersAllocated += this.device.counts.buffers - before.buffers;
-    return { leases, timed: passEncoder.timed };
+    profile.pipelinesCompiled += device.counts.pipelines - before.pipelines;
+    profile.buffersAllocated += device.counts.buffers - before.buffers;
+    return { passes, timed: passEncoder.timed, leaseOf, readback, largeDownloads };
   }
 
-  async #leaseBuffers({ resident, uploads, passes }: FrameWork, frame: Frame): Promise<Map<DeviceBuffer, Lease>> {
-    const leases = new Map(resident);
-    for (const { size, users } of assignSlots(uploads.keys(), passes, this.pool.sizeFor)) {
-      const lease = frame.hold(await this.pool.lease(users[0].label, size));
-      for (const layout of users) leases.set(layout, lease);
+  async #leaseSlots({ inputs, shape, schedule }: FrameWork, frame: Frame): Promise<Lease[]> {
+    const leases: Lease[] = [];
+    for (const [slot, size] of schedule.slotSizes.entries()) {
+      const input = inputs[slot];
+      const labelOf = (): string => [...shape.numbers.keys()][schedule.slotOf.indexOf(slot)].label;
+      leases.push(input instanceof Lease ? input : frame.hold(await this.pool.lease(labelOf, size)));
     }
     return leases;
   }
 
-  async #collect(
-    { passes, downloads }: FrameWork,
-    frame: Frame,
-    leases: ReadonlyMap<DeviceBuffer, Lease>,
-    timed: readonly RecordedPass[],
-    profile: Profile,
-  ): Promise<void> {
+  async #collect({ downloads }: FrameWork, frame: Frame, submission: Submission, profile: Profile): Promise<void> {
+    const { passes, timed, leaseOf, readback, largeDownloads } = submission;
     const times = frame.timer?.read();
+    const download = async (large: Download): Promise<void> => {
+      const filled = await this.#transfers.download(leaseOf(large.from).buffer, large);
+      profile.bytesDownloaded += filled;
+    };
     await allFinished<unknown>([
-      this.device.wait('finishing a frame', this.device.raw.queue.onSubmittedWorkDone()),
-      ...downloads.map(({ from, into }) => this.#transfers.download((leases.get(from) as Lease).buffer, from, into)),
+      // The small results are the last that the device writes.
+      readback ?? this.device.wait('finishing a frame', this.device.raw.queue.onSubmittedWorkDone()),
+      ...largeDownloads.filter(({ neededBytes }) => !neededBytes).map(download),
       ...(times ? [times] : []),
     ]);
-    for (const { into } of downloads) profile.bytesDownloaded += into.length;
+    await allFinished(largeDownloads.filter(({ neededBytes }) => neededBytes).map(download));
+    for (const small of downloads) if (!largeDownloads.includes(small)) profile.bytesDownloaded += small.into.length;
     addPassTimes(profile, passes, timed, await times);
     markPhase(profile, 'wait');
   }
 }
 
-function splitForWatchdog(passes: readonly RecordedPass[]): RecordedPass[][] {
-  const batches: RecordedPass[][] = [];
-  let work = Number.POSITIVE_INFINITY;
+const ids = new WeakMap<object, number>();
+let idCount = 0;
+
+function idOf(object: object): number {
+  if (!ids.has(object)) ids.set(object, idCount++);
+  return ids.get(object) as number;
+}
+
+function activityOf(passes: readonly RecordedPass[]): string {
+  return passes.length > 0 ? `running ${[...new Set(passes.map(({ name }) => name))].join(', ')}` : 'copying';
+}
+
+/** There is at least one batch, which the small transfers need. */
+function splitIntoSubmissions(passes: readonly RecordedPass[]): RecordedPass[][] {
+  const batches: RecordedPass[][] = [[]];
+  let work = 0;
   for (const pass of passes) {
-    if (work + pass.work > MOST_WORK_PER_SUBMISSION) {
+    const isFull = batches[batches.length - 1].length === MOST_PASSES_PER_SUBMISSION;
+    if (isFull || (work > 0 && work + pass.work > MOST_WORK_PER_SUBMISSION)) {
       batches.push([]);
       work = 0;
     }

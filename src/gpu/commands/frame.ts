@@ -1,17 +1,20 @@
 import type { CheckedDevice } from '../device/checked-device.js';
 import type { Lease } from '../memory/buffer-pool.js';
+import { Readback } from '../memory/small-transfers.js';
 import { UniformRing } from '../memory/uniform-ring.js';
 import { PassTimer } from './pass-timer.js';
 
 /** What one request uses until the device has finished with it. A few frames take turns. */
 export class Frame {
   readonly ring: UniformRing;
+  readonly readback: Readback;
   /** Absent unless the engine profiles and the device has timestamps. */
   readonly timer: PassTimer | undefined;
   readonly #leases: Lease[] = [];
 
   constructor(device: CheckedDevice, timed: boolean) {
     this.ring = new UniformRing(device);
+    this.readback = new Readback(device);
     this.timer = timed && device.raw.features.has('timestamp-query') ? new PassTimer(device) : undefined;
   }
 
@@ -28,6 +31,7 @@ export class Frame {
 
   destroy(): void {
     this.ring.destroy();
+    this.readback.destroy();
     this.timer?.destroy();
   }
 }

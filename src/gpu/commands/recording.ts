@@ -1,14 +1,18 @@
+// Has each kernel of a plan record its commands as plain data. No device is needed, so a plan can be measured and
+// printed before it runs.
+
 import { KilnError } from '../../core/errors.js';
 import { areaOf, wholeOf } from '../../core/region.js';
 import {
   type Bindings,
   DeviceBuffer,
   DeviceImage,
-  ForeignBuffer,
   ForeignTexture,
   type GpuPass,
   type GpuTraits,
   type Grid,
+  imageConstants,
+  keyOfImage,
   quadsIn,
   type Resource,
   type Surface,
@@ -18,8 +22,10 @@ import type { Kernel } from '../../graph/kernel.js';
 import { Input } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
 import { deathsAfter } from '../../plan/lifetimes.js';
-import { type Plan, type Value, valuesOf } from '../../plan/plan.js';
-import { type Shader, type Triple, UNIFORMS } from '../../wgsl/shader.js';
+import { type Pass, type Plan, type Value, valuesOf } from '../../plan/plan.js';
+import { link } from '../../wgsl/link.js';
+import type { Constants } from '../../wgsl/module.js';
+import type { Shader, ShaderSpec, Triple } from '../../wgsl/shader.js';
 import type { UniformValue } from '../../wgsl/uniforms.js';
 
 export interface Dispatch {
@@ -27,8 +33,7 @@ export interface Dispatch {
   readonly shader: Shader;
   /** A buffer makes the dispatch indirect. */
   readonly workgroups: Triple | DeviceBuffer;
-  /** In the order of the shader's bindings, with no entry for its gathered uniforms. */
-  readonly resources: readonly (Resource | undefined)[];
+  readonly resources: Readonly<Record<string, Resource>>;
   readonly uniforms: Readonly<Record<string, UniformValue>>;
   /** Makes it a draw. */
   readonly surface?: Surface;
@@ -44,79 +49,65 @@ export interface RecordedPass {
   readonly commands: readonly Command[];
   /** In multiply-adds, roughly. */
   readonly work: number;
-  /** The outputs and the scratch memory, which need buffers from this pass on. */
-  readonly creates: readonly DeviceBuffer[];
-  /** What later passes may overwrite. */
-  readonly releases: readonly DeviceBuffer[];
+  readonly inputs: readonly DeviceBuffer[];
+  readonly outputs: readonly DeviceBuffer[];
+  /** Passes in a row with the same group are timed as one, under this name. */
+  readonly group?: string;
 }
 
-/** A plan's GPU commands as plain data, made without a device. */
+/** GPU commands as plain data, made without a device: those of a plan, or of one tile. */
 export interface Recording {
+  /** They hold their data before the first pass. */
+  readonly inputs: readonly DeviceBuffer[];
   readonly passes: readonly RecordedPass[];
-  readonly layouts: ReadonlyMap<Value, DeviceBuffer>;
+  /** They are needed after the last pass. */
+  readonly results: readonly DeviceBuffer[];
+  /** For each pass, the values that later passes may overwrite. It follows from the rest. */
+  deaths(): readonly (readonly DeviceBuffer[])[];
 }
 
-export function layoutOf({ label, type }: Value): DeviceBuffer {
-  return type.kind === 'image'
-    ? new DeviceImage(label, wholeOf(type), type.format)
-    : new DeviceBuffer(label, type.byteLength);
+export interface RecordedPlan extends Recording {
+  readonly buffers: ReadonlyMap<Value, DeviceBuffer>;
 }
 
-export function recordPlan(plan: Plan, traits: GpuTraits): Recording {
-  const layouts = new Map(valuesOf(plan).map((value) => [value, layoutOf(value)]));
-  const find = (values: readonly Value[]): DeviceBuffer[] => values.map((value) => layouts.get(value) as DeviceBuffer);
-  const deaths = deathsAfter(
-    plan,
-    plan.passes.map((pass) => [pass]),
-  );
-  const passes = plan.passes.map(({ kernel, inputs, outputs }, i) =>
-    recordPass(kernel, traits, find(inputs), find(outputs), find(deaths[i])),
-  );
-  return { passes, layouts };
+export function bufferOfValue({ label, type }: Value): DeviceBuffer {
+  return type.kind === 'image' ? new DeviceImage(label, wholeOf(type), type) : new DeviceBuffer(label, type.byteLength);
 }
 
-/** Joins each group's passes into one, so that a single pair of timestamps stands round them. */
-export function joinGroups(plan: Plan, recorded: readonly RecordedPass[]): RecordedPass[] {
-  const joined: RecordedPass[] = [];
-  for (const [i, pass] of recorded.entries()) {
-    const { group } = plan.passes[i];
-    if (!group) joined.push(pass);
-    else if (group !== plan.passes[i - 1]?.group) joined.push({ ...pass, name: group });
-    else {
-      const earlier = joined.pop() as RecordedPass;
-      joined.push({
-        name: group,
-        commands: earlier.commands.concat(pass.commands),
-        work: earlier.work + pass.work,
-        creates: earlier.creates.concat(pass.creates),
-        releases: earlier.releases.concat(pass.releases),
-      });
-    }
-  }
-  return joined;
+export function recordPlan(plan: Plan, traits: GpuTraits): RecordedPlan {
+  const values = valuesOf(plan);
+  const buffers = new Map<Value, DeviceBuffer>();
+  for (const value of values) buffers.set(value, bufferOfValue(value));
+  const find = (some: readonly Value[]): DeviceBuffer[] => some.map((value) => buffers.get(value) as DeviceBuffer);
+  return {
+    buffers,
+    inputs: find(plan.inputs),
+    passes: plan.passes.map((pass) => recordPass(pass, traits, find(pass.inputs), find(pass.outputs))),
+    results: find([...plan.reads.map(({ value }) => value), ...values.filter(({ cacheAs }) => cacheAs.length > 0)]),
+    deaths: () =>
+      deathsAfter(
+        plan,
+        plan.passes.map((pass) => [pass]),
+      ).map(find),
+  };
 }
 
 export function recordPass(
-  kernel: Kernel,
+  pass: Pass,
   traits: GpuTraits,
   inputs: readonly DeviceBuffer[],
   outputs: readonly DeviceBuffer[],
-  releases: readonly DeviceBuffer[],
 ): RecordedPass {
-  const recorder = new Recorder(kernel, traits, inputs, outputs);
+  const { kernel, group } = pass;
+  const recorder = new Recorder(pass, traits, inputs, outputs);
   kernel.gpu(recorder);
-  const scratch = recorder.scratch();
   // A tile kernel states its cost for each pixel that it makes.
-  const sizes = (kernel.kind === 'tile' ? outputs : inputs.concat(outputs)).map((it) =>
-    it instanceof DeviceImage ? areaOf(it.region) : it.byteLength / 4,
-  );
-  return {
-    name: kernel.name,
-    commands: recorder.commands,
-    work: kernel.cost * Math.max(...sizes),
-    creates: outputs.concat(scratch),
-    releases: releases.concat(scratch),
-  };
+  let size = 0;
+  for (const it of kernel.kind === 'tile' ? outputs : inputs.concat(outputs)) {
+    size = Math.max(size, it instanceof DeviceImage ? areaOf(it.region) : it.byteLength / 4);
+  }
+  const work = kernel.cost * size;
+  return { name: kernel.name, commands: recorder.commands, work, inputs, outputs, group };
 }
 
 export function dispatchesOf(passes: readonly RecordedPass[]): Dispatch[] {
@@ -125,22 +116,26 @@ export function dispatchesOf(passes: readonly RecordedPass[]): Dispatch[] {
   return dispatches;
 }
 
-function resourcesOf(command: Command): readonly unknown[] {
+export function resourcesOf(command: Command): Resource[] {
   if (command.kind === 'clear') return [command.buffer];
   if (command.kind === 'copy') return [command.from, command.to];
-  return [...command.resources, command.workgroups];
+  const resources = Object.values(command.resources);
+  return command.workgroups instanceof DeviceBuffer ? [...resources, command.workgroups] : resources;
 }
 
 class Recorder implements GpuPass {
   readonly traits: GpuTraits;
+  readonly isLive: boolean;
   readonly outputs: readonly DeviceBuffer[];
   readonly result: DeviceImage;
   readonly commands: Command[] = [];
   readonly #kernel: Kernel;
   readonly #inputs: readonly DeviceBuffer[];
 
-  constructor(kernel: Kernel, traits: GpuTraits, inputs: readonly DeviceBuffer[], outputs: readonly DeviceBuffer[]) {
-    this.#kernel = kernel;
+  constructor(pass: Pass, traits: GpuTraits, inputs: readonly DeviceBuffer[], outputs: readonly DeviceBuffer[]) {
+    this.#kernel = pass.kernel;
+    // A live chain has its steps' results held without pinning them.
+    this.isLive = pass.outputs.some(({ cacheAs }) => cacheAs.some(({ pinned }) => !pinned));
     this.traits = traits;
     this.#inputs = inputs;
     this.outputs = outputs;
@@ -155,51 +150,49 @@ class Recorder implements GpuPass {
     return this.buffer(input) as DeviceImage;
   }
 
-  dispatch(shader: Shader, grid: Grid, bindings: Bindings): void {
+  dispatch(given: ShaderSpec | Shader, grid: Grid, bindings: Bindings): void {
+    const shader = 'modules' in given ? this.#link(given, bindings) : given;
     const { workgroups, fold } = this.#size(shader, grid);
     // WebGPU warns of an empty dispatch, and Dawn prints the warning to stdout.
     if (!(workgroups instanceof DeviceBuffer) && workgroups.includes(0)) return;
-    const { resources, uniforms } = this.#bind(shader, bindings);
+    const { resources, uniforms } = this.#bind(bindings);
     uniforms.gridFold = fold;
     this.commands.push({ kind: 'dispatch', shader, workgroups, resources, uniforms });
   }
 
-  draw(shader: Shader, surface: Surface, bindings: Bindings): void {
-    this.commands.push({ kind: 'dispatch', shader, workgroups: [1, 1, 1], surface, ...this.#bind(shader, bindings) });
+  draw(spec: ShaderSpec, surface: Surface, bindings: Bindings): void {
+    const shader = this.#link(spec, bindings);
+    this.commands.push({ kind: 'dispatch', shader, workgroups: [1, 1, 1], surface, ...this.#bind(bindings) });
   }
 
-  /** The buffers that the kernel made up for itself. */
-  scratch(): DeviceBuffer[] {
-    const known = new Set(this.#inputs.concat(this.outputs));
-    const found: DeviceBuffer[] = [];
-    for (const command of this.commands) {
-      for (const it of resourcesOf(command)) {
-        if (!(it instanceof DeviceBuffer) || it instanceof ForeignBuffer || known.has(it)) continue;
-        known.add(it);
-        found.push(it);
-      }
+  /** A shader is specialised on the layout and the border of each image that is bound to it. */
+  #link(spec: ShaderSpec, bindings: Bindings): Shader {
+    const images: Parameters<typeof imageConstants>[] = [];
+    for (const name in bindings) {
+      const binding = bindings[name];
+      const bound = binding instanceof Input ? this.buffer(binding) : binding;
+      if (!(bound instanceof DeviceImage)) continue;
+      const border = binding instanceof Input ? binding.border : undefined;
+      images.push([name, bound.layout, border]);
     }
-    return found;
+    return link(
+      spec,
+      images.map(keyOfImage).join(),
+      (): Constants => Object.assign({}, ...images.map((image) => imageConstants(...image))),
+    );
   }
 
-  #bind(
-    shader: Shader,
-    bindings: Bindings,
-  ): { resources: Dispatch['resources']; uniforms: Record<string, UniformValue> } {
-    const named = new Map<string, Resource>();
+  #bind(bindings: Bindings): { resources: Dispatch['resources']; uniforms: Record<string, UniformValue> } {
+    const resources: Record<string, Resource> = {};
     const uniforms: Record<string, UniformValue> = {};
     for (const name in bindings) {
       const binding = bindings[name];
       const bound = binding instanceof Input ? this.buffer(binding) : binding;
       if (bound instanceof DeviceBuffer || bound instanceof Table || bound instanceof ForeignTexture)
-        named.set(name, bound);
+        resources[name] = bound;
       else uniforms[name] = bound;
       if (bound instanceof DeviceImage) uniforms[`${name}View`] = viewOf(bound);
     }
-    const resources = shader.bindings.map(({ name }) => {
-      if (named.has(name) || (shader.uniforms && name === UNIFORMS)) return named.get(name);
-      throw new Error(`nothing is bound to ${name} in ${shader.label}`);
-    });
     return { resources, uniforms };
   }
 

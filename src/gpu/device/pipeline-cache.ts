@@ -1,15 +1,14 @@
+import { ignore } from '../../core/async/promises.js';
 import { KilnError, reasonOf } from '../../core/errors.js';
 import { LruCache } from '../../core/lru-cache.js';
-import type { Shader } from '../../wgsl/shader.js';
-import { keepLoops, unrollLoops } from '../../wgsl/unroll.js';
+import type { LinkedShader, Shader } from '../../wgsl/shader.js';
 import type { CheckedDevice } from './checked-device.js';
 import { ShaderStage } from './flags.js';
 import { validateModule } from './validation.js';
 
-export interface Pipeline {
+export interface Pipeline extends Pick<LinkedShader, 'bindings' | 'uniforms'> {
   readonly pipeline: GPUComputePipeline | GPURenderPipeline;
-  /** By group number. */
-  readonly layouts: readonly GPUBindGroupLayout[];
+  readonly layout: GPUBindGroupLayout;
 }
 
 const MOST_PIPELINES = 512;
@@ -24,7 +23,7 @@ export class PipelineCache {
   }
 
   get(shader: Shader): Promise<Pipeline> {
-    const key = keyOf(shader);
+    const { key } = shader;
     return this.#pipelines.getOrCreate(key, () =>
       this.#compile(shader).catch((error: unknown) => {
         this.#pipelines.delete(key);
@@ -37,22 +36,25 @@ export class PipelineCache {
     const { label, userModules = [] } = shader;
     for (const source of userModules) await validateModule(this.#device, source);
     const device = this.#device.raw;
-    const whole = shader.complete ? await shader.complete() : shader.code;
-    const code = device.adapterInfo.isFallbackAdapter ? keepLoops(whole) : unrollLoops(whole);
+    await shader.load?.();
+    const { entryPoint, bindings, uniforms, ...linked } = shader.linked();
+    const code = linked.code(!device.adapterInfo.isFallbackAdapter);
     const activity = `compiling ${label}`;
     this.#device.counts.pipelines++;
     let module: GPUShaderModule | undefined;
     try {
-      const { layouts, layout } = await this.#device.check(activity, () => {
+      let compiling: Promise<Pipeline['pipeline']> | undefined;
+      const layout = await this.#device.check(activity, () => {
         module = device.createShaderModule({ label, code });
-        const bindGroupLayouts = createLayouts(device, shader);
-        return { layouts: bindGroupLayouts, layout: device.createPipelineLayout({ label, bindGroupLayouts }) };
+        const group = createLayout(device, shader);
+        const all = device.createPipelineLayout({ label, bindGroupLayouts: [group] });
+        // It starts at once, since the event loop may be slow to come back while a file decodes.
+        compiling = createPipeline(device, shader, { module, entryPoint }, all);
+        compiling.catch(ignore);
+        return group;
       });
-      const pipeline = await this.#device.wait(
-        activity,
-        createPipeline(device, shader, module as GPUShaderModule, layout),
-      );
-      return { pipeline, layouts };
+      const pipeline = await this.#device.wait(activity, compiling as Promise<Pipeline['pipeline']>);
+      return { pipeline, layout, bindings, uniforms };
     } catch (error) {
       // The rejection says little; the module knows the place.
       const problem = (await module?.getCompilationInfo())?.messages.find(({ type }) => type === 'error');
@@ -64,35 +66,30 @@ export class PipelineCache {
   }
 }
 
-function keyOf({ code, entryPoint, drawsTo }: Shader): string {
-  return entryPoint === 'main' && !drawsTo ? code : `${entryPoint} ${drawsTo} ${code}`;
-}
-
 function createPipeline(
   device: GPUDevice,
-  { label, entryPoint, drawsTo }: Shader,
-  module: GPUShaderModule,
+  { label, drawsTo }: Shader,
+  main: GPUProgrammableStage,
   layout: GPUPipelineLayout,
 ): Promise<Pipeline['pipeline']> {
-  if (!drawsTo) return device.createComputePipelineAsync({ label, layout, compute: { module, entryPoint } });
-  const fragment = { module, entryPoint, targets: [{ format: drawsTo }] };
-  return device.createRenderPipelineAsync({ label, layout, vertex: { module, entryPoint: 'corner' }, fragment });
+  if (!drawsTo) return device.createComputePipelineAsync({ label, layout, compute: main });
+  const [vertex, fragment] = [
+    { ...main, entryPoint: 'corner' },
+    { ...main, targets: [{ format: drawsTo }] },
+  ];
+  return device.createRenderPipelineAsync({ label, layout, vertex, fragment });
 }
 
-// Explicit layouts, because an automatic one leaves out the bindings that a variant happens not to use.
-function createLayouts(device: GPUDevice, { label, bindings, drawsTo }: Shader): GPUBindGroupLayout[] {
-  const visibility = drawsTo ? ShaderStage.FRAGMENT : ShaderStage.COMPUTE;
-  const groupCount = Math.max(-1, ...bindings.map(({ group }) => group)) + 1;
-  return Array.from({ length: groupCount }, (_, index) =>
-    device.createBindGroupLayout({
-      label,
-      entries: bindings
-        .filter(({ group }) => group === index)
-        .map(({ binding, type }) =>
-          type === 'texture'
-            ? { binding, visibility, texture: { sampleType: 'unfilterable-float' } }
-            : { binding, visibility, buffer: { type } },
-        ),
-    }),
-  );
+// An automatic layout would leave out the bindings that a variant happens not to use.
+function createLayout(device: GPUDevice, shader: Shader): GPUBindGroupLayout {
+  const visibility = shader.drawsTo ? ShaderStage.FRAGMENT : ShaderStage.COMPUTE;
+  const entries = shader
+    .linked()
+    .bindings.map(
+      ({ binding, type }): GPUBindGroupLayoutEntry =>
+        type === 'texture'
+          ? { binding, visibility, texture: { sampleType: 'unfilterable-float' } }
+          : { binding, visibility, buffer: { type } },
+    );
+  return device.createBindGroupLayout({ label: shader.label, entries });
 }

@@ -52,12 +52,12 @@ export class BufferPool {
   readonly sizeFor = (byteLength: number): number =>
     Math.max(roundUp(byteLength, 16), Math.min(sizeClass(byteLength), this.#largestBuffer));
 
-  /** Loans must be asked for one at a time. */
-  async lease(label: string, byteLength: number): Promise<Lease> {
+  /** Loans must be asked for one at a time. `labelOf` says what an error calls the buffer. */
+  async lease(labelOf: () => string, byteLength: number): Promise<Lease> {
     const size = this.sizeFor(byteLength);
     this.#loans++;
     while (this.#idle.length > 0 && this.#loans - this.#idle[0].since > STALE_AFTER_LOANS) this.#destroyOldestIdle();
-    const buffer = await this.#find(label, size);
+    const buffer = await this.#find(labelOf, size);
     return new Lease(buffer, () => this.#idle.push({ buffer, size, since: this.#loans }));
   }
 
@@ -66,7 +66,7 @@ export class BufferPool {
     this.#all.clear();
   }
 
-  async #find(label: string, size: number): Promise<GPUBuffer> {
+  async #find(labelOf: () => string, size: number): Promise<GPUBuffer> {
     do {
       const found = this.#idle.findLastIndex((idle) => idle.size === size);
       if (found >= 0) return this.#idle.splice(found, 1)[0].buffer;
@@ -75,7 +75,7 @@ export class BufferPool {
     } while (await this.#reclaim());
     throw new KilnError(
       'out-of-memory',
-      `${label} needs ${formatBytes(size)} of GPU memory, but ${formatBytes(this.#bytes)} of the ` +
+      `${labelOf()} needs ${formatBytes(size)} of GPU memory, but ${formatBytes(this.#bytes)} of the ` +
         `${formatBytes(this.budget)} budget is in use; dispose of kept results, or raise the memoryBudget option`,
     );
   }

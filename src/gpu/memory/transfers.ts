@@ -1,9 +1,10 @@
 import { allFinished } from '../../core/async/promises.js';
 import { forEachConcurrently, Semaphore } from '../../core/async/semaphore.js';
 import { roundUp } from '../../core/memory.js';
-import { type DeviceBuffer, DeviceImage } from '../../graph/gpu-pass.js';
+import type { DeviceBuffer } from '../../graph/gpu-pass.js';
 import type { CheckedDevice } from '../device/checked-device.js';
 import { BufferUsage, MapMode } from '../device/flags.js';
+import { forEachRun } from './runs.js';
 import { UploadBuffers } from './upload-buffers.js';
 
 // Each chunk costs a submission, and a large one outgrows the host's cache. Two H100 hosts did best at 2 and at 8 MiB.
@@ -15,11 +16,17 @@ const CHUNKS = 6;
 const FEWEST_BUFFERS = 3;
 /** Enough to hold an 8K frame. */
 const MOST_UPLOAD_BUFFERS = 34;
-/** Below this, a queue write is quicker than a staging buffer. */
-const SMALL_UPLOAD_BYTES = 2 ** 16;
 const READABLE = BufferUsage.MAP_READ | BufferUsage.COPY_DST;
 
-/** Moves data between host and device in chunks, through reused staging buffers. */
+/** Where a value's bytes go on the host. */
+export interface Download {
+  readonly from: DeviceBuffer;
+  readonly into: Uint8Array;
+  /** For a buffer that may be mostly junk. It can be asked once all downloads without one have ended. */
+  readonly neededBytes?: () => number;
+}
+
+/** Moves large data between host and device in chunks, through reused staging buffers. */
 export class Transfers {
   readonly #device: CheckedDevice;
   readonly #writable: UploadBuffers;
@@ -33,19 +40,13 @@ export class Transfers {
   }
 
   /** Resolves once the copies are in the queue, ahead of anything submitted later. Calls must come one at a time. */
-  async upload(host: Uint8Array, layout: DeviceBuffer, buffer: GPUBuffer): Promise<void> {
+  async upload(host: Uint8Array, contents: DeviceBuffer, buffer: GPUBuffer): Promise<void> {
     const device = this.#device;
-    const activity = `uploading ${layout.label}`;
+    const activity = `uploading ${contents.label}`;
     const fill = (chunk: Uint8Array, offset: number): void =>
-      forEachRun(host, layout, offset, chunk.length, (run, at) => chunk.set(run, at));
+      forEachRun(host, contents, offset, chunk.length, (run, at) => chunk.set(run, at));
 
-    if (layout.byteLength <= SMALL_UPLOAD_BYTES) {
-      // Always a copy: writing straight from shared memory crashes Dawn.
-      const chunk = new Uint8Array(layout.byteLength);
-      fill(chunk, 0);
-      return device.check(activity, () => device.raw.queue.writeBuffer(buffer, 0, chunk));
-    }
-    const chunks = chunksOf(layout);
+    const chunks = chunksOf(contents.byteLength);
     for (const { offset, size } of chunks) {
       const staging = await this.#writable.take(Math.min(MOST_UPLOAD_BUFFERS, Math.max(FEWEST_BUFFERS, chunks.length)));
       try {
@@ -60,26 +61,29 @@ export class Transfers {
     }
   }
 
-  async download(buffer: GPUBuffer, layout: DeviceBuffer, host: Uint8Array): Promise<void> {
+  /** Gives the number of the host's bytes that it filled. */
+  async download(buffer: GPUBuffer, { from: contents, into: host, neededBytes }: Download): Promise<number> {
+    const byteLength = Math.min(contents.byteLength, neededBytes?.() ?? Infinity);
     const device = this.#device;
-    const activity = `reading back ${layout.label}`;
+    const activity = `reading back ${contents.label}`;
     const move = async (staging: GPUBuffer, { offset, size }: Chunk): Promise<void> => {
       const copied = device.submit(activity, (encoder) => encoder.copyBufferToBuffer(buffer, offset, staging, 0, size));
       try {
         await allFinished([copied, device.wait(activity, staging.mapAsync(MapMode.READ, 0, size))]);
         const chunk = new Uint8Array(staging.getMappedRange(0, size));
-        forEachRun(host, layout, offset, size, (run, at) => run.set(chunk.subarray(at, at + run.length)));
+        forEachRun(host, contents, offset, size, (run, at) => run.set(chunk.subarray(at, at + run.length)));
       } finally {
         staging.unmap();
       }
     };
-    await forEachConcurrently(chunksOf(layout), FEWEST_BUFFERS, (chunk) =>
+    await forEachConcurrently(chunksOf(byteLength), FEWEST_BUFFERS, (chunk) =>
       this.#downloads.run(async () => {
         const staging =
           this.#readable.pop() ?? (await device.createBuffer('a download buffer', LARGEST_CHUNK, READABLE));
         await move(staging, chunk).finally(() => this.#readable.push(staging));
       }),
     );
+    return Math.min(byteLength, host.length);
   }
 
   async destroy(): Promise<void> {
@@ -93,29 +97,10 @@ interface Chunk {
   readonly size: number;
 }
 
-function chunksOf({ byteLength }: DeviceBuffer): Chunk[] {
+function chunksOf(byteLength: number): Chunk[] {
   const step = Math.min(LARGEST_CHUNK, roundUp(Math.max(1, byteLength / CHUNKS), SMALLEST_CHUNK));
   return Array.from({ length: Math.ceil(byteLength / step) }, (_, i) => ({
     offset: i * step,
     size: Math.min(step, byteLength - i * step),
   }));
-}
-
-/** Visits the host's runs of bytes that lie in one chunk of a device buffer, skipping the padding after each row. */
-function forEachRun(
-  host: Uint8Array,
-  layout: DeviceBuffer,
-  offset: number,
-  size: number,
-  visit: (run: Uint8Array, offsetInChunk: number) => void,
-): void {
-  const rows = layout instanceof DeviceImage && layout.byteLength !== host.length ? layout.region.height : 1;
-  const devicePitch = layout.byteLength / rows;
-  const hostPitch = host.length / rows;
-  for (let row = Math.floor(offset / devicePitch); row * devicePitch < offset + size; row++) {
-    const rowStart = row * devicePitch;
-    const from = Math.max(0, offset - rowStart);
-    const to = Math.min(hostPitch, offset + size - rowStart);
-    if (to > from) visit(host.subarray(row * hostPitch + from, row * hostPitch + to), rowStart + from - offset);
-  }
 }

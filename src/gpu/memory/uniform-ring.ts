@@ -7,12 +7,13 @@ const USAGE = BufferUsage.UNIFORM | BufferUsage.STORAGE | BufferUsage.COPY_DST;
 
 /** One frame's uniforms and small tables: slices of one buffer, filled on the host and sent in one write. */
 export class UniformRing {
+  bytes = new Uint8Array(0);
+  view = new DataView(this.bytes.buffer);
   readonly #device: CheckedDevice;
   readonly #alignment: number;
   #buffer: GPUBuffer | undefined;
-  #host = new Uint8Array(0);
-  #view = new DataView(this.#host.buffer);
-  #used = 0;
+  #sent = 0;
+  #filled = 0;
 
   constructor(device: CheckedDevice) {
     const { minUniformBufferOffsetAlignment, minStorageBufferOffsetAlignment } = device.raw.limits;
@@ -20,37 +21,39 @@ export class UniformRing {
     this.#alignment = Math.max(minUniformBufferOffsetAlignment, minStorageBufferOffsetAlignment, 16);
   }
 
-  /** Empties the ring, and grows it if it cannot hold slices of these sizes. */
-  async reset(sliceSizes: readonly number[]): Promise<void> {
-    this.#used = 0;
-    const needed = sliceSizes.reduce((total, size) => total + this.#stride(size), 0);
-    if (this.#buffer && needed <= this.#host.length) return;
+  get buffer(): GPUBuffer {
+    return this.#buffer as GPUBuffer;
+  }
+
+  /** How far the next slice lies from one of this size. */
+  readonly strideOf = (size: number): number => roundUp(Math.max(size, 1), this.#alignment);
+
+  /** Empties the ring, and grows it if it cannot hold this many bytes. */
+  async reset(needed: number): Promise<void> {
+    this.#sent = this.#filled = 0;
+    if (this.#buffer && needed <= this.bytes.length) return;
     const size = Math.max(FIRST_SIZE, 2 ** Math.ceil(Math.log2(needed)));
     const buffer = await this.#device.createBuffer('the uniform ring', size, USAGE);
     this.destroy();
     this.#buffer = buffer;
-    this.#host = new Uint8Array(size);
-    this.#view = new DataView(this.#host.buffer);
+    this.bytes = new Uint8Array(size);
+    this.view = new DataView(this.bytes.buffer);
   }
 
-  slice(size: number, fill: (view: DataView, offset: number) => void): GPUBufferBinding {
-    const offset = this.#used;
-    this.#used += this.#stride(size);
-    fill(this.#view, offset);
-    return { buffer: this.#buffer as GPUBuffer, offset, size: roundUp(Math.max(size, 1), 16) };
+  /** Slices must be filled in order. */
+  markFilled(offset: number, size: number): void {
+    this.#filled = offset + this.strideOf(size);
   }
 
-  /** Sends the slices. It must come before the submission that reads them. */
+  /** Sends the new slices. It must come before the submission that reads them. */
   flush(): void {
-    if (this.#buffer && this.#used > 0) this.#device.raw.queue.writeBuffer(this.#buffer, 0, this.#host, 0, this.#used);
+    const size = this.#filled - this.#sent;
+    if (size > 0) this.#device.raw.queue.writeBuffer(this.buffer, this.#sent, this.bytes, this.#sent, size);
+    this.#sent = this.#filled;
   }
 
   destroy(): void {
     this.#buffer?.destroy();
     this.#buffer = undefined;
-  }
-
-  #stride(size: number): number {
-    return roundUp(Math.max(size, 1), this.#alignment);
   }
 }

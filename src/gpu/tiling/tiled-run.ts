@@ -1,7 +1,7 @@
 import { throwIfAborted } from '../../core/async/abort.js';
 import { allFinished, ignore } from '../../core/async/promises.js';
+import { pixelBytes } from '../../core/layout.js';
 import { allocateBytes, copyRows, type Rows } from '../../core/memory.js';
-import { BYTES_PER_PIXEL } from '../../core/pixels.js';
 import { areaOf } from '../../core/region.js';
 import { type DeviceBuffer, DeviceImage } from '../../graph/gpu-pass.js';
 import type { ImageType } from '../../graph/types.js';
@@ -12,6 +12,7 @@ import type { Plan, Value } from '../../plan/plan.js';
 import type { Profile } from '../../plan/profile.js';
 import { piecesOf, type Stage, stagesOf } from '../../plan/stages.js';
 import type { FrameQueue } from '../commands/frame-queue.js';
+import type { Download } from '../memory/transfers.js';
 import { type RecordedTile, type TileLimits, tilesOfStage } from './tiles.js';
 
 /**
@@ -68,40 +69,36 @@ export class TiledRun {
     }
   }
 
-  async #start(
-    { inputs, passes }: RecordedTile,
-    downloads: readonly { from: DeviceBuffer; into: Uint8Array }[],
-  ): Promise<{ finished: Promise<void> }> {
-    const uploads = new Map<DeviceBuffer, Uint8Array>();
-    for (const [layout, value] of inputs) {
-      const part = this.#partOf(value, layout);
-      this.#exchange(value, layout, part, 'gather');
-      uploads.set(layout, part);
-    }
-    return this.#queue.start({ resident: new Map(), uploads, passes, downloads }, this.#profile);
+  #start({ inputs, recording }: RecordedTile, downloads: readonly Download[]): Promise<{ finished: Promise<void> }> {
+    const parts = Array.from(inputs, ([buffer, value]) => {
+      const part = this.#partOf(value, buffer);
+      this.#exchange(value, buffer, part, 'gather');
+      return part;
+    });
+    return this.#queue.start({ ...this.#queue.schedule(recording), inputs: parts, downloads }, this.#profile);
   }
 
   /** Host memory for a tile's part of a value: the value's own where the part is one run of it. */
-  #partOf(value: Value, layout: DeviceBuffer): Uint8Array {
+  #partOf(value: Value, buffer: DeviceBuffer): Uint8Array {
     const whole = this.values.of(value);
-    if (!(layout instanceof DeviceImage)) return whole;
-    const byteLength = areaOf(layout.region) * BYTES_PER_PIXEL[layout.format];
-    const [first, ...others] = piecesOf(whole, value.type as ImageType, layout.region);
+    if (!(buffer instanceof DeviceImage)) return whole;
+    const byteLength = areaOf(buffer.region) * pixelBytes(value.type as ImageType);
+    const [first, ...others] = piecesOf(whole, value.type as ImageType, buffer.region);
     return others.length === 0 && first.bytes.length === byteLength ? first.bytes : allocateBytes(byteLength);
   }
 
   /** Copies between a value and a part of it, unless they are the same memory. */
-  #exchange(value: Value, layout: DeviceBuffer, part: Uint8Array, direction: 'gather' | 'scatter'): void {
+  #exchange(value: Value, buffer: DeviceBuffer, part: Uint8Array, direction: 'gather' | 'scatter'): void {
     const whole = this.values.of(value);
     if (part.buffer === whole.buffer) return;
-    const { region, format } = layout as DeviceImage;
-    const pixelBytes = BYTES_PER_PIXEL[format];
+    const { region } = buffer as DeviceImage;
+    const bytesPerPixel = pixelBytes(value.type as ImageType);
     for (const piece of piecesOf(whole, value.type as ImageType, region)) {
       const { x, y, width, height } = piece.region;
-      const start = ((y - region.y) * region.width + x - region.x) * pixelBytes;
-      const rows: Rows = { bytes: part.subarray(start), pitch: region.width * pixelBytes };
+      const start = ((y - region.y) * region.width + x - region.x) * bytesPerPixel;
+      const rows: Rows = { bytes: part.subarray(start), pitch: region.width * bytesPerPixel };
       const [from, to] = direction === 'gather' ? [piece, rows] : [rows, piece];
-      copyRows(from, to, width * pixelBytes, height);
+      copyRows(from, to, width * bytesPerPixel, height);
     }
   }
 }

@@ -6,8 +6,8 @@ import type { Input } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
 import type { Value } from '../../plan/plan.js';
 import { extentOf, knownRegion, regionsOf, type Stage } from '../../plan/stages.js';
-import type { Footprint } from '../commands/frame-work.js';
-import { layoutOf, type RecordedPass, recordPass } from '../commands/recording.js';
+import { bufferOfValue, type Recording, recordPass } from '../commands/recording.js';
+import { assignSlots, type Footprint } from '../commands/slots.js';
 
 /** What a stage's tiles must fit. */
 export interface TileLimits {
@@ -15,13 +15,14 @@ export interface TileLimits {
   /** Tiles are cut down to this where they can be. */
   readonly wantedBytes: number;
   readonly mostBytes: number;
-  measure(inputs: Iterable<DeviceBuffer>, passes: readonly RecordedPass[]): Footprint;
+  /** The size of the buffer that a value gets. */
+  sizeFor(byteLength: number): number;
 }
 
 /** One tile's commands, and which value each buffer that comes or goes is a part of. */
 export interface RecordedTile extends Footprint {
   readonly inputs: ReadonlyMap<DeviceBuffer, Value>;
-  readonly passes: readonly RecordedPass[];
+  readonly recording: Recording;
   readonly outputs: ReadonlyMap<DeviceBuffer, Value>;
 }
 
@@ -39,7 +40,7 @@ export function* tilesOfStage(stage: Stage, limits: TileLimits): Generator<Recor
 
 function* cutToFit(stage: Stage, region: Region, limits: TileLimits): Generator<RecordedTile> {
   const tile = recordTile(stage, region, limits);
-  const fits = tile.bytes <= limits.mostBytes / 2 && tile.largest.byteLength <= limits.traits.maxBindingBytes;
+  const fits = tile.bytes <= limits.mostBytes / 2 && tile.largestBytes <= limits.traits.maxBindingBytes;
   const mostBytes = tile.bytes * (fits ? WORTHWHILE_CUT : LAST_RESORT_CUT);
   const parts = fits && tile.bytes <= limits.wantedBytes ? undefined : bestCut(stage, region, limits, mostBytes);
   if (!parts) yield requireFit(tile, limits);
@@ -67,10 +68,10 @@ function bestCut(stage: Stage, region: Region, limits: TileLimits, mostBytes: nu
 
 function requireFit(tile: RecordedTile, { traits, mostBytes }: TileLimits): RecordedTile {
   const needs = (bytes: number): string =>
-    `${tile.passes.map(({ name }) => name).join(', ')} needs ${formatBytes(bytes)} at once`;
-  if (tile.largest.byteLength > traits.maxBindingBytes) {
+    `${tile.recording.passes.map(({ name }) => name).join(', ')} needs ${formatBytes(bytes)} at once`;
+  if (tile.largestBytes > traits.maxBindingBytes) {
     const limit = `this GPU binds at most ${formatBytes(traits.maxBindingBytes)}`;
-    throw new KilnError('too-large', `${needs(tile.largest.byteLength)}, and ${limit}; use the CPU backend`);
+    throw new KilnError('too-large', `${needs(tile.largestBytes)}, and ${limit}; use the CPU backend`);
   }
   if (tile.bytes <= mostBytes) return tile;
   const limit = `the GPU's budget is ${formatBytes(mostBytes)}`;
@@ -85,21 +86,23 @@ function recordTile(stage: Stage, region: Region | undefined, limits: TileLimits
   const regions = region ? regionsOf(stage, region) : [];
   const inputs = new Map<DeviceBuffer, Value>();
   let made: DeviceBuffer[] = [];
-  const passes = stage.map(({ kernel, ...values }, i) => {
-    const reads = kernel.inputs.map((input, j) => {
+  const passes = stage.map((pass, i) => {
+    const reads = pass.kernel.inputs.map((input, j) => {
       if (i > 0 && j === 0) return made[0];
-      const layout = partOf(values.inputs[j], () => regions[i] && knownRegion(input as Input<ImageType>, regions[i]));
-      inputs.set(layout, values.inputs[j]);
-      return layout;
+      const buffer = partOf(pass.inputs[j], () => regions[i] && knownRegion(input as Input<ImageType>, regions[i]));
+      inputs.set(buffer, pass.inputs[j]);
+      return buffer;
     });
-    made = values.outputs.map((value) => partOf(value, () => regions[i]));
-    return recordPass(kernel, limits.traits, reads, made, reads);
+    made = pass.outputs.map((value) => partOf(value, () => regions[i]));
+    return recordPass(pass, limits.traits, reads, made);
   });
-  const outputs = new Map(made.map((layout, i) => [layout, stage[stage.length - 1].outputs[i]]));
-  return { inputs, passes, outputs, ...limits.measure(inputs.keys(), passes) };
+  const outputs = new Map(made.map((buffer, i) => [buffer, stage[stage.length - 1].outputs[i]]));
+  const recording = { inputs: [...inputs.keys()], passes, results: made, deaths: () => passes.map((it) => it.inputs) };
+  const { bytes, largestBytes } = assignSlots(recording, limits.sizeFor);
+  return { inputs, recording, outputs, bytes, largestBytes };
 }
 
 function partOf(value: Value, regionOfImage: () => Region | undefined): DeviceBuffer {
-  if (value.type.kind !== 'image') return layoutOf(value);
-  return new DeviceImage(value.label, regionOfImage() ?? wholeOf(value.type), value.type.format);
+  if (value.type.kind !== 'image') return bufferOfValue(value);
+  return new DeviceImage(value.label, regionOfImage() ?? wholeOf(value.type), value.type);
 }

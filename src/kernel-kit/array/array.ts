@@ -1,13 +1,11 @@
+import { ELEMENT_TYPES } from '../../core/abi.js';
 import { viewAs } from '../../core/memory.js';
 import type { CpuPass } from '../../graph/cpu-pass.js';
 import { DeviceBuffer, type GpuPass, Table } from '../../graph/gpu-pass.js';
 import { type BufferNode, Input } from '../../graph/nodes.js';
 import type { BufferType } from '../../graph/types.js';
-import { constants } from '../../wgsl/shader.js';
-import elementsSource from './elements.wgsl';
 
-/** What an array holds. Kernels know a type by its index in this list. */
-export const ELEMENT_TYPES = ['u32', 'i32', 'f32'] as const;
+/** What an array holds. */
 export type ElementType = (typeof ELEMENT_TYPES)[number];
 
 export const ELEMENT_ARRAYS = { u32: Uint32Array, i32: Int32Array, f32: Float32Array } as const;
@@ -50,9 +48,9 @@ export function elementCountOf({ length }: DeviceArray): DeviceBuffer | Table {
   return length instanceof DeviceBuffer ? length : new Table(Uint32Array.of(length));
 }
 
-/** WGSL for `ELEMENT`, `keyOf` and `elementOf`. */
-export function elementsWgsl(type: ElementType): string {
-  return `${constants({ ELEMENT: ELEMENT_TYPES.indexOf(type) })}\n${elementsSource}`;
+/** What elements.wgsl expects. */
+export function elementsOf(type: ElementType): { ELEMENT: number } {
+  return { ELEMENT: ELEMENT_TYPES.indexOf(type) };
 }
 
 /** One use of an array by a kernel. */

@@ -1,3 +1,5 @@
+// The least and the greatest of a colour's channels, and the distance between them.
+
 fn leastOf(color: vec3f) -> f32 {
   return min(color.r, min(color.g, color.b));
 }

@@ -1,4 +1,4 @@
-import { F32, U8 } from '../../cpu/tasks/view.as';
+import { F32, U8 } from '../../generated/abi.as';
 import { BLUE, GREEN, RED } from '../image/span.as';
 import { asIntegers } from './channels.as';
 

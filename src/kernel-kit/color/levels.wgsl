@@ -1,5 +1,7 @@
 // Whole-number levels, for counting and for tables: 256 of them on u8, and 65,536 on deeper images.
 
+#import F32, U8 from abi
+
 fn levelsOf(color: vec4f, format: i32) -> vec4u {
   if (format == F32) {
     return min(vec4u(saturate(color) * 65536), vec4u(65535));

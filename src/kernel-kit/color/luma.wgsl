@@ -1,3 +1,5 @@
+// A colour's luma, by the weights of BT.601.
+
 fn lumaOf(color: vec3f) -> f32 {
   return dot(color, vec3f(0.299, 0.587, 0.114));
 }

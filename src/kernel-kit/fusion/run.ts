@@ -1,66 +1,115 @@
-import { FULL_SCALE } from '../../core/pixels.js';
-import type { Call, CpuTile } from '../../graph/cpu-pass.js';
+// A run is pointwise steps in a row, which share one load and one store. This file makes its code for both backends.
+import { FULL_SCALE, isBounded, type SampleFormat } from '../../core/layout.js';
+import * as wasm from '../../generated/entries.js';
+import type { CpuTile, SpanCall } from '../../graph/cpu-pass.js';
 import type { Bindings } from '../../graph/gpu-pass.js';
-import type { PointwiseNode } from '../../graph/nodes.js';
+import type { Input, PointwiseNode } from '../../graph/nodes.js';
+import type { PointwiseStep } from '../../graph/pointwise-step.js';
+import { FUSED_NAME_JOINT } from '../../plan/report.js';
+import { type WgslModule, wrapping } from '../../wgsl/module.js';
 import { namespaced } from '../../wgsl/names.js';
+import type { UserModule } from '../../wgsl/user-source.js';
 
-/** What a step contributes to its run's code. Runs with equal shapes share a shader. */
-export interface StepShape {
-  readonly wgsl: string;
-  /** How many of red, green, blue and alpha are clamped after it. */
+/** The default limit of 8 storage buffers, less the source and the result. */
+const MOST_INPUTS = 6;
+/** Longer shaders take long to compile, and are bound by arithmetic, so fusing more gains nothing. */
+const MOST_STEPS = 32;
+
+const CLAMP_WGSL = { 0: [], 3: ['color = vec4f(saturate(color.rgb), color.a);'], 4: ['color = saturate(color);'] };
+
+interface FusedStep {
+  readonly step: PointwiseStep;
+  /** How many of red, green, blue and alpha are clamped after the step. */
   readonly clamps: 0 | 3 | 4;
   /** The top level of the format that its result is rounded to, or 0. */
   readonly roundsTo: number;
 }
 
-/** `storesLast` says that the run ends in a store in its last step's format, which clamps and rounds by itself. */
-export function shapeOf(run: readonly PointwiseNode[], storesLast: boolean): StepShape[] {
-  return run.map(({ step, type }, i) => {
-    const isBounded = type.format !== 'f32' && !(storesLast && i === run.length - 1);
-    const channels = step.keepsAlpha || step.perChannel ? 3 : 4;
-    const clamps = isBounded ? channels : 0;
-    return { wgsl: step.wgsl, clamps, roundsTo: clamps && step.isolated ? FULL_SCALE[type.format] : 0 };
-  });
+/** Parts that each fit one shader. There is at least one. */
+export function cutForShaders(nodes: readonly PointwiseNode[]): PointwiseNode[][] {
+  const parts: PointwiseNode[][] = [[]];
+  let [steps, inputs] = [0, 0];
+  for (const node of nodes) {
+    const [ownSteps, ownInputs] = [node.step ? 1 : 0, node.step?.inputs?.length ?? 0];
+    if (steps > 0 && (steps + ownSteps > MOST_STEPS || inputs + ownInputs > MOST_INPUTS)) {
+      parts.push([]);
+      [steps, inputs] = [0, 0];
+    }
+    parts[parts.length - 1].push(node);
+    steps += ownSteps;
+    inputs += ownInputs;
+  }
+  return parts;
 }
 
-const CLAMP_WGSL = { 0: [], 3: ['color = vec4f(saturate(color.rgb), color.a);'], 4: ['color = saturate(color);'] };
+export class Run {
+  readonly steps: readonly PointwiseStep[];
+  readonly #fused: readonly FusedStep[];
 
-/** WGSL for `applyRun(color, position)`. */
-export function runWgsl(shape: readonly StepShape[]): string {
-  const statements = shape.flatMap(({ clamps, roundsTo }, i) => [
-    `color = ${prefixOf(i)}apply(color, position);`,
-    ...CLAMP_WGSL[clamps],
-    ...(roundsTo ? [`color = floor(color * ${roundsTo} + 0.5) / ${roundsTo};`] : []),
-  ]);
-  return [
-    ...shape.map(({ wgsl }, i) => namespaced(wgsl, prefixOf(i))),
-    'fn applyRun(first: vec4f, position: vec2i) -> vec4f {',
-    ...['var color = first;', ...statements, 'return color;'].map((statement) => `  ${statement}`),
-    '}',
-  ].join('\n');
-}
+  /** `storedAs` is the format that the run ends in. A store in the last step's own format clamps and rounds by itself. */
+  constructor(nodes: readonly PointwiseNode[], storedAs?: SampleFormat) {
+    const working = nodes.filter(({ step }) => step);
+    this.steps = working.map(({ step }) => step as PointwiseStep);
+    this.#fused = this.steps.map((step, i) => {
+      const { format } = working[i].type;
+      const isClamped = isBounded(format) && !(format === storedAs && i === working.length - 1);
+      const clamps = isClamped ? (step.keepsAlpha ? 3 : 4) : 0;
+      return { step, clamps, roundsTo: clamps && step.isolated ? FULL_SCALE[format] : 0 };
+    });
+  }
 
-export function runBindings(run: readonly PointwiseNode[]): Bindings {
-  return Object.fromEntries(
-    run.flatMap(({ step }, i) => Object.entries(step.bindings).map(([name, bound]) => [prefixOf(i) + name, bound])),
-  );
-}
+  /** Empty where the run only changes the number of channels. */
+  get name(): string {
+    return this.steps.map(({ name }) => name).join(FUSED_NAME_JOINT);
+  }
 
-/** The calls that take one span through the run. */
-export function runCalls(
-  run: readonly PointwiseNode[],
-  shape: readonly StepShape[],
-  tile: CpuTile,
-  span: number,
-): Call[] {
-  return run.flatMap(({ step }, i) => {
-    const { clamps, roundsTo } = shape[i];
-    const call = step.cpu?.(tile);
+  get inputs(): Input[] {
+    return this.steps.flatMap(({ inputs = [] }) => inputs);
+  }
+
+  get userModules(): UserModule[] {
+    return this.steps.flatMap(({ userModule }) => userModule ?? []);
+  }
+
+  get bindings(): Bindings {
+    const bindings: Record<string, Bindings[string]> = {};
+    for (const [i, step] of this.steps.entries()) {
+      for (const name in step.bindings) bindings[prefixOf(i) + name] = step.bindings[name];
+    }
+    return bindings;
+  }
+
+  /** Declares `applyRun(color, position)`. Each step's names get a prefix, so a run may hold one step twice. */
+  get wgsl(): WgslModule {
+    const key = this.#fused.map(({ step, clamps, roundsTo }) => `(${step.wgsl?.key} ${clamps} ${roundsTo})`).join('');
+    return wrapping(
+      this.steps.flatMap(({ wgsl }) => wgsl ?? []),
+      key,
+      () => this.#code(),
+    );
+  }
+
+  /** The calls that take one span through the run. */
+  callsOn(tile: CpuTile): SpanCall[] {
+    return this.#fused.flatMap(({ step, clamps, roundsTo }) => [
+      ...(step.cpu ? [step.cpu(tile)] : []),
+      ...(clamps ? [roundsTo ? wasm.roundSpan({ topLevel: roundsTo }) : wasm.clampSpan({ channels: clamps })] : []),
+    ]);
+  }
+
+  #code(): string {
+    const statements = this.#fused.flatMap(({ step, clamps, roundsTo }, i) => [
+      ...(step.wgsl ? [`color = ${prefixOf(i)}apply(color, position);`] : []),
+      ...CLAMP_WGSL[clamps],
+      ...(roundsTo ? [`color = floor(color * ${roundsTo} + 0.5) / ${roundsTo};`] : []),
+    ]);
     return [
-      ...(call ? [{ entry: call.entry, args: [span, ...call.args] }] : []),
-      ...(clamps ? [{ entry: roundsTo ? 'roundSpan' : 'clampSpan', args: [span, roundsTo || clamps] }] : []),
-    ];
-  });
+      ...this.steps.map(({ wgsl }, i) => namespaced(wgsl?.code() ?? '', prefixOf(i))),
+      'fn applyRun(first: vec4f, position: vec2i) -> vec4f {',
+      ...['var color = first;', ...statements, 'return color;'].map((statement) => `  ${statement}`),
+      '}',
+    ].join('\n');
+  }
 }
 
 function prefixOf(index: number): string {

@@ -1,13 +1,16 @@
 import type { ImageType } from '../../graph/types.js';
 
-// The layout of triples.as.ts.
-export const TRIPLE_BYTES = 6;
-export const TRIPLES_PITCH = 1984;
-export const WIDEST_TRIPLES_WINDOW = 65;
+/** The widest window that a row of lanes.as.ts has room for. */
+export const WIDEST_LANES_WINDOW = 65;
 
-/** Whether a CPU filter may work in the whole numbers of triples.as.ts. */
+/** Whether a CPU filter may work in the whole numbers of lanes.as.ts. */
 export function isOpaqueBytes({ format, opaque }: ImageType): boolean {
   return format === 'u8' && opaque;
+}
+
+/** The bytes that a pixel takes in a row of lanes. */
+export function laneBytes({ channels }: ImageType): number {
+  return channels === 1 ? 2 : 6;
 }
 
 /**

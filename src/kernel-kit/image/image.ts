@@ -1,29 +1,12 @@
-import { BORDERS, type Border } from '../../core/border.js';
-import { PIXEL_FORMATS, type PixelFormat } from '../../core/pixels.js';
+// What kernels that make images share on the host: their grids, their result's facts, and the weighting by alpha.
+import { BORDERS } from '../../core/abi.js';
+import type { Border } from '../../core/border.js';
 import type { Region } from '../../core/region.js';
-import { type Grid, quadsIn } from '../../graph/gpu-pass.js';
-import type { ImageType } from '../../graph/types.js';
-import { constants } from '../../wgsl/shader.js';
-import inputTemplate from './image-input.wgsl';
-import outputTemplate from './image-output.wgsl';
-import weightingWgsl from './weighting.wgsl';
-
-export { default as pixelsWgsl } from './pixels.wgsl';
-
-/** WGSL that binds an image to read. With the name `source` it has `sourcePixel`, `sourceQuad` and so on. */
-export function imageInput(name: string, format: PixelFormat, border: Border = 'clamp'): string {
-  const settings = { IMAGE_FORMAT: PIXEL_FORMATS.indexOf(format), IMAGE_BORDER: BORDERS.indexOf(border) };
-  return instantiate(`${constants(settings)}\n${inputTemplate}`, name);
-}
-
-/** WGSL that binds an image to write. With the name `result` it has `resultStore` and so on. */
-export function imageOutput(name: string, format: PixelFormat): string {
-  return instantiate(`${constants({ IMAGE_FORMAT: PIXEL_FORMATS.indexOf(format) })}\n${outputTemplate}`, name);
-}
-
-function instantiate(template: string, name: string): string {
-  return template.replace(/\bimage(?=[A-Z[:])/g, name).replace(/\bIMAGE_/g, `${name.toUpperCase()}_`);
-}
+import { type Bindings, type GpuPass, type Grid, quadsIn } from '../../graph/gpu-pass.js';
+import type { Facts, ImageType } from '../../graph/types.js';
+import type { Constants } from '../../wgsl/module.js';
+import type { ShaderSpec } from '../../wgsl/shader.js';
+import { IMAGE_TILE } from '../workgroup/workgroups.js';
 
 /** What one pass of an alpha-weighted filter does about alpha. */
 export interface Weighting {
@@ -32,20 +15,30 @@ export interface Weighting {
   readonly unpremultiplies: boolean;
 }
 
-/** WGSL for `weighted` and `unweighted`. */
-export function weighting({ opaque, premultiplies, unpremultiplies }: Weighting): string {
-  const settings = { OPAQUE: opaque, PREMULTIPLIES: premultiplies, UNPREMULTIPLIES: unpremultiplies };
-  return `${constants(settings)}\n${weightingWgsl}`;
+/** What weighting.wgsl expects. By default the pass is a whole filter. */
+export function weighting({ opaque, premultiplies = true, unpremultiplies = true }: Partial<Weighting>): Constants {
+  return { OPAQUE: opaque === true, PREMULTIPLIES: premultiplies, UNPREMULTIPLIES: unpremultiplies };
 }
 
-/** The type of an image after a filter that filters alpha too. */
-export function filteredType(type: ImageType, border: Border): ImageType {
-  return { ...type, opaque: type.opaque && border !== 'transparent' };
+/** For a shader whose `source` has another border than its `Input` says, or is an image between two dispatches. */
+export function sourceBorder(border: Border): Constants {
+  return { SOURCE_BORDER: BORDERS.indexOf(border) };
+}
+
+/** After a filter that treats all channels alike, alpha too. To a plane of numbers, a transparent border is zeros. */
+export function filteredFacts({ opaque, gray, colorSpace }: ImageType, border: Border): Facts {
+  return { opaque: opaque && (border !== 'transparent' || colorSpace === 'none'), gray };
 }
 
 /** A thread for each quad, or for each column of `rows` quads. */
 export function threadPerQuad({ width, height }: Region, rows = 1): Grid {
   return { threads: [quadsIn(width), Math.ceil(height / rows)] };
+}
+
+/** Binds the pass's result as `result`, and starts a thread for each of its quads, or for each column of `rows`. */
+export function dispatchQuads(pass: GpuPass, shader: ShaderSpec, bindings: Bindings, rows = 1): void {
+  const { result } = pass;
+  pass.dispatch({ workgroup: IMAGE_TILE, ...shader }, threadPerQuad(result.region, rows), { ...bindings, result });
 }
 
 /** The region that holds the same pixels with rows and columns swapped. */

@@ -1,12 +1,6 @@
-// Formats and borders, numbered as in core/pixels.ts and core/border.ts.
-const U8 = 0;
-const U16 = 1;
-const F32 = 2;
+// How images lie in buffers: views, quads, borders, and samples as they are stored.
 
-const CLAMP = 0;
-const MIRROR = 1;
-const WRAP = 2;
-const TRANSPARENT = 3;
+#import CLAMP, F32, TRANSPARENT, U16, U8, WRAP from abi
 
 // The part of an image that a buffer holds: all of it, unless the pass runs in tiles.
 struct View {
@@ -36,6 +30,48 @@ fn unpackU8(word: u32) -> vec4f {
 
 fn unpackU16(words: vec2u) -> vec4f {
   return vec4f(unpack2x16unorm(words.x), unpack2x16unorm(words.y));
+}
+
+// Four samples from the words that hold them: one word of u8, two of u16, or four.
+fn unpackSamples(words: vec4u, format: i32) -> vec4u {
+  if (format == U8) {
+    return (words.xxxx >> vec4u(0, 8, 16, 24)) & vec4u(0xff);
+  }
+  if (format == U16) {
+    return (words.xxyy >> vec4u(0, 16, 0, 16)) & vec4u(0xffff);
+  }
+  return words;
+}
+
+fn packSamples(samples: vec4u, format: i32) -> vec4u {
+  if (format == U8) {
+    return vec4u(samples.x | (samples.y << 8) | (samples.z << 16) | (samples.w << 24));
+  }
+  if (format == U16) {
+    return vec4u(samples.xz | (samples.yw << vec2u(16)), 0, 0);
+  }
+  return samples;
+}
+
+// The same, as the floats that kernels work on.
+fn unpackValues(words: vec4u, format: i32) -> vec4f {
+  if (format == U8) {
+    return unpackU8(words.x);
+  }
+  if (format == U16) {
+    return unpackU16(words.xy);
+  }
+  return select(vec4f(words), bitcast<vec4f>(words), format == F32);
+}
+
+fn packValues(values: vec4f, format: i32) -> vec4u {
+  if (format == U8) {
+    return vec4u(pack4x8unorm(values));
+  }
+  if (format == U16) {
+    return vec4u(packU16(values), 0, 0);
+  }
+  return select(vec4u(round(values)), bitcast<vec4u>(values), format == F32);
 }
 
 fn packU16(color: vec4f) -> vec2u {

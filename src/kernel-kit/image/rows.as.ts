@@ -1,14 +1,24 @@
 // Rows of float pixels, each one vector of red, green, blue and alpha: the form that filters work in.
+// `loadRow` takes any layout, and `storeRow` one channel or four. The weighted rows of one channel have one float for each pixel.
 
-import { U8, U16, View } from '../../cpu/tasks/view.as';
+import { View } from '../../cpu/tasks/view.as';
+import { U8, U16 } from '../../generated/abi.as';
 import { splatAlpha, toWhole, withAlphaOf } from '../math/vectors.as';
+import { loadSamples, storeSamples } from './samples.as';
 
 export const PIXEL = 16;
 
 export function loadRow(source: View, x: i32, y: i32, count: i32, row: usize): void {
   let from = source.at(x, y);
   const end = row + count * PIXEL;
-  if (source.format == U8) {
+  if (source.channels < 4) {
+    // From the last pixel back, so that the row can grow in place.
+    loadSamples(from, source.format, count * source.channels, row);
+    for (let i = count - 1; i >= 0; i--) {
+      const color = source.channels == 1 ? v128.load32_splat(row + 4 * i) : v128.load(row + 12 * i);
+      v128.store(row + i * PIXEL, f32x4.replace_lane(color, 3, 1));
+    }
+  } else if (source.format == U8) {
     const scale = f32x4.splat(1.0 / 255);
     for (let to = row; to < end; to += 2 * PIXEL, from += 8) {
       const pair = v128.load8x8_u(from);
@@ -25,10 +35,14 @@ export function loadRow(source: View, x: i32, y: i32, count: i32, row: usize): v
   }
 }
 
+/** It may overwrite the row. */
 export function storeRow(result: View, x: i32, y: i32, count: i32, row: usize): void {
   let to = result.at(x, y);
   const end = row + count * PIXEL;
-  if (result.format == U8) {
+  if (result.channels == 1) {
+    for (let i = 0; i < count; i++) store<f32>(row + 4 * i, load<f32>(row + i * PIXEL));
+    storeSamples(to, result.format, count, row);
+  } else if (result.format == U8) {
     const top = f32x4.splat(255);
     for (let from = row; from < end; from += 4 * PIXEL, to += 16) {
       const left = i16x8.narrow_i32x4_s(toWhole(v128.load(from), top), toWhole(v128.load(from, 16), top));
@@ -47,7 +61,8 @@ export function storeRow(result: View, x: i32, y: i32, count: i32, row: usize): 
 
 /** Loads a row for an alpha-weighted filter. */
 export function loadWeightedRow(source: View, x: i32, y: i32, count: i32, row: usize): void {
-  loadRow(source, x, y, count, row);
+  if (source.channels == 1) loadSamples(source.at(x, y), source.format, count, row);
+  else loadRow(source, x, y, count, row);
   if (source.opaque) return;
   for (let at = row; at < row + count * PIXEL; at += PIXEL) {
     const color = v128.load(at);
@@ -57,6 +72,10 @@ export function loadWeightedRow(source: View, x: i32, y: i32, count: i32, row: u
 
 /** Stores an alpha-weighted filter's row, which it overwrites. */
 export function storeWeightedRow(result: View, x: i32, y: i32, count: i32, row: usize): void {
+  if (result.channels == 1) {
+    storeSamples(result.at(x, y), result.format, count, row);
+    return;
+  }
   const end = row + count * PIXEL;
   if (!result.opaque) {
     for (let at = row; at < end; at += PIXEL) {

@@ -2,6 +2,11 @@
 // down ROWS quads, so each triple serves three windows. The filter declares `Sample` and `Triple`, with `sampleAt`,
 // `tripleOf`, `windowOf` and `storeSamples`.
 
+#import threadAt, WORKGROUP_X, WORKGROUP_Y from kernel-kit/workgroup/grid
+#import sourceColumn, sourceRow from ./input as source
+#import resultHas, resultPosition from ./output as result
+#expect ROWS, Sample, sampleAt, storeSamples, Triple, tripleOf, windowOf
+
 fn triplesAt(columns: array<i32, 6>, y: i32) -> array<Triple, 4> {
   let row = sourceRow(y);
   var samples: array<Sample, 6>;

@@ -1,5 +1,8 @@
 // The quotient and remainder of (LEVELS − 1) × part / whole. That product can pass 32 bits, so this is long division:
 // LEVELS − 1 is all ones, and each of its bits doubles the result and adds `part` once more.
+
+#expect LEVELS
+
 fn scaleExactly(part: u32, whole: u32) -> vec2u {
   var result = vec2u();
   for (var bit = 1u; bit < LEVELS; bit *= 2) {

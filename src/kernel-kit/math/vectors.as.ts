@@ -15,6 +15,10 @@ export function toWhole(values: v128, top: v128): v128 {
   return v128.and(f32x4.add(whole, f32x4.splat(8388608)), i32x4.splat(0xffff));
 }
 
+export function toUnit(levels: v128, scale: v128): v128 {
+  return f32x4.mul(f32x4.convert_i32x4_s(levels), scale);
+}
+
 export function splatAlpha(color: v128): v128 {
   return v128.shuffle<f32>(color, color, 3, 3, 3, 3);
 }

@@ -1,6 +1,8 @@
 // A dispatch with more workgroups in x or y than the device allows is folded into z. These functions unfold it.
 // The last workgroups overshoot, so every kernel guards its edges.
 
+#expect WORKGROUP_X, WORKGROUP_Y
+
 var<uniform> gridFold: vec2u;
 
 fn workgroupAt(workgroupId: vec3u) -> vec2u {

@@ -1,6 +1,8 @@
 // Four running sums across a workgroup of one row. Every thread must call it. Two levels of plain loops need two
 // barriers, where doubling needs sixteen, and barriers are what software drivers are slowest at.
 
+#import WORKGROUP_X from ./grid
+
 const LANES_PER_GROUP = 16;
 const LANE_GROUPS = WORKGROUP_X / LANES_PER_GROUP;
 

@@ -1,5 +1,9 @@
 // Teams of one thread, for devices with no subgroups.
 
+#import WORKGROUP_X, workgroupAt from ./grid
+#import combine, Combined, TeamThread, Term from ./teams
+#expect work
+
 const TERMS_PER_ROW = 16;
 
 var<workgroup> teamTerms: array<Term, WORKGROUP_X>;
@@ -14,15 +18,15 @@ fn sumBeforeLane(term: Term) -> Term {
 }
 
 // The terms are taken as a square: along each row, then down the rows' totals. That needs two barriers, not eight.
-fn acrossTeams(member: TeamThread, term: Term) -> Combined {
-  teamTerms[member.team] = term;
+fn acrossTeams(thread: TeamThread, term: Term) -> Combined {
+  teamTerms[thread.team] = term;
   workgroupBarrier();
-  let row = member.team / TERMS_PER_ROW;
+  let row = thread.team / TERMS_PER_ROW;
   var inRow: Term;
-  for (var team = row * TERMS_PER_ROW; team < member.team; team++) {
+  for (var team = row * TERMS_PER_ROW; team < thread.team; team++) {
     inRow = combine(inRow, teamTerms[team]);
   }
-  if (member.team % TERMS_PER_ROW == TERMS_PER_ROW - 1) {
+  if (thread.team % TERMS_PER_ROW == TERMS_PER_ROW - 1) {
     rowTerms[row] = combine(inRow, term);
   }
   workgroupBarrier();

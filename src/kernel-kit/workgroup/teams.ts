@@ -1,8 +1,6 @@
-import { constants } from '../../wgsl/shader.js';
-import teamsWgsl from './teams.wgsl';
+import type { ShaderSpec } from '../../wgsl/shader.js';
 import plainWgsl from './teams-plain.wgsl';
 import subgroupsWgsl from './teams-subgroups.wgsl';
-import { workgroup } from './workgroups.js';
 
 export interface TeamSettings {
   /** A multiple of the widest subgroup, where there are subgroups. */
@@ -14,13 +12,15 @@ export interface TeamSettings {
   readonly keepsLargest?: boolean;
 }
 
-/** WGSL for what teams.wgsl describes, with an entry point that calls the kernel's `work(member, workgroup)`. */
-export function teams({ threads, subgroups, term, keepsLargest = false }: TeamSettings): string {
-  return [
-    workgroup([threads, 1]),
-    constants({ KEEPS_LARGEST: keepsLargest }),
-    `alias Term = ${term};`,
-    teamsWgsl,
-    subgroups ? subgroupsWgsl : plainWgsl,
-  ].join('\n');
+/** Adds what teams.wgsl describes, with an entry point that calls the kernel's `work(member, workgroup)`. */
+export function inTeams(
+  shader: ShaderSpec,
+  { threads, subgroups, term, keepsLargest = false }: TeamSettings,
+): ShaderSpec {
+  return {
+    label: shader.label,
+    modules: [...shader.modules, subgroups ? subgroupsWgsl : plainWgsl],
+    workgroup: [threads, 1],
+    constants: { ...shader.constants, KEEPS_LARGEST: keepsLargest, Term: term },
+  };
 }

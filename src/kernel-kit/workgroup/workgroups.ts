@@ -1,7 +1,4 @@
-import { constants } from '../../wgsl/shader.js';
-import grid from './grid.wgsl';
-
-export type WorkgroupShape = readonly [x: number, y: number];
+import type { WorkgroupShape } from '../../wgsl/shader.js';
 
 // WebGPU's default limits, which every shape stays within.
 const MOST_THREADS = 256;
@@ -23,9 +20,4 @@ const MOST_STRIDING_WORKGROUPS = 1056;
 /** How many workgroups to start for a kernel whose threads stride through `items` and merge once at the end. */
 export function stridingWorkgroups(items: number, [threads]: WorkgroupShape): number {
   return Math.max(1, Math.min(MOST_STRIDING_WORKGROUPS, Math.ceil(items / (8 * threads))));
-}
-
-/** WGSL for `WORKGROUP_X`, `WORKGROUP_Y`, `threadAt` and `workgroupAt`. */
-export function workgroup([x, y]: WorkgroupShape): string {
-  return `${constants({ WORKGROUP_X: x, WORKGROUP_Y: y })}\n${grid}`;
 }

@@ -1,29 +1,30 @@
 // The blend modes, as in blend.wgsl. Each replaces the colours of the span `top` with their blend over `bottom`.
 
+import {
+  BLEND_COLOR,
+  BLEND_COLOR_BURN,
+  BLEND_COLOR_DODGE,
+  BLEND_DARKEN,
+  BLEND_DIFFERENCE,
+  BLEND_HARD_LIGHT,
+  BLEND_HUE,
+  BLEND_LIGHTEN,
+  BLEND_LUMINOSITY,
+  BLEND_MULTIPLY,
+  BLEND_NORMAL,
+  BLEND_OVERLAY,
+  BLEND_SATURATION,
+  BLEND_SCREEN,
+  BLEND_SOFT_LIGHT,
+} from '../../generated/abi.as';
 import { chromaOf, greatestOf, leastOf, mix } from '../../kernel-kit/color/channels.as';
 import { ALPHA, BLUE, GREEN, RED } from '../../kernel-kit/image/span.as';
 import { addProduct } from '../../kernel-kit/math/vectors.as';
 
-const NORMAL = 0;
-const MULTIPLY = 1;
-const SCREEN = 2;
-const OVERLAY = 3;
-const DARKEN = 4;
-const LIGHTEN = 5;
-const COLOR_DODGE = 6;
-const COLOR_BURN = 7;
-const HARD_LIGHT = 8;
-const SOFT_LIGHT = 9;
-const DIFFERENCE = 10;
-const HUE = 12;
-const SATURATION = 13;
-const COLOR = 14;
-const LUMINOSITY = 15;
-
 /** The layer blends only as far as there is something under it. */
 export function blendSpan(bottom: usize, top: usize, count: i32, mode: i32): void {
-  if (mode == NORMAL) return;
-  if (mode >= HUE) {
+  if (mode == BLEND_NORMAL) return;
+  if (mode >= BLEND_HUE) {
     for (let offset = 0; offset < count * 4; offset += 16) recombine(bottom + offset, top + offset, mode);
     return;
   }
@@ -38,25 +39,25 @@ export function blendSpan(bottom: usize, top: usize, count: i32, mode: i32): voi
 
 function blendChannel(bottom: v128, top: v128, mode: i32): v128 {
   switch (mode) {
-    case MULTIPLY:
+    case BLEND_MULTIPLY:
       return f32x4.mul(bottom, top);
-    case SCREEN:
+    case BLEND_SCREEN:
       return screen(bottom, top);
-    case OVERLAY:
+    case BLEND_OVERLAY:
       return hardLight(top, bottom);
-    case DARKEN:
+    case BLEND_DARKEN:
       return f32x4.pmin(bottom, top);
-    case LIGHTEN:
+    case BLEND_LIGHTEN:
       return f32x4.pmax(bottom, top);
-    case COLOR_DODGE:
+    case BLEND_COLOR_DODGE:
       return boundedRatio(bottom, complement(top));
-    case COLOR_BURN:
+    case BLEND_COLOR_BURN:
       return complement(boundedRatio(complement(bottom), top));
-    case HARD_LIGHT:
+    case BLEND_HARD_LIGHT:
       return hardLight(bottom, top);
-    case SOFT_LIGHT:
+    case BLEND_SOFT_LIGHT:
       return softLight(bottom, top);
-    case DIFFERENCE:
+    case BLEND_DIFFERENCE:
       return f32x4.abs(f32x4.sub(bottom, top));
     default:
       return f32x4.sub(screen(bottom, top), f32x4.mul(bottom, top));
@@ -98,9 +99,9 @@ function boundedRatio(part: v128, whole: v128): v128 {
 }
 
 function recombine(bottom: usize, top: usize, mode: i32): void {
-  const hue = mode == HUE || mode == COLOR ? top : bottom;
-  const chroma = chromaAt(mode == SATURATION || mode == COLOR ? top : bottom);
-  const lit = mode == LUMINOSITY ? top : bottom;
+  const hue = mode == BLEND_HUE || mode == BLEND_COLOR ? top : bottom;
+  const chroma = chromaAt(mode == BLEND_SATURATION || mode == BLEND_COLOR ? top : bottom);
+  const lit = mode == BLEND_LUMINOSITY ? top : bottom;
   const luminosity = luminosityOf(v128.load(lit, RED), v128.load(lit, GREEN), v128.load(lit, BLUE));
 
   const least = leastOf(v128.load(hue, RED), v128.load(hue, GREEN), v128.load(hue, BLUE));

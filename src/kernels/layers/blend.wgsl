@@ -1,34 +1,24 @@
-// The blend modes of W3C Compositing and Blending, numbered as in composite.ts.
-const MULTIPLY = 1;
-const SCREEN = 2;
-const OVERLAY = 3;
-const DARKEN = 4;
-const LIGHTEN = 5;
-const COLOR_DODGE = 6;
-const COLOR_BURN = 7;
-const HARD_LIGHT = 8;
-const SOFT_LIGHT = 9;
-const DIFFERENCE = 10;
-const EXCLUSION = 11;
-const HUE = 12;
-const SATURATION = 13;
-const COLOR = 14;
-const LUMINOSITY = 15;
+// The blend modes of W3C Compositing and Blending.
+
+#import BLEND_DARKEN, BLEND_LIGHTEN, BLEND_MULTIPLY, BLEND_OVERLAY, BLEND_SCREEN from abi
+#import BLEND_COLOR_BURN, BLEND_COLOR_DODGE, BLEND_DIFFERENCE, BLEND_EXCLUSION, BLEND_HARD_LIGHT, BLEND_SOFT_LIGHT from abi
+#import BLEND_COLOR, BLEND_HUE, BLEND_LUMINOSITY, BLEND_SATURATION from abi
+#import chromaOf, greatestOf, leastOf from kernel-kit/color/channels
 
 fn blend(bottom: vec3f, top: vec3f, mode: i32) -> vec3f {
   switch (mode) {
-    case MULTIPLY: { return bottom * top; }
-    case SCREEN: { return screen(bottom, top); }
-    case OVERLAY: { return hardLight(top, bottom); }
-    case DARKEN: { return min(bottom, top); }
-    case LIGHTEN: { return max(bottom, top); }
-    case COLOR_DODGE: { return boundedRatio(bottom, 1 - top); }
-    case COLOR_BURN: { return 1 - boundedRatio(1 - bottom, top); }
-    case HARD_LIGHT: { return hardLight(bottom, top); }
-    case SOFT_LIGHT: { return softLight(bottom, top); }
-    case DIFFERENCE: { return abs(bottom - top); }
-    case EXCLUSION: { return bottom + top - 2 * bottom * top; }
-    case HUE, SATURATION, COLOR, LUMINOSITY: { return recombine(bottom, top, mode); }
+    case BLEND_MULTIPLY: { return bottom * top; }
+    case BLEND_SCREEN: { return screen(bottom, top); }
+    case BLEND_OVERLAY: { return hardLight(top, bottom); }
+    case BLEND_DARKEN: { return min(bottom, top); }
+    case BLEND_LIGHTEN: { return max(bottom, top); }
+    case BLEND_COLOR_DODGE: { return boundedRatio(bottom, 1 - top); }
+    case BLEND_COLOR_BURN: { return 1 - boundedRatio(1 - bottom, top); }
+    case BLEND_HARD_LIGHT: { return hardLight(bottom, top); }
+    case BLEND_SOFT_LIGHT: { return softLight(bottom, top); }
+    case BLEND_DIFFERENCE: { return abs(bottom - top); }
+    case BLEND_EXCLUSION: { return bottom + top - 2 * bottom * top; }
+    case BLEND_HUE, BLEND_SATURATION, BLEND_COLOR, BLEND_LUMINOSITY: { return recombine(bottom, top, mode); }
     default: { return top; }
   }
 }
@@ -53,9 +43,9 @@ fn boundedRatio(part: vec3f, whole: vec3f) -> vec3f {
 
 // These modes take hue, saturation and luminosity each from one of the two colours.
 fn recombine(bottom: vec3f, top: vec3f, mode: i32) -> vec3f {
-  let hue = select(bottom, top, mode == HUE || mode == COLOR);
-  let chroma = chromaOf(select(bottom, top, mode == SATURATION || mode == COLOR));
-  let luminosity = luminosityOf(select(bottom, top, mode == LUMINOSITY));
+  let hue = select(bottom, top, mode == BLEND_HUE || mode == BLEND_COLOR);
+  let chroma = chromaOf(select(bottom, top, mode == BLEND_SATURATION || mode == BLEND_COLOR));
+  let luminosity = luminosityOf(select(bottom, top, mode == BLEND_LUMINOSITY));
   let shade = hue - leastOf(hue);
   let tint = (shade - luminosityOf(shade)) * select(0, chroma / chromaOf(hue), chromaOf(hue) > 0);
   // A tint that would leave 0..1 is weakened, which keeps its hue and the luminosity.

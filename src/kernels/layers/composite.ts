@@ -1,31 +1,11 @@
+import { BLEND_MODES, BORDERS } from '../../core/abi.js';
+import type { Region } from '../../core/region.js';
 import { areaOf, clip } from '../../core/region.js';
-import { SPAN_PIXELS } from '../../graph/cpu-pass.js';
-import { type ImageNode, Input, pointwiseNode } from '../../graph/nodes.js';
-import channelsWgsl from '../../kernel-kit/color/channels.wgsl';
-import { imageInput } from '../../kernel-kit/image/image.js';
-import blendWgsl from './blend.wgsl';
+import * as wasm from '../../generated/entries.js';
+import { ANY_CHANNELS, type ImageNode, Input } from '../../graph/nodes.js';
+import type { ImageType } from '../../graph/types.js';
+import { definePointwise } from '../../kernel-kit/define-pointwise.js';
 import compositeWgsl from './composite.wgsl';
-import overWgsl from './over.wgsl';
-
-/** Those of W3C Compositing and Blending. Kernels know a mode by its index in this list. */
-export const BLEND_MODES = [
-  'normal',
-  'multiply',
-  'screen',
-  'overlay',
-  'darken',
-  'lighten',
-  'color-dodge',
-  'color-burn',
-  'hard-light',
-  'soft-light',
-  'difference',
-  'exclusion',
-  'hue',
-  'saturation',
-  'color',
-  'luminosity',
-] as const;
 
 export interface LayerPlacement {
   readonly mode: (typeof BLEND_MODES)[number];
@@ -35,31 +15,35 @@ export interface LayerPlacement {
   readonly y: number;
 }
 
+interface Layering {
+  layer: Input<ImageType>;
+  corner: readonly [x: number, y: number];
+  blendMode: number;
+  opacity: number;
+}
+
+function coveredBy(image: ImageType, { layer, corner: [x, y] }: Layering): Region {
+  return clip({ x, y, width: layer.node.type.width, height: layer.node.type.height }, image);
+}
+
+const composite = definePointwise<Layering>({
+  name: 'composite',
+  wgsl: compositeWgsl,
+  // The layer's input has no border, so that the CPU visits only the pixels that it covers.
+  constants: { LAYER_BORDER: BORDERS.indexOf('transparent') },
+  cpu: ({ corner: [cornerX, cornerY], ...values }) => wasm.composite({ ...values, cornerX, cornerY }),
+  cost: 20,
+  changes: coveredBy,
+  result(image, values) {
+    const top = values.layer.node.type;
+    const hidesAll = top.opaque && values.opacity === 1 && areaOf(coveredBy(image, values)) === areaOf(image);
+    return { opaque: image.opaque || hidesAll, gray: image.gray && top.gray };
+  },
+});
+
 /** Lays `top` over the image, whose size and format stay. */
 export function compositeLayer(image: ImageNode, top: ImageNode, { mode, opacity, x, y }: LayerPlacement): ImageNode {
-  const layer = new Input(top, (region) => ({ ...region, x: region.x - x, y: region.y - y }));
-  const modeIndex = BLEND_MODES.indexOf(mode);
-  const covered = clip({ x, y, width: top.type.width, height: top.type.height }, image.type);
-  const hidesAll = top.type.opaque && opacity === 1 && areaOf(covered) === areaOf(image.type);
-  return pointwiseNode(
-    image,
-    {
-      name: 'composite',
-      wgsl: [
-        imageInput('layer', top.type.format, 'transparent'),
-        channelsWgsl,
-        blendWgsl,
-        overWgsl,
-        compositeWgsl,
-      ].join('\n'),
-      bindings: { layer, placement: { corner: [x, y], mode: modeIndex, opacity } },
-      inputs: [layer],
-      cost: 20,
-      cpu: (tile) => ({
-        entry: 'composite',
-        args: [tile.input(layer), x, y, modeIndex, opacity, tile.scratch(16 * SPAN_PIXELS)],
-      }),
-    },
-    { opaque: image.type.opaque || hidesAll, gray: image.type.gray && top.type.gray },
-  );
+  const needs = (region: Region): Region => ({ ...region, x: region.x - x, y: region.y - y });
+  const layer = new Input(top, { needs, accepts: ANY_CHANNELS });
+  return composite(image, { layer, corner: [x, y], blendMode: BLEND_MODES.indexOf(mode), opacity });
 }

@@ -1,19 +1,17 @@
 import { type Color, isGray } from '../../core/color.js';
-import { type ImageNode, pointwiseNode } from '../../graph/nodes.js';
+import * as wasm from '../../generated/entries.js';
+import type { ImageNode } from '../../graph/nodes.js';
+import { definePointwise } from '../../kernel-kit/define-pointwise.js';
 import flattenWgsl from './flatten.wgsl';
-import overWgsl from './over.wgsl';
+
+const flatten = definePointwise<{ background: Color }>({
+  name: 'flatten',
+  wgsl: flattenWgsl,
+  cpu: ({ background: [red, green, blue, cover] }) => wasm.flatten({ red, green, blue, cover }),
+  result: ({ gray }, { background }) => ({ opaque: background[3] === 1, gray: gray && isGray(background) }),
+});
 
 /** Lays the image over a colour. */
 export function flattenOnto(image: ImageNode, background: Color): ImageNode {
-  if (image.type.opaque) return image;
-  return pointwiseNode(
-    image,
-    {
-      name: 'flatten',
-      wgsl: `${overWgsl}\n${flattenWgsl}`,
-      bindings: { background },
-      cpu: () => ({ entry: 'flatten', args: background }),
-    },
-    { opaque: background[3] === 1, gray: image.type.gray && isGray(background) },
-  );
+  return image.type.opaque ? image : flatten(image, { background });
 }

@@ -1,12 +1,11 @@
 import { View } from '../../cpu/tasks/view.as';
 import { mix } from '../../kernel-kit/color/channels.as';
 import { lumaOf } from '../../kernel-kit/color/luma.as';
-import { loadSpan } from '../../kernel-kit/fusion/run.as';
-import { ALPHA, BLUE, GREEN, RED } from '../../kernel-kit/image/span.as';
+import { ALPHA, BLUE, GREEN, loadSpan, RED, SPARE_SPAN } from '../../kernel-kit/image/span.as';
 import { addProduct, clampUnit } from '../../kernel-kit/math/vectors.as';
 import { blendSpan } from './blend.as';
 
-/** `top` is a spare span. Only the pixels that the layer covers are touched. */
+/** Only the pixels that the layer covers are touched. */
 export function composite(
   x: i32,
   y: i32,
@@ -15,10 +14,10 @@ export function composite(
   layer: View,
   cornerX: i32,
   cornerY: i32,
-  mode: i32,
+  blendMode: i32,
   opacity: f32,
-  top: usize,
 ): void {
+  const top = SPARE_SPAN;
   const row = y - cornerY;
   const start = max(x, cornerX + layer.x);
   const covered = min(x + count, cornerX + layer.x + layer.width) - start;
@@ -27,7 +26,7 @@ export function composite(
   loadSpan(start - cornerX, row, covered, top, layer);
   // The last vector may reach past the layer's edge.
   for (let i = covered; i % 4 != 0; i++) store<f32>(top + 4 * i, 0, ALPHA);
-  blendSpan(bottom, top, covered, mode);
+  blendSpan(bottom, top, covered, blendMode);
   for (let offset = 0; offset < covered * 4; offset += 16) {
     const at = bottom + offset;
     const from = top + offset;
@@ -53,11 +52,10 @@ export function flatten(_x: i32, _y: i32, count: i32, span: usize, red: f32, gre
   }
 }
 
-/** `cover` is a spare span. */
-export function mask(x: i32, y: i32, count: i32, span: usize, source: View, cover: usize): void {
-  loadSpan(x, y, count, cover, source);
+export function multiplyAlpha(x: i32, y: i32, count: i32, span: usize, mask: View): void {
+  loadSpan(x, y, count, SPARE_SPAN, mask);
   for (let offset = 0; offset < count * 4; offset += 16) {
-    const from = cover + offset;
+    const from = SPARE_SPAN + offset;
     const luma = lumaOf(v128.load(from, RED), v128.load(from, GREEN), v128.load(from, BLUE));
     const share = f32x4.mul(luma, v128.load(from, ALPHA));
     v128.store(span + offset, f32x4.mul(v128.load(span + offset, ALPHA), share), ALPHA);

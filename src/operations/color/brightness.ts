@@ -7,5 +7,5 @@ export const brightness = defineOperation({
   parameters: { amount: number(0, 65535, '0 is black, and 1 changes nothing.') },
   bare: 'amount',
   example: { amount: 1.3 },
-  lower: (image, { amount }) => scaleColor(image, 'brightness', amount, 0),
+  lower: (image, { amount }) => scaleColor(image, { scale: amount, offset: 0 }, 'brightness'),
 });

@@ -7,5 +7,5 @@ export const contrast = defineOperation({
   parameters: { amount: number(0, 100, '0 is flat grey, and 1 changes nothing.') },
   bare: 'amount',
   example: { amount: 1.6 },
-  lower: (image, { amount }) => scaleColor(image, 'contrast', amount, (1 - amount) / 2),
+  lower: (image, { amount }) => scaleColor(image, { scale: amount, offset: (1 - amount) / 2 }, 'contrast'),
 });

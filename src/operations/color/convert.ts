@@ -1,6 +1,6 @@
 import { choice } from '../../core/parameters.js';
 import { PIXEL_FORMATS } from '../../core/pixels.js';
-import { convertFormat } from '../../kernels/color/convert/convert.js';
+import { convertFormat } from '../../kernels/color/convert.js';
 import { defineOperation } from '../operation.js';
 
 export const convert = defineOperation({

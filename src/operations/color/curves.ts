@@ -1,4 +1,5 @@
 import { type Matrix, matrix, Parameter } from '../../core/parameters.js';
+import type { PixelFormat } from '../../core/pixels.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import { applyLookup, lookupOf } from '../../kernels/color/lut/lut.js';
 import { defineOperation } from '../operation.js';
@@ -52,7 +53,7 @@ export const curves = defineOperation({
 
 function applyCurves(image: ImageNode, given: readonly (Matrix | undefined)[]): ImageNode {
   const channels = given.map((points) => points ?? STRAIGHT);
-  const size = SAMPLES[image.type.format];
+  const size = SAMPLES[image.type.format as PixelFormat];
   const rows = new Float32Array(3 * size);
   for (const [channel, points] of channels.entries()) {
     const samples = sampleSpline(points, size);

@@ -5,5 +5,5 @@ export const invert = defineOperation({
   summary: 'Makes a negative: 1 − c.',
   parameters: {},
   example: {},
-  lower: (image) => scaleColor(image, 'invert', -1, 1),
+  lower: (image) => scaleColor(image, { scale: -1, offset: 1 }, 'invert'),
 });

@@ -8,5 +8,5 @@ export const vibrance = defineOperation({
   parameters: { amount: number(-1, 10, '0 changes nothing, 1 is strong, and negative mutes.') },
   bare: 'amount',
   example: { amount: 1 },
-  lower: (image, { amount }) => applyVibrance(image, amount),
+  lower: (image, { amount }) => applyVibrance(image, { amount }),
 });

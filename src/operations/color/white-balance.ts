@@ -25,11 +25,8 @@ export const whiteBalance = defineOperation({
     }
     const shift = [2 ** temperature, 2 ** -tint, 2 ** -temperature];
     const scale = luminanceOf(cast) / luminanceOf(shift);
-    return scaleLight(
-      image,
-      'whiteBalance',
-      shift.map((gain, channel) => (scale * gain) / cast[channel]),
-    );
+    const gains = shift.map((gain, channel) => (scale * gain) / cast[channel]);
+    return scaleLight(image, { gains }, 'whiteBalance');
   },
 });
 

@@ -1,6 +1,6 @@
 import { integer, number } from '../../core/parameters.js';
-import { boxMean, LARGEST_BOX_RADIUS } from '../../kernels/filter/box/box.js';
-import { aboveMean, lumaPlane } from '../../kernels/filter/local-contrast/local-contrast.js';
+import { aboveMean } from '../../kernels/filter/box/above-mean.js';
+import { LARGEST_BOX_RADIUS } from '../../kernels/filter/box/box.js';
 import { border, defineOperation, radiusUpTo } from '../operation.js';
 
 export const adaptiveThreshold = defineOperation({
@@ -14,5 +14,5 @@ export const adaptiveThreshold = defineOperation({
   bare: 'radius',
   example: { radius: 7, offset: 0.02 },
   radius: radiusUpTo(LARGEST_BOX_RADIUS),
-  lower: (image, { radius, offset, border }) => aboveMean(image, boxMean(lumaPlane(image), radius, border), offset),
+  lower: (image, { radius, offset, border }) => aboveMean(image, radius, offset, border),
 });

@@ -9,5 +9,5 @@ export const boxBlur = defineOperation({
   bare: 'radius',
   example: { radius: 4 },
   radius: radiusUpTo(LARGEST_BOX_RADIUS),
-  lower: (image, { radius, border }) => boxMean(image, radius, border),
+  lower: boxMean,
 });

@@ -6,6 +6,9 @@ import { border, defineOperation } from '../operation.js';
 
 export const LARGEST_SIGMA = 1000;
 
+/** Direct blurs of each shader, and wide ones that shrink in one dispatch and in two. */
+export const SIGMA_REGIMES = [1, 2, 3, 4, 9, 200];
+
 export function reachOf(sigma: number): number {
   return Math.ceil(3 * sigma);
 }
@@ -24,6 +27,7 @@ export const gaussianBlur = defineOperation({
   bare: 'sigma',
   example: { sigma: 3 },
   radius: { of: ({ radius = 0, sigma = radius / 2 }) => reachOf(sigma), limit: reachOf(LARGEST_SIGMA) },
+  regimes: SIGMA_REGIMES.map((sigma) => ({ sigma, radius: undefined })),
   lower(image, { radius, border, sigma: given }) {
     if ((given === undefined) === (radius === undefined)) {
       const got = given === undefined ? 'neither' : 'both';

@@ -18,7 +18,7 @@ export const median = defineOperation({
   bare: 'radius',
   example: { radius: 4 },
   radius: radiusUpTo(100),
-  lower: (image, { radius, border }) => (radius ? windowMedian(image, radius, border) : unchanged(image, 'median')),
+  lower: (image, { radius, border }) => (radius ? windowMedian(image, { radius, border }) : unchanged(image, 'median')),
 });
 
 const extreme = (name: 'erode' | 'dilate', summary: string) =>

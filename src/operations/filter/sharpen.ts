@@ -1,8 +1,8 @@
 import { number } from '../../core/parameters.js';
-import { convertFormat } from '../../kernels/color/convert/convert.js';
-import { unsharpMask } from '../../kernels/filter/local-contrast/local-contrast.js';
+import { directSharpen, LARGEST_DIRECT_RADIUS } from '../../kernels/filter/gaussian/gaussian.js';
+import { wideSharpen } from '../../kernels/filter/gaussian/wide-gaussian.js';
 import { border, defineOperation } from '../operation.js';
-import { gaussianBlur, LARGEST_SIGMA, reachOf } from './gaussian-blur.js';
+import { LARGEST_SIGMA, reachOf, SIGMA_REGIMES } from './gaussian-blur.js';
 
 export const sharpen = defineOperation({
   summary: 'Sharpens by unsharp masking: c + amount × (c − gaussianBlur(c)).',
@@ -15,9 +15,7 @@ export const sharpen = defineOperation({
   bare: 'sigma',
   example: { sigma: 1.5, amount: 2 },
   radius: { of: ({ sigma }) => reachOf(sigma), limit: reachOf(LARGEST_SIGMA) },
-  lower(image, { sigma, amount, border }) {
-    // The amount would multiply the blur's rounding too.
-    const deeper = convertFormat(image, image.type.format === 'u8' ? 'u16' : 'f32');
-    return unsharpMask(image, gaussianBlur.lower(deeper, { sigma, radius: undefined, border }), amount);
-  },
+  regimes: SIGMA_REGIMES.map((sigma) => ({ sigma })),
+  lower: (image, { sigma, amount, border }) =>
+    (reachOf(sigma) <= LARGEST_DIRECT_RADIUS ? directSharpen : wideSharpen)(image, sigma, amount, border),
 });

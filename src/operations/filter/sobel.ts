@@ -7,5 +7,5 @@ export const sobel = defineOperation({
     'The gradient is not scaled, so a step from black to white gives 4. Convert to `f32` first to keep values above 1.',
   parameters: { border },
   example: {},
-  lower: (image, { border }) => sobelGradient(image, border),
+  lower: sobelGradient,
 });

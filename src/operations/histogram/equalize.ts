@@ -18,6 +18,6 @@ export const equalize = defineOperation({
   lower(image, { method, mode }) {
     const levels = levelCount(image.type.format);
     const counts = countHistogram(image, mode === 'luma' ? ['luma'] : ['red', 'green', 'blue'], levels);
-    return applyLevelMap(image, 'equalize', equalizationMap(counts, levels, method === 'stretch'), mode === 'luma');
+    return applyLevelMap(image, equalizationMap(counts, levels, method === 'stretch'), mode === 'luma');
   },
 });

@@ -1,5 +1,6 @@
+import { BLEND_MODES } from '../../core/abi.js';
 import { choice, integer, number } from '../../core/parameters.js';
-import { BLEND_MODES, compositeLayer } from '../../kernels/layers/composite.js';
+import { compositeLayer } from '../../kernels/layers/composite.js';
 import { anotherImage } from '../inputs.js';
 import { defineOperation } from '../operation.js';
 

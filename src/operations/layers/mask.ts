@@ -11,7 +11,7 @@ export const mask = defineOperation({
   example: { image: 'oval' },
   lower(image, { image: cover }) {
     const [wanted, got] = [image, cover].map(({ type }) => `${type.width}×${type.height}`);
-    if (got === wanted) return applyMask(image, cover);
+    if (got === wanted) return applyMask(image, { mask: cover });
     throw new KilnError('invalid-parameter', `mask: image must be ${wanted}, the size of what it masks, got ${got}`);
   },
 });

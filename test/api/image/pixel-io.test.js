@@ -124,3 +124,19 @@ test.each([
 ])('toTensor refuses %o', (options, message) =>
   expectKilnError(() => kiln.fromPixels(noise(2, 2)).toTensor(options), 'invalid-parameter', message),
 );
+
+test('one translucent pixel is noticed wherever it lies, with a copy or without', async () => {
+  const [width, height] = [333, 401];
+  const data = new Uint8Array(1 + 4 * width * height).fill(255).subarray(1);
+  const isOpaque = (copy) => kiln.fromPixels({ width, height, data }, { copy }).node.type.opaque;
+  expect([true, false].map(isOpaque)).toEqual([true, true]);
+  await checkProperty(
+    fc.oneof(fc.nat(width * height - 1), fc.constantFrom(0, 8191, 8192, width * height - 1)),
+    async (pixel) => {
+      data[4 * pixel + 3] = 254;
+      expect([true, false].map(isOpaque)).toEqual([false, false]);
+      data[4 * pixel + 3] = 255;
+    },
+    100,
+  );
+});

@@ -108,7 +108,7 @@ export function testEntry({ backend, options, open, visit }) {
     const loaded = page.requested.filter((path) => path.startsWith('/dist/'));
     const sources = loaded.flatMap((path) => JSON.parse(readFileSync(join(ROOT, `${path}.map`), 'utf8')).sources);
     expect(sources.some((path) => path.endsWith('generated/wasm.ts'))).toBe(backend === 'cpu');
-    expect(sources.filter((path) => /wgsl_reflect|gifenc|browser\/.*encoding/.test(path))).toEqual([]);
+    expect(sources.filter((path) => /gifenc|browser\/.*encoding/.test(path))).toEqual([]);
     // WebAssembly is left out of the count, and a page that has a GPU never loads it.
     const ours = loaded.filter((path) => !path.includes('/wasm-'));
     const bytes = ours.reduce((total, path) => total + gzipSync(readFileSync(join(ROOT, path))).length, 0);

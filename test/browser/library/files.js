@@ -1,10 +1,12 @@
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { fromPixels } from '../../reference/image.js';
 import { engineFor } from '../../support/engines.js';
-import { expectPixels } from '../../support/expectations.js';
+import { checkProperty, expectPixels } from '../../support/expectations.js';
 import { flat, noise, paint } from '../../support/images.js';
+import { anyPicture, LARGE_PICTURES, pictureOf } from '../../support/pictures.js';
 import { fromPage, toPage } from './page.js';
 
 const TRANSLUCENT = noise(31, 17, { translucent: true });
@@ -32,6 +34,30 @@ export function testFiles({ open }) {
     expect(await opened(await sharpOf(TRANSLUCENT).png().toBuffer())).toEqual(TRANSLUCENT);
     const write = async (source) => [...(await (await kiln.open(imageDataOf(source))).encode('png'))];
     expect(await decoded(await (await open()).evaluate(write, toPage(TRANSLUCENT)))).toEqual(TRANSLUCENT);
+  });
+
+  test('what Node writes opens here: PNG exactly, and JPEG as libvips reads it', async () => {
+    const [node, page] = [await engineFor('cpu'), await open()];
+    const digestOf = ({ data }) => createHash('sha256').update(data).digest('hex');
+    const digestInPage = (file) =>
+      page.evaluate(async (base64) => {
+        const image = await kiln.open(Uint8Array.from(atob(base64), (it) => it.charCodeAt(0)));
+        const digest = await crypto.subtle.digest('SHA-256', (await image.pixels({ format: 'u8' })).data);
+        return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, '0')).join('');
+      }, Buffer.from(file).toString('base64'));
+    async function check(source) {
+      const image = node.fromPixels(source);
+      // A browser keeps the high byte of 16.
+      const shallow = {
+        ...source,
+        data: Uint8Array.from(source.data, (it) => it >> (8 * source.data.BYTES_PER_ELEMENT - 8)),
+      };
+      expect(await digestInPage(await image.encode('png'))).toBe(digestOf(await node.fromPixels(shallow).pixels()));
+      const jpeg = await image.encode('jpeg');
+      expect(await digestInPage(jpeg)).toBe(digestOf(await (await node.open(jpeg)).pixels()));
+    }
+    await checkProperty(anyPicture(), check, 40);
+    for (const shape of LARGE_PICTURES.slice(0, 3)) await check(pictureOf(shape));
   });
 
   test('a picture is turned upright and converted to sRGB, translucent or not', async () => {

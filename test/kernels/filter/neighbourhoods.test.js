@@ -1,10 +1,20 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BORDERS } from '../../../src/core/border.ts';
+import { BORDERS } from '../../../src/core/abi.ts';
 import { medianNetwork } from '../../../src/kernels/filter/median/median-network.ts';
 import { describeBackends, engineFor, plainEngine } from '../../support/engines.js';
 import { checkProperty, expectKilnError } from '../../support/expectations.js';
-import { channelOf, FORMATS, flat, grayRow, noise, paint, seededRandom } from '../../support/images.js';
+import { mismatchOf } from '../../support/first-cases.js';
+import {
+  channelOf,
+  FORMATS,
+  flat,
+  grayRow,
+  noise,
+  noiseOfChannels,
+  paint,
+  seededRandom,
+} from '../../support/images.js';
 import { expectStep } from '../../support/spatial.js';
 
 const upTo = (max) => fc.integer({ min: 1, max });
@@ -134,4 +144,12 @@ test.each([
 ])('refuses %j', async (step, message) => {
   const image = (await engineFor('cpu')).fromPixels(noise(3, 3));
   await expectKilnError(() => image.apply([step]), 'invalid-parameter', message);
+});
+
+test.each([3, 4, 5, 8, 12, 13])('the GPU finds the median of bytes at a radius of %i', async (radius) => {
+  const kiln = await engineFor('gpu');
+  const border = BORDERS[radius % 4];
+  for (const source of [noise(70, 67, { translucent: radius < 5 }), noiseOfChannels(1, 37, 9)]) {
+    expect(await mismatchOf(kiln, 'median', { radius, border }, source)).toBeUndefined();
+  }
 });

@@ -1,3 +1,4 @@
+import { ElementType } from '../../../generated/abi.as';
 import { unsetFlags } from '../../../kernel-kit/array/elements.as';
 
 /** Every step stores a whole vector, and moves on by as many elements as it kept. */
@@ -7,7 +8,7 @@ export function compactElements(
   flags: usize,
   shuffles: usize,
   count: i32,
-  flagType: i32,
+  flagType: ElementType,
 ): void {
   let to = result;
   for (let offset = 0; offset < 4 * count; offset += 16) {

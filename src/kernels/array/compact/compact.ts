@@ -1,4 +1,5 @@
 import { viewAs } from '../../../core/memory.js';
+import * as wasm from '../../../generated/entries.js';
 import { DeviceBuffer, type GpuPass } from '../../../graph/gpu-pass.js';
 import { Input, wholeNodes } from '../../../graph/nodes.js';
 import { bufferOf } from '../../../graph/types.js';
@@ -9,16 +10,13 @@ import {
   chunkOf,
   type DeviceArray,
   ELEMENT_COST,
-  ELEMENT_TYPES,
   type ElementType,
   elementCountOf,
 } from '../../../kernel-kit/array/array.js';
-import { constants, defineShader } from '../../../wgsl/shader.js';
 import { pairedWith } from '../pair/pair.js';
 import { measureChunks } from '../reduce/reduce.js';
-import { type Terms, type TileShape, termsOf, termsWgsl, tileCount } from '../reduce/terms.js';
+import { shaderOfTerms, type TileShape, termsOf, tileCount } from '../reduce/terms.js';
 import { recordTileSums, runningTotals } from '../scan/scan.js';
-import summedTilesWgsl from '../scan/summed-tiles.wgsl';
 import compactWgsl from './compact.wgsl';
 import packFlagsWgsl from './pack-flags.wgsl';
 
@@ -30,15 +28,6 @@ const SHUFFLES = Uint32Array.from({ length: 64 }, (_, index) => {
   const keptLanes = [0, 1, 2, 3].filter((lane) => (index >> 2) & (1 << lane));
   return 0x03020100 + 0x04040404 * (keptLanes[index & 3] ?? 0);
 });
-
-const packShader = defineShader('pack flags', (terms: Terms) => [termsWgsl(terms), packFlagsWgsl]);
-
-const compactShader = defineShader('compact', (terms: Terms) => [
-  termsWgsl(terms),
-  summedTilesWgsl,
-  constants({ ELEMENTS_PER_THREAD: 4 * terms.vectors }),
-  compactWgsl,
-]);
 
 /** The elements whose flag is not 0, in their order. */
 export function compactArray<Type extends ElementType>(array: ArrayNodes<Type>, flags: ArrayNodes): ArrayNodes<Type> {
@@ -57,8 +46,12 @@ export function compactArray<Type extends ElementType>(array: ArrayNodes<Type>, 
       await pass.run(chunkCount(words), 3 * ELEMENT_COST * words.length, (task, index) => {
         const chunk = chunkOf(words, index);
         const to = task.write(result.subarray(starts[index], starts[index + 1]));
-        const from = [chunkOf(source, index), chunk, SHUFFLES].map((data) => task.read(data));
-        task.call('compactElements', to, ...from, chunk.length, ELEMENT_TYPES.indexOf(flags.type));
+        const from = {
+          elements: task.read(chunkOf(source, index)),
+          flags: task.read(chunk),
+          shuffles: task.read(SHUFFLES),
+        };
+        task.call(wasm.compactElements({ result: to, ...from, count: chunk.length, flagType: flags.type }));
       });
     },
   });
@@ -73,9 +66,19 @@ function recordCompact(pass: GpuPass, source: DeviceBuffer, flags: DeviceArray):
   const totals = new DeviceBuffer('tile totals', 4 * tiles);
   const shared = { elementCount: elementCountOf(flags), flagBits };
   const flagTerms = termsOf('count', flags.type, COMPACT_TILE, pass.traits);
-  pass.dispatch(packShader(flagTerms), grid, { ...shared, source: flags.source, totals });
+  pass.dispatch(shaderOfTerms('pack flags', packFlagsWgsl, flagTerms), grid, {
+    ...shared,
+    source: flags.source,
+    totals,
+  });
   const tileSums = recordTileSums(pass, tiles, () => ({ type: 'u32', source: totals, length: tiles }));
   // The terms of a u32 sum are the elements' own bits, whatever their type.
   const bitTerms = termsOf('sum', 'u32', COMPACT_TILE, pass.traits);
-  pass.dispatch(compactShader(bitTerms), grid, { ...shared, source, tileSums, result, resultCount });
+  pass.dispatch(shaderOfTerms('compact', compactWgsl, bitTerms), grid, {
+    ...shared,
+    source,
+    tileSums,
+    result,
+    resultCount,
+  });
 }

@@ -1,11 +1,12 @@
-import { elementsOf, FLOAT, keysOf } from '../../../kernel-kit/array/elements.as';
+import { ELEMENT_F32, ElementType } from '../../../generated/abi.as';
+import { elementsOf, keysOf } from '../../../kernel-kit/array/elements.as';
 
 /** As in array-histogram.wgsl: four guesses at a time, which the table then makes exact. */
 export function countElements(
   counts: usize,
   elements: usize,
   count: i32,
-  type: i32,
+  type: ElementType,
   lastKeys: usize,
   bins: i32,
   firstKey: u32,
@@ -33,6 +34,6 @@ export function countElements(
 
 function halfDistances(keys: v128, firstKeys: v128, type: i32): v128 {
   const half = f32x4.splat(0.5);
-  if (type != FLOAT) return f32x4.mul(half, f32x4.convert_i32x4_u(i32x4.sub(keys, firstKeys)));
+  if (type != ELEMENT_F32) return f32x4.mul(half, f32x4.convert_i32x4_u(i32x4.sub(keys, firstKeys)));
   return f32x4.sub(f32x4.mul(half, elementsOf(keys, type)), f32x4.mul(half, elementsOf(firstKeys, type)));
 }

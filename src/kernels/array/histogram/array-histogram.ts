@@ -1,3 +1,4 @@
+import * as wasm from '../../../generated/entries.js';
 import { Input, sourceNode, wholeNodes } from '../../../graph/nodes.js';
 import { bufferOf } from '../../../graph/types.js';
 import {
@@ -7,25 +8,15 @@ import {
   chunkCount,
   chunkOf,
   ELEMENT_COST,
-  ELEMENT_TYPES,
-  type ElementType,
   elementCountOf,
-  elementsWgsl,
+  elementsOf,
 } from '../../../kernel-kit/array/array.js';
-import { ARRAY_LINE, stridingWorkgroups, workgroup } from '../../../kernel-kit/workgroup/workgroups.js';
-import { constants, defineShader } from '../../../wgsl/shader.js';
+import { ARRAY_LINE, stridingWorkgroups } from '../../../kernel-kit/workgroup/workgroups.js';
 import { addCounts, localCounters } from '../../histogram/count/histogram.js';
 import arrayHistogramWgsl from './array-histogram.wgsl';
 import { type Bins, binTable } from './bins.js';
 
 const COST = 4 * ELEMENT_COST;
-
-const histogramShader = defineShader('array histogram', ({ type, local }: { type: ElementType; local: number }) => [
-  workgroup(ARRAY_LINE),
-  constants({ LOCAL_COUNTERS: local }),
-  elementsWgsl(type),
-  arrayHistogramWgsl,
-]);
 
 /** How many elements lie in each bin. Those outside the range, and NaN, are not counted. */
 export function countElements(array: ArrayNodes, range: Bins): ArrayNodes<'u32'> {
@@ -42,9 +33,10 @@ export function countElements(array: ArrayNodes, range: Bins): ArrayNodes<'u32'>
       const [counts] = pass.outputs;
       const counted = input.onDevice(pass);
       const binning = { bins, firstKey, lastKey: lastKeys[bins - 1], lastKeys: table, binsPerHalf };
+      const constants = { ...elementsOf(type), LOCAL_COUNTERS: localCounters(1, bins) };
       pass.clear(counts);
       pass.dispatch(
-        histogramShader({ type, local: localCounters(1, bins) }),
+        { label: 'array histogram', modules: [arrayHistogramWgsl], workgroup: ARRAY_LINE, constants },
         { workgroups: [stridingWorkgroups(boundOf(counted) / 4, ARRAY_LINE)] },
         { source: counted.source, elementCount: elementCountOf(counted), counts, ...binning },
       );
@@ -54,9 +46,9 @@ export function countElements(array: ArrayNodes, range: Bins): ArrayNodes<'u32'>
       const parts = Array.from({ length: chunkCount(words) }, () => new Uint8Array(4 * bins));
       await pass.run(parts.length, COST * words.length, (task, index) => {
         const chunk = chunkOf(words, index);
-        const binning = [task.read(lastKeys), bins, firstKey, binsPerHalf];
+        const binning = { lastKeys: task.read(lastKeys), bins, firstKey, binsPerHalf };
         const counts = task.write(parts[index]);
-        task.call('countElements', counts, task.read(chunk), chunk.length, ELEMENT_TYPES.indexOf(type), ...binning);
+        task.call(wasm.countElements({ counts, elements: task.read(chunk), count: chunk.length, type, ...binning }));
       });
       const total = pass.outputs[0].fill(0);
       for (const part of parts) addCounts(total, part);

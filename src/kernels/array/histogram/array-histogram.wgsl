@@ -1,5 +1,10 @@
 // Counts as histogram.wgsl does: in workgroup memory where the bins fit, and otherwise straight into the total.
 
+#import ELEMENT_F32 from abi
+#import ELEMENT, elementOf, keyOf from kernel-kit/array/elements
+#import WORKGROUP_X from kernel-kit/workgroup/grid
+#expect LOCAL_COUNTERS
+
 var<storage, read> source: array<vec4u>;
 var<storage, read> elementCount: u32;
 var<storage, read> lastKeys: array<u32>;
@@ -12,7 +17,7 @@ var<uniform> binsPerHalf: f32;
 
 // Halved, so that the widest range of floats does not overflow.
 fn halfDistance(key: u32) -> f32 {
-  if (ELEMENT == FLOAT) {
+  if (ELEMENT == ELEMENT_F32) {
     return 0.5 * bitcast<f32>(elementOf(key)) - 0.5 * bitcast<f32>(elementOf(firstKey));
   }
   return 0.5 * f32(key - firstKey);

@@ -1,5 +1,12 @@
 // A thread takes four pixels in reading order, which is a quad only where rows have no padding.
 
+#import F32, PART_LUMA, PART_PACKED, PART_RGBA from abi
+#import levelsOf, lumaLevel from kernel-kit/color/levels
+#import SOURCE_FORMAT, sourcePixel, sourceQuad, sourceView from kernel-kit/image/input as source
+#import Quad from kernel-kit/image/pixels
+#import threadAt, WORKGROUP_X from kernel-kit/workgroup/grid
+#expect PART
+
 var<storage, read_write> result: array<vec4u>;
 
 fn pixelsFrom(first: u32) -> Quad {
@@ -19,14 +26,14 @@ fn storedValues(color: vec4f) -> vec4u {
 }
 
 fn elementOf(color: vec4f) -> u32 {
-  if (CHANNELS == PACKED) {
+  if (PART == PART_PACKED) {
     return pack4x8unorm(color);
   }
-  if (CHANNELS == LUMA) {
+  if (PART == PART_LUMA) {
     let luma = dot(color.rgb, vec3f(0.299, 0.587, 0.114));
     return select(lumaLevel(storedValues(color)), bitcast<u32>(luma), SOURCE_FORMAT == F32);
   }
-  return storedValues(color)[CHANNELS % 4];
+  return storedValues(color)[PART % 4];
 }
 
 @compute @workgroup_size(WORKGROUP_X)
@@ -37,7 +44,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   let quad = pixelsFrom(first);
-  if (CHANNELS == RGBA) {
+  if (PART == PART_RGBA) {
     @unroll for (var i = 0; i < 4; i++) {
       if (first + u32(i) < pixelCount) {
         result[first + u32(i)] = storedValues(quad[i]);

@@ -1,3 +1,7 @@
+// Lists an image's moments as sixteen floats: the minima, the maxima, the means and the deviations.
+
+#import Moments from abi
+
 var<storage, read> moments: Moments;
 var<storage, read_write> result: array<vec4f, 4>;
 

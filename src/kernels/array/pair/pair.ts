@@ -2,10 +2,7 @@ import { viewAs } from '../../../core/memory.js';
 import { type BufferNode, Input, sourceNode, wholeNodes } from '../../../graph/nodes.js';
 import { bufferOf } from '../../../graph/types.js';
 import { type ArrayNodes, capacityOf, type ElementType } from '../../../kernel-kit/array/array.js';
-import { defineShader } from '../../../wgsl/shader.js';
 import pairWgsl from './pair.wgsl';
-
-const pairShader = defineShader('pair lengths', () => [pairWgsl]);
 
 function constantNode(...words: number[]): BufferNode {
   return sourceNode(bufferOf(4 * words.length), Uint32Array.from(words));
@@ -29,7 +26,7 @@ export function pairedWith<Type extends ElementType>(partner: ArrayNodes<Type>, 
       const [[firstLength, secondLength], [firstPairing, secondPairing]] = [lengths, pairings];
       const [shorter, pairing] = pass.outputs;
       const bindings = { firstLength, secondLength, firstPairing, secondPairing, shorter, pairing };
-      pass.dispatch(pairShader(), { workgroups: [1] }, bindings);
+      pass.dispatch({ label: 'pair lengths', modules: [pairWgsl] }, { workgroups: [1] }, bindings);
     },
     async cpu(pass) {
       const wordsOf = (input: Input): Uint32Array => viewAs(Uint32Array, pass.input(input));

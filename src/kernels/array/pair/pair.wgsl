@@ -1,3 +1,5 @@
+// Finds the shorter of two arrays' lengths, and notes it if they differ.
+
 var<storage, read> firstLength: u32;
 var<storage, read> secondLength: u32;
 var<storage, read> firstPairing: vec2u;

@@ -1,19 +1,23 @@
-import { elementsOf, FLOAT, highPair, keysOf, SIGNED, unsetFlags } from '../../../kernel-kit/array/elements.as';
-
-// Numbered as in terms.ts.
-const SUM = 0;
-const MIN = 1;
-const COUNT = 3;
+import {
+  ELEMENT_F32,
+  ELEMENT_I32,
+  ElementType,
+  MEASURE_COUNT,
+  MEASURE_MIN,
+  MEASURE_SUM,
+  Measure,
+} from '../../../generated/abi.as';
+import { elementsOf, highPair, keysOf, unsetFlags } from '../../../kernel-kit/array/elements.as';
 
 /** Writes a float64. There must be at least one element. */
-export function measureElements(total: usize, elements: usize, count: i32, type: i32, measure: i32): void {
+export function measureElements(total: usize, elements: usize, count: i32, type: ElementType, measure: Measure): void {
   const end = elements + 4 * count;
-  const isExtreme = measure != SUM && measure != COUNT;
+  const isExtreme = measure != MEASURE_SUM && measure != MEASURE_COUNT;
   // The last vector is filled up with elements that change nothing.
   v128.store(end, i32x4.splat(isExtreme ? load<i32>(elements) : 0));
-  if (isExtreme) store<f64>(total, extreme(elements, end, type, measure == MIN));
-  else if (measure == COUNT) store<f64>(total, countSet(elements, end, type));
-  else store<f64>(total, type == FLOAT ? sumFloats(elements, end) : sumWords(elements, end));
+  if (isExtreme) store<f64>(total, extreme(elements, end, type, measure == MEASURE_MIN));
+  else if (measure == MEASURE_COUNT) store<f64>(total, countSet(elements, end, type));
+  else store<f64>(total, type == ELEMENT_F32 ? sumFloats(elements, end) : sumWords(elements, end));
 }
 
 function sumFloats(start: usize, end: usize): f64 {
@@ -65,7 +69,7 @@ function largestLane(words: v128): u32 {
 
 function numberOf(key: u32, type: i32): f64 {
   const bits = i32x4.extract_lane(elementsOf(i32x4.splat(key), type), 0);
-  if (type == FLOAT) return reinterpret<f32>(bits);
+  if (type == ELEMENT_F32) return reinterpret<f32>(bits);
   const unsigned = <u32>bits;
-  return type == SIGNED ? <f64>bits : <f64>unsigned;
+  return type == ELEMENT_I32 ? <f64>bits : <f64>unsigned;
 }

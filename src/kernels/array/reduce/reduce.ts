@@ -1,4 +1,5 @@
 import { viewAs } from '../../../core/memory.js';
+import * as wasm from '../../../generated/entries.js';
 import type { CpuPass } from '../../../graph/cpu-pass.js';
 import { type Bindings, DeviceBuffer, type GpuPass } from '../../../graph/gpu-pass.js';
 import { wholeNodes } from '../../../graph/nodes.js';
@@ -12,21 +13,17 @@ import {
   ELEMENT_ARRAYS,
   ELEMENT_COST,
   ELEMENT_RANGES,
-  ELEMENT_TYPES,
   type ElementType,
   elementCountOf,
 } from '../../../kernel-kit/array/array.js';
-import { defineShader } from '../../../wgsl/shader.js';
 import reduceWgsl from './reduce.wgsl';
-import { MEASURES, type Measure, type Terms, type TileShape, termsOf, termsWgsl, tileCount } from './terms.js';
+import { type Measure, shaderOfTerms, type Terms, type TileShape, termsOf, tileCount } from './terms.js';
 
 export const REDUCTIONS = ['sum', 'min', 'max'] as const;
 export type Reduction = (typeof REDUCTIONS)[number];
 
 /** On an H100, anything from 4 to 16 vectors reads at the speed of memory. */
 const REDUCE_TILE: TileShape = { threads: 256, vectors: 8 };
-
-const reduceShader = defineShader('reduce', (terms: Terms) => [termsWgsl(terms), reduceWgsl]);
 
 /** An array of one element. The minimum of no elements is the type's largest value, and the maximum its smallest. */
 export function reduceArray<Type extends ElementType>(array: ArrayNodes<Type>, reduction: Reduction): ArrayNodes<Type> {
@@ -68,7 +65,7 @@ export function recordTileTotals(pass: GpuPass, array: DeviceArray, terms: Terms
 
 function recordTiles(pass: GpuPass, array: DeviceArray, terms: Terms, output: Bindings): void {
   const bindings = { source: array.source, elementCount: elementCountOf(array), ...output };
-  pass.dispatch(reduceShader(terms), { workgroups: [tileCount(array, terms)] }, bindings);
+  pass.dispatch(shaderOfTerms('reduce', reduceWgsl, terms), { workgroups: [tileCount(array, terms)] }, bindings);
 }
 
 /** The measure of each chunk, on the CPU. */
@@ -82,7 +79,7 @@ export async function measureChunks(
   await pass.run(totals.length, ELEMENT_COST * words.length, (task, index) => {
     const chunk = chunkOf(words, index);
     const [total, elements] = [task.write(totals.subarray(index, index + 1)), task.read(chunk)];
-    task.call('measureElements', total, elements, chunk.length, ELEMENT_TYPES.indexOf(type), MEASURES.indexOf(measure));
+    task.call(wasm.measureElements({ total, elements, count: chunk.length, type, measure }));
   });
   return totals;
 }

@@ -1,11 +1,10 @@
+import { MEASURES } from '../../../core/abi.js';
 import type { GpuTraits } from '../../../graph/gpu-pass.js';
-import { boundOf, type DeviceArray, type ElementType, elementsWgsl } from '../../../kernel-kit/array/array.js';
-import { teams } from '../../../kernel-kit/workgroup/teams.js';
-import { constants } from '../../../wgsl/shader.js';
-import termsSource from './terms.wgsl';
+import { boundOf, type DeviceArray, type ElementType, elementsOf } from '../../../kernel-kit/array/array.js';
+import { inTeams } from '../../../kernel-kit/workgroup/teams.js';
+import type { WgslModule } from '../../../wgsl/module.js';
+import type { ShaderSpec } from '../../../wgsl/shader.js';
 
-/** What is worked out over elements. `count` counts those that are not 0. Kernels know each by its index. */
-export const MEASURES = ['sum', 'min', 'max', 'count'] as const;
 export type Measure = (typeof MEASURES)[number];
 
 /** How a workgroup covers a tile of an array: each of its threads takes `vectors` vectors of four elements. */
@@ -32,13 +31,13 @@ export function tileCount(array: DeviceArray, { threads, vectors }: TileShape): 
   return Math.max(1, Math.ceil(boundOf(array) / (4 * threads * vectors)));
 }
 
-/** WGSL for terms.wgsl and all that it needs. */
-export function termsWgsl({ measure, type, threads, vectors, subgroups }: Terms): string {
+/** A shader whose file imports terms.wgsl, with all that that expects. */
+export function shaderOfTerms(label: string, wgsl: WgslModule, terms: Terms): ShaderSpec {
+  const { measure, type, threads, vectors, subgroups } = terms;
+  const constants = { MEASURE: MEASURES.indexOf(measure), VECTORS: vectors, ...elementsOf(type) };
   const term = measure === 'sum' && type === 'f32' ? 'f32' : 'u32';
-  return [
-    teams({ threads, subgroups, term, keepsLargest: measure === 'min' || measure === 'max' }),
-    constants({ MEASURE: MEASURES.indexOf(measure), VECTORS: vectors }),
-    elementsWgsl(type),
-    termsSource,
-  ].join('\n');
+  return inTeams(
+    { label, modules: [wgsl], constants },
+    { threads, subgroups, term, keepsLargest: measure === 'min' || measure === 'max' },
+  );
 }

@@ -1,10 +1,10 @@
 // Reads an array as terms to combine. A workgroup takes one tile, and each of its threads VECTORS vectors of four.
 
-// Numbered as in terms.ts.
-const SUM = 0;
-const MIN = 1;
-const MAX = 2;
-const COUNT = 3;
+#import ELEMENT_F32, MEASURE_COUNT, MEASURE_MAX, MEASURE_MIN, MEASURE_SUM from abi
+#import ELEMENT, elementOf, INFINITY_BITS, isNan, keyOf, LAST_KEY, SIGN_BIT from kernel-kit/array/elements
+#import WORKGROUP_X from kernel-kit/workgroup/grid
+#import itemOf, TeamThread, Term from kernel-kit/workgroup/teams
+#expect MEASURE, VECTORS
 
 const TILE_VECTORS = WORKGROUP_X * VECTORS;
 const TILE_LENGTH = 4 * TILE_VECTORS;
@@ -15,28 +15,28 @@ var<storage, read> elementCount: u32;
 // Both extremes are the largest of some u32, so that zero is neutral for every measure. NaN beats all.
 fn termOf(element: u32) -> Term {
   switch (MEASURE) {
-    case SUM: {
+    case MEASURE_SUM: {
       return bitcast<Term>(element);
     }
-    case MIN: {
+    case MEASURE_MIN: {
       return Term(select(~keyOf(element), LAST_KEY, isNan(element)));
     }
-    case MAX: {
+    case MEASURE_MAX: {
       return Term(keyOf(element));
     }
     default: {
-      return Term(select(element, element & ~SIGN_BIT, ELEMENT == FLOAT) != 0);
+      return Term(select(element, element & ~SIGN_BIT, ELEMENT == ELEMENT_F32) != 0);
     }
   }
 }
 
 fn elementOfTerm(term: Term) -> u32 {
-  if (MEASURE == SUM || MEASURE == COUNT) {
+  if (MEASURE == MEASURE_SUM || MEASURE == MEASURE_COUNT) {
     return bitcast<u32>(term);
   }
   // The extreme of no floats is an infinity. Zero itself would come back as NaN.
-  let largest = max(u32(term), select(0u, ~(SIGN_BIT | INFINITY_BITS), ELEMENT == FLOAT));
-  return elementOf(select(largest, ~largest, MEASURE == MIN));
+  let largest = max(u32(term), select(0u, ~(SIGN_BIT | INFINITY_BITS), ELEMENT == ELEMENT_F32));
+  return elementOf(select(largest, ~largest, MEASURE == MEASURE_MIN));
 }
 
 // With no branch round the load, a thread has all of its loads in flight at once.
@@ -46,6 +46,6 @@ fn termsAt(vector: u32) -> vec4<Term> {
   return select(vec4<Term>(), terms, 4 * vector + vec4u(0, 1, 2, 3) < vec4u(elementCount));
 }
 
-fn vectorOf(member: TeamThread, tile: u32, step: i32) -> u32 {
-  return tile * TILE_VECTORS + itemOf(member, step, VECTORS);
+fn vectorOf(thread: TeamThread, tile: u32, step: i32) -> u32 {
+  return tile * TILE_VECTORS + itemOf(thread, step, VECTORS);
 }

@@ -1,4 +1,5 @@
 import { viewAs } from '../../../core/memory.js';
+import * as wasm from '../../../generated/entries.js';
 import { DeviceBuffer, type GpuPass, Table } from '../../../graph/gpu-pass.js';
 import { wholeNodes } from '../../../graph/nodes.js';
 import {
@@ -12,16 +13,12 @@ import {
   type ElementType,
   elementCountOf,
 } from '../../../kernel-kit/array/array.js';
-import { defineShader } from '../../../wgsl/shader.js';
 import { measureChunks, recordTileTotals } from '../reduce/reduce.js';
-import { type Terms, type TileShape, termsOf, termsWgsl, tileCount } from '../reduce/terms.js';
+import { shaderOfTerms, type TileShape, termsOf, tileCount } from '../reduce/terms.js';
 import scanWgsl from './scan.wgsl';
-import summedTilesWgsl from './summed-tiles.wgsl';
 
 /** Large enough that the totals of an 8K frame's worth of tiles are one tile themselves. */
 const SCAN_TILE: TileShape = { threads: 256, vectors: 8 };
-
-const scanShader = defineShader('scan', (terms: Terms) => [termsWgsl(terms), summedTilesWgsl, scanWgsl]);
 
 /** Running sums, which leave out each element itself unless they are `inclusive`. */
 export function scanArray<Type extends ElementType>(array: ArrayNodes<Type>, inclusive = false): ArrayNodes<Type> {
@@ -39,7 +36,8 @@ export function scanArray<Type extends ElementType>(array: ArrayNodes<Type>, inc
       await pass.run(chunkCount(words), 2 * ELEMENT_COST * words.length, (task, index) => {
         const chunk = chunkOf(words, index);
         const [to, from] = [task.write(chunkOf(result, index)), task.read(chunk)];
-        task.call(array.type === 'f32' ? 'scanFloats' : 'scanWords', to, from, chunk.length, starts[index], +inclusive);
+        const scan = array.type === 'f32' ? wasm.scanFloats : wasm.scanWords;
+        task.call(scan({ result: to, elements: from, count: chunk.length, start: starts[index], inclusive }));
       });
     },
   });
@@ -65,7 +63,7 @@ export function recordScan(pass: GpuPass, scan: DeviceArray & { result: DeviceBu
   const tiles = tileCount(scan, terms);
   const tileSums = recordTileSums(pass, tiles, () => recordTileTotals(pass, scan, terms));
   const bindings = { source, elementCount: elementCountOf(scan), tileSums, result, inclusive };
-  pass.dispatch(scanShader(terms), { workgroups: [tiles] }, bindings);
+  pass.dispatch(shaderOfTerms('scan', scanWgsl, terms), { workgroups: [tiles] }, bindings);
 }
 
 /** What summed-tiles.wgsl binds. A lone tile has nothing before it, and its total is not asked for. */

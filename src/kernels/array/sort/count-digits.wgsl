@@ -1,6 +1,10 @@
 // Each workgroup counts the digits in a run of tiles. The runs' counts lie digit by digit, so that their scan says
 // where each run's keys go.
 
+#import RADIX from abi
+#import WORKGROUP_X from kernel-kit/workgroup/grid
+#import digitOf, DIGITS_PER_THREAD, elementCount, ownDigit, runCount, TILE_LENGTH, tilesPerRun, VECTORS from ./digits
+
 var<storage, read> keys: array<vec4u>;
 var<storage, read_write> runCounts: array<u32>;
 // For each tile, how many keys with each digit its run has before it.

@@ -1,8 +1,13 @@
 // One pass of a radix sort orders the keys by one digit. Each thread takes STEPS keys of a tile, and looks after the
 // counts of a digit or more.
 
-const RADIX = 256;
-const DIGIT_BITS = 8;
+#import RADIX from abi
+#import keyOf from kernel-kit/array/elements
+#import WORKGROUP_X from kernel-kit/workgroup/grid
+#expect STEPS
+
+const VECTORS = STEPS / 4;
+const DIGITS_PER_THREAD = RADIX / WORKGROUP_X;
 const TILE_LENGTH = WORKGROUP_X * STEPS;
 
 var<storage, read> elementCount: u32;

@@ -1,23 +1,19 @@
+import { DIGIT_BITS, RADIX } from '../../../core/abi.js';
 import { DeviceBuffer, type GpuPass, type GpuTraits } from '../../../graph/gpu-pass.js';
 import {
   boundOf,
   type DeviceArray,
   type ElementType,
   elementCountOf,
-  elementsWgsl,
+  elementsOf,
 } from '../../../kernel-kit/array/array.js';
-import { teams } from '../../../kernel-kit/workgroup/teams.js';
-import { workgroup } from '../../../kernel-kit/workgroup/workgroups.js';
-import { constants, defineShader } from '../../../wgsl/shader.js';
+import { inTeams } from '../../../kernel-kit/workgroup/teams.js';
+import type { ShaderSpec } from '../../../wgsl/shader.js';
 import { recordScan } from '../scan/scan.js';
 import countDigitsWgsl from './count-digits.wgsl';
-import digitsWgsl from './digits.wgsl';
 import rankPlainWgsl from './rank-plain.wgsl';
 import rankSubgroupsWgsl from './rank-subgroups.wgsl';
 import scatterWgsl from './scatter.wgsl';
-
-const RADIX = 256;
-const DIGIT_BITS = 8;
 
 /** On an H100, 8 keys a thread are a third slower than 12, and 16 nearly twice as slow. */
 const MOST_STEPS = 12;
@@ -45,30 +41,24 @@ function sortShape({ subgroups, subgroupSizes: [narrowest, widest], maxWorkgroup
   return { threads, squads, steps, widestSubgroup: usesBallots ? widest : 0 };
 }
 
-function digitPieces(type: ElementType, { threads, steps }: SortShape): string[] {
-  return [
-    constants({ STEPS: steps, VECTORS: steps / 4, DIGITS_PER_THREAD: RADIX / threads }),
-    elementsWgsl(type),
-    digitsWgsl,
-  ];
+function countShader(type: ElementType, { threads, steps }: SortShape): ShaderSpec {
+  const constants = { STEPS: steps, ...elementsOf(type) };
+  return { label: 'count digits', modules: [countDigitsWgsl], workgroup: [threads, 1], constants };
 }
 
-const countShader = defineShader('count digits', ({ type, shape }: { type: ElementType; shape: SortShape }) => [
-  workgroup([shape.threads, 1]),
-  ...digitPieces(type, shape),
-  countDigitsWgsl,
-]);
-
-const scatterShader = defineShader(
-  'scatter digits',
-  ({ type, shape, hasValues }: { type: ElementType; shape: SortShape; hasValues: boolean }) => [
-    teams({ threads: shape.threads, subgroups: shape.widestSubgroup > 0, term: 'u32' }),
-    ...digitPieces(type, shape),
-    constants({ SQUADS: shape.squads, WIDEST_SUBGROUP: shape.widestSubgroup, HAS_VALUES: hasValues }),
-    shape.widestSubgroup > 0 ? rankSubgroupsWgsl : rankPlainWgsl,
-    scatterWgsl,
-  ],
-);
+function scatterShader(type: ElementType, shape: SortShape, hasValues: boolean): ShaderSpec {
+  const { threads, steps, squads, widestSubgroup } = shape;
+  const subgroups = widestSubgroup > 0;
+  const modules = [scatterWgsl, subgroups ? rankSubgroupsWgsl : rankPlainWgsl];
+  const constants = {
+    STEPS: steps,
+    SQUADS: squads,
+    WIDEST_SUBGROUP: widestSubgroup,
+    HAS_VALUES: hasValues,
+    ...elementsOf(type),
+  };
+  return inTeams({ label: 'scatter digits', modules, constants }, { threads, subgroups, term: 'u32' });
+}
 
 /** Records a radix sort, from the lowest digit up. `result` gets the `values` or, with none, the keys themselves. */
 export function recordSort(
@@ -97,10 +87,10 @@ export function recordSort(
     const sortedKeys = values && passesLeft === 0 ? unused : keyBuffers[passesLeft % 2];
     const sortedValues = values ? results[passesLeft % 2] : unused;
     const bindings = { ...from, elementCount: elementCountOf(array), digitShift, tilesPerRun, runCount, earlierInRun };
-    pass.dispatch(countShader({ type, shape }), { workgroups: [runCount] }, { ...bindings, runCounts });
+    pass.dispatch(countShader(type, shape), { workgroups: [runCount] }, { ...bindings, runCounts });
     recordScan(pass, { type: 'u32', source: runCounts, length: RADIX * runCount, result: runStarts });
     const scattering = { ...bindings, runStarts, sortedKeys, sortedValues, writesKeys: passesLeft > 0 };
-    pass.dispatch(scatterShader({ type, shape, hasValues: !!values }), { workgroups: [tiles] }, scattering);
+    pass.dispatch(scatterShader(type, shape, !!values), { workgroups: [tiles] }, scattering);
     from = { keys: sortedKeys, values: values ? sortedValues : sortedKeys };
   }
 }

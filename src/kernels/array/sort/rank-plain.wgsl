@@ -1,12 +1,17 @@
 // A squad is 32 threads in a row. They find which of them hold the same digit by each setting its bit in that digit's
 // word.
 
+#import RADIX from abi
+#import TeamThread, threadOf from kernel-kit/workgroup/teams
+#import tallies from ./scatter
+#expect SQUADS
+
 const SQUAD_WIDTH = 32;
 
 var<workgroup> holders: array<array<atomic<u32>, RADIX>, SQUADS>;
 
-fn squadOf(member: TeamThread) -> TeamThread {
-  return TeamThread(threadOf(member) / SQUAD_WIDTH, threadOf(member) % SQUAD_WIDTH, SQUAD_WIDTH);
+fn squadOf(thread: TeamThread) -> TeamThread {
+  return TeamThread(threadOf(thread) / SQUAD_WIDTH, threadOf(thread) % SQUAD_WIDTH, SQUAD_WIDTH);
 }
 
 // How many keys with this digit the squad has met before this one.

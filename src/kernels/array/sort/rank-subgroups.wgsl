@@ -1,7 +1,12 @@
 // A squad is a subgroup. Its lanes find which of them hold the same digit by a ballot on each bit.
 
-fn squadOf(member: TeamThread) -> TeamThread {
-  return member;
+#import DIGIT_BITS from abi
+#import TeamThread from kernel-kit/workgroup/teams
+#import tallies from ./scatter
+#expect WIDEST_SUBGROUP
+
+fn squadOf(thread: TeamThread) -> TeamThread {
+  return thread;
 }
 
 // A ballot with the bits of the first `count` lanes set.

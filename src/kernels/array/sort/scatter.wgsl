@@ -3,6 +3,13 @@
 //
 // Threads rank their keys in squads, which the piece that gives `squadOf` and `rankInSquad` forms.
 
+#import RADIX from abi
+#import elementOf, LAST_KEY from kernel-kit/array/elements
+#import WORKGROUP_X from kernel-kit/workgroup/grid
+#import itemOf, TeamThread, threadOf from kernel-kit/workgroup/teams
+#import digitOf, DIGITS_PER_THREAD, elementCount, ownDigit, runCount, TILE_LENGTH, tilesPerRun from ./digits
+#expect acrossLanes, acrossTeams, HAS_VALUES, rankInSquad, squadOf, SQUADS, STEPS, sumBeforeLane
+
 var<storage, read> keys: array<u32>;
 var<storage, read> values: array<u32>;
 var<storage, read> runStarts: array<u32>;
@@ -18,18 +25,18 @@ var<workgroup> ordered: array<u32, TILE_LENGTH>;
 var<workgroup> displacements: array<u32, RADIX>;
 
 // `starts` says where the tile's first key goes, for each of this thread's digits.
-fn turnTalliesIntoPlaces(member: TeamThread, starts: array<u32, DIGITS_PER_THREAD>) {
+fn turnTalliesIntoPlaces(thread: TeamThread, starts: array<u32, DIGITS_PER_THREAD>) {
   var counts: array<array<u32, SQUADS>, DIGITS_PER_THREAD>;
   var own = 0u;
   @unroll for (var i = 0; i < DIGITS_PER_THREAD; i++) {
     @unroll for (var squad = 0; squad < SQUADS; squad++) {
-      counts[i][squad] = atomicLoad(&tallies[squad][ownDigit(threadOf(member), i)]);
+      counts[i][squad] = atomicLoad(&tallies[squad][ownDigit(threadOf(thread), i)]);
       own += counts[i][squad];
     }
   }
-  var place = sumBeforeLane(own) + acrossTeams(member, acrossLanes(own)).before;
+  var place = sumBeforeLane(own) + acrossTeams(thread, acrossLanes(own)).before;
   @unroll for (var i = 0; i < DIGITS_PER_THREAD; i++) {
-    let digit = ownDigit(threadOf(member), i);
+    let digit = ownDigit(threadOf(thread), i);
     displacements[digit] = starts[i] - place;
     @unroll for (var squad = 0; squad < SQUADS; squad++) {
       atomicStore(&tallies[squad][digit], place);
@@ -38,17 +45,17 @@ fn turnTalliesIntoPlaces(member: TeamThread, starts: array<u32, DIGITS_PER_THREA
   }
 }
 
-fn placeOf(member: TeamThread, step: i32) -> u32 {
-  return u32(step) * WORKGROUP_X + threadOf(member);
+fn placeOf(thread: TeamThread, step: i32) -> u32 {
+  return u32(step) * WORKGROUP_X + threadOf(thread);
 }
 
-fn work(member: TeamThread, tile: u32) {
+fn work(thread: TeamThread, tile: u32) {
   let start = tile * TILE_LENGTH;
   if (start >= elementCount) {
     return;
   }
   let count = elementCount - start;
-  let squad = squadOf(member);
+  let squad = squadOf(thread);
   var ownKeys: array<u32, STEPS>;
   // A short tile is filled up with keys that come last, and are not written.
   @unroll for (var step = 0; step < STEPS; step++) {
@@ -57,7 +64,7 @@ fn work(member: TeamThread, tile: u32) {
   }
   var starts: array<u32, DIGITS_PER_THREAD>;
   @unroll for (var i = 0; i < DIGITS_PER_THREAD; i++) {
-    let digit = ownDigit(threadOf(member), i);
+    let digit = ownDigit(threadOf(thread), i);
     starts[i] = runStarts[digit * runCount + tile / tilesPerRun] + earlierInRun[tile][digit];
   }
 
@@ -66,7 +73,7 @@ fn work(member: TeamThread, tile: u32) {
     ownPlaces[step] = rankInSquad(squad, digitOf(ownKeys[step]));
   }
   workgroupBarrier();
-  turnTalliesIntoPlaces(member, starts);
+  turnTalliesIntoPlaces(thread, starts);
   workgroupBarrier();
   @unroll for (var step = 0; step < STEPS; step++) {
     ownPlaces[step] += atomicLoad(&tallies[squad.team][digitOf(ownKeys[step])]);
@@ -78,11 +85,11 @@ fn work(member: TeamThread, tile: u32) {
 
   var destinations: array<u32, STEPS>;
   @unroll for (var step = 0; step < STEPS; step++) {
-    ownKeys[step] = ordered[placeOf(member, step)];
-    destinations[step] = displacements[digitOf(ownKeys[step])] + placeOf(member, step);
+    ownKeys[step] = ordered[placeOf(thread, step)];
+    destinations[step] = displacements[digitOf(ownKeys[step])] + placeOf(thread, step);
   }
   @unroll for (var step = 0; step < STEPS; step++) {
-    if (placeOf(member, step) < count && (!HAS_VALUES || writesKeys != 0)) {
+    if (placeOf(thread, step) < count && (!HAS_VALUES || writesKeys != 0)) {
       sortedKeys[destinations[step]] = ownKeys[step];
     }
   }
@@ -94,8 +101,8 @@ fn work(member: TeamThread, tile: u32) {
     }
     workgroupBarrier();
     @unroll for (var step = 0; step < STEPS; step++) {
-      if (placeOf(member, step) < count) {
-        sortedValues[destinations[step]] = ordered[placeOf(member, step)];
+      if (placeOf(thread, step) < count) {
+        sortedValues[destinations[step]] = ordered[placeOf(thread, step)];
       }
     }
   }

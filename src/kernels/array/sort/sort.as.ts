@@ -1,18 +1,16 @@
-import { elementsOf, keysOf, UNSIGNED } from '../../../kernel-kit/array/elements.as';
+import { CPU_DIGIT_BITS, CPU_SORT_PASSES, ELEMENT_U32, ElementType } from '../../../generated/abi.as';
+import { elementsOf, keysOf } from '../../../kernel-kit/array/elements.as';
 
-// Three passes cover a key, and their counters stay in the first-level cache.
-const DIGIT_BITS = 11;
-const DIGIT_MASK = (1 << DIGIT_BITS) - 1;
-const TABLE_BYTES = 4 << DIGIT_BITS;
-const PASSES = 3;
+const DIGIT_MASK = (1 << CPU_DIGIT_BITS) - 1;
+const TABLE_BYTES = 4 << CPU_DIGIT_BITS;
 
-export function elementsToKeys(words: usize, count: i32, type: i32): void {
-  if (type == UNSIGNED) return;
+export function elementsToKeys(words: usize, count: i32, type: ElementType): void {
+  if (type == ELEMENT_U32) return;
   for (let at = words; at < words + 4 * count; at += 16) v128.store(at, keysOf(v128.load(at), type));
 }
 
-export function keysToElements(words: usize, count: i32, type: i32): void {
-  if (type == UNSIGNED) return;
+export function keysToElements(words: usize, count: i32, type: ElementType): void {
+  if (type == ELEMENT_U32) return;
   for (let at = words; at < words + 4 * count; at += 16) v128.store(at, elementsOf(v128.load(at), type));
 }
 
@@ -23,7 +21,7 @@ export function copyBytes(to: usize, from: usize, byteLength: i32): void {
 /** A stable radix sort of at least one key. It overwrites `keys` and `values`, which is 0 where there are none. */
 export function sortKeys(toKeys: usize, toValues: usize, keys: usize, values: usize, count: i32, tables: usize): void {
   const bytes = 4 * count;
-  memory.fill(tables, 0, PASSES * TABLE_BYTES);
+  memory.fill(tables, 0, CPU_SORT_PASSES * TABLE_BYTES);
   for (let at = keys; at < keys + bytes; at += 4) {
     const key = load<u32>(at);
     advance(counterOf(tables, key, 0));
@@ -31,7 +29,7 @@ export function sortKeys(toKeys: usize, toValues: usize, keys: usize, values: us
     advance(counterOf(tables, key, 2));
   }
   let isInResult = false;
-  for (let pass = 0; pass < PASSES; pass++) {
+  for (let pass = 0; pass < CPU_SORT_PASSES; pass++) {
     // A digit that all keys share changes nothing.
     if (load<i32>(counterOf(tables, load<u32>(keys), pass)) == bytes) continue;
     countsToOffsets(tables + pass * TABLE_BYTES);
@@ -45,7 +43,7 @@ export function sortKeys(toKeys: usize, toValues: usize, keys: usize, values: us
 }
 
 function counterOf(tables: usize, key: u32, pass: i32): usize {
-  return tables + pass * TABLE_BYTES + 4 * ((key >> (pass * DIGIT_BITS)) & DIGIT_MASK);
+  return tables + pass * TABLE_BYTES + 4 * ((key >> (pass * CPU_DIGIT_BITS)) & DIGIT_MASK);
 }
 
 /** Counters are in bytes. This adds one key to a counter, and gives what it held. */

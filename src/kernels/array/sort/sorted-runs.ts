@@ -1,14 +1,16 @@
 // The CPU's sort, in two rounds of tasks. The first sorts each chunk into a run. In the second, each task takes from
 // every run the keys that belong in one chunk of the result, and sorts those. Both are stable, so the whole is too.
 
+import { CPU_DIGIT_BITS, CPU_SORT_PASSES } from '../../../core/abi.js';
 import { viewAs } from '../../../core/memory.js';
-import type { CpuPass, CpuTask } from '../../../graph/cpu-pass.js';
-import { CHUNK_LENGTH, chunkCount, chunkOf, ELEMENT_TYPES, type ElementType } from '../../../kernel-kit/array/array.js';
+import * as wasm from '../../../generated/entries.js';
+import type { Address, CpuPass, CpuTask } from '../../../graph/cpu-pass.js';
+import { NULL_ADDRESS, offsetBy } from '../../../graph/cpu-pass.js';
+import { CHUNK_LENGTH, chunkCount, chunkOf, type ElementType } from '../../../kernel-kit/array/array.js';
 
 /** The second round copies a piece for every two chunks, so their number is bounded and long arrays have longer ones. */
 const MOST_CHUNKS = 64;
-/** Three tables of 2,048 counters, as in sort.as.ts. */
-const COUNTER_BYTES = 3 * 2048 * 4;
+const COUNTER_BYTES = CPU_SORT_PASSES * 2 ** CPU_DIGIT_BITS * 4;
 
 export const SORT_COST = 32;
 
@@ -26,19 +28,18 @@ export async function sortOnHost(
   const chunkLength = Math.max(CHUNK_LENGTH, Math.ceil(length / MOST_CHUNKS));
   const chunks = chunkCount(result, chunkLength);
   const chunksOf = (all: Columns, index: number): Columns => all.map((words) => chunkOf(words, index, chunkLength));
-  const typeIndex = ELEMENT_TYPES.indexOf(type);
-  const readChunk = (task: CpuTask, index: number): number[] => {
+  const readChunk = (task: CpuTask, index: number): Address[] => {
     const chunk = chunksOf(columns, index);
     const addresses = chunk.map((words) => task.read(words));
-    task.call('elementsToKeys', addresses[0], chunk[0].length, typeIndex);
+    task.call(wasm.elementsToKeys({ words: addresses[0], count: chunk[0].length, type }));
     return addresses;
   };
-  const sortIntoResult = (task: CpuTask, from: number[], index: number): void => {
+  const sortIntoResult = (task: CpuTask, from: Address[], index: number): void => {
     const chunk = chunkOf(result, index, chunkLength);
     const address = task.write(chunk);
     const to = columns.length > 1 ? [task.scratch(chunk.byteLength), address] : [address];
     sortColumns(task, to, from, chunk.length);
-    if (columns.length === 1) task.call('keysToElements', address, chunk.length, typeIndex);
+    if (columns.length === 1) task.call(wasm.keysToElements({ words: address, count: chunk.length, type }));
   };
   const work = SORT_COST * length;
   if (chunks <= 1) return pass.run(chunks, work, (task) => sortIntoResult(task, readChunk(task, 0), 0));
@@ -60,19 +61,19 @@ export async function sortOnHost(
 
 function sortColumns(
   task: CpuTask,
-  [toKeys, toValues = 0]: number[],
-  [keys, values = 0]: number[],
+  [toKeys, toValues = NULL_ADDRESS]: Address[],
+  [keys, values = NULL_ADDRESS]: Address[],
   count: number,
 ): void {
-  task.call('sortKeys', toKeys, toValues, keys, values, count, task.scratch(COUNTER_BYTES));
+  task.call(wasm.sortKeys({ toKeys, toValues, keys, values, count, tables: task.scratch(COUNTER_BYTES) }));
 }
 
-function readJoined(task: CpuTask, pieces: readonly Uint32Array[]): number {
+function readJoined(task: CpuTask, pieces: readonly Uint32Array[]): Address {
   const start = task.scratch(pieces.reduce((total, piece) => total + piece.byteLength, 0));
   let end = start;
   for (const piece of pieces) {
-    if (piece.length > 0) task.call('copyBytes', end, task.read(piece), piece.byteLength);
-    end += piece.byteLength;
+    if (piece.length > 0) task.call(wasm.copyBytes({ to: end, from: task.read(piece), byteLength: piece.byteLength }));
+    end = offsetBy(end, piece.byteLength);
   }
   return start;
 }

@@ -1,51 +1,40 @@
+import { TableGrid } from '../../../generated/abi.as';
 import { asIntegers, gather, greatestOf, leastOf, mix } from '../../../kernel-kit/color/channels.as';
-import { ALPHA, BLUE, GREEN, RED } from '../../../kernel-kit/image/span.as';
+import { ALPHA, BLUE, GREEN, RED, SPARE_SPAN } from '../../../kernel-kit/image/span.as';
 import { addProduct } from '../../../kernel-kit/math/vectors.as';
 
 const ENTRY_BYTES = 16;
 
-@unmanaged
-class Grid {
-  lowRed: f32;
-  lowGreen: f32;
-  lowBlue: f32;
-  last: f32;
-  scaleRed: f32;
-  scaleGreen: f32;
-  scaleBlue: f32;
-
-  /** Where four values of a channel lie on its axis. NaN lies at the start. */
-  placeOf(values: v128, channel: i32): v128 {
-    const fields = changetype<usize>(this) + 4 * channel;
-    const place = f32x4.mul(
-      f32x4.sub(values, v128.load32_splat(fields)),
-      v128.load32_splat(fields, offsetof<Grid>('scaleRed')),
-    );
-    return f32x4.pmin(f32x4.pmax(f32x4.splat(0), place), f32x4.splat(this.last));
-  }
-
-  /** The entries at or before those places. */
-  indexOf(places: v128): v128 {
-    return f32x4.pmin(f32x4.floor(places), f32x4.splat(this.last - 1));
-  }
+/** Where four values of a channel lie on its axis. NaN lies at the start. */
+function placeIn(grid: TableGrid, values: v128, channel: i32): v128 {
+  const low = channel == 0 ? grid.lowX : channel == 1 ? grid.lowY : grid.lowZ;
+  const scale = channel == 0 ? grid.scaleX : channel == 1 ? grid.scaleY : grid.scaleZ;
+  const place = f32x4.mul(f32x4.sub(values, f32x4.splat(low)), f32x4.splat(scale));
+  return f32x4.pmin(f32x4.pmax(f32x4.splat(0), place), f32x4.splat(<f32>grid.last));
 }
 
-/** A part that the table lacks has the address 0. `spare` is a span, whose alpha plane is room for the cube's arithmetic. */
+/** The entries at or before those places. */
+function indexIn(grid: TableGrid, places: v128): v128 {
+  return f32x4.pmin(f32x4.floor(places), f32x4.splat(<f32>grid.last - 1));
+}
+
+/** A part that the table lacks has the address 0. */
 export function lookUp(
   _x: i32,
   _y: i32,
   count: i32,
   span: usize,
   segments: usize,
-  curves: Grid,
-  entries: usize,
-  cube: Grid,
+  curves: TableGrid,
+  corners: usize,
+  cube: TableGrid,
   amounts: usize,
-  spare: usize,
 ): void {
+  // It keeps the colours as they were, and its alpha plane is room for the cube's arithmetic.
+  const spare = SPARE_SPAN;
   if (load<f32>(amounts) * load<f32>(amounts, 4) * load<f32>(amounts, 8) != 1) memory.copy(spare, span, ALPHA);
   if (segments) throughCurves(span, count, segments, curves);
-  if (entries) throughCube(span, count, entries, cube, spare + ALPHA);
+  if (corners) throughCube(span, count, corners, cube, spare + ALPHA);
   for (let channel = 0; channel < 3; channel++) {
     const plane = channel * (GREEN - RED);
     const amount = load<f32>(amounts + 4 * channel);
@@ -58,13 +47,13 @@ export function lookUp(
   }
 }
 
-function throughCurves(span: usize, count: i32, segments: usize, grid: Grid): void {
+function throughCurves(span: usize, count: i32, segments: usize, grid: TableGrid): void {
   for (let channel = 0; channel < 3; channel++) {
     const plane = span + channel * (GREEN - RED);
     const starts = segments + 8 * channel * <i32>grid.last;
     for (let at = plane; at < plane + count * 4; at += 16) {
-      const place = grid.placeOf(v128.load(at), channel);
-      const index = grid.indexOf(place);
+      const place = inline.always(placeIn(grid, v128.load(at), channel));
+      const index = inline.always(indexIn(grid, place));
       const words = i32x4.shl(asIntegers(index), 1);
       v128.store(at, mix(gather(starts, words), gather(starts + 4, words), f32x4.sub(place, index)));
     }
@@ -72,19 +61,19 @@ function throughCurves(span: usize, count: i32, segments: usize, grid: Grid): vo
 }
 
 /** Finds four pixels' corners and weights at once, as lut.wgsl does, and then sums each pixel's as one vector. */
-function throughCube(span: usize, count: i32, entries: usize, grid: Grid, corners: usize): void {
-  const size = grid.last + 1;
+function throughCube(span: usize, count: i32, entries: usize, grid: TableGrid, corners: usize): void {
+  const size = <f32>grid.last + 1;
   const one = f32x4.splat(1);
   const greenStride = f32x4.splat(size);
   const blueStride = f32x4.splat(size * size);
   const diagonal = f32x4.splat(1 + size + size * size);
   for (let at = span; at < span + count * 4; at += 16) {
-    const redPlace = grid.placeOf(v128.load(at, RED), 0);
-    const greenPlace = grid.placeOf(v128.load(at, GREEN), 1);
-    const bluePlace = grid.placeOf(v128.load(at, BLUE), 2);
-    const redIndex = grid.indexOf(redPlace);
-    const greenIndex = grid.indexOf(greenPlace);
-    const blueIndex = grid.indexOf(bluePlace);
+    const redPlace = inline.always(placeIn(grid, v128.load(at, RED), 0));
+    const greenPlace = inline.always(placeIn(grid, v128.load(at, GREEN), 1));
+    const bluePlace = inline.always(placeIn(grid, v128.load(at, BLUE), 2));
+    const redIndex = inline.always(indexIn(grid, redPlace));
+    const greenIndex = inline.always(indexIn(grid, greenPlace));
+    const blueIndex = inline.always(indexIn(grid, bluePlace));
     const red = f32x4.sub(redPlace, redIndex);
     const green = f32x4.sub(greenPlace, greenIndex);
     const blue = f32x4.sub(bluePlace, blueIndex);

@@ -1,17 +1,20 @@
+import type { TableGrid } from '../../../core/abi.js';
+import type { StructValue } from '../../../core/structs.js';
 import type { ColorTable, TablePart } from '../../../formats/cube.js';
-import { type CpuTile, SPAN_PIXELS } from '../../../graph/cpu-pass.js';
-import { type BufferNode, type ImageNode, Input, pointwiseNode, sourceNode } from '../../../graph/nodes.js';
+import * as wasm from '../../../generated/entries.js';
+import { NULL_ADDRESS } from '../../../graph/cpu-pass.js';
+import { type BufferNode, type ImageNode, sourceNode } from '../../../graph/nodes.js';
 import { bufferOf } from '../../../graph/types.js';
-import channelsWgsl from '../../../kernel-kit/color/channels.wgsl';
-import lutWgsl from './lut.wgsl';
-import throughCubeWgsl from './through-cube.wgsl';
-import throughCurvesWgsl from './through-curves.wgsl';
+import { definePointwise } from '../../../kernel-kit/define-pointwise.js';
+import type { WgslModule } from '../../../wgsl/module.js';
+import cubeAloneWgsl from './cube-alone.wgsl';
+import curvesAloneWgsl from './curves-alone.wgsl';
+import curvesAndCubeWgsl from './curves-and-cube.wgsl';
 
 interface PreparedPart {
   /** A node, so that a backend keeps its copy from one request to the next. */
   readonly entries: BufferNode;
-  /** In the order of the class in lut.as.ts. */
-  readonly grid: { readonly low: readonly number[]; readonly last: number; readonly scale: readonly number[] };
+  readonly grid: StructValue<typeof TableGrid>;
   readonly keepsGray: boolean;
 }
 
@@ -60,51 +63,41 @@ function paddedRows({ rows }: TablePart): Float32Array {
   return padded;
 }
 
-/** Takes each colour through the curves and then the cube, and moves each channel its amount of the way there. */
-export function applyLookup(
-  image: ImageNode,
-  name: string,
-  { curves, cube }: Lookup,
-  amounts: readonly number[],
-): ImageNode {
-  const [segments, corners] = [curves, cube].map((part) => part && new Input(part.entries));
-  const wgsl = [
-    curves ? throughCurvesWgsl : unchanged('throughCurves'),
-    cube ? `${channelsWgsl}\n${throughCubeWgsl}` : unchanged('throughCube'),
-    lutWgsl,
-  ];
-  const addresses = (tile: CpuTile, entries?: Input, part?: PreparedPart): number[] =>
-    entries && part ? [tile.input(entries), tile.read(Float32Array.from(Object.values(part.grid).flat()))] : [0, 0];
-  return pointwiseNode(
-    image,
-    {
-      name,
-      wgsl: wgsl.join('\n'),
-      bindings: {
-        amounts,
-        ...(segments && curves && { segments, curves: curves.grid }),
-        ...(corners && cube && { corners, cube: cube.grid }),
-      },
-      inputs: [segments, corners].filter((input) => input !== undefined),
-      keepsAlpha: true,
-      perChannel: !cube,
-      cost: 24,
-      cpu: (tile) => ({
-        entry: 'lookUp',
-        args: [
-          ...addresses(tile, segments, curves),
-          ...addresses(tile, corners, cube),
-          tile.read(Float32Array.from(amounts)),
-          tile.scratch(16 * SPAN_PIXELS),
-        ],
-      }),
-    },
-    {
-      gray: image.type.gray && new Set(amounts).size === 1 && [curves, cube].every((part) => part?.keepsGray ?? true),
-    },
-  );
+const NO_GRID = { low: [0, 0, 0], last: 0, scale: [0, 0, 0] };
+
+/** A table may lack either part. */
+interface LookupValues {
+  segments: BufferNode | undefined;
+  curves: PreparedPart['grid'];
+  corners: BufferNode | undefined;
+  cube: PreparedPart['grid'];
+  amounts: readonly number[];
+  keepsGray: boolean;
 }
 
-function unchanged(name: string): string {
-  return `fn ${name}(color: vec3f) -> vec3f { return color; }`;
+function defineLookup(wgsl: WgslModule, perChannel: boolean) {
+  return definePointwise<LookupValues>({
+    name: 'lut',
+    wgsl,
+    keepsAlpha: true,
+    byColorAlone: true,
+    perChannel,
+    cost: 24,
+    result: ({ gray }, { keepsGray }) => ({ gray: gray && keepsGray }),
+    cpu: ({ segments = NULL_ADDRESS, corners = NULL_ADDRESS, curves, cube, amounts }, tile) =>
+      wasm.lookUp({ segments, curves, corners, cube, amounts: tile.read(Float32Array.from(amounts)) }),
+  });
+}
+
+const curvesAlone = defineLookup(curvesAloneWgsl, true);
+const cubeAlone = defineLookup(cubeAloneWgsl, false);
+const curvesAndCube = defineLookup(curvesAndCubeWgsl, false);
+
+/** Takes each colour through the curves and then the cube, and moves each channel its amount of the way there. */
+export function applyLookup(image: ImageNode, name: string, lookup: Lookup, amounts: readonly number[]): ImageNode {
+  const { curves, cube } = lookup;
+  const keepsGray = new Set(amounts).size === 1 && [curves, cube].every((part) => part?.keepsGray ?? true);
+  const grids = { curves: curves?.grid ?? NO_GRID, cube: cube?.grid ?? NO_GRID };
+  const step = !cube ? curvesAlone : curves ? curvesAndCube : cubeAlone;
+  return step(image, { ...grids, segments: curves?.entries, corners: cube?.entries, amounts, keepsGray }, name);
 }

@@ -1,6 +1,12 @@
+// Looks a colour up in a 3D table.
+
+#import TableGrid from abi
+#import greatestOf, leastOf from kernel-kit/color/channels
+#import placeIn from ./lut
+
 // Red changes fastest.
 var<storage, read> corners: array<vec4f>;
-var<uniform> cube: Grid;
+var<uniform> cube: TableGrid;
 
 // Tetrahedral: from a cell's darkest corner to its lightest, one axis at a time, the greatest share first.
 fn throughCube(color: vec3f) -> vec3f {

@@ -1,6 +1,11 @@
+// Looks each channel up in a curve of its own.
+
+#import TableGrid from abi
+#import placeIn from ./lut
+
 // The ends of red's segments, then green's and blue's.
 var<storage, read> segments: array<vec2f>;
-var<uniform> curves: Grid;
+var<uniform> curves: TableGrid;
 
 fn throughCurves(color: vec3f) -> vec3f {
   let place = placeIn(curves, color);

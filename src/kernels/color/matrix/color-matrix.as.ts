@@ -1,4 +1,5 @@
 import { View } from '../../../cpu/tasks/view.as';
+import { MATRIX_WEIGHT_BITS } from '../../../generated/abi.as';
 import { BLUE, GREEN, RED } from '../../../kernel-kit/image/span.as';
 import { addProduct } from '../../../kernel-kit/math/vectors.as';
 
@@ -30,8 +31,6 @@ export function scaleColor(_x: i32, _y: i32, count: i32, span: usize, scale: f32
   }
 }
 
-/** As in color-matrix.ts. */
-const WEIGHT_BITS = 13;
 /** A swizzle from four planes of four bytes to four pixels. */
 const INTERLEAVE = memory.data<u8>([0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15], 16);
 
@@ -60,7 +59,7 @@ function weighBytes(row: usize, redBlue: v128, greenAlpha: v128): v128 {
     i32x4.dot_i16x8_s(redBlue, v128.load32_splat(row)),
     i32x4.dot_i16x8_s(greenAlpha, v128.load32_splat(row, 4)),
   );
-  return i32x4.shr_s(i32x4.add(sum, v128.load32_splat(row, 8)), WEIGHT_BITS);
+  return i32x4.shr_s(i32x4.add(sum, v128.load32_splat(row, 8)), MATRIX_WEIGHT_BITS);
 }
 
 export function invertBytes(result: View, source: View): void {

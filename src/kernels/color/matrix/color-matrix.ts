@@ -1,47 +1,47 @@
+import { MATRIX_WEIGHT_BITS } from '../../../core/abi.js';
 import type { Matrix } from '../../../core/parameters.js';
-import { type ImageNode, pointwiseNode } from '../../../graph/nodes.js';
+import * as wasm from '../../../generated/entries.js';
+import type { ImageNode } from '../../../graph/nodes.js';
+import { definePointwise } from '../../../kernel-kit/define-pointwise.js';
 import { wholeWeights } from '../../../kernel-kit/image/fixed-point.js';
 import colorMatrixWgsl from './color-matrix.wgsl';
 import scaleColorWgsl from './scale-color.wgsl';
 
-/** On the CPU, bytes are weighed in these steps, which moves a result by less than a tenth of a level. */
-const WHOLE_ONE = 2 ** 13;
+const WHOLE_ONE = 2 ** MATRIX_WEIGHT_BITS;
 const LARGEST_WHOLE = 3.99;
+
+const colorMatrix = definePointwise<{ columns: readonly number[]; rows: Matrix; makesGray: boolean }>({
+  name: 'colorMatrix',
+  wgsl: colorMatrixWgsl,
+  keepsAlpha: true,
+  byColorAlone: true,
+  result: (_, { makesGray }) => ({ gray: makesGray }),
+  cpu: ({ rows }, tile) => wasm.colorMatrix({ rows: tile.read(Float32Array.from(rows.flat())) }),
+  cpuBytes: ({ rows }) =>
+    fitsWholeNumbers(rows)
+      ? (views, tile) => wasm.colorMatrixBytes({ ...views, rows: tile.read(wholeRows(rows)) })
+      : undefined,
+});
 
 /** `matrix` has a row of `[r, g, b, offset]` for each of red, green and blue. `name` is what plans call the step. */
 export function applyColorMatrix(image: ImageNode, name: string, matrix: Matrix): ImageNode {
-  const gray = areAlike(image.type.gray ? matrix.map(([r, g, b, offset]) => [r + g + b, offset]) : matrix);
+  const makesGray = areAlike(image.type.gray ? matrix.map(([r, g, b, offset]) => [r + g + b, offset]) : matrix);
   // Rows that are equal only on paper could round to different levels.
-  const rows = gray ? matrix.map(() => matrix[0]) : matrix;
+  const rows = makesGray ? matrix.map(() => matrix[0]) : matrix;
   const columns = [0, 1, 2, 3].flatMap((column) => [...rows.map((row) => row[column]), 0]);
-  return pointwiseNode(
-    image,
-    {
-      name,
-      wgsl: colorMatrixWgsl,
-      bindings: { columns },
-      keepsAlpha: true,
-      cpu: (tile) => ({ entry: 'colorMatrix', args: [tile.read(Float32Array.from(rows.flat()))] }),
-      cpuBytes: fitsWholeNumbers(rows)
-        ? (tile) => ({ entry: 'colorMatrixBytes', args: [tile.read(wholeRows(rows))] })
-        : undefined,
-    },
-    { gray },
-  );
+  return colorMatrix(image, { columns, rows, makesGray }, name);
 }
 
 /** c × scale + offset: a third of a matrix's arithmetic, which a long run of steps is bound by. */
-export function scaleColor(image: ImageNode, name: string, scale: number, offset: number): ImageNode {
-  return pointwiseNode(image, {
-    name,
-    wgsl: scaleColorWgsl,
-    bindings: { line: { scale, offset } },
-    perChannel: true,
-    cost: 1,
-    cpu: () => ({ entry: 'scaleColor', args: [scale, offset] }),
-    cpuBytes: scale === -1 && offset === 1 ? () => ({ entry: 'invertBytes', args: [] }) : undefined,
-  });
-}
+export const scaleColor = definePointwise<{ scale: number; offset: number }>({
+  name: 'scaleColor',
+  wgsl: scaleColorWgsl,
+  perChannel: true,
+  keepsGray: true,
+  cost: 1,
+  cpu: wasm.scaleColor,
+  cpuBytes: ({ scale, offset }) => (scale === -1 && offset === 1 ? wasm.invertBytes : undefined),
+});
 
 function fitsWholeNumbers(rows: Matrix): boolean {
   return rows.every((row) => row.every((entry) => Math.abs(entry) <= LARGEST_WHOLE));

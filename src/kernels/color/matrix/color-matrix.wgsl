@@ -1,3 +1,5 @@
+// Multiplies each colour by a matrix, and adds an offset.
+
 // What red, green and blue each add to the result, and then the offset.
 var<uniform> columns: mat4x4f;
 

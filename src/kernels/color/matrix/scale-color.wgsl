@@ -1,10 +1,8 @@
-var<uniform> line: Line;
+// Scales and shifts red, green and blue alike.
 
-struct Line {
-  scale: f32,
-  offset: f32,
-}
+var<uniform> scale: f32;
+var<uniform> offset: f32;
 
 fn apply(color: vec4f, position: vec2i) -> vec4f {
-  return vec4f(color.rgb * line.scale + line.offset, color.a);
+  return vec4f(color.rgb * scale + offset, color.a);
 }

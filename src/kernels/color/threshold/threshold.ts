@@ -1,22 +1,21 @@
-import { type ImageNode, pointwiseNode } from '../../../graph/nodes.js';
-import lumaWgsl from '../../../kernel-kit/color/luma.wgsl';
+import * as wasm from '../../../generated/entries.js';
+import type { ImageNode } from '../../../graph/nodes.js';
+import { definePointwise } from '../../../kernel-kit/define-pointwise.js';
 import thresholdWgsl from './threshold.wgsl';
 
 /** More than luma's rounding error, and less than the step between the lumas of two 8-bit colours. */
 const TIE_MARGIN = 2 ** -21;
 
+const threshold = definePointwise<{ bar: number }>({
+  name: 'threshold',
+  wgsl: thresholdWgsl,
+  cpu: wasm.threshold,
+  keepsAlpha: true,
+  byColorAlone: true,
+  result: () => ({ gray: true }),
+});
+
 /** White where luma is above `level`, and black elsewhere. A grey that equals the level is not above it. */
 export function applyThreshold(image: ImageNode, level: number): ImageNode {
-  const bar = level + Math.abs(level) * TIE_MARGIN;
-  return pointwiseNode(
-    image,
-    {
-      name: 'threshold',
-      wgsl: `${lumaWgsl}\n${thresholdWgsl}`,
-      bindings: { bar },
-      keepsAlpha: true,
-      cpu: () => ({ entry: 'threshold', args: [bar] }),
-    },
-    { gray: true },
-  );
+  return threshold(image, { bar: level + Math.abs(level) * TIE_MARGIN });
 }

@@ -1,3 +1,7 @@
+// White where luma is above the bar, and black elsewhere.
+
+#import lumaOf from kernel-kit/color/luma
+
 var<uniform> bar: f32;
 
 fn apply(color: vec4f, position: vec2i) -> vec4f {

@@ -1,3 +1,8 @@
+// Saturates each colour by as much as it has room for.
+
+#import chromaOf from kernel-kit/color/channels
+#import lumaOf from kernel-kit/color/luma
+
 var<uniform> amount: f32;
 
 fn apply(color: vec4f, position: vec2i) -> vec4f {

@@ -1,5 +1,9 @@
+import type { Vignette } from '../../../core/abi.js';
 import { type Color, isGray } from '../../../core/color.js';
-import { type ImageNode, pointwiseNode } from '../../../graph/nodes.js';
+import type { StructValue } from '../../../core/structs.js';
+import * as wasm from '../../../generated/entries.js';
+import type { ImageNode } from '../../../graph/nodes.js';
+import { definePointwise } from '../../../kernel-kit/define-pointwise.js';
 import vignetteWgsl from './vignette.wgsl';
 
 /** Distances are from the centre, on ellipses of the image's shape, and 1 at its corners. */
@@ -9,10 +13,18 @@ export interface Falloff {
   readonly strength: number;
 }
 
+const vignette = definePointwise<{ settings: StructValue<typeof Vignette>; isGrayTint: boolean }>({
+  name: 'vignette',
+  wgsl: vignetteWgsl,
+  cpu: wasm.vignette,
+  keepsAlpha: true,
+  cost: 8,
+  result: ({ gray }, { isGrayTint }) => ({ gray: gray && isGrayTint }),
+});
+
 /** Mixes `color` in, from none at `radius` to `strength` a `feather` further out. */
 export function applyVignette(image: ImageNode, color: Color, { radius, feather, strength }: Falloff): ImageNode {
-  const { width, height, gray } = image.type;
-  // In the order of the class in vignette.as.ts.
+  const { width, height } = image.type;
   const settings = {
     color: color.slice(0, 3),
     strength,
@@ -21,16 +33,5 @@ export function applyVignette(image: ImageNode, color: Color, { radius, feather,
     radius,
     steepness: 1 / feather,
   };
-  return pointwiseNode(
-    image,
-    {
-      name: 'vignette',
-      wgsl: vignetteWgsl,
-      bindings: { settings },
-      keepsAlpha: true,
-      cost: 8,
-      cpu: (tile) => ({ entry: 'vignette', args: [tile.read(Float32Array.from(Object.values(settings).flat()))] }),
-    },
-    { gray: gray && isGray(color) },
-  );
+  return vignette(image, { settings, isGrayTint: isGray(color) });
 }

@@ -1,13 +1,8 @@
-var<uniform> settings: Settings;
+// Mixes a colour in, more strongly towards the corners.
 
-struct Settings {
-  color: vec3f,
-  strength: f32,
-  center: vec2f,
-  scale: vec2f,
-  radius: f32,
-  steepness: f32,
-}
+#import Vignette from abi
+
+var<uniform> settings: Vignette;
 
 fn apply(color: vec4f, position: vec2i) -> vec4f {
   let reach = length((vec2f(position) - settings.center) * settings.scale);

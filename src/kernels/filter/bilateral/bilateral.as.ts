@@ -1,6 +1,5 @@
 import { View } from '../../../cpu/tasks/view.as';
-import { loadSpan, storeSpan } from '../../../kernel-kit/fusion/run.as';
-import { ALPHA, BLUE, GREEN, RED } from '../../../kernel-kit/image/span.as';
+import { ALPHA, BLUE, GREEN, loadSpan, RED, storeSpan } from '../../../kernel-kit/image/span.as';
 import { exp2 } from '../../../kernel-kit/math/power.as';
 import { addProduct } from '../../../kernel-kit/math/vectors.as';
 

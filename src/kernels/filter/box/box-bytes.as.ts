@@ -1,24 +1,42 @@
 import { View } from '../../../cpu/tasks/view.as';
 import { asIntegers } from '../../../kernel-kit/color/channels.as';
 import { PIXEL } from '../../../kernel-kit/image/rows.as';
+import { lastOf, slideFour, sumOfWords } from './sliding.as';
 
-/** `boxMean` for opaque u8, with exact sums of levels. `columns` has a vector for each of the source's, and four more. */
+/** `boxMean` for opaque u8, with exact sums of levels. `columns` has a sum for each sample of a source row, and some more. */
 export function boxMeanBytes(result: View, source: View, radius: i32, columns: usize, zeros: usize): void {
   const side = 2 * radius + 1;
-  memory.fill(columns, 0, (source.width + 4) * PIXEL);
-  memory.fill(zeros, 0, 4 * source.width);
+  const samples = source.width * source.channels;
+  memory.fill(columns, 0, 4 * (samples + 16));
+  memory.fill(zeros, 0, samples);
   for (let i = 0; i < source.height; i++) {
     const entering = source.data + i * source.pitch;
-    moveDown(columns, entering, i < side ? zeros : entering - side * source.pitch, source.width);
-    if (i >= 2 * radius) slideAcross(result.at(result.x, result.y + i - 2 * radius), columns, result.width, side);
+    moveDown(columns, entering, i < side ? zeros : entering - side * source.pitch, samples);
+    if (i < 2 * radius) continue;
+    const row = result.at(result.x, result.y + i - 2 * radius);
+    if (source.channels == 1) slideGrays(row, columns, result.width, side);
+    else slideAcross(row, columns, result.width, side);
   }
 }
 
-function moveDown(columns: usize, entering: usize, leaving: usize, count: i32): void {
-  for (let offset = 0, at = columns; offset < 4 * count; offset += 8, at += 2 * PIXEL) {
+function moveDown(columns: usize, entering: usize, leaving: usize, samples: i32): void {
+  for (let offset = 0, at = columns; offset < samples; offset += 8, at += 32) {
     const change = i16x8.sub(v128.load8x8_u(entering + offset), v128.load8x8_u(leaving + offset));
     v128.store(at, i32x4.add(v128.load(at), i32x4.extend_low_i16x8_s(change)));
-    v128.store(at, i32x4.add(v128.load(at, PIXEL), i32x4.extend_high_i16x8_s(change)), PIXEL);
+    v128.store(at, i32x4.add(v128.load(at, 16), i32x4.extend_high_i16x8_s(change)), 16);
+  }
+}
+
+function slideGrays(row: usize, columns: usize, count: i32, side: i32): void {
+  const share = f32x4.splat(1 / <f32>(side * side));
+  let carried = sumOfWords(columns, side - 1);
+  for (let x = 0; x < count; x += 4) {
+    const leaving = v128.load(columns + 4 * x);
+    const after = inline.always(slideFour(carried, v128.load(columns + 4 * (x + side - 1)), leaving));
+    carried = lastOf(after);
+    const levels = inline.always(levelOf(i32x4.add(after, leaving), share));
+    const halves = i16x8.narrow_i32x4_s(levels, levels);
+    v128.store32_lane(row + x, i8x16.narrow_i16x8_u(halves, halves), 0);
   }
 }
 

@@ -1,22 +1,41 @@
 // A workgroup slides a window along a row. From one pixel to the next the sum gains a value and loses one, so the sums
 // are a running total of those changes: each thread has a quad of them, and the workgroup scans a stretch at a time.
 
-// Two sets, used in turn, so that each round of the scan needs one barrier.
-var<workgroup> fractions: array<vec4u, 2 * WORKGROUP_X>;
-var<workgroup> wholes: array<vec4i, select(1, 2 * WORKGROUP_X, UNBOUNDED)>;
+#import SOURCE_CHANNELS, sourcePixel, sourceQuad, sourceView from kernel-kit/image/input as source
+#import resultStore, resultView from kernel-kit/image/output as result
+#import Quad from kernel-kit/image/pixels
+#import WORKGROUP_X, workgroupAt from kernel-kit/workgroup/grid
+#import Fixed, meanOf, minus, plus, radius, toFixed from ./box-sums
+#expect finish, Lanes, ROUNDS, UNBOUNDED
+
+// Two sets, used in turn, so that each round of the scan needs one barrier. They hold only the channels that there are.
+var<workgroup> fractions: array<Lanes, 2 * WORKGROUP_X>;
+var<workgroup> wholes: array<Lanes, select(1, 2 * WORKGROUP_X, UNBOUNDED)>;
 
 fn publish(index: u32, sum: Fixed) {
-  fractions[index] = sum.fraction;
+  fractions[index] = toLanes(sum.fraction);
   if (UNBOUNDED) {
-    wholes[index] = sum.whole;
+    wholes[index] = toLanes(vec4u(sum.whole));
   }
 }
 
 fn published(index: u32) -> Fixed {
   if (UNBOUNDED) {
-    return Fixed(wholes[index], fractions[index]);
+    return Fixed(vec4i(fromLanes(wholes[index])), fromLanes(fractions[index]));
   }
-  return Fixed(vec4i(), fractions[index]);
+  return Fixed(vec4i(), fromLanes(fractions[index]));
+}
+
+fn toLanes(values: vec4u) -> Lanes {
+  var lanes: Lanes;
+  @unroll for (var i = 0; i < SOURCE_CHANNELS; i++) {
+    lanes[i] = values[i];
+  }
+  return lanes;
+}
+
+fn fromLanes(lanes: Lanes) -> vec4u {
+  return vec4u(lanes[0], lanes[1 % SOURCE_CHANNELS], lanes[2 % SOURCE_CHANNELS], lanes[3 % SOURCE_CHANNELS]);
 }
 
 // Four pixels from any x: out of two whole quads, unless the border is near.
@@ -79,12 +98,11 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
 
     let before = plus(carried, minus(total, changes[3]));
     if (quad >= 0 && quad < i32(resultView.pitch)) {
-      resultStore(vec2u(u32(quad), row), Quad(
-        meanOf(plus(before, changes[0])),
-        meanOf(plus(before, changes[1])),
-        meanOf(plus(before, changes[2])),
-        meanOf(plus(before, changes[3])),
-      ));
+      var pixels = Quad();
+      @unroll for (var i = 0; i < 4; i++) {
+        pixels[i] = finish(meanOf(plus(before, changes[i])), vec2i(x + i, resultView.origin.y + i32(row)));
+      }
+      resultStore(vec2u(u32(quad), row), pixels);
     }
     // The last round's four quarters make up the stretch.
     @unroll for (var i = 0; i < 4; i++) {

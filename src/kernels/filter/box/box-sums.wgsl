@@ -1,6 +1,9 @@
 // Running sums in fixed point. What leaves a window cancels exactly, so nothing drifts, and the result does not depend
 // on where a thread or a tile starts.
 
+#import unweighted, weighted from kernel-kit/image/weighting
+#expect LARGEST_VALUE, UNBOUNDED
+
 var<uniform> radius: i32;
 
 // `fraction` is in steps of 2^-20. Only f32 pictures, which can leave 0..1, have a whole part.

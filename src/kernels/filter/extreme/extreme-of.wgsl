@@ -1,3 +1,8 @@
+// The least or the greatest of some keys, lane by lane.
+
+#import Sample from kernels/filter/rank/keys
+#expect GREATEST
+
 fn extremeOf(a: Sample, b: Sample) -> Sample {
   return select(min(a, b), max(a, b), GREATEST);
 }

@@ -1,5 +1,6 @@
-import { U8, U16, View } from '../../../cpu/tasks/view.as';
-import { greater, lesser } from '../rank/lanes.as';
+import { View } from '../../../cpu/tasks/view.as';
+import { U8, U16, U32 } from '../../../generated/abi.as';
+import { greater, lesser } from '../rank/order.as';
 
 /**
  * The source's margin gives the window's size. `rows` has room for one row more than a window, or than the result if
@@ -8,6 +9,7 @@ import { greater, lesser } from '../rank/lanes.as';
 export function windowExtreme(result: View, source: View, greatest: bool, rows: usize, pitch: i32): void {
   if (source.format == U8) extremeAs<u8>(result, source, greatest, rows, pitch);
   else if (source.format == U16) extremeAs<u16>(result, source, greatest, rows, pitch);
+  else if (source.format == U32) extremeAs<u32>(result, source, greatest, rows, pitch);
   else extremeAs<f32>(result, source, greatest, rows, pitch);
 }
 

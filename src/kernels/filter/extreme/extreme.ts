@@ -1,14 +1,14 @@
 import type { Border } from '../../../core/border.js';
+import { pixelBytes, SAMPLE_BYTES } from '../../../core/layout.js';
 import { roundUp } from '../../../core/memory.js';
-import { BYTES_PER_PIXEL } from '../../../core/pixels.js';
-import { grow } from '../../../core/region.js';
-import { DeviceImage, type GpuPass } from '../../../graph/gpu-pass.js';
-import { type ImageNode, Input, tileNode } from '../../../graph/nodes.js';
-import { filteredType, transposed } from '../../../kernel-kit/image/image.js';
-import { threeByThree } from '../../../kernel-kit/image/three-by-three.js';
-import { type WorkgroupShape, workgroup } from '../../../kernel-kit/workgroup/workgroups.js';
-import { constants, defineShader } from '../../../wgsl/shader.js';
-import { KEYS, type Ranking, rankedImages } from '../rank/keys.js';
+import * as wasm from '../../../generated/entries.js';
+import { DeviceImage, type GpuPass, quadsIn } from '../../../graph/gpu-pass.js';
+import type { ImageNode } from '../../../graph/nodes.js';
+import type { FilterDefinition, Filtering } from '../../../kernel-kit/define-filter.js';
+import { defineFilter } from '../../../kernel-kit/define-filter.js';
+import { sourceBorder, transposed } from '../../../kernel-kit/image/image.js';
+import type { WorkgroupShape } from '../../../wgsl/shader.js';
+import { rankNearest } from '../rank/nearest.js';
 import extremeWgsl from './extreme.wgsl';
 import extremeOfWgsl from './extreme-of.wgsl';
 
@@ -20,52 +20,65 @@ type Extreme = 'erode' | 'dilate';
 const RUNS = [16, 8, 4];
 /** Threads side by side in x read neighbours, and in y write them. On an H100 a square is quickest. */
 const COLUMNS: WorkgroupShape = [16, 16];
+/** A grey quad is a quarter of the bytes, so it takes more writers side by side to fill a cache line. */
+const GRAY_COLUMNS: WorkgroupShape = [4, 32];
 
-const directionOf = (name: Extreme): string[] => [constants({ GREATEST: name === 'dilate' }), extremeOfWgsl];
+interface Rectangle {
+  /** The radius along each axis. */
+  readonly across: number;
+  readonly down: number;
+  readonly greatest: boolean;
+  readonly border: Border;
+}
 
-const NEAREST = {
-  erode: threeByThree('erode 3×3', [...KEYS, ...directionOf('erode')]),
-  dilate: threeByThree('dilate 3×3', [...KEYS, ...directionOf('dilate')]),
+const EXTREME: FilterDefinition<Rectangle> = {
+  name: 'extreme',
+  radius: ({ across, down }) => [across, down],
+  cost: ({ across, down }, { format }) => SAMPLE_BYTES[format] * (4 + Math.log2(Math.max(across, down))),
+  keepsGray: true,
+  acceptsGray: true,
+  gpu: extremeOnGpu,
+  cpu({ result, source, greatest, down }, tile, filtering) {
+    const pitch = roundUp(tile.regionOf(filtering.source).width * pixelBytes(filtering.type), 64);
+    const rows = tile.scratch(pitch * (Math.min(2 * down + 1, tile.region.height) + 1));
+    return wasm.windowExtreme({ result, source, greatest, rows, pitch });
+  },
 };
 
-const extremeShader = defineShader('extreme', (variant: Ranking & { name: Extreme; run: number }) => [
-  workgroup(COLUMNS),
-  constants({ RUN: variant.run, RUN_QUADS: variant.run / 4 }),
-  ...rankedImages(variant),
-  ...directionOf(variant.name),
-  extremeWgsl,
-]);
+// A transparent border can only lower alpha, so it leaves a dilation opaque.
+const FILTERS = {
+  erode: defineFilter({ ...EXTREME, alpha: 'filtered' }),
+  dilate: defineFilter({ ...EXTREME, alpha: 'kept' }),
+};
 
 /** The least or the greatest value of each channel in a square window, for a radius from 1 up. */
 export function windowExtreme(image: ImageNode, name: Extreme, radius: number, border: Border): ImageNode {
-  const type = name === 'erode' ? filteredType(image.type, border) : image.type;
-  const { format, opaque } = type;
   // A radius as long as an axis reaches all of it and the border, from anywhere. The shortest run needs one of 2.
-  const [across, down] = [type.width, type.height].map((size) => Math.min(radius, Math.max(size, 2)));
-  const source = new Input(image, (region) => grow(region, across, down), border);
+  const [across, down] = [image.type.width, image.type.height].map((size) => Math.min(radius, Math.max(size, 2)));
+  return FILTERS[name](image, { across, down, greatest: name === 'dilate', border }, name);
+}
 
-  const axisByAxis = (pass: GpuPass): void => {
-    const sweep = (from: DeviceImage, result: DeviceImage, radius: number): void => {
-      const run = RUNS.find((length) => length <= 2 * radius) as number;
-      const shader = extremeShader({ format, border, opaque, name, run });
-      const { width, height } = result.region;
-      pass.dispatch(shader, { threads: [height, Math.ceil(width / run)] }, { source: from, result, radius });
-    };
-    const { x, width } = pass.image(source).region;
-    const between = new DeviceImage(`${name} columns`, transposed({ ...pass.result.region, x, width }), format);
-    sweep(pass.image(source), between, down);
-    sweep(between, pass.result, across);
+function extremeOnGpu(pass: GpuPass, filtering: Filtering<Rectangle>): void {
+  const { source, type, values } = filtering;
+  const { across, down, greatest, border } = values;
+  const name = greatest ? 'dilate' : 'erode';
+  if (across === 1) {
+    rankNearest(pass, filtering, { label: `${name} 3×3`, modules: [extremeOfWgsl], constants: { GREATEST: greatest } });
+    return;
+  }
+  const sweep = (from: DeviceImage, result: DeviceImage, radius: number): void => {
+    const run = RUNS.find((length) => length <= 2 * radius) as number;
+    const constants = { RUN: run, GREATEST: greatest, OPAQUE: type.opaque, ...sourceBorder(border) };
+    const { width, height } = result.region;
+    const threads = [type.channels === 1 ? quadsIn(height) : height, Math.ceil(width / run)] as const;
+    pass.dispatch(
+      { label: 'extreme', modules: [extremeWgsl], workgroup: type.channels === 1 ? GRAY_COLUMNS : COLUMNS, constants },
+      { threads },
+      { source: from, result, radius },
+    );
   };
-
-  return tileNode(type, {
-    name,
-    inputs: [source],
-    cost: (BYTES_PER_PIXEL[format] / 4) * (4 + Math.log2(radius)),
-    gpu: (pass) => (radius === 1 ? NEAREST[name](pass, source, opaque) : axisByAxis(pass)),
-    cpu(tile) {
-      const pitch = roundUp(tile.regionOf(source).width * BYTES_PER_PIXEL[format], 64);
-      const rows = tile.scratch(pitch * (Math.min(2 * down + 1, tile.region.height) + 1));
-      tile.call('windowExtreme', tile.output, tile.input(source), +(name === 'dilate'), rows, pitch);
-    },
-  });
+  const { x, width } = pass.image(source).region;
+  const between = new DeviceImage(`${name} columns`, transposed({ ...pass.result.region, x, width }), type);
+  sweep(pass.image(source), between, down);
+  sweep(between, pass.result, across);
 }

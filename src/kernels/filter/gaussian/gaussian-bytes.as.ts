@@ -1,50 +1,58 @@
 import { View } from '../../../cpu/tasks/view.as';
+import { GAUSSIAN_WEIGHT_BITS, LANES_PITCH } from '../../../generated/abi.as';
 import {
   addHigh,
   addLow,
-  BLOCK,
+  blockWidth,
   joinSums,
-  loadTriples,
-  PITCH,
-  storeTriples,
-  TRIPLE,
-} from '../../../kernel-kit/image/triples.as';
+  laneBytes,
+  loadLanes,
+  storeLanes,
+} from '../../../kernel-kit/image/lanes.as';
 
-/** As in gaussian-cpu.ts. */
-const WEIGHT_BITS = 15;
 /** The bits below a whole level that are kept between the axes: the sum of two such values just fits a lane. */
 const KEPT_BITS = 6;
 
-/** `gaussian` for opaque u8. `scratch` has two rows of triples more than the source. */
+/** `gaussian` for opaque u8. `scratch` has two rows of lanes more than the source. */
 export function gaussianBytes(result: View, source: View, weights: usize, radius: i32, scratch: usize): void {
+  const block = blockWidth(source);
+  const pixel = laneBytes(source);
   // The zero that pads the last pair of weights falls on the rows just outside the window, so these two lie there.
   const blurred = scratch;
-  const rows = blurred + PITCH;
-  const columns = rows + source.height * PITCH;
-  for (let x = result.x; x < result.x + result.width; x += BLOCK) {
-    const count = min(BLOCK, result.x + result.width - x);
+  const rows = blurred + LANES_PITCH;
+  const columns = rows + source.height * LANES_PITCH;
+  for (let x = result.x; x < result.x + result.width; x += block) {
+    const count = min(block, result.x + result.width - x);
     const wider = count + 2 * radius;
     for (let i = 0; i < source.height; i++) {
-      loadTriples(source, x - radius, source.y + i, wider, rows + i * PITCH);
+      loadLanes(source, x - radius, source.y + i, wider, rows + i * LANES_PITCH);
       if (i < 2 * radius) continue;
       // Inlining makes constants of the strides and shifts.
       inline.always(
-        blurLine(columns, rows + (i - radius) * PITCH, wider, PITCH, weights, radius, WEIGHT_BITS - KEPT_BITS),
+        blurLine(
+          columns,
+          rows + (i - radius) * LANES_PITCH,
+          wider * pixel,
+          LANES_PITCH,
+          weights,
+          radius,
+          GAUSSIAN_WEIGHT_BITS - KEPT_BITS,
+        ),
       );
-      inline.always(
-        blurLine(blurred, columns + radius * TRIPLE, count, TRIPLE, weights, radius, WEIGHT_BITS + KEPT_BITS),
-      );
-      storeTriples(result, x, result.y + i - 2 * radius, count, blurred);
+      const shift = GAUSSIAN_WEIGHT_BITS + KEPT_BITS;
+      if (pixel == 2) inline.always(blurLine(blurred, columns + radius * 2, count * 2, 2, weights, radius, shift));
+      else inline.always(blurLine(blurred, columns + radius * 6, count * 6, 6, weights, radius, shift));
+      storeLanes(result, x, result.y + i - 2 * radius, count, blurred);
     }
   }
 }
 
 /** Taps lie `stride` apart. Those at equal distances are added first, and the middle one to itself. */
-function blurLine(to: usize, from: usize, count: i32, stride: i32, weights: usize, radius: i32, shift: i32): void {
+function blurLine(to: usize, from: usize, bytes: i32, stride: i32, weights: usize, radius: i32, shift: i32): void {
   const half = i32x4.splat(1 << (shift - 1));
   const lastWeight = weights + 2 * radius;
   // Two vectors at a time: with three, the sums no longer fit in registers.
-  for (let at = 0; at < count * TRIPLE; at += 32) {
+  for (let at = 0; at < bytes; at += 32) {
     let a = half;
     let b = half;
     let c = half;

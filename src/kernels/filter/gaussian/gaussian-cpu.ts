@@ -1,22 +1,25 @@
-import type { CpuTile } from '../../../graph/cpu-pass.js';
-import { TRIPLES_PITCH, wholeWeights } from '../../../kernel-kit/image/fixed-point.js';
+import { GAUSSIAN_WEIGHT_BITS, LANES_PITCH } from '../../../core/abi.js';
+import * as wasm from '../../../generated/entries.js';
+import type { Call, CpuTile, Views } from '../../../graph/cpu-pass.js';
+import type { ImageType } from '../../../graph/types.js';
+import { wholeWeights } from '../../../kernel-kit/image/fixed-point.js';
 
-/** The width in which a window of float rows stays in cache. */
-const BLOCK = 128;
-const WEIGHT_BITS = 15;
+/** The bytes of a block's row of floats, so that a window of such rows stays in cache. */
+const BLOCK_BYTES = 2048;
 
-/** `weights` are by distance from the centre, and `source` is a view. */
-export function blurFloats(tile: CpuTile, source: number, weights: readonly number[]): void {
+/** `weights` are by distance from the centre. */
+export function blurFloats(views: Views, tile: CpuTile, weights: readonly number[], { channels }: ImageType): Call {
   const radius = weights.length - 1;
+  const block = BLOCK_BYTES / 4 / channels;
   // Rows start on cache lines, an odd number of them apart, so that a column of taps spreads over the whole cache.
-  const pitch = 64 * (Math.ceil((BLOCK + 2 * radius) / 4) | 1);
+  const pitch = 64 * (Math.ceil(((block + 2 * radius) * channels) / 16) | 1);
   const scratch = tile.scratch((tile.region.height + 2 * radius + 2) * pitch);
-  tile.call('gaussian', tile.output, source, tile.read(Float32Array.from(weights)), radius, BLOCK, pitch, scratch);
+  return wasm.gaussian({ ...views, weights: tile.read(Float32Array.from(weights)), radius, block, pitch, scratch });
 }
 
-export function blurBytes(tile: CpuTile, source: number, [middle, ...others]: readonly number[]): void {
+export function blurBytes(views: Views, tile: CpuTile, [middle, ...others]: readonly number[]): Call {
   const radius = others.length;
-  const weights = tile.read(wholeWeights([middle / 2, ...others], 2 ** WEIGHT_BITS));
-  const scratch = tile.scratch((tile.region.height + 2 * radius + 2) * TRIPLES_PITCH);
-  tile.call('gaussianBytes', tile.output, source, weights, radius, scratch);
+  const weights = tile.read(wholeWeights([middle / 2, ...others], 2 ** GAUSSIAN_WEIGHT_BITS));
+  const scratch = tile.scratch((tile.region.height + 2 * radius + 2) * LANES_PITCH);
+  return wasm.gaussianBytes({ ...views, weights, radius, scratch });
 }

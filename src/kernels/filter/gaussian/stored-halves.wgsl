@@ -1,6 +1,8 @@
 // Between the axes, u8 pictures are held as halves. Their precision is relative, so faint colours keep theirs too, and
 // the scale lifts the faintest clear of the subnormals.
 
+#expect OPAQUE
+
 alias Stored = vec2u;
 const STORED_SCALE = 16384.0;
 

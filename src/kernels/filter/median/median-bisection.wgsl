@@ -1,6 +1,13 @@
 // For deep pictures, whose histograms would not fit. The median's key is found from its top bit down: a bit stays set
 // if at most half of the window is below the key so far.
 
+#import U16 from abi
+#import SOURCE_FORMAT, sourceColumn, sourceRow from kernel-kit/image/input as source
+#import resultHas, resultPosition from kernel-kit/image/output as result
+#import threadAt, WORKGROUP_X, WORKGROUP_Y from kernel-kit/workgroup/grid
+#import Sample, sampleAt from kernels/filter/rank/keys
+#import storeSamples from kernels/filter/rank/store-keys
+
 var<uniform> radius: i32;
 
 const TOP_BIT = select(0x80000000u, 0x8000u, SOURCE_FORMAT == U16);

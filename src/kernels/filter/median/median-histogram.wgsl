@@ -1,9 +1,12 @@
 // Huang's method for u8: a thread slides a window down one column, and keeps the window's histogram. A step changes
-// two rows of it, and the median moves only a little. The channels take turns.
+// two rows of it, and the median moves only a little.
 
-// Threads side by side own single pixels, so the result is bound as words and not as quads.
-var<storage, read_write> result: array<u32>;
-var<uniform> resultView: View;
+#import sourceColumn, sourceRow from kernel-kit/image/input as source
+#import threadAt, WORKGROUP_X from kernel-kit/workgroup/grid
+#import sampleAt from kernels/filter/rank/keys
+#import columnOf, isInResult, resultView, SHIFTS, storeByte from ./byte-by-byte
+#expect COUNT_BITS, IS_GRAY
+
 var<uniform> window: Window;
 
 struct Window {
@@ -35,7 +38,7 @@ fn tally(centre: vec2i, shift: u32, change: i32, median: u32) -> i32 {
     var levels: array<u32, LOADS_AT_ONCE>;
     @unroll for (var i = 0; i < LOADS_AT_ONCE; i++) {
       let keys = sampleAt(sourceColumn(centre.x + first + i), row);
-      levels[i] = ((keys.r | keys.g | keys.b | keys.a) >> shift) & 0xff;
+      levels[i] = ((keys.r | keys.g | keys.b | keys.a) >> select(shift, 0, IS_GRAY)) & 0xff;
     }
     @unroll for (var i = 0; i < LOADS_AT_ONCE; i++) {
       let level = levels[i];
@@ -51,7 +54,7 @@ fn slideDown(first: vec2u, shift: u32) {
   for (var word = 0u; word < WORDS; word++) {
     atomicStore(&counts[word * WORKGROUP_X + lane], 0);
   }
-  let start = resultView.origin + vec2i(first);
+  let start = resultView.origin + vec2i(vec2u(columnOf(first.x, shift), first.y));
   let half = 2 * window.radius * (window.radius + 1);
   var median = 128u;
   var below = 0;
@@ -68,12 +71,7 @@ fn slideDown(first: vec2u, shift: u32) {
       below += count;
       median++;
     }
-    let index = (first.y + y) * 4 * resultView.pitch + first.x;
-    var others = select(0, BYTES.a, OPAQUE);
-    if (shift > 0) {
-      others = result[index];
-    }
-    result[index] = others | (median << shift);
+    storeByte(first + vec2u(0, y), shift, median);
     below += tally(start + vec2i(0, i32(y) - window.radius), shift, -1, median);
   }
 }
@@ -82,10 +80,10 @@ fn slideDown(first: vec2u, shift: u32) {
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) index: u32) {
   lane = index;
   let first = threadAt(id) * vec2u(1, window.rows);
-  if (any(first >= vec2u(resultView.size))) {
+  if (!isInResult(first)) {
     return;
   }
-  for (var shift = 0u; shift < select(32u, 24u, OPAQUE); shift += 8) {
+  for (var shift = 0u; shift < SHIFTS; shift += 8) {
     slideDown(first, shift);
   }
 }

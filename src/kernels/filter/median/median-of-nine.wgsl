@@ -1,5 +1,7 @@
 // With each row sorted, the median is the middle one of three: the greatest low, the middle middle and the least high.
 
+#import Sample from kernels/filter/rank/keys
+
 struct Triple {
   low: Sample,
   middle: Sample,

@@ -2,7 +2,8 @@
 // first place in that order by which more than half of the window has been met. The order is cut in chunks of 16, and a
 // window that slides keeps count of its pixels in the chunks before the current one, so it seldom has far to look.
 
-import { U8, U16, View } from '../../../cpu/tasks/view.as';
+import { View } from '../../../cpu/tasks/view.as';
+import { F32, U8, U16 } from '../../../generated/abi.as';
 
 /** An entry is a key above a row and a column of 16 bits each. The column 65,535 lies in no window. */
 const ENTRY = 8;
@@ -25,25 +26,24 @@ export function medianBySorting(result: View, source: View, side: i32, block: i3
     for (let x = 0; x < result.width; x += block) {
       const width = min(block, result.width - x);
       const height = min(block, result.height - y);
-      for (let channel = 0; channel < (result.opaque ? 3 : 4); channel++) {
-        const offset = x * source.pixelBytes + (channel << source.format);
+      for (let channel = 0; channel < (result.opaque ? min(3, result.channels) : 4); channel++) {
+        const offset = x * source.pixelBytes + (channel * source.pixelBytes) / source.channels;
         const from = source.data + y * source.pitch + offset;
         const to = result.data + y * result.pitch + offset;
-        if (source.format == U8)
-          rankBlock<u8>(to, result.pitch, from, source.pitch, width, height, side, first, second);
-        else if (source.format == U16)
-          rankBlock<u16>(to, result.pitch, from, source.pitch, width, height, side, first, second);
-        else rankBlock<u32>(to, result.pitch, from, source.pitch, width, height, side, first, second);
+        if (source.format == U8) rankBlock<u8>(result, to, source, from, width, height, side, first, second);
+        else if (source.format == U16) rankBlock<u16>(result, to, source, from, width, height, side, first, second);
+        else rankBlock<u32>(result, to, source, from, width, height, side, first, second);
       }
     }
   }
 }
 
+/** `to` and `from` are the block's first samples in the two views. */
 function rankBlock<T>(
+  result: View,
   to: usize,
-  toPitch: i32,
+  source: View,
   from: usize,
-  fromPitch: i32,
   width: i32,
   height: i32,
   side: i32,
@@ -53,7 +53,7 @@ function rankBlock<T>(
   const columns = width + side - 1;
   const rows = height + side - 1;
   const total = columns * rows;
-  const sorted = sortBlock<T>(from, fromPitch, columns, rows, first, second);
+  const sorted = sortBlock<T>(source, from, columns, rows, first, second);
   // The other part of scratch is free now. It takes each pixel's chunk, and then each chunk's columns and rows.
   const chunks = sorted == first ? second : first;
   const places = chunks + 2 * total;
@@ -66,6 +66,9 @@ function rankBlock<T>(
     store<u16>(places + 2 * (i + (i & -CHUNK)), y, PLACES / 2);
   }
 
+  const toPitch = result.pitch;
+  const toStep = result.pixelBytes;
+  const hasFloats = sizeof<T>() == 4 && result.format == F32;
   const half = (side * side) >> 1;
   let chunk = 0;
   let before = 0;
@@ -96,18 +99,21 @@ function rankBlock<T>(
       }
       for (let i = before; i < half; i++) met &= met - 1;
       const key = load<u32>(sorted + (chunk * CHUNK + ctz(met)) * ENTRY, 4);
-      store<T>(to + y * toPitch + x * 4 * sizeof<T>(), sizeof<T>() == 4 ? floatOfKey(key) : key);
+      store<T>(to + y * toPitch + x * toStep, hasFloats ? floatOfKey(key) : key);
     }
   }
 }
 
 /** A radix sort, a byte at a time. It gives the part of scratch that ends up holding the entries. */
-function sortBlock<T>(from: usize, pitch: i32, columns: i32, rows: i32, first: usize, second: usize): usize {
+function sortBlock<T>(source: View, from: usize, columns: i32, rows: i32, first: usize, second: usize): usize {
+  const pitch = source.pitch;
+  const step = source.pixelBytes;
+  const hasFloats = sizeof<T>() == 4 && source.format == F32;
   for (let y = 0, at = first; y < rows; y++) {
     for (let x = 0; x < columns; x++, at += ENTRY) {
-      const value: u32 = load<T>(from + y * pitch + x * 4 * sizeof<T>());
+      const value: u32 = load<T>(from + y * pitch + x * step);
       store<u32>(at, x | (y << 16));
-      store<u32>(at, sizeof<T>() == 4 ? keyOfFloat(value) : value, 4);
+      store<u32>(at, hasFloats ? keyOfFloat(value) : value, 4);
     }
   }
   const bytes = columns * rows * ENTRY;

@@ -1,3 +1,10 @@
+// The length of each colour channel's Sobel gradient, in the terms of three-by-three.wgsl.
+
+#import sourceAt from kernel-kit/image/input as source
+#import resultStore from kernel-kit/image/output as result
+#import Quad from kernel-kit/image/pixels
+#expect OPAQUE
+
 alias Sample = vec4f;
 
 struct Triple {

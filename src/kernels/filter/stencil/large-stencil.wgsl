@@ -1,6 +1,11 @@
 // A convolution of any size. A thread makes one quad, and each load serves all four of its pixels. Each row is summed
 // by itself, since a float that has grown large would round away the small terms.
 
+#import main from kernel-kit/image/each-quad
+#import sourceAt, sourceColumn, sourcePixel, sourceRow from kernel-kit/image/input as source
+#import resultPosition from kernel-kit/image/output as result
+#import Quad from kernel-kit/image/pixels
+
 // Row by row, and divided already.
 var<storage, read> weights: array<f32>;
 var<uniform> stencil: Stencil;
@@ -24,12 +29,7 @@ fn sumOfRow(corner: vec2i, y: i32) -> mat4x3f {
   return sums;
 }
 
-@compute @workgroup_size(WORKGROUP_X, WORKGROUP_Y)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-  let place = threadAt(id);
-  if (!resultHas(place)) {
-    return;
-  }
+fn quadAt(place: vec2u) -> Quad {
   let position = resultPosition(place);
   var sums = mat4x3f();
   for (var y = 0; y < stencil.size.y; y++) {
@@ -39,5 +39,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   @unroll for (var x = 0; x < 4; x++) {
     quad[x] = vec4f(sums[x] + stencil.offset, sourcePixel(position + vec2i(x, 0)).a);
   }
-  resultStore(place, quad);
+  return quad;
 }

@@ -1,19 +1,19 @@
 import { View } from '../../../cpu/tasks/view.as';
+import { LANES_PITCH } from '../../../generated/abi.as';
 import {
   addHigh,
   addLow,
-  BLOCK,
+  blockWidth,
   joinSums,
-  loadTriples,
+  laneBytes,
+  loadLanes,
   OCTET,
-  PITCH,
-  storeTriples,
-  TRIPLE,
-} from '../../../kernel-kit/image/triples.as';
+  storeLanes,
+} from '../../../kernel-kit/image/lanes.as';
 
 /**
- * `stencil` for opaque u8. Each of the `pairs` of taps has its two `places` in a window of triples, and its two whole
- * `weights`. Sums begin at `start`, and lose `shift` bits. `scratch` has one row of triples more than the source.
+ * `stencil` for opaque u8. Each of the `pairs` of taps has its two `places` in a window of lanes, and its two whole
+ * `weights`. Sums begin at `start`, and lose `shift` bits. `scratch` has one row of lanes more than the source.
  */
 export function stencilBytes(
   result: View,
@@ -25,17 +25,18 @@ export function stencilBytes(
   shift: i32,
   scratch: usize,
 ): void {
-  const rows = scratch + PITCH;
+  const block = blockWidth(source);
+  const rows = scratch + LANES_PITCH;
   const moreColumns = source.width - result.width;
   const moreRows = source.height - result.height;
-  for (let x = result.x; x < result.x + result.width; x += BLOCK) {
-    const count = min(BLOCK, result.x + result.width - x);
+  for (let x = result.x; x < result.x + result.width; x += block) {
+    const count = min(block, result.x + result.width - x);
     for (let i = 0; i < source.height; i++) {
-      loadTriples(source, x - moreColumns / 2, source.y + i, count + moreColumns, rows + i * PITCH);
+      loadLanes(source, x - moreColumns / 2, source.y + i, count + moreColumns, rows + i * LANES_PITCH);
       const top = i - moreRows;
       if (top < 0) continue;
-      weighTaps(scratch, rows + top * PITCH, count, places, weights, pairs, start, shift);
-      storeTriples(result, x, result.y + top, count, scratch);
+      weighTaps(scratch, rows + top * LANES_PITCH, count * laneBytes(source), places, weights, pairs, start, shift);
+      storeLanes(result, x, result.y + top, count, scratch);
     }
   }
 }
@@ -43,7 +44,7 @@ export function stencilBytes(
 function weighTaps(
   to: usize,
   window: usize,
-  count: i32,
+  bytes: i32,
   places: usize,
   weights: usize,
   pairs: i32,
@@ -51,7 +52,7 @@ function weighTaps(
   shift: i32,
 ): void {
   const starts = i32x4.splat(start);
-  for (let at = 0; at < count * TRIPLE; at += OCTET) {
+  for (let at = 0; at < bytes; at += OCTET) {
     let a = starts;
     let b = starts;
     let c = starts;

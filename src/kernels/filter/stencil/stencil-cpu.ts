@@ -1,20 +1,9 @@
-import type { CpuTile } from '../../../graph/cpu-pass.js';
-import type { Input } from '../../../graph/nodes.js';
-import type { ImageType } from '../../../graph/types.js';
-import {
-  isOpaqueBytes,
-  TRIPLE_BYTES,
-  TRIPLES_PITCH,
-  WIDEST_TRIPLES_WINDOW,
-  wholeWeights,
-} from '../../../kernel-kit/image/fixed-point.js';
-
-interface Stencil {
-  readonly width: number;
-  readonly height: number;
-  readonly weights: Float32Array;
-  readonly offset: number;
-}
+import { LANES_PITCH } from '../../../core/abi.js';
+import * as wasm from '../../../generated/entries.js';
+import type { Call, CpuTile, Views } from '../../../graph/cpu-pass.js';
+import type { Filtering } from '../../../kernel-kit/define-filter.js';
+import { isOpaqueBytes, laneBytes, WIDEST_LANES_WINDOW, wholeWeights } from '../../../kernel-kit/image/fixed-point.js';
+import type { Stencil } from './stencil.js';
 
 /** The taps that are not 0, as `stencilBytes` takes them. */
 interface WholeTaps {
@@ -28,26 +17,45 @@ const BLOCK = 256;
 /** How many levels the rounding of the weights may move a sum by. */
 const MOST_ERROR = 0.4;
 
-export function stencilOnCpu(source: Input<ImageType>, stencil: Stencil): (tile: CpuTile) => void {
-  const { width, height, weights, offset } = stencil;
-  const taps = isOpaqueBytes(source.node.type) ? wholeTapsOf(stencil) : undefined;
+/** Each strip asks for them again. */
+const wholeTaps = new WeakMap<Stencil, WholeTaps | undefined>();
+
+export function stencilOnCpu(
+  { result, source }: Views,
+  tile: CpuTile,
+  { type, values: stencil }: Filtering<Stencil>,
+): Call {
+  const { width, height, offset } = stencil;
+  if (isOpaqueBytes(type) && !wholeTaps.has(stencil)) wholeTaps.set(stencil, wholeTapsOf(stencil, laneBytes(type)));
+  const taps = wholeTaps.get(stencil);
   if (!taps) {
-    return (tile) => {
-      const ring = tile.scratch(16 * (height + 1) * (Math.min(tile.region.width, BLOCK) + width + 3));
-      tile.call('stencil', tile.output, tile.input(source), tile.read(weights), width, height, offset, BLOCK, ring);
-    };
+    const ring = tile.scratch(16 * (height + 1) * (Math.min(tile.region.width, BLOCK) + width + 3));
+    return wasm.stencil({
+      result,
+      source,
+      weights: tile.read(stencil.weights),
+      width,
+      height,
+      offset,
+      block: BLOCK,
+      ring,
+    });
   }
-  const start = Math.round((255 * offset + 0.5) * 2 ** taps.shift);
-  return (tile) => {
-    const pairs = [tile.read(taps.places), tile.read(taps.weights), taps.weights.length / 2];
-    const scratch = tile.scratch((tile.region.height + height) * TRIPLES_PITCH);
-    tile.call('stencilBytes', tile.output, tile.input(source), ...pairs, start, taps.shift, scratch);
-  };
+  return wasm.stencilBytes({
+    result,
+    source,
+    places: tile.read(taps.places),
+    weights: tile.read(taps.weights),
+    pairs: taps.weights.length / 2,
+    start: Math.round((255 * offset + 0.5) * 2 ** taps.shift),
+    shift: taps.shift,
+    scratch: tile.scratch((tile.region.height + height) * LANES_PITCH),
+  });
 }
 
 /** Undefined where whole numbers would not be accurate enough. */
-function wholeTapsOf({ width, height, weights, offset }: Stencil): WholeTaps | undefined {
-  if (Math.max(width, height) > WIDEST_TRIPLES_WINDOW) return undefined;
+function wholeTapsOf({ width, height, weights, offset }: Stencil, bytesPerPixel: number): WholeTaps | undefined {
+  if (Math.max(width, height) > WIDEST_LANES_WINDOW) return undefined;
   const used = [...weights.keys()].filter((i) => weights[i] !== 0);
   const exact = used.map((i) => weights[i]);
   const sizes = exact.map(Math.abs);
@@ -57,6 +65,6 @@ function wholeTapsOf({ width, height, weights, offset }: Stencil): WholeTaps | u
   const error = exact.reduce((total, weight, i) => total + 255 * Math.abs(weight - whole[i] / 2 ** shift), 0);
   if (used.length === 0 || !(shift >= 8 && error <= MOST_ERROR)) return undefined;
   const places = new Int32Array(whole.length);
-  places.set(used.map((i) => Math.floor(i / width) * TRIPLES_PITCH + (i % width) * TRIPLE_BYTES));
+  places.set(used.map((i) => Math.floor(i / width) * LANES_PITCH + (i % width) * bytesPerPixel));
   return { places, weights: whole, shift };
 }

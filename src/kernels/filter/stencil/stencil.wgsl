@@ -1,11 +1,21 @@
 // A convolution with any weights. A thread makes ROWS quads, one above the other, and loads each pixel of their
 // window once.
 
+#import sourceAt, sourceColumn, sourcePixel, sourceRow from kernel-kit/image/input as source
+#import resultHas, resultPosition, resultStore from kernel-kit/image/output as result
+#import Quad from kernel-kit/image/pixels
+#import threadAt, WORKGROUP_X, WORKGROUP_Y from kernel-kit/workgroup/grid
+#expect HEIGHT, OPAQUE, ROWS, WIDTH
+
+const OUTPUTS = 4 * ROWS;
+const WINDOW_WIDTH = WIDTH + 3;
+const WINDOW_HEIGHT = HEIGHT + ROWS - 1;
+
 var<uniform> stencil: Stencil;
 
 struct Stencil {
   // Row by row, and divided already.
-  weights: array<vec4f, WEIGHT_VECTORS>,
+  weights: array<vec4f, (WIDTH * HEIGHT + 3) / 4>,
   offset: f32,
 }
 

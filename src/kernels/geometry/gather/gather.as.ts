@@ -1,4 +1,4 @@
-import { U8, U16, View } from '../../../cpu/tasks/view.as';
+import { View } from '../../../cpu/tasks/view.as';
 
 /** A transposition reads this many source rows side by side, whose cache lines then serve the next result rows. */
 const TRANSPOSED_BLOCK = 32;
@@ -28,18 +28,18 @@ export function gatherPixels(
       const step = row < 0 ? 0 : acrossStep;
       let x = left;
       if (row >= 0 && runLength > 0) {
-        pick(result.format, to, from, step, across, left, runStart, background);
+        pick(pixelBytes, to, from, step, across, left, runStart, background);
         const run = from + load<i32>(across + 4 * runStart) * pixelBytes;
         memory.copy(to + runStart * pixelBytes, run, runLength * pixelBytes);
         x = runStart + runLength;
       }
-      pick(result.format, to, from, step, across, x, right, background);
+      pick(pixelBytes, to, from, step, across, x, right, background);
     }
   }
 }
 
 function pick(
-  format: i32,
+  pixelBytes: i32,
   to: usize,
   from: usize,
   step: i32,
@@ -48,8 +48,10 @@ function pick(
   right: i32,
   background: usize,
 ): void {
-  if (format == U8) pickAs<u32>(to, from, step, across, left, right, background);
-  else if (format == U16) pickAs<u64>(to, from, step, across, left, right, background);
+  if (pixelBytes == 4) pickAs<u32>(to, from, step, across, left, right, background);
+  else if (pixelBytes == 1) pickAs<u8>(to, from, step, across, left, right, background);
+  else if (pixelBytes == 2) pickAs<u16>(to, from, step, across, left, right, background);
+  else if (pixelBytes == 8) pickAs<u64>(to, from, step, across, left, right, background);
   else pickAs<v128>(to, from, step, across, left, right, background);
 }
 

@@ -1,16 +1,17 @@
 import { type Border, foldIndex } from '../../../core/border.js';
 import { type Color, isGray } from '../../../core/color.js';
+import { FULL_SCALE, isBounded, pixelBytes, SAMPLE_ARRAYS } from '../../../core/layout.js';
 import { roundUp } from '../../../core/memory.js';
-import { FULL_SCALE, PIXEL_ARRAYS, type PixelFormat } from '../../../core/pixels.js';
 import { clip, type Region, type Size } from '../../../core/region.js';
-import type { Call } from '../../../graph/cpu-pass.js';
+import * as wasm from '../../../generated/entries.js';
+import type { Call, Views } from '../../../graph/cpu-pass.js';
 import { Table } from '../../../graph/gpu-pass.js';
 import type { RowCopy } from '../../../graph/kernel.js';
-import { type ImageNode, Input, tileNode } from '../../../graph/nodes.js';
+import { GRAY_OR_RGBA, type ImageNode, Input, tileNode } from '../../../graph/nodes.js';
 import { foldRange } from '../../../kernel-kit/image/fold-range.js';
-import { imageInput, imageOutput, pixelsWgsl, threadPerQuad, transposed } from '../../../kernel-kit/image/image.js';
-import { IMAGE_TILE, type WorkgroupShape, workgroup } from '../../../kernel-kit/workgroup/workgroups.js';
-import { constants, defineShader } from '../../../wgsl/shader.js';
+import { dispatchQuads, transposed } from '../../../kernel-kit/image/image.js';
+import { IMAGE_TILE } from '../../../kernel-kit/workgroup/workgroups.js';
+import type { WorkgroupShape } from '../../../wgsl/shader.js';
 import gatherWgsl from './gather.wgsl';
 
 /** One axis of the result: how long it is, and where on the source's axis each of its pixels comes from. */
@@ -36,15 +37,6 @@ export interface Gathering {
 const TRANSPOSING: WorkgroupShape = [8, 32];
 const BACKGROUND = -1;
 
-const gatherShader = defineShader('gather', ({ format, transposes }: { format: PixelFormat; transposes: boolean }) => [
-  workgroup(transposes ? TRANSPOSING : IMAGE_TILE),
-  constants({ TRANSPOSES: transposes }),
-  pixelsWgsl,
-  imageInput('source', format),
-  imageOutput('result', format),
-  gatherWgsl,
-]);
-
 /** `size` pixels in a row, from `start` on. */
 export function inOrder(size: number, start = 0): Picking {
   return { size, sourceOf: (index) => start + index, step: 1 };
@@ -63,7 +55,7 @@ export function unchanged(image: ImageNode, name: string): ImageNode {
 /** Moves pixels without changing them. Each axis is picked on its own, which is enough to crop, pad, flip and turn. */
 export function gather(image: ImageNode, gathering: Gathering): ImageNode {
   const { name, transposes = false, outside = 'clamp' } = gathering;
-  const { format, opaque, gray } = image.type;
+  const { format } = image.type;
   const oriented = (region: Region): Region => (transposes ? transposed(region) : region);
   const [border, color]: [Border, Color] =
     typeof outside === 'string' ? [outside, [0, 0, 0, 0]] : ['transparent', outside];
@@ -71,65 +63,59 @@ export function gather(image: ImageNode, gathering: Gathering): ImageNode {
   const across = new Picks(gathering.across, image.type[columns], border);
   const down = new Picks(gathering.down, image.type[rows], border);
   const hasBackground = border === 'transparent' && (across.reachesOutside || down.reachesOutside);
-  const onlyTurns = format === 'u8' && !across.reachesOutside && !down.reachesOutside;
+  const opaque = image.type.opaque && (!hasBackground || color[3] === 1);
+  const gray = image.type.gray && (!hasBackground || isGray(color));
   const full = FULL_SCALE[format];
-  const levels = color.map((value) => (format === 'f32' ? value : Math.round(value * full)));
+  const levels = color.map((value) => (isBounded(format) ? Math.round(value * full) : value));
 
   const needs = (region: Region): Region => {
     const [x, width] = across.reach(region.x, region.width);
     const [y, height] = down.reach(region.y, region.height);
     return oriented({ x, y, width, height });
   };
-  const source = new Input(image, needs, border === 'wrap' ? border : undefined);
+  const source = new Input(image, {
+    needs,
+    border: border === 'wrap' ? border : undefined,
+    accepts: opaque && gray ? GRAY_OR_RGBA : undefined,
+  });
+  const type = { ...source.node.type, width: gathering.across.size, height: gathering.down.size, opaque, gray };
+  const onlyTurns = pixelBytes(type) === 4 && !across.reachesOutside && !down.reachesOutside;
   /** For each column and each row of `region`, its source as counted from the corner of `held`. */
   const tablesFor = (region: Region, held: Region): [PickTable, PickTable] => {
     const { x, y } = oriented(held);
     return [across.table(region.x, region.width, x), down.table(region.y, region.height, y)];
   };
 
-  return tileNode(
-    {
-      ...image.type,
-      width: gathering.across.size,
-      height: gathering.down.size,
-      opaque: opaque && (!hasBackground || color[3] === 1),
-      gray: gray && (!hasBackground || isGray(color)),
+  return tileNode(type, {
+    name,
+    inputs: [source],
+    cost: type.channels,
+    copies: rowCopyOf(gathering, image.type),
+    gpu(pass) {
+      const [across, down] = tablesFor(pass.result.region, pass.image(source).region).map((it) => new Table(it.places));
+      const shader = { label: 'gather', modules: [gatherWgsl], constants: { TRANSPOSES: transposes } };
+      const bindings = { source, across, down, background: levels.map((level) => level / full) };
+      dispatchQuads(pass, { ...shader, workgroup: transposes ? TRANSPOSING : IMAGE_TILE }, bindings);
     },
-    {
-      name,
-      inputs: [source],
-      cost: 4,
-      copies: rowCopyOf(gathering, image.type),
-      gpu(pass) {
-        const { result } = pass;
-        const [across, down] = tablesFor(result.region, pass.image(source).region).map((it) => new Table(it.places));
-        const background = levels.map((level) => level / full);
-        const bindings = { source, result, across, down, background };
-        pass.dispatch(gatherShader({ format, transposes }), threadPerQuad(result.region), bindings);
-      },
-      cpu(tile) {
-        const turn = onlyTurns && turnFor(gathering, tile.region);
-        if (turn) return tile.call(turn.entry, tile.output, tile.input(source), ...turn.args);
-        const [across, down] = tablesFor(tile.region, tile.regionOf(source));
-        const tables = [across.places, down.places, PIXEL_ARRAYS[format].from(levels)].map((it) => tile.read(it));
-        tile.call(
-          'gatherPixels',
-          tile.output,
-          tile.input(source),
-          ...tables,
-          +transposes,
-          ...(transposes ? [0, 0] : across.run),
-        );
-      },
+    cpu(tile) {
+      const views = { result: tile.result, source: tile.view(source) };
+      const turn = onlyTurns && turnFor(views, gathering, tile.region);
+      if (turn) return tile.call(turn);
+      const tables = tablesFor(tile.region, tile.regionOf(source));
+      const [across, down] = tables.map(({ places }) => tile.read(places));
+      const background = tile.read(SAMPLE_ARRAYS[format].from(levels));
+      const [runStart, runLength] = transposes ? [0, 0] : tables[0].run;
+      tile.call(wasm.gatherPixels({ ...views, across, down, background, transposes, runStart, runLength }));
     },
-  );
+  });
 }
 
-/** The kernel in turn.as.ts that can make `region`, if one can. */
-function turnFor({ across, down, transposes }: Gathering, { width, height }: Size): Call | undefined {
-  if (!across.step || !down.step) return undefined;
-  if (!transposes) return across.step < 0 ? { entry: 'mirrorWords', args: [down.step] } : undefined;
-  return Math.min(width, height) >= 4 ? { entry: 'transposeWords', args: [across.step, down.step] } : undefined;
+/** The entry in turn.as.ts that can make `region`, if one can. */
+function turnFor(views: Views, { across, down, transposes }: Gathering, { width, height }: Size): Call | undefined {
+  const [acrossStep, downStep] = [across.step, down.step];
+  if (!acrossStep || !downStep) return undefined;
+  if (!transposes) return acrossStep < 0 ? wasm.mirrorWords({ ...views, downStep }) : undefined;
+  return Math.min(width, height) >= 4 ? wasm.transposeWords({ ...views, acrossStep, downStep }) : undefined;
 }
 
 /** The part of a crop, a padding or a vertical flip that lies inside the source. */

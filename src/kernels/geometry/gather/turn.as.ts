@@ -1,4 +1,4 @@
-// Flips and quarter turns of u8 pixels, four at a time. The source's view is just the pixels that the result shows.
+// Flips and quarter turns of pixels of 4 bytes, four at a time. The source's view is just the pixels that the result shows.
 
 import { View } from '../../../cpu/tasks/view.as';
 import { transpose } from '../../../kernel-kit/math/vectors.as';

@@ -1,5 +1,9 @@
 // Between the stored form of a pixel and the form in which it is summed.
 
+#import toEncoded, toLinear from kernel-kit/color/srgb
+#import unweighted, weighted from kernel-kit/image/weighting
+#expect LINEAR, PREMULTIPLIES, UNPREMULTIPLIES
+
 fn mixable(color: vec4f) -> vec4f {
   if (LINEAR && PREMULTIPLIES) {
     return weighted(vec4f(toLinear(color.rgb), color.a));

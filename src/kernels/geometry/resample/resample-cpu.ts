@@ -1,5 +1,6 @@
 import { roundUp } from '../../../core/memory.js';
-import type { CpuTile } from '../../../graph/cpu-pass.js';
+import * as wasm from '../../../generated/entries.js';
+import type { Address, CpuTile } from '../../../graph/cpu-pass.js';
 import { type Axis, type AxisTable, perAxis, tabulate } from './axis.js';
 import type { ResamplePass } from './resample.js';
 
@@ -55,39 +56,50 @@ export function resampleOnCpu(tile: CpuTile, resampling: ResamplePass): void {
   else resampleFloats(tile, resampling);
 }
 
-function resampleBytes(tile: CpuTile, { source }: ResamplePass, across: PairTable, down: PairTable): void {
+function resampleBytes(tile: CpuTile, resampling: ResamplePass, across: PairTable, down: PairTable): void {
   const { x, y, width, height } = tile.region;
-  const needed = tile.regionOf(source);
+  const [result, source] = [tile.result, tile.view(resampling.source)];
+  const needed = tile.regionOf(resampling.source);
+  const bandRows = 16 / resampling.source.node.type.channels;
   const bandBytes = 32 * roundUp(needed.width + 1, 16);
-  const bands = tile.scratch(bandBytes * Math.ceil(height / 4));
+  const bands = tile.scratch(bandBytes * Math.ceil(height / bandRows));
   const strips = tile.scratch(512 * (needed.height + 4));
   const sums = tile.scratch(32 * roundUp(Math.max(width, height), 4));
-  const [input, output] = [tile.input(source), tile.output];
   const [columns, rows] = [slice(tile, across, x, width), slice(tile, down, y, height)];
   // The bits below a whole level that are kept between the axes.
   const kept = Math.min(LANE_BITS, SUM_BITS - across.shift);
-  tile.call('resampleBytesDown', bands, bandBytes, height, input, ...rows, down.shift - kept, strips, sums);
-  tile.call('resampleBytesAcross', output, bands, bandBytes, needed.x >> 1, ...columns, across.shift + kept, sums);
+  const between = { bands, bandBytes, sums };
+  tile.call(wasm.resampleBytesDown({ ...between, ...rows, height, source, shift: down.shift - kept, strips }));
+  tile.call(
+    wasm.resampleBytesAcross({ ...between, ...columns, result, firstPair: needed.x >> 1, shift: across.shift + kept }),
+  );
 }
 
 function resampleFloats(tile: CpuTile, resampling: ResamplePass): void {
-  const { source, premultiplies, unpremultiplies, linear = false } = resampling;
+  const { premultiplies, unpremultiplies, linear = false } = resampling;
   const { x, y, width, height } = tile.region;
-  const needed = tile.regionOf(source);
-  const row = tile.scratch(16 * Math.max(needed.width, width));
-  const between = tile.scratch(16 * width * needed.height);
+  const [result, source] = [tile.result, tile.view(resampling.source)];
+  const needed = tile.regionOf(resampling.source);
+  const pixel = 4 * resampling.source.node.type.channels;
+  const row = tile.scratch(pixel * Math.max(needed.width, width));
+  const between = tile.scratch(pixel * width * needed.height);
   const [columns, rows] = [
     slice(tile, resampling.across.table, x, width),
     slice(tile, resampling.down.table, y, height),
   ];
-  tile.call('resampleRows', between, width, tile.input(source), ...columns, +premultiplies, +linear, row);
-  tile.call('resampleColumns', tile.output, between, needed.y, ...rows, +unpremultiplies, +linear, row);
+  tile.call(wasm.resampleRows({ ...columns, between, width, source, premultiplies, linear, row }));
+  tile.call(wasm.resampleColumns({ ...rows, result, between, top: needed.y, unpremultiplies, linear, row }));
 }
 
-function slice(tile: CpuTile, table: AxisTable<Float32Array | Int32Array>, first: number, count: number): number[] {
-  return [
-    tile.read(table.starts.subarray(first, first + count)),
-    tile.read(table.offsets.subarray(first, first + count + 1)),
-    tile.read(table.weights.subarray(table.offsets[first], table.offsets[first + count])),
-  ];
+function slice(
+  tile: CpuTile,
+  { starts, offsets, weights }: AxisTable<Float32Array | Int32Array>,
+  first: number,
+  count: number,
+): Record<keyof AxisTable, Address> {
+  return {
+    starts: tile.read(starts.subarray(first, first + count)),
+    offsets: tile.read(offsets.subarray(first, first + count + 1)),
+    weights: tile.read(weights.subarray(offsets[first], offsets[first + count])),
+  };
 }

@@ -1,8 +1,10 @@
 // Both axes take a slice of the `AxisTable` of axis.ts.
 
-import { U8, View } from '../../../cpu/tasks/view.as';
+import { View } from '../../../cpu/tasks/view.as';
+import { U8 } from '../../../generated/abi.as';
 import { toEncoded, toLinear } from '../../../kernel-kit/color/srgb.as';
 import { loadRow, loadWeightedRow, PIXEL, storeRow, storeWeightedRow } from '../../../kernel-kit/image/rows.as';
+import { loadSamples, storeSamples } from '../../../kernel-kit/image/samples.as';
 import { addProduct, splatAlpha, withAlphaOf } from '../../../kernel-kit/math/vectors.as';
 
 /** Filters each of the source's rows to `width` float pixels, in `between`. */
@@ -19,6 +21,13 @@ export function resampleRows(
 ): void {
   let to = between;
   for (let y = source.y; y < source.y + source.height; y++) {
+    if (source.channels == 1) {
+      loadSamples(source.at(source.x, y), source.format, source.width, row);
+      if (premultiplies && linear) mapFloats(row, source.width, true);
+      filterGrays(to, width, row - 4 * source.x, starts, offsets, weights);
+      to += 4 * width;
+      continue;
+    }
     if (premultiplies && linear) loadLinearRow(source, y, row);
     else if (premultiplies) loadWeightedRow(source, source.x, y, source.width, row);
     else loadRow(source, source.x, y, source.width, row);
@@ -40,6 +49,27 @@ export function resampleRows(
   }
 }
 
+/** `row` is where the source's column 0 would be. */
+function filterGrays(to: usize, width: i32, row: usize, starts: usize, offsets: usize, weights: usize): void {
+  for (let x = 0, weight = weights; x < width; x++) {
+    const end = weight + 4 * tapCount(offsets, x);
+    let from = row + 4 * load<i32>(starts + 4 * x);
+    let sums = f32x4.splat(0);
+    for (; weight + 16 <= end; weight += 16, from += 16) sums = addProduct(sums, v128.load(from), v128.load(weight));
+    sums = f32x4.add(sums, v128.shuffle<f32>(sums, sums, 2, 3, 0, 1));
+    let sum = f32x4.extract_lane(sums, 0) + f32x4.extract_lane(sums, 1);
+    for (; weight < end; weight += 4, from += 4) sum += load<f32>(from) * load<f32>(weight);
+    store<f32>(to + 4 * x, sum);
+  }
+}
+
+/** Takes a row of greys to linear light, or back. */
+function mapFloats(row: usize, count: i32, toLight: bool): void {
+  for (let at = row; at < row + 4 * count; at += 16) {
+    v128.store(at, toLight ? toLinear(v128.load(at)) : toEncoded(v128.load(at)));
+  }
+}
+
 /** Filters down the columns of `between`, whose first row is the source's row `top`. */
 export function resampleColumns(
   result: View,
@@ -52,12 +82,12 @@ export function resampleColumns(
   linear: bool,
   row: usize,
 ): void {
-  const pitch = result.width * PIXEL;
+  const pitch = 4 * result.width * result.channels;
   let first = weights;
   for (let y = 0; y < result.height; y++) {
     const end = first + 4 * tapCount(offsets, y);
     const start = between + (load<i32>(starts + 4 * y) - top) * pitch;
-    for (let offset = 0; offset < pitch; offset += 4 * PIXEL) {
+    for (let offset = 0; offset < pitch; offset += 64) {
       let a = f32x4.splat(0);
       let b = a;
       let c = a;
@@ -74,7 +104,10 @@ export function resampleColumns(
       v128.store(row + offset, c, 32);
       v128.store(row + offset, d, 48);
     }
-    if (unpremultiplies && linear) storeLinearRow(result, result.y + y, row);
+    if (result.channels == 1) {
+      if (unpremultiplies && linear) mapFloats(row, result.width, false);
+      storeSamples(result.at(result.x, result.y + y), result.format, result.width, row);
+    } else if (unpremultiplies && linear) storeLinearRow(result, result.y + y, row);
     else if (unpremultiplies) storeWeightedRow(result, result.x, result.y + y, result.width, row);
     else storeRow(result, result.x, result.y + y, result.width, row);
     first = end;

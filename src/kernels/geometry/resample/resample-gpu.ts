@@ -1,27 +1,13 @@
-import type { Border } from '../../../core/border.js';
-import type { PixelFormat } from '../../../core/pixels.js';
 import { DeviceImage, type GpuPass, quadsIn, Table } from '../../../graph/gpu-pass.js';
-import srgbWgsl from '../../../kernel-kit/color/srgb.wgsl';
-import {
-  imageInput,
-  imageOutput,
-  pixelsWgsl,
-  transposed,
-  type Weighting,
-  weighting,
-} from '../../../kernel-kit/image/image.js';
-import { type WorkgroupShape, workgroup } from '../../../kernel-kit/workgroup/workgroups.js';
-import { namespaced } from '../../../wgsl/names.js';
-import { constants, defineShader } from '../../../wgsl/shader.js';
+import { sourceBorder, transposed, weighting } from '../../../kernel-kit/image/image.js';
+import type { Constants } from '../../../wgsl/module.js';
+import type { WorkgroupShape } from '../../../wgsl/shader.js';
 import type { Axis } from './axis.js';
 import bothAxesWgsl from './both-axes.wgsl';
-import mixingWgsl from './mixing.wgsl';
 import oneAxisWgsl from './one-axis.wgsl';
-import type { ResamplePass } from './resample.js';
+import type { ResamplePass, Resampling } from './resample.js';
 import { quadTapsOf, stepsOf } from './rolling.js';
 import rollingWgsl from './rolling.wgsl';
-import sweepWgsl from './sweep.wgsl';
-import sweepDownWgsl from './sweep-down.wgsl';
 import { cutInTiles, LOADS_AT_ONCE, sweepBindings, sweepsOf } from './sweeps.js';
 
 /** Narrower tiles spend most of their loads on the columns that they share. */
@@ -38,7 +24,8 @@ const ROLLING = {
   leastShrink: 1.8,
   // A band first runs through rows that it shares with the one above, so few long ones are best if they fill the card
   // exactly: with the longest steps, that is three to each of 132 multiprocessors. Shorter steps do better with many.
-  workgroups: (stepRows: number): number => (stepRows === 4 ? 396 : 1584),
+  // One channel needs fewer registers, so twice as many fit.
+  workgroups: (stepRows: number, channels: number): number => (stepRows === 4 ? 396 : 1584) * (channels === 1 ? 2 : 1),
   shortestBand: 8,
 };
 
@@ -46,90 +33,41 @@ const ROLLING = {
 const SHRINKING: WorkgroupShape = [64, 4];
 const ENLARGING: WorkgroupShape = [8, 32];
 
-interface Variant {
-  readonly from: PixelFormat;
-  readonly to: PixelFormat;
-  readonly border: Border;
-  readonly alpha: Weighting;
-  readonly linear: boolean;
-}
-
-function sourceWgsl({ from, border, alpha, linear }: Variant): string[] {
-  return [
-    constants({ LINEAR: linear }),
-    pixelsWgsl,
-    srgbWgsl,
-    weighting(alpha),
-    imageInput('source', from, border),
-    mixingWgsl,
-  ];
-}
-
-function sweepingWgsl(variant: Variant): string[] {
-  return [
-    ...sourceWgsl(variant),
-    constants({ LOADS_AT_ONCE }),
-    imageOutput('result', variant.to),
-    namespaced(sweepWgsl, 'down_'),
-    sweepDownWgsl,
-  ];
-}
-
-const rollingShader = defineShader(
-  'resample rolling',
-  (variant: Variant & { live: number; rows: number; atOnce: number }) => [
-    workgroup([ROLLING.threads, 1]),
-    constants({
-      LIVE: variant.live,
-      STEP_ROWS: variant.rows,
-      QUADS_AT_ONCE: variant.atOnce,
-      CHANNELS: variant.alpha.opaque ? 3 : 4,
-    }),
-    ...sourceWgsl(variant),
-    rollingWgsl,
-  ],
-);
-
-const bothAxesShader = defineShader('resample', (variant: Variant) => [
-  workgroup([TILE_THREADS, 1]),
-  ...sweepingWgsl(variant),
-  namespaced(sweepWgsl, 'across_'),
-  bothAxesWgsl,
-]);
-
-const oneAxisShader = defineShader('resample one axis', (variant: Variant & { shrinks: boolean }) => [
-  workgroup(variant.shrinks ? SHRINKING : ENLARGING),
-  ...sweepingWgsl(variant),
-  oneAxisWgsl,
-]);
-
 /** Takes the quickest way that fits. Each adds the same products in the same order. */
 export function resampleOnGpu(pass: GpuPass, resampling: ResamplePass): void {
-  const { opaque, premultiplies, unpremultiplies, linear = false, format, source } = resampling;
-  const alpha = { opaque, premultiplies, unpremultiplies };
-  const variant = { from: source.node.type.format, to: format, border: source.border ?? 'clamp', alpha, linear };
-  if (!rollDown(pass, resampling, variant) && !sweepTiles(pass, resampling, variant))
-    resampleAxisByAxis(pass, resampling, variant);
+  if (!rollDown(pass, resampling) && !sweepTiles(pass, resampling)) resampleAxisByAxis(pass, resampling);
+}
+
+/** What every one of the shaders expects. */
+function constantsOf(resampling: Resampling): Constants {
+  return { ...weighting(resampling), LINEAR: resampling.linear === true, LOADS_AT_ONCE };
 }
 
 /** Gives false, and records nothing, for a resampling that it does not suit. */
-function rollDown(pass: GpuPass, resampling: ResamplePass, variant: Variant): boolean {
-  const suits = variant.from === 'u8' && variant.to === 'u8' && variant.border === 'clamp';
+function rollDown(pass: GpuPass, resampling: ResamplePass): boolean {
+  const { format, channels } = resampling.source.node.type;
+  const suits = format === 'u8' && resampling.format === 'u8' && !resampling.source.border;
   if (!suits || resampling.down.shrink < ROLLING.leastShrink) return false;
   const { result } = pass;
   const { x, y, width, height } = result.region;
   const source = pass.image(resampling.source);
   const across = quadTapsOf(resampling.across, x, width, source.region.x);
-  const tiles = cutInTiles(across.spans, ROLLING.threads, FEWEST_TILE_QUADS, 4 * ROLLING.threads);
+  const wordSpans = channels === 1 ? across.spansOfFours : across.spans;
+  const tiles = cutInTiles(wordSpans, ROLLING.threads, FEWEST_TILE_QUADS, 4 * ROLLING.threads);
   const down = tiles && stepsOf(resampling.down, y, height);
   if (!tiles || !down) return false;
   const tileCount = tiles.length / 4;
   const rows = Math.max(
     ROLLING.shortestBand,
-    Math.ceil(height / Math.max(1, Math.floor(ROLLING.workgroups(down.rows) / tileCount))),
+    Math.ceil(height / Math.max(1, Math.floor(ROLLING.workgroups(down.rows, channels) / tileCount))),
   );
   pass.dispatch(
-    rollingShader({ ...variant, live: down.live, rows: down.rows, atOnce: across.atOnce }),
+    {
+      label: 'resample rolling',
+      modules: [rollingWgsl],
+      workgroup: [ROLLING.threads, 1],
+      constants: { ...constantsOf(resampling), LIVE: down.live, STEP_ROWS: down.rows, QUADS_AT_ONCE: across.atOnce },
+    },
     { workgroups: [tileCount, Math.ceil(height / rows)] },
     {
       source,
@@ -147,7 +85,7 @@ function rollDown(pass: GpuPass, resampling: ResamplePass, variant: Variant): bo
 }
 
 /** Likewise. */
-function sweepTiles(pass: GpuPass, resampling: ResamplePass, variant: Variant): boolean {
+function sweepTiles(pass: GpuPass, resampling: ResamplePass): boolean {
   const { result } = pass;
   const { x, y, width, height } = result.region;
   const across = sweepsOf(resampling.across, x, width);
@@ -156,7 +94,7 @@ function sweepTiles(pass: GpuPass, resampling: ResamplePass, variant: Variant): 
   const tileCount = tiles.length / 4;
   const sweeps = { ...sweepBindings('across', across), ...sweepBindings('down', sweepsOf(resampling.down, y, height)) };
   pass.dispatch(
-    bothAxesShader(variant),
+    { label: 'resample', modules: [bothAxesWgsl], workgroup: [TILE_THREADS, 1], constants: constantsOf(resampling) },
     { workgroups: [tileCount, quadsIn(height)] },
     { source: resampling.source, result, tiles: new Table(tiles), tileCount, ...sweeps },
   );
@@ -164,24 +102,25 @@ function sweepTiles(pass: GpuPass, resampling: ResamplePass, variant: Variant): 
 }
 
 /** For sweeps too long for a tile. The picture between the axes is then far smaller than the source. */
-function resampleAxisByAxis(pass: GpuPass, resampling: ResamplePass, variant: Variant): void {
-  const filterColumns = (source: DeviceImage, result: DeviceImage, axis: Axis, changes: Partial<Variant>): void => {
+function resampleAxisByAxis(pass: GpuPass, resampling: ResamplePass): void {
+  const filterColumns = (source: DeviceImage, result: DeviceImage, axis: Axis, constants: Constants): void => {
     const { x, width, height } = result.region;
-    const shrinks = 2 * axis.size <= axis.sourceSize;
+    const workgroup = 2 * axis.size <= axis.sourceSize ? SHRINKING : ENLARGING;
     pass.dispatch(
-      oneAxisShader({ ...variant, from: source.format, to: result.format, ...changes, shrinks }),
+      { label: 'resample one axis', modules: [oneAxisWgsl], workgroup, constants },
       { threads: [height, quadsIn(width)] },
       { source, result, ...sweepBindings('down', sweepsOf(axis, x, width)) },
     );
   };
   const { region } = pass.result;
   const [x, width] = resampling.across.reach(region.x, region.width);
-  const between = new DeviceImage(`${resampling.name} columns`, transposed({ ...region, x, width }), 'f32');
-  filterColumns(pass.image(resampling.source), between, resampling.down, {
-    alpha: { ...variant.alpha, unpremultiplies: false },
-  });
-  filterColumns(between, pass.result, resampling.across, {
-    alpha: { ...variant.alpha, premultiplies: false },
-    border: 'clamp',
-  });
+  const { source, across, down } = resampling;
+  const layout = { format: 'f32', channels: source.node.type.channels } as const;
+  const between = new DeviceImage(`${resampling.name} columns`, transposed({ ...region, x, width }), layout);
+  const first = {
+    ...constantsOf({ ...resampling, unpremultiplies: false }),
+    ...sourceBorder(source.border ?? 'clamp'),
+  };
+  filterColumns(pass.image(source), between, down, first);
+  filterColumns(between, pass.result, across, constantsOf({ ...resampling, premultiplies: false }));
 }

@@ -1,7 +1,7 @@
 import { KilnError } from '../../../core/errors.js';
-import type { PixelFormat } from '../../../core/pixels.js';
+import type { SampleFormat } from '../../../core/layout.js';
 import type { Region } from '../../../core/region.js';
-import { type ImageNode, Input, tileNode } from '../../../graph/nodes.js';
+import { GRAY_OR_RGBA, type ImageNode, Input, tileNode } from '../../../graph/nodes.js';
 import type { ImageType } from '../../../graph/types.js';
 import type { Weighting } from '../../../kernel-kit/image/image.js';
 import { type Axis, LONGEST_AXIS } from './axis.js';
@@ -10,7 +10,7 @@ import { resampleOnGpu } from './resample-gpu.js';
 
 export interface Resampling extends Weighting {
   readonly name: string;
-  readonly format: PixelFormat;
+  readonly format: SampleFormat;
   /** Sums are taken in linear light. */
   readonly linear?: boolean;
 }
@@ -35,17 +35,20 @@ export function resample(image: ImageNode, across: Axis, down: Axis, settings: R
     return { x, y, width, height };
   };
   // The axes have folded every other border into their weights.
-  const source = new Input(image, needs, across.border === 'wrap' ? 'wrap' : undefined);
+  const source = new Input(image, {
+    needs,
+    border: across.border === 'wrap' ? 'wrap' : undefined,
+    accepts: opaque ? GRAY_OR_RGBA : undefined,
+  });
   const resampling = { ...settings, source, across, down };
   const growth = (across.size * down.size) / (across.sourceSize * down.sourceSize);
-  return tileNode(
-    { ...image.type, width: across.size, height: down.size, format, opaque },
-    {
-      name,
-      inputs: [source],
-      cost: 16 + 16 / growth,
-      gpu: (pass) => resampleOnGpu(pass, resampling),
-      cpu: (tile) => resampleOnCpu(tile, resampling),
-    },
-  );
+  // Every channel has the same weights, so greys stay grey.
+  const type = { ...source.node.type, width: across.size, height: down.size, format, opaque, gray: image.type.gray };
+  return tileNode(type, {
+    name,
+    inputs: [source],
+    cost: 4 * type.channels * (1 + 1 / growth),
+    gpu: (pass) => resampleOnGpu(pass, resampling),
+    cpu: (tile) => resampleOnCpu(tile, resampling),
+  });
 }

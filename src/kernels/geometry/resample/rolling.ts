@@ -57,6 +57,8 @@ export const stepsOf = perAxis((axis: Axis, first: number, count: number): Steps
 export interface QuadTaps {
   /** For each output, its first quad and their count. */
   readonly spans: Int32Array;
+  /** The same for each four outputs together. */
+  readonly spansOfFours: Int32Array;
   /** Every output's four weights for its first quad, then those for its second, and so on. */
   readonly weights: Float32Array;
   /** How many quads the shader's loop takes at a time. The weights are padded to match. */
@@ -65,13 +67,16 @@ export interface QuadTaps {
 
 export const quadTapsOf = perAxis((axis: Axis, first: number, count: number, origin: number): QuadTaps => {
   const { starts, offsets, weights: taps } = axis.table;
-  const spans = new Int32Array(2 * count);
-  let longest = 0;
-  for (let i = 0; i < count; i++) {
-    const [start, length] = axis.reach(first + i, 1);
-    spans.set([(start - origin) >> 2, quadsIn(((start - origin) & 3) + length)], 2 * i);
-    longest = Math.max(longest, spans[2 * i + 1]);
-  }
+  const spansOf = (outputs: number): Int32Array => {
+    const spans = new Int32Array(2 * Math.ceil(count / outputs));
+    for (let i = 0; i < count; i += outputs) {
+      const [start, length] = axis.reach(first + i, Math.min(outputs, count - i));
+      spans.set([(start - origin) >> 2, quadsIn(((start - origin) & 3) + length)], (2 * i) / outputs);
+    }
+    return spans;
+  };
+  const spans = spansOf(1);
+  const longest = spans.reduce((most, quads, i) => (i % 2 ? Math.max(most, quads) : most), 0);
   // Lanczos takes 4 for a half, and 7 for a quarter.
   const atOnce = longest <= 4 ? 4 : 7;
   const weights = new Float32Array(4 * count * roundUp(longest, atOnce));
@@ -81,5 +86,5 @@ export const quadTapsOf = perAxis((axis: Axis, first: number, count: number, ori
       weights[4 * ((at >> 2) * count + i) + (at & 3)] = taps[tap];
     }
   }
-  return { spans, weights, atOnce };
+  return { spans, spansOfFours: spansOf(4), weights, atOnce };
 });

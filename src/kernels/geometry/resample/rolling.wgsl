@@ -1,8 +1,14 @@
 // Shrinks u8 pictures, loading and unpacking each pixel once. A workgroup rolls down a band of a tile, a thread to each
 // quad of source columns. Only LIVE result rows draw on any source row, so their sums fit in registers. As each one is
-// finished it goes through workgroup memory, where the threads take a result pixel each and filter across.
+// finished it goes through workgroup memory, where the threads take a word of the result each and filter across.
 
-// The tables are those of rolling.ts. Threads side by side own single pixels, so the result is bound as words.
+#import SOURCE_CHANNELS, sourceRow, sourceVector, sourceView from kernel-kit/image/input as source
+#import Quad, unpackU8, View from kernel-kit/image/pixels
+#import WORKGROUP_X, workgroupAt from kernel-kit/workgroup/grid
+#import mixable, storable from ./mixing
+#expect LIVE, OPAQUE, QUADS_AT_ONCE, STEP_ROWS
+
+// The tables are those of rolling.ts. Threads side by side own single words, so the result is bound as words.
 var<storage, read> tiles: array<vec4i>;
 var<storage, read> steps: array<vec2i>;
 var<storage, read> firstSteps: array<u32>;
@@ -18,6 +24,9 @@ struct Bands {
   rows: i32,
 }
 
+const IS_GRAY = SOURCE_CHANNELS == 1;
+const CHANNELS = select(4, min(3, SOURCE_CHANNELS), OPAQUE);
+
 // Four pixels, with a channel in each column.
 alias Planes = mat4x4f;
 alias Loads = array<vec4u, STEP_ROWS>;
@@ -31,7 +40,7 @@ const STAGED_STEPS = WORKGROUP_X / STEP_VECTORS;
 fn loadStep(step: vec2i, quadX: u32) -> Loads {
   var loads: Loads;
   @unroll for (var i = 0; i < STEP_ROWS; i++) {
-    loads[i] = source[u32(sourceRow(step.x + i)) * sourceView.pitch + quadX];
+    loads[i] = sourceVector(u32(sourceRow(step.x + i)) * sourceView.pitch + quadX);
   }
   return loads;
 }
@@ -40,7 +49,7 @@ fn addStep(sums: ptr<function, array<Planes, LIVE>>, loads: Loads, staged: u32) 
   @unroll for (var i = 0; i < STEP_ROWS; i++) {
     var quad = Quad();
     @unroll for (var x = 0; x < 4; x++) {
-      quad[x] = mixable(unpackU8(loads[i][x]));
+      quad[x] = mixable(select(unpackU8(loads[i][x]), vec4f(unpackU8(loads[i].x)[x]), IS_GRAY));
     }
     let planes = transpose(quad);
     @unroll for (var row = 0; row < LIVE; row++) {
@@ -52,7 +61,7 @@ fn addStep(sums: ptr<function, array<Planes, LIVE>>, loads: Loads, staged: u32) 
   }
 }
 
-fn filterAcross(x: i32, y: i32, tile: vec4i) {
+fn filterAcross(x: i32, tile: vec4i) -> vec4f {
   let span = acrossSpans[x];
   var sum = vec4f(0);
   for (var first = 0; first < span.y; first += QUADS_AT_ONCE) {
@@ -66,7 +75,19 @@ fn filterAcross(x: i32, y: i32, tile: vec4i) {
       }
     }
   }
-  result[4 * resultView.pitch * u32(y) + u32(x)] = pack4x8unorm(storable(sum));
+  return storable(sum);
+}
+
+// A word is one pixel, or four greys.
+fn wordAt(index: i32, tile: vec4i) -> u32 {
+  if (!IS_GRAY) {
+    return pack4x8unorm(filterAcross(index, tile));
+  }
+  var grays = vec4f();
+  @unroll for (var i = 0; i < 4; i++) {
+    grays[i] = filterAcross(min(4 * index + i, resultView.size.x - 1), tile).r;
+  }
+  return pack4x8unorm(grays);
 }
 
 @compute @workgroup_size(WORKGROUP_X)
@@ -102,8 +123,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         finishedRow[channel][lane] = sums[0][channel];
       }
       workgroupBarrier();
-      for (var x = i32(lane); x < tile.y; x += WORKGROUP_X) {
-        filterAcross(tile.x + x, y, tile);
+      for (var x = tile.x + i32(lane); x < tile.x + tile.y; x += WORKGROUP_X) {
+        result[SOURCE_CHANNELS * resultView.pitch * u32(y) + u32(x)] = wordAt(x, tile);
       }
     }
     if (y >= 0) {

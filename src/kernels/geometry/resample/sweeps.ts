@@ -32,12 +32,12 @@ export const sweepsOf = perAxis((axis: Axis, first: number, count: number): Swee
   return { spans, weights };
 });
 
-/** The bindings of sweep.wgsl, under the name that it was given. */
-export function sweepBindings(name: string, { spans, weights }: Sweeps): Record<string, Table | number> {
+/** What the shaders bind of one axis. */
+export function sweepBindings(name: 'across' | 'down', { spans, weights }: Sweeps): Record<string, Table | number> {
   return {
-    [`${name}_spans`]: new Table(spans),
-    [`${name}_weights`]: new Table(weights),
-    [`${name}_count`]: spans.length / 2,
+    [`${name}Spans`]: new Table(spans),
+    [`${name}Weights`]: new Table(weights),
+    [`${name}Count`]: spans.length / 2,
   };
 }
 

@@ -2,6 +2,8 @@
 // quotient X / W. The remainder X − estimate × W is then worked out in integers, which may wrap round on the way
 // since the answer is small, with floats for what the integers leave out.
 
+#expect FURTHEST
+
 var<uniform> mapping: Mapping;
 
 // The rows for X, Y and W: as floats, and again as a whole number modulo 2^32 and the rest.

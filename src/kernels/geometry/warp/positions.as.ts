@@ -1,31 +1,18 @@
-/** A homography, row by row, and how far from the origin a position may be. */
-@unmanaged
-export class Mapping {
-  xPerColumn: f64;
-  xPerRow: f64;
-  x: f64;
-  yPerColumn: f64;
-  yPerRow: f64;
-  y: f64;
-  wPerColumn: f64;
-  wPerRow: f64;
-  w: f64;
-  furthest: f64;
+import { WarpMapping } from '../../../generated/abi.as';
 
-  wAt(column: f64, row: f64): f64 {
-    return this.wPerColumn * column + (this.wPerRow * row + this.w);
-  }
+export function wAt(mapping: WarpMapping, column: f64, row: f64): f64 {
+  return mapping.wPerColumn * column + (mapping.wPerRow * row + mapping.w);
 }
 
 /** The bytes of a position: a column and a row, then the two fractions past them. */
 export const POSITION = 16;
 
 /** The source positions of `count` pixels of a row, `step` apart. */
-export function findPositions(to: usize, mapping: Mapping, left: i32, row: f64, count: i32, step: f64): void {
+export function findPositions(to: usize, mapping: WarpMapping, left: i32, row: f64, count: i32, step: f64): void {
   const perColumn = f64x2(mapping.xPerColumn, mapping.yPerColumn);
   const atStart = f64x2(mapping.xPerRow * row + mapping.x, mapping.yPerRow * row + mapping.y);
   const wPerColumn = f64x2.splat(mapping.wPerColumn);
-  const wAtStart = f64x2.splat(mapping.wAt(0, row));
+  const wAtStart = f64x2.splat(wAt(mapping, 0, row));
   const furthest = f64x2.splat(mapping.furthest);
   // Adding 1.5 × 2^52 to a whole number leaves it in the low bits.
   const bias = f64x2.splat(6755399441055744);

@@ -1,17 +1,9 @@
-import { foldIndex, TRANSPARENT, U8, U16, View, WRAP } from '../../../cpu/tasks/view.as';
+import { foldIndex, View } from '../../../cpu/tasks/view.as';
+import { TRANSPARENT, U8, U16, WarpMapping, WarpSampling, WRAP } from '../../../generated/abi.as';
 import { PIXEL, storeRow, storeWeightedRow } from '../../../kernel-kit/image/rows.as';
 import { withAlphaOf } from '../../../kernel-kit/math/vectors.as';
 import { bicubic, bilinear } from './interpolate.as';
-import { findPositions, Mapping, POSITION } from './positions.as';
-
-@unmanaged
-class Sampling {
-  /** Of the whole picture, of which the view may hold only a part. */
-  width: i32;
-  height: i32;
-  border: i32;
-  taps: i32;
-}
+import { findPositions, POSITION, wAt } from './positions.as';
 
 /** Runs this short find their source in the cache at any angle, and few of them cross an edge. */
 const RUN = 64;
@@ -20,7 +12,7 @@ const SUMS = memory.data(RUN * PIXEL, 16);
 /** The pixels round one position, where the border has a say in them: four rows of four. */
 const PATCH = memory.data(16 * PIXEL, 16);
 
-export function warp(result: View, source: View, sampling: Sampling, mapping: Mapping): void {
+export function warp(result: View, source: View, sampling: WarpSampling, mapping: WarpMapping): void {
   const size = i32x4(sampling.width, sampling.height, 0, 0);
   for (let x = result.x; x < result.x + result.width; x += RUN) {
     const count = min(RUN, result.x + result.width - x);
@@ -39,16 +31,16 @@ export function warp(result: View, source: View, sampling: Sampling, mapping: Ma
 }
 
 /** Short of the horizon a run's source is a straight line, so it is enough that both ends are well past one edge. */
-function missesPicture(mapping: Mapping, x: i32, y: i32, count: i32, size: v128): bool {
+function missesPicture(mapping: WarpMapping, x: i32, y: i32, count: i32, size: v128): bool {
   const last = x + count - 1;
-  if (mapping.wAt(x, y) * mapping.wAt(last, y) <= 0) return false;
+  if (wAt(mapping, x, y) * wAt(mapping, last, y) <= 0) return false;
   findPositions(POSITIONS, mapping, x, y, 2, last - x);
   const isBefore = i32x4.lt_s(i32x4.max_s(v128.load(POSITIONS), v128.load(POSITIONS, POSITION)), i32x4.splat(-3));
   const least = i32x4.min_s(v128.load(POSITIONS), v128.load(POSITIONS, POSITION));
   return (i32x4.bitmask(v128.or(isBefore, i32x4.gt_s(i32x4.sub(least, size), i32x4.splat(2)))) & 3) != 0;
 }
 
-function pickRun(to: usize, count: i32, source: View, sampling: Sampling): void {
+function pickRun(to: usize, count: i32, source: View, sampling: WarpSampling): void {
   for (let i = 0, at = POSITIONS; i < count; i++, at += POSITION) {
     copyPixel(to + i * source.pixelBytes, source, sampling, load<i32>(at), load<i32>(at, 4));
   }
@@ -60,7 +52,7 @@ function interpolateRun<T>(
   y: i32,
   count: i32,
   source: View,
-  sampling: Sampling,
+  sampling: WarpSampling,
   unit: f32,
 ): void {
   const opaque = source.opaque != 0;
@@ -111,7 +103,7 @@ function interpolateInside<T>(first: i32, count: i32, source: View, toUnit: v128
   return i;
 }
 
-function fillPatch(source: View, sampling: Sampling, left: i32, top: i32): void {
+function fillPatch(source: View, sampling: WarpSampling, left: i32, top: i32): void {
   for (let y = 0; y < sampling.taps; y++) {
     for (let x = 0; x < sampling.taps; x++) {
       copyPixel(PATCH + (4 * y + x) * source.pixelBytes, source, sampling, left + x, top + y);
@@ -119,7 +111,7 @@ function fillPatch(source: View, sampling: Sampling, left: i32, top: i32): void 
   }
 }
 
-function copyPixel(to: usize, source: View, sampling: Sampling, x: i32, y: i32): void {
+function copyPixel(to: usize, source: View, sampling: WarpSampling, x: i32, y: i32): void {
   const column = viewIndex(x, sampling.width, source.x, source.width, sampling.border);
   const row = viewIndex(y, sampling.height, source.y, source.height, sampling.border);
   const from = source.data + row * source.pitch + column * source.pixelBytes;

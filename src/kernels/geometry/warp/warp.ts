@@ -1,21 +1,12 @@
-import { BORDERS, type Border } from '../../../core/border.js';
-import type { PixelFormat } from '../../../core/pixels.js';
+import { BORDERS } from '../../../core/abi.js';
+import type { Border } from '../../../core/border.js';
 import type { Region, Size } from '../../../core/region.js';
+import * as wasm from '../../../generated/entries.js';
 import { type ImageNode, Input, tileNode } from '../../../graph/nodes.js';
 import { foldRange } from '../../../kernel-kit/image/fold-range.js';
-import {
-  filteredType,
-  imageInput,
-  imageOutput,
-  pixelsWgsl,
-  threadPerQuad,
-  type Weighting,
-  weighting,
-} from '../../../kernel-kit/image/image.js';
-import { type WorkgroupShape, workgroup } from '../../../kernel-kit/workgroup/workgroups.js';
-import { constants, defineShader } from '../../../wgsl/shader.js';
+import { dispatchQuads, filteredFacts, sourceBorder, weighting } from '../../../kernel-kit/image/image.js';
+import type { WorkgroupShape } from '../../../wgsl/shader.js';
 import { boundsOf, FURTHEST, type Homography, mappingUniform } from './homography.js';
-import positionWgsl from './position.wgsl';
 import warpWgsl from './warp.wgsl';
 
 /** How many pixels each filter reads along an axis. */
@@ -35,27 +26,12 @@ const MARGIN = 3;
 /** The nearest pixel is the floor of the position plus a half. A little more settles exact halves upwards. */
 const NEAREST_SHIFT = 0.5 + 2 ** -20;
 
-const warpShader = defineShader(
-  'warp',
-  (warp: { format: PixelFormat; border: Border; taps: number; alpha: Weighting }) => [
-    workgroup(SQUARE),
-    constants({ TAPS: warp.taps, FURTHEST }),
-    pixelsWgsl,
-    weighting(warp.alpha),
-    imageInput('source', warp.format, warp.border),
-    imageOutput('result', warp.format),
-    positionWgsl,
-    warpWgsl,
-  ],
-);
-
 /** Samples the image where `toSource` puts each pixel of the result. */
 export function warpImage(
   image: ImageNode,
   toSource: Homography,
   { name, width, height, filter, border }: Warping,
 ): ImageNode {
-  const type = { ...filteredType(image.type, border), width, height };
   const picture = [image.type.width, image.type.height];
   const taps = TAPS[filter];
   const shift = filter === 'nearest' ? NEAREST_SHIFT : 0;
@@ -66,21 +42,23 @@ export function warpImage(
     );
     return { x, y, width, height };
   };
-  const source = new Input(image, needs, border === 'wrap' ? border : undefined);
+  const source = new Input(image, { needs, border: border === 'wrap' ? border : undefined });
+  const type = { ...source.node.type, ...filteredFacts(image.type, border), width, height };
   return tileNode(type, {
     name,
     inputs: [source],
     cost: 24 + 8 * taps * taps,
     gpu(pass) {
-      const { result } = pass;
-      const alpha = { opaque: type.opaque, premultiplies: !image.type.opaque, unpremultiplies: true };
-      const bindings = { source, result, pictureSize: picture, mapping: mappingUniform(homography) };
-      pass.dispatch(warpShader({ format: type.format, border, taps, alpha }), threadPerQuad(result.region), bindings);
+      const alpha = weighting({ opaque: type.opaque, premultiplies: !image.type.opaque });
+      const constants = { TAPS: taps, FURTHEST, ...alpha, ...sourceBorder(border) };
+      const bindings = { source, pictureSize: picture, mapping: mappingUniform(homography) };
+      dispatchQuads(pass, { label: 'warp', modules: [warpWgsl], workgroup: SQUARE, constants }, bindings);
     },
     cpu(tile) {
-      const sampling = tile.read(Int32Array.of(...picture, BORDERS.indexOf(border), taps));
-      const mapping = tile.read(Float64Array.of(...homography.flat(), FURTHEST));
-      tile.call('warp', tile.output, tile.input(source), sampling, mapping);
+      const [[xPerColumn, xPerRow, x], [yPerColumn, yPerRow, y], [wPerColumn, wPerRow, w]] = homography;
+      const mapping = { xPerColumn, xPerRow, x, yPerColumn, yPerRow, y, wPerColumn, wPerRow, w, furthest: FURTHEST };
+      const sampling = { width: picture[0], height: picture[1], border: BORDERS.indexOf(border), taps };
+      tile.call(wasm.warp({ result: tile.result, source: tile.view(source), sampling, mapping }));
     },
   });
 }

@@ -1,5 +1,13 @@
 // Each result pixel interpolates TAPS × TAPS source pixels round its position.
 
+#import TRANSPARENT, WRAP from abi
+#import main from kernel-kit/image/each-pixel
+#import SOURCE_BORDER, sourceAt, sourceView from kernel-kit/image/input as source
+#import foldIndex from kernel-kit/image/pixels
+#import unweighted, weighted from kernel-kit/image/weighting
+#import sourcePositionOf from ./position
+#expect TAPS
+
 var<uniform> pictureSize: vec2i;
 
 // The border is that of the whole picture, of which the buffer may hold only a part.
@@ -22,7 +30,7 @@ fn weightsOf(t: f32) -> vec4f {
   return (quadratic * t + vec4f(-0.5, 0, 0.5, 0)) * t + vec4f(0, 1, 0, 0);
 }
 
-fn warped(pixel: vec2i) -> vec4f {
+fn pixelAt(pixel: vec2i) -> vec4f {
   let position = sourcePositionOf(pixel);
   if (TAPS == 1) {
     return sourceAt(bufferIndex(position.pixel.x, 0), bufferIndex(position.pixel.y, 1));
@@ -39,17 +47,4 @@ fn warped(pixel: vec2i) -> vec4f {
     sum += down[y] * row;
   }
   return unweighted(sum);
-}
-
-@compute @workgroup_size(WORKGROUP_X, WORKGROUP_Y)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-  let place = threadAt(id);
-  if (!resultHas(place)) {
-    return;
-  }
-  var quad: Quad;
-  @unroll for (var i = 0; i < 4; i++) {
-    quad[i] = warped(resultPosition(place) + vec2i(i, 0));
-  }
-  resultStore(place, quad);
 }

@@ -1,4 +1,4 @@
-import { F32 } from '../../../cpu/tasks/view.as';
+import { F32, Format } from '../../../generated/abi.as';
 import { topLevel } from '../../../kernel-kit/color/levels.as';
 import { GREEN, RED } from '../../../kernel-kit/image/span.as';
 
@@ -23,7 +23,7 @@ export function levelRange(range: usize, counts: usize, levels: i32, stride: i32
 }
 
 /** See stretch.wgsl. */
-export function stretchLevels(_x: i32, _y: i32, count: i32, span: usize, range: usize, format: i32): void {
+export function stretchLevels(_x: i32, _y: i32, count: i32, span: usize, range: usize, format: Format): void {
   const isFloat = format == F32;
   const top = isFloat ? 65536 : topLevel(format);
   for (let channel = 0; channel < 3; channel++) {

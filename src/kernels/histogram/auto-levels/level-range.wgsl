@@ -1,5 +1,8 @@
 // One workgroup finds each channel's lowest and highest level, less the clipped pixels. Each thread has a run of bins.
 
+#import WORKGROUP_X from kernel-kit/workgroup/grid
+#import runningTotals from kernel-kit/workgroup/running-totals
+
 var<storage, read> counts: array<u32>;
 // The lowest levels, then the highest.
 var<storage, read_write> result: array<vec4u, 2>;

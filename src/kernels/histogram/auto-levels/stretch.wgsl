@@ -1,3 +1,9 @@
+// Stretches each channel's range of levels to 0..1.
+
+#import F32 from abi
+#import levelsOf from kernel-kit/color/levels
+#expect FORMAT
+
 var<storage, read> range: array<vec4u, 2>;
 
 fn apply(color: vec4f, position: vec2i) -> vec4f {

@@ -1,46 +1,42 @@
-import { foldIndex, MIRROR, U8, View } from '../../../cpu/tasks/view.as';
+import { foldIndex, View } from '../../../cpu/tasks/view.as';
+import { CLAHE_BINS, ClaheGrid, Format, MIRROR, U8 } from '../../../generated/abi.as';
 import { asIntegers, columnsFrom, gather, mix } from '../../../kernel-kit/color/channels.as';
 import { levelsOf, lumaLevel } from '../../../kernel-kit/color/levels.as';
 import { lumaOf } from '../../../kernel-kit/color/luma.as';
+import { convertBytes } from '../../../kernel-kit/image/layouts.as';
 import { loadRow, PIXEL } from '../../../kernel-kit/image/rows.as';
 import { BLUE, GREEN, RED } from '../../../kernel-kit/image/span.as';
 import { addProduct, clampUnit } from '../../../kernel-kit/math/vectors.as';
 
-const BINS = 256;
-
-@unmanaged
-class Grid {
-  imageWidth: i32;
-  imageHeight: i32;
-  tileWidth: i32;
-  tileHeight: i32;
-  across: i32;
-  down: i32;
-}
-
 /** Counts the view's pixels, in their own tiles and wherever the mirror shows them. `spare` has 20 bytes a column. */
-export function claheCount(counts: usize, source: View, grid: Grid, spare: usize): void {
+export function claheCount(counts: usize, source: View, grid: ClaheGrid, spare: usize): void {
   for (let y = source.y; y < source.y + source.height; y++) countRow(counts, source, grid, y, y, spare);
-  for (let y = grid.imageHeight; y < grid.down * grid.tileHeight; y++) {
-    const shown = foldIndex(y, grid.imageHeight, MIRROR);
+  for (let y = grid.imageSizeY; y < grid.down * grid.tileSizeY; y++) {
+    const shown = foldIndex(y, grid.imageSizeY, MIRROR);
     if (shown >= source.y && shown < source.y + source.height) countRow(counts, source, grid, y, shown, spare);
   }
 }
 
-function countRow(counts: usize, source: View, grid: Grid, y: i32, shown: i32, bins: usize): void {
-  if (source.format == U8) findByteBins(source.at(source.x, shown), source.width, bins);
-  else findDeepBins(source, shown, bins);
-  const tiles = counts + 4 * BINS * grid.across * (y / grid.tileHeight);
+function countRow(counts: usize, source: View, grid: ClaheGrid, y: i32, shown: i32, bins: usize): void {
+  const pixels = source.at(source.x, shown);
+  if (source.format != U8) findDeepBins(source, shown, bins);
+  else if (source.channels == 4) findByteBins(pixels, source.width, bins);
+  else {
+    convertBytes(bins, 4, pixels, source.channels, source.width);
+    findByteBins(bins, source.width, bins);
+  }
+  const tiles = counts + 4 * CLAHE_BINS * grid.across * (y / grid.tileSizeY);
   const right = source.x + source.width;
   for (let x = source.x; x < right; ) {
-    const tile = x / grid.tileWidth;
-    const end = min(right, (tile + 1) * grid.tileWidth);
-    countBins(tiles + 4 * BINS * tile, bins + 4 * (x - source.x), end - x);
+    const tile = x / grid.tileSizeX;
+    const end = min(right, (tile + 1) * grid.tileSizeX);
+    countBins(tiles + 4 * CLAHE_BINS * tile, bins + 4 * (x - source.x), end - x);
     x = end;
   }
-  for (let x = grid.imageWidth; x < grid.across * grid.tileWidth; x++) {
-    const column = foldIndex(x, grid.imageWidth, MIRROR) - source.x;
-    if (column >= 0 && column < source.width) countBins(tiles + 4 * BINS * (x / grid.tileWidth), bins + 4 * column, 1);
+  for (let x = grid.imageSizeX; x < grid.across * grid.tileSizeX; x++) {
+    const column = foldIndex(x, grid.imageSizeX, MIRROR) - source.x;
+    if (column >= 0 && column < source.width)
+      countBins(tiles + 4 * CLAHE_BINS * (x / grid.tileSizeX), bins + 4 * column, 1);
   }
 }
 
@@ -79,15 +75,15 @@ function findDeepBins(source: View, y: i32, bins: usize): void {
 
 /** See `tileMaps` in clahe.ts for the layout. It overwrites the counts. */
 export function claheMaps(maps: usize, counts: usize, across: i32, down: i32, levels: i32, clip: f64): void {
-  for (let tile = 0; tile < across * down; tile++) turnIntoMap(counts + 4 * BINS * tile, levels - 1, clip);
+  for (let tile = 0; tile < across * down; tile++) turnIntoMap(counts + 4 * CLAHE_BINS * tile, levels - 1, clip);
   for (let tile = 0; tile < across * down; tile++) {
     for (let corner = 0; corner < 4; corner++) {
       const neighbour =
         min(tile / across + corner / 2, down - 1) * across + min((tile % across) + (corner % 2), across - 1);
-      for (let bin = 0; bin < BINS; bin++) {
-        const level = load<u32>(counts + 4 * (BINS * neighbour + bin));
-        const index = 4 * (BINS * tile + bin) + corner;
-        if (levels == BINS) store<u8>(maps + index, level);
+      for (let bin = 0; bin < CLAHE_BINS; bin++) {
+        const level = load<u32>(counts + 4 * (CLAHE_BINS * neighbour + bin));
+        const index = 4 * (CLAHE_BINS * tile + bin) + corner;
+        if (levels == CLAHE_BINS) store<u8>(maps + index, level);
         else store<u16>(maps + 2 * index, level);
       }
     }
@@ -96,20 +92,20 @@ export function claheMaps(maps: usize, counts: usize, across: i32, down: i32, le
 
 function turnIntoMap(counts: usize, top: u64, clip: f64): void {
   let area: u64 = 0;
-  for (let bin = 0; bin < BINS; bin++) area += load<u32>(counts + 4 * bin);
-  const share = (clip * <f64>area) / BINS;
+  for (let bin = 0; bin < CLAHE_BINS; bin++) area += load<u32>(counts + 4 * bin);
+  const share = (clip * <f64>area) / CLAHE_BINS;
   const limit = max<u64>(<u64>share, 1);
   let excess = area;
-  for (let bin = 0; bin < BINS; bin++) excess -= min<u64>(load<u32>(counts + 4 * bin), limit);
-  const remainder = excess % BINS;
-  const spacing = BINS / max<u64>(remainder, 1);
+  for (let bin = 0; bin < CLAHE_BINS; bin++) excess -= min<u64>(load<u32>(counts + 4 * bin), limit);
+  const remainder = excess % CLAHE_BINS;
+  const spacing = CLAHE_BINS / max<u64>(remainder, 1);
   let kept: u64 = 0;
-  for (let bin: u64 = 0; bin < <u64>BINS; bin++) {
+  for (let bin: u64 = 0; bin < <u64>CLAHE_BINS; bin++) {
     const at = counts + 4 * <usize>bin;
     kept += min<u64>(load<u32>(at), limit);
-    const seen = kept + (bin + 1) * (excess / BINS) + min(remainder, bin / spacing + 1);
+    const seen = kept + (bin + 1) * (excess / CLAHE_BINS) + min(remainder, bin / spacing + 1);
     // A tile with nothing to count changes nothing.
-    const level = area == 0 ? (bin * top) / (BINS - 1) : (2 * top * seen + area) / (2 * area);
+    const level = area == 0 ? (bin * top) / (CLAHE_BINS - 1) : (2 * top * seen + area) / (2 * area);
     store<u32>(at, <u32>level);
   }
 }
@@ -120,7 +116,7 @@ export function claheBlend(
   count: i32,
   span: usize,
   maps: usize,
-  format: i32,
+  format: Format,
   across: i32,
   down: i32,
   tilesPerColumn: f32,
@@ -128,7 +124,7 @@ export function claheBlend(
 ): void {
   const placeDown = min<f32>(max<f32>(<f32>y * tilesPerRow - 0.5, 0), <f32>down - 1);
   const lowerShare = f32x4.splat(placeDown - floor(placeDown));
-  const rowStart = f32x4.splat(floor(placeDown) * <f32>across * <f32>BINS);
+  const rowStart = f32x4.splat(floor(placeDown) * <f32>across * <f32>CLAHE_BINS);
   const lastTile = f32x4.splat(<f32>across - 1);
   for (let i = 0; i < count; i += 4) {
     const unbounded = addProduct(
@@ -138,13 +134,13 @@ export function claheBlend(
     );
     const place = f32x4.pmin(f32x4.pmax(f32x4.splat(0), unbounded), lastTile);
     const rightShare = f32x4.sub(place, f32x4.floor(place));
-    const start = addProduct(rowStart, f32x4.floor(place), f32x4.splat(<f32>BINS));
+    const start = addProduct(rowStart, f32x4.floor(place), f32x4.splat(<f32>CLAHE_BINS));
 
     const at = span + 4 * i;
     // The lanes past the span's end hold junk, which the clamp keeps inside the maps.
     const luma = f32x4.mul(
       clampUnit(lumaOf(v128.load(at, RED), v128.load(at, GREEN), v128.load(at, BLUE))),
-      f32x4.splat(<f32>BINS - 1),
+      f32x4.splat(<f32>CLAHE_BINS - 1),
     );
     const levels =
       format == U8
@@ -166,7 +162,7 @@ function byteShift(maps: usize, start: v128, luma: v128, rightShare: v128, lower
 }
 
 function deepShift(maps: usize, start: v128, luma: v128, rightShare: v128, lowerShare: v128): v128 {
-  const bin = f32x4.pmin(f32x4.floor(luma), f32x4.splat(<f32>BINS - 2));
+  const bin = f32x4.pmin(f32x4.floor(luma), f32x4.splat(<f32>CLAHE_BINS - 2));
   const words = i32x4.shl(asIntegers(f32x4.add(start, bin)), 1);
   const below = deepLevel(maps, words, rightShare, lowerShare);
   const mapped = mix(below, deepLevel(maps + 8, words, rightShare, lowerShare), f32x4.sub(luma, bin));

@@ -1,17 +1,17 @@
 // Each workgroup counts a band of one tile's rows in workgroup memory, and adds its counts to the tile's once. Tiles
 // may reach past the image, which is mirrored there. A pixel is counted only if the buffer holds the one that it shows.
 
-var<storage, read_write> counts: array<atomic<u32>>;
-var<workgroup> localCounts: array<atomic<u32>, BINS>;
-var<uniform> grid: Grid;
+#import CLAHE_BINS, ClaheGrid, MIRROR, U8 from abi
+#import levelsOf, lumaLevel from kernel-kit/color/levels
+#import SOURCE_FORMAT, sourceAt, sourceBytes, sourceQuad, sourceView from kernel-kit/image/input as source
+#import foldIndex from kernel-kit/image/pixels
+#import WORKGROUP_X, WORKGROUP_Y, workgroupAt from kernel-kit/workgroup/grid
+#expect OPAQUE
 
-struct Grid {
-  imageSize: vec2i,
-  tileSize: vec2i,
-  across: u32,
-  down: u32,
-  bandRows: i32,
-}
+var<storage, read_write> counts: array<atomic<u32>>;
+var<workgroup> localCounts: array<atomic<u32>, CLAHE_BINS>;
+var<uniform> grid: ClaheGrid;
+var<uniform> bandRows: i32;
 
 fn countColor(color: vec4f) {
   if (OPAQUE || color.a > 0) {
@@ -35,7 +35,7 @@ fn countRow(row: i32, left: i32, right: i32, lane: i32) {
     let columns = x + vec4i(0, 1, 2, 3);
     let inTile = (columns >= vec4i(left)) & (columns < vec4i(right));
     if (SOURCE_FORMAT == U8) {
-      let words = source[index];
+      let words = sourceBytes(index);
       @unroll for (var i = 0; i < 4; i++) {
         if (inTile[i]) {
           countWord(words[i]);
@@ -52,11 +52,11 @@ fn countRow(row: i32, left: i32, right: i32, lane: i32) {
   }
 }
 
-fn countBand(tile: u32, band: i32, lane: vec2i) {
-  let start = vec2i(vec2u(tile % grid.across, tile / grid.across)) * grid.tileSize;
+fn countBand(tile: i32, band: i32, lane: vec2i) {
+  let start = vec2i(tile % grid.across, tile / grid.across) * grid.tileSize;
   let end = start + grid.tileSize;
-  let top = start.y + band * grid.bandRows;
-  for (var y = top + lane.y; y < min(top + grid.bandRows, end.y); y += WORKGROUP_Y) {
+  let top = start.y + band * bandRows;
+  for (var y = top + lane.y; y < min(top + bandRows, end.y); y += WORKGROUP_Y) {
     let row = foldIndex(y, grid.imageSize.y, MIRROR) - sourceView.origin.y;
     if (u32(row) >= u32(sourceView.size.y)) {
       continue;
@@ -78,13 +78,13 @@ fn main(
   @builtin(local_invocation_index) bin: u32,
 ) {
   let place = workgroupAt(id);
-  if (place.x >= grid.across * grid.down) {
+  if (i32(place.x) >= grid.across * grid.down) {
     return;
   }
-  countBand(place.x, i32(place.y), vec2i(lane.xy));
+  countBand(i32(place.x), i32(place.y), vec2i(lane.xy));
   workgroupBarrier();
   let total = atomicLoad(&localCounts[bin]);
   if (total > 0) {
-    atomicAdd(&counts[place.x * BINS + bin], total);
+    atomicAdd(&counts[place.x * CLAHE_BINS + bin], total);
   }
 }

@@ -1,4 +1,5 @@
-import { F32, U8, View } from '../../../cpu/tasks/view.as';
+import { View } from '../../../cpu/tasks/view.as';
+import { F32, U8 } from '../../../generated/abi.as';
 import { levelsOf, lumaLevel, topLevel } from '../../../kernel-kit/color/levels.as';
 import { loadRow, PIXEL } from '../../../kernel-kit/image/rows.as';
 import { clampUnit } from '../../../kernel-kit/math/vectors.as';
@@ -14,11 +15,23 @@ export function histogram(
   luma: usize,
   row: usize,
 ): void {
+  const isBytes = source.format == U8 && bins == 256;
+  if (isBytes && source.channels == 1) {
+    countGrays(source);
+    addGrays(red);
+    addGrays(green);
+    addGrays(blue);
+    addGrays(luma);
+    if (alpha) store<u32>(alpha, source.width * source.height, 4 * 255);
+    return;
+  }
+  const step = source.channels;
   for (let y = source.y; y < source.y + source.height; y++) {
-    if (source.format == U8 && bins == 256) {
+    if (isBytes) {
       const start = source.at(source.x, y);
-      if (source.opaque && red && green && blue && !alpha && !luma) countColors(start, source.width, red, green, blue);
-      else countBytes(start, source.width, red, green, blue, alpha, luma);
+      const end = start + step * source.width;
+      if (source.opaque && red && green && blue && !alpha && !luma) countColors(start, end, step, red, green, blue);
+      else countBytes(start, end, step, red, green, blue, alpha, luma);
       continue;
     }
     loadRow(source, source.x, y, source.width, row);
@@ -45,17 +58,53 @@ export function histogram(
   }
 }
 
-function countColors(start: usize, count: i32, red: usize, green: usize, blue: usize): void {
-  for (let at = start; at < start + 4 * count; at += 4) {
+/** Neighbours are often equal, so they go to four tables in turn, and no increment waits for the one before. */
+const GRAY_COUNTS = memory.data(4 * 1024, 16);
+
+function countGrays(source: View): void {
+  memory.fill(GRAY_COUNTS, 0, 4 * 1024);
+  for (let y = source.y; y < source.y + source.height; y++) {
+    let at = source.at(source.x, y);
+    const end = at + source.width;
+    for (; at + 4 <= end; at += 4) {
+      increment(GRAY_COUNTS, load<u8>(at));
+      increment(GRAY_COUNTS + 1024, load<u8>(at, 1));
+      increment(GRAY_COUNTS + 2048, load<u8>(at, 2));
+      increment(GRAY_COUNTS + 3072, load<u8>(at, 3));
+    }
+    for (; at < end; at++) increment(GRAY_COUNTS, load<u8>(at));
+  }
+}
+
+function addGrays(counts: usize): void {
+  if (!counts) return;
+  for (let at = 0; at < 4 * 1024; at += 16) {
+    const to = counts + (at & 1023);
+    v128.store(to, i32x4.add(v128.load(to), v128.load(GRAY_COUNTS + at)));
+  }
+}
+
+function countColors(start: usize, end: usize, step: i32, red: usize, green: usize, blue: usize): void {
+  for (let at = start; at < end; at += step) {
     increment(red, load<u8>(at));
     increment(green, load<u8>(at, 1));
     increment(blue, load<u8>(at, 2));
   }
 }
 
-function countBytes(start: usize, count: i32, red: usize, green: usize, blue: usize, alpha: usize, luma: usize): void {
-  for (let at = start; at < start + 4 * count; at += 4) {
-    const word = load<u32>(at);
+function countBytes(
+  start: usize,
+  end: usize,
+  step: i32,
+  red: usize,
+  green: usize,
+  blue: usize,
+  alpha: usize,
+  luma: usize,
+): void {
+  const missingAlpha: u32 = step == 3 ? 0xff000000 : 0;
+  for (let at = start; at < end; at += step) {
+    const word = load<u32>(at) | missingAlpha;
     if (word >> 24 == 0) continue;
     if (red) increment(red, word & 255);
     if (green) increment(green, (word >> 8) & 255);

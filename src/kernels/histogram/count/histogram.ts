@@ -1,17 +1,11 @@
+import type { SampleFormat } from '../../../core/layout.js';
 import { viewAs } from '../../../core/memory.js';
-import type { PixelFormat } from '../../../core/pixels.js';
+import * as wasm from '../../../generated/entries.js';
+import { NULL_ADDRESS, offsetBy } from '../../../graph/cpu-pass.js';
 import { quadsIn } from '../../../graph/gpu-pass.js';
-import { type BufferNode, foldNode, type ImageNode, Input, sameRegion } from '../../../graph/nodes.js';
+import { ANY_CHANNELS, type BufferNode, foldNode, type ImageNode, Input, sameRegion } from '../../../graph/nodes.js';
 import { bufferOf } from '../../../graph/types.js';
-import levelsWgsl from '../../../kernel-kit/color/levels.wgsl';
-import { imageInput, pixelsWgsl } from '../../../kernel-kit/image/image.js';
-import {
-  ARRAY_LINE,
-  stridingWorkgroups,
-  WORKGROUP_BYTES,
-  workgroup,
-} from '../../../kernel-kit/workgroup/workgroups.js';
-import { constants, defineShader } from '../../../wgsl/shader.js';
+import { ARRAY_LINE, stridingWorkgroups, WORKGROUP_BYTES } from '../../../kernel-kit/workgroup/workgroups.js';
 import histogramWgsl from './histogram.wgsl';
 
 export const HISTOGRAM_CHANNELS = ['red', 'green', 'blue', 'alpha', 'luma'] as const;
@@ -21,7 +15,7 @@ export type HistogramChannel = (typeof HISTOGRAM_CHANNELS)[number];
 const MOST_WORKGROUPS = 528;
 
 /** How many whole-number levels a format is counted and mapped in. */
-export function levelCount(format: PixelFormat): number {
+export function levelCount(format: SampleFormat): number {
   return format === 'u8' ? 256 : 65536;
 }
 
@@ -30,47 +24,42 @@ export function localCounters(channels: number, bins: number): number {
   return [256 * channels, WORKGROUP_BYTES / 4].find((capacity) => channels * bins <= capacity) ?? 0;
 }
 
-const histogramShader = defineShader(
-  'histogram',
-  (count: { format: PixelFormat; opaque: boolean; slots: number[]; binPerLevel: boolean; local: number }) => [
-    workgroup(ARRAY_LINE),
-    constants({
-      ...Object.fromEntries(HISTOGRAM_CHANNELS.map((name, i) => [`${name.toUpperCase()}_SLOT`, count.slots[i]])),
-      CHANNELS: Math.max(...count.slots) + 1,
-      OPAQUE: count.opaque,
-      BIN_PER_LEVEL: count.binPerLevel,
-      LOCAL_COUNTERS: count.local,
-    }),
-    pixelsWgsl,
-    levelsWgsl,
-    imageInput('source', count.format),
-    histogramWgsl,
-  ],
-);
-
 /** `bins` u32 counts for each of `channels` in turn, over the pixels that are not fully transparent. */
 export function countHistogram(image: ImageNode, channels: readonly HistogramChannel[], bins: number): BufferNode {
-  const { format, opaque } = image.type;
+  const { type } = image;
   const slots = HISTOGRAM_CHANNELS.map((name) => channels.indexOf(name));
-  const source = new Input(image, sameRegion);
+  // One channel is counted once, and stands for red, green, blue and luma.
+  const counted = type.channels === 1 ? 1 : channels.length;
+  const source = new Input(image, { needs: sameRegion, accepts: ANY_CHANNELS });
   return foldNode(bufferOf(4 * channels.length * bins), {
     name: 'histogram',
     inputs: [source],
-    cost: 4 * channels.length,
+    cost: 4 * counted,
     gpu(pass) {
       const [counts] = pass.outputs;
       const { width, height } = pass.image(source).region;
-      const local = localCounters(channels.length, bins);
+      const [RED_SLOT, GREEN_SLOT, BLUE_SLOT, ALPHA_SLOT, LUMA_SLOT] = slots;
+      const constants = {
+        ...{ RED_SLOT, GREEN_SLOT, BLUE_SLOT, ALPHA_SLOT, LUMA_SLOT, SLOTS: channels.length },
+        ...{
+          OPAQUE: type.opaque,
+          BIN_PER_LEVEL: bins === levelCount(type.format),
+          LOCAL_COUNTERS: localCounters(channels.length, bins),
+        },
+      };
       pass.clear(counts);
       pass.dispatch(
-        histogramShader({ format, opaque, slots, binPerLevel: bins === levelCount(format), local }),
+        { label: 'histogram', modules: [histogramWgsl], workgroup: ARRAY_LINE, constants },
         { workgroups: [Math.min(MOST_WORKGROUPS, stridingWorkgroups(quadsIn(width) * height, ARRAY_LINE))] },
         { source, counts, bins },
       );
     },
     cpu(tile) {
-      const countsOf = slots.map((slot) => (slot < 0 ? 0 : tile.output + 4 * slot * bins));
-      tile.call('histogram', tile.input(source), bins, ...countsOf, tile.scratch(16 * tile.region.width));
+      const [red, green, blue, alpha, luma] = slots.map((slot) =>
+        slot < 0 ? NULL_ADDRESS : offsetBy(tile.summary, 4 * slot * bins),
+      );
+      const row = tile.scratch(16 * tile.region.width);
+      tile.call(wasm.histogram({ source: tile.view(source), bins, red, green, blue, alpha, luma, row }));
     },
     merge: addCounts,
   });

@@ -1,12 +1,24 @@
 // Each workgroup counts its share of the picture in workgroup memory, and adds its counts to the total once. Where
 // there are too many bins for that, threads add straight to the total: so many bins are seldom contended.
 
+#import F32, U8 from abi
+#import levelsOf, lumaLevel from kernel-kit/color/levels
+#import SOURCE_CHANNELS, SOURCE_FORMAT, sourceBytes, sourceQuad, sourceView from kernel-kit/image/input as source
+#import pixelsInQuad from kernel-kit/image/pixels
+#import WORKGROUP_X from kernel-kit/workgroup/grid
+#expect ALPHA_SLOT, BIN_PER_LEVEL, BLUE_SLOT, GREEN_SLOT, LOCAL_COUNTERS, LUMA_SLOT, OPAQUE, RED_SLOT, SLOTS
+
 var<storage, read_write> counts: array<atomic<u32>>;
 var<workgroup> localCounts: array<atomic<u32>, max(LOCAL_COUNTERS, 1)>;
 var<uniform> bins: u32;
 
 const BATCH = 4;
 const TOP_LEVEL = select(65535u, 255u, SOURCE_FORMAT == U8);
+
+// A grey is counted in one colour's slot alone, where the workgroup can hand its counts on to the others.
+// A float's luma goes by way of its level, and so may fall in another bin than the float.
+const SHARES_GRAY = SOURCE_CHANNELS == 1 && SOURCE_FORMAT != F32 && LOCAL_COUNTERS > 0;
+const GRAY_SLOT = max(max(RED_SLOT, GREEN_SLOT), max(BLUE_SLOT, LUMA_SLOT));
 
 // A channel's slot is its place among the counted channels, or -1.
 fn count(slot: i32, bin: u32) {
@@ -29,10 +41,14 @@ fn binsOf(levels: vec4u) -> vec4u {
 }
 
 fn countBins(channels: vec4u, levels: vec4u) {
+  count(ALPHA_SLOT, channels.a);
+  if (SHARES_GRAY) {
+    count(GRAY_SLOT, channels.r);
+    return;
+  }
   count(RED_SLOT, channels.r);
   count(GREEN_SLOT, channels.g);
   count(BLUE_SLOT, channels.b);
-  count(ALPHA_SLOT, channels.a);
   count(LUMA_SLOT, binsOf(vec4u(lumaLevel(levels))).x);
 }
 
@@ -72,7 +88,7 @@ fn main(
     for (; first + (BATCH - 1) * stride < quads; first += BATCH * stride) {
       var words = array<vec4u, BATCH>();
       @unroll for (var i = 0; i < BATCH; i++) {
-        words[i] = source[first + u32(i) * stride];
+        words[i] = sourceBytes(first + u32(i) * stride);
       }
       @unroll for (var i = 0; i < BATCH; i++) {
         countWords(words[i], pixelsInQuad(sourceView, first + u32(i) * stride));
@@ -82,7 +98,7 @@ fn main(
   for (var index = first; index < quads; index += stride) {
     let pixels = pixelsInQuad(sourceView, index);
     if (SOURCE_FORMAT == U8) {
-      countWords(source[index], pixels);
+      countWords(sourceBytes(index), pixels);
     } else {
       let quad = sourceQuad(index);
       for (var i = 0; i < pixels; i++) {
@@ -93,8 +109,9 @@ fn main(
 
   if (LOCAL_COUNTERS > 0) {
     workgroupBarrier();
-    for (var index = lane; index < CHANNELS * bins; index += WORKGROUP_X) {
-      let total = atomicLoad(&localCounts[index]);
+    for (var index = lane; index < SLOTS * bins; index += WORKGROUP_X) {
+      let isShared = SHARES_GRAY && i32(index / bins) != ALPHA_SLOT;
+      let total = atomicLoad(&localCounts[select(index, u32(max(GRAY_SLOT, 0)) * bins + index % bins, isShared)]);
       if (total > 0) {
         atomicAdd(&counts[index], total);
       }

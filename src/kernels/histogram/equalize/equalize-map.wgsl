@@ -1,5 +1,11 @@
 // One workgroup for each channel turns its counts into a map from level to new value. Each thread has a run of bins.
 
+#import UNMAPPED from abi
+#import scaleExactly from kernel-kit/math/scale-exactly
+#import WORKGROUP_X from kernel-kit/workgroup/grid
+#import runningTotals from kernel-kit/workgroup/running-totals
+#expect LEVELS
+
 var<storage, read> counts: array<u32>;
 var<storage, read_write> map: array<f32>;
 var<uniform> stretches: u32;

@@ -1,6 +1,10 @@
 // One workgroup finds the first level with the greatest variance between the pixels up to it and those above it. The
 // peak is so flat that 32-bit floats would now and then pick a neighbour, so variances are compared in whole numbers.
 
+#import isGreater, minus, times, Wide, wide from kernel-kit/math/wide
+#import WORKGROUP_X from kernel-kit/workgroup/grid
+#import runningTotals from kernel-kit/workgroup/running-totals
+
 var<storage, read> counts: array<u32>;
 var<storage, read_write> result: u32;
 var<uniform> levels: u32;

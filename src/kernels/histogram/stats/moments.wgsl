@@ -1,13 +1,8 @@
-// A summary of some pixels, and a tree that merges a workgroup's summaries. `squares` is the sum of squared distances
-// from the mean: merging those (Chan, Golub and LeVeque) loses none of the precision that raw sums of squares do.
+// A tree that merges a workgroup's summaries of pixels. They hold sums of squared distances from the mean: merging those
+// (Chan, Golub and LeVeque) loses none of the precision that raw sums of squares do.
 
-struct Moments {
-  least: vec4f,
-  most: vec4f,
-  mean: vec4f,
-  squares: vec4f,
-  count: u32,
-}
+#import Moments from abi
+#import WORKGROUP_X from kernel-kit/workgroup/grid
 
 var<workgroup> scratch: array<Moments, WORKGROUP_X>;
 

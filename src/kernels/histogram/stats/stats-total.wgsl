@@ -1,5 +1,9 @@
 // One workgroup merges the others' summaries.
 
+#import Moments from abi
+#import WORKGROUP_X from kernel-kit/workgroup/grid
+#import merge, mergeWorkgroup, scratch from ./moments
+
 var<storage, read> parts: array<Moments>;
 var<storage, read_write> total: Moments;
 

@@ -1,8 +1,9 @@
 import { View } from '../../../cpu/tasks/view.as';
+import { Moments } from '../../../generated/abi.as';
 import { loadRow, PIXEL } from '../../../kernel-kit/image/rows.as';
 
-/** Writes the `Moments` struct of moments.wgsl. Sums are in double precision, about the first pixel. */
-export function stats(moments: usize, source: View, row: usize): void {
+/** Writes `Moments` at `summary`. Sums are in double precision, about the first pixel. */
+export function stats(summary: usize, source: View, row: usize): void {
   let count = 0;
   let pivot = f32x4.splat(0);
   let least = f32x4.splat(f32.POSITIVE_INFINITY);
@@ -35,11 +36,12 @@ export function stats(moments: usize, source: View, row: usize): void {
     f64x2.sub(squaresLow, f64x2.mul(sumLow, shiftLow)),
     f64x2.sub(squaresHigh, f64x2.mul(sumHigh, shiftHigh)),
   );
-  v128.store(moments, least);
-  v128.store(moments, most, 16);
-  v128.store(moments, f32x4.add(pivot, narrow(shiftLow, shiftHigh)), 32);
-  v128.store(moments, f32x4.pmax(squares, f32x4.splat(0)), 48);
-  store<u32>(moments, count, 64);
+  const moments = changetype<Moments>(summary);
+  moments.least = least;
+  moments.most = most;
+  moments.mean = f32x4.add(pivot, narrow(shiftLow, shiftHigh));
+  moments.squares = f32x4.pmax(squares, f32x4.splat(0));
+  moments.count = count;
 }
 
 function narrow(low: v128, high: v128): v128 {

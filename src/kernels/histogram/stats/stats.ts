@@ -1,46 +1,24 @@
-import { viewAs } from '../../../core/memory.js';
-import type { PixelFormat } from '../../../core/pixels.js';
+import { Moments } from '../../../core/abi.js';
+import { placementOf, viewStruct } from '../../../core/structs.js';
+import * as wasm from '../../../generated/entries.js';
 import { DeviceBuffer, quadsIn } from '../../../graph/gpu-pass.js';
-import { type BufferNode, foldNode, type ImageNode, Input, sameRegion } from '../../../graph/nodes.js';
+import { ANY_CHANNELS, type BufferNode, foldNode, type ImageNode, Input, sameRegion } from '../../../graph/nodes.js';
 import { bufferOf } from '../../../graph/types.js';
-import { imageInput, pixelsWgsl } from '../../../kernel-kit/image/image.js';
-import { reductionShape, stridingWorkgroups, workgroup } from '../../../kernel-kit/workgroup/workgroups.js';
-import { defineShader } from '../../../wgsl/shader.js';
-import momentsWgsl from './moments.wgsl';
+import { reductionShape, stridingWorkgroups } from '../../../kernel-kit/workgroup/workgroups.js';
 import statsWgsl from './stats.wgsl';
 import statsTotalWgsl from './stats-total.wgsl';
 
-const MOMENTS_BYTES = 80;
+const MOMENTS_BYTES = placementOf(Moments).size;
 const REDUCTION = reductionShape(MOMENTS_BYTES);
 
-const partsShader = defineShader('stats', (format: PixelFormat) => [
-  workgroup(REDUCTION),
-  pixelsWgsl,
-  imageInput('source', format),
-  momentsWgsl,
-  statsWgsl,
-]);
-const totalShader = defineShader('stats total', () => [workgroup(REDUCTION), momentsWgsl, statsTotalWgsl]);
-
-/** The `Moments` struct of moments.wgsl, as views of its bytes. The float members have an entry for each channel. */
-export interface Moments {
-  readonly least: Float32Array;
-  readonly most: Float32Array;
-  readonly mean: Float32Array;
-  readonly squares: Float32Array;
-  readonly count: Uint32Array;
-}
-
-export function momentsIn(bytes: Uint8Array): Moments {
-  const [least, most, mean, squares] = [0, 4, 8, 12].map((start) =>
-    viewAs(Float32Array, bytes).subarray(start, start + 4),
-  );
-  return { least, most, mean, squares, count: viewAs(Uint32Array, bytes).subarray(16, 17) };
+/** The float members have an entry for each channel. */
+export function momentsIn(bytes: Uint8Array): Record<keyof typeof Moments, Float32Array | Uint32Array> {
+  return viewStruct(Moments, bytes);
 }
 
 /** The moments of the pixels that are not fully transparent. */
 export function measureMoments(image: ImageNode): BufferNode {
-  const source = new Input(image, sameRegion);
+  const source = new Input(image, { needs: sameRegion, accepts: ANY_CHANNELS });
   return foldNode(bufferOf(MOMENTS_BYTES), {
     name: 'stats',
     inputs: [source],
@@ -49,11 +27,21 @@ export function measureMoments(image: ImageNode): BufferNode {
       const { width, height } = pass.image(source).region;
       const workgroups = stridingWorkgroups(quadsIn(width) * height, REDUCTION);
       const parts = new DeviceBuffer('stats parts', workgroups * MOMENTS_BYTES);
-      pass.dispatch(partsShader(image.type.format), { workgroups: [workgroups] }, { source, parts });
-      pass.dispatch(totalShader(), { workgroups: [1] }, { parts, total: pass.outputs[0] });
+      pass.dispatch(
+        { label: 'stats', modules: [statsWgsl], workgroup: REDUCTION },
+        { workgroups: [workgroups] },
+        { source, parts },
+      );
+      pass.dispatch(
+        { label: 'stats total', modules: [statsTotalWgsl], workgroup: REDUCTION },
+        { workgroups: [1] },
+        { parts, total: pass.outputs[0] },
+      );
     },
     cpu(tile) {
-      tile.call('stats', tile.output, tile.input(source), tile.scratch(16 * tile.region.width));
+      tile.call(
+        wasm.stats({ summary: tile.summary, source: tile.view(source), row: tile.scratch(16 * tile.region.width) }),
+      );
     },
     merge: mergeMoments,
   });

@@ -1,5 +1,11 @@
 // Each workgroup summarises its share of the picture.
 
+#import Moments from abi
+#import sourceQuad, sourceView from kernel-kit/image/input as source
+#import pixelsInQuad from kernel-kit/image/pixels
+#import WORKGROUP_X from kernel-kit/workgroup/grid
+#import mergeWorkgroup, scratch from ./moments
+
 var<storage, read_write> parts: array<Moments>;
 
 @compute @workgroup_size(WORKGROUP_X)

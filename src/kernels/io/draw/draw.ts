@@ -1,8 +1,8 @@
 import { KilnError } from '../../../core/errors.js';
-import type { PixelFormat } from '../../../core/pixels.js';
 import { areaOf, wholeOf } from '../../../core/region.js';
 import { DeviceBuffer, DeviceImage, type Surface } from '../../../graph/gpu-pass.js';
 import {
+  ANY_CHANNELS,
   type ImageNode,
   Input,
   type Node,
@@ -11,15 +11,11 @@ import {
   wholeNodes,
 } from '../../../graph/nodes.js';
 import { bufferOf, type ValueType } from '../../../graph/types.js';
-import levelsWgsl from '../../../kernel-kit/color/levels.wgsl';
-import { fitsOneShader } from '../../../kernel-kit/fusion/fuse.js';
-import { runBindings, runWgsl, type StepShape, shapeOf } from '../../../kernel-kit/fusion/run.js';
-import coverWgsl from '../../../kernel-kit/image/cover.wgsl';
-import { imageInput, pixelsWgsl } from '../../../kernel-kit/image/image.js';
-import { IMAGE_TILE, workgroup } from '../../../kernel-kit/workgroup/workgroups.js';
+import { cutForShaders, Run } from '../../../kernel-kit/fusion/run.js';
+import { IMAGE_TILE } from '../../../kernel-kit/workgroup/workgroups.js';
 import { runEndingAt } from '../../../plan/planner.js';
-import { defineShader } from '../../../wgsl/shader.js';
-import { convertFormat } from '../../color/convert/convert.js';
+import { FUSED_NAME_JOINT } from '../../../plan/report.js';
+import { convertFormat } from '../../color/convert.js';
 import { Axis } from '../../geometry/resample/axis.js';
 import { resample } from '../../geometry/resample/resample.js';
 import drawWgsl from './draw.wgsl';
@@ -30,19 +26,6 @@ import { isOneToOne, type Placement } from './placement.js';
 import { fitsAhead } from './tuning.js';
 
 const ONE_PIXEL = wholeOf({ width: 1, height: 1 });
-
-interface RunVariant {
-  readonly from: PixelFormat;
-  readonly shape: readonly StepShape[];
-}
-
-function fitting({ from, shape }: RunVariant): string[] {
-  return [pixelsWgsl, levelsWgsl, imageInput('source', from), runWgsl(shape), fittingWgsl];
-}
-
-const drawShader = defineShader('draw', (run: RunVariant) => [...fitting(run), coverWgsl, drawWgsl]);
-const fitAheadShader = defineShader('fit', (run: RunVariant) => [workgroup(IMAGE_TILE), ...fitting(run), fitAheadWgsl]);
-const copyShader = defineShader('draw fitted', () => [fittedAheadWgsl, coverWgsl, drawWgsl]);
 
 /** Where a render pass draws. */
 export interface RenderTarget {
@@ -66,33 +49,37 @@ export function drawOn(target: RenderTarget, image: ImageNode, placement: Placem
 }
 
 function deviceBytes(type: ValueType): number {
-  return type.kind === 'image' ? new DeviceImage('', wholeOf(type), type.format).byteLength : type.byteLength;
+  return type.kind === 'image' ? new DeviceImage('', wholeOf(type), type).byteLength : type.byteLength;
 }
 
 function renderPass({ surface, format, card }: RenderTarget, image: ImageNode, placement: Placement): ResultNode {
-  const [stored, run] = splitLastRun(image);
-  const source = new Input(stored);
+  const [stored, nodes] = splitLastRun(image);
+  const run = new Run(nodes);
+  const source = new Input(stored, { accepts: ANY_CHANNELS });
   const { covered, ...mapping } = placement;
   const frame = { coveredOrigin: [covered.x, covered.y], coveredSize: [covered.width, covered.height] } as const;
   return wholeNodes([bufferOf(0)], {
-    name: [...run.map(({ step }) => step.name), 'draw'].join(' + '),
-    inputs: [source, ...run.flatMap(({ step }) => step.inputs ?? [])],
-    cost: 8 + 4 * run.length,
+    name: run.name ? `${run.name}${FUSED_NAME_JOINT}draw` : 'draw',
+    inputs: [source, ...run.inputs],
+    cost: 8 + 4 * run.steps.length,
     gpu(pass) {
-      const variant = { from: stored.type.format, shape: shapeOf(run, false) };
-      const userModules = run.flatMap(({ step }) => step.userModule ?? []);
-      const bindings = { ...runBindings(run), ...frame, source, placement: mapping };
+      const { wgsl, userModules } = run;
+      const bindings = { ...run.bindings, ...frame, source, placement: mapping };
       if (!fitsAhead(card, placement)) {
-        pass.draw({ ...drawShader(variant), userModules, drawsTo: format }, surface, bindings);
+        pass.draw(
+          { label: 'draw', modules: [drawWgsl, fittingWgsl, wgsl], userModules, drawsTo: format },
+          surface,
+          bindings,
+        );
         return;
       }
       const shown = new DeviceBuffer('the fitted image', 4 * areaOf(covered));
-      pass.dispatch(
-        { ...fitAheadShader(variant), userModules },
-        { threads: frame.coveredSize },
-        { ...bindings, shown },
-      );
-      pass.draw({ ...copyShader(), drawsTo: format }, surface, { ...frame, shown });
+      const fit = { label: 'fit', modules: [fitAheadWgsl, wgsl], workgroup: IMAGE_TILE, userModules };
+      pass.dispatch(fit, { threads: frame.coveredSize }, { ...bindings, shown });
+      pass.draw({ label: 'draw fitted', modules: [drawWgsl, fittedAheadWgsl], drawsTo: format }, surface, {
+        ...frame,
+        shown,
+      });
     },
     cpu: () =>
       Promise.reject(new KilnError('needs-gpu', 'draw: the GPU has gone, and the CPU backend needs a new canvas')),
@@ -102,7 +89,7 @@ function renderPass({ surface, format, card }: RenderTarget, image: ImageNode, p
 function splitLastRun(image: ImageNode): [stored: ImageNode, run: PointwiseNode[]] {
   if (image.kind !== 'pointwise') return [image, []];
   const [stored, run] = runEndingAt(image);
-  return fitsOneShader(run) ? [stored, run] : [image, []];
+  return cutForShaders(run).length === 1 ? [stored, run] : [image, []];
 }
 
 /** The render pass's twin: the covered part of the canvas, which must not be empty, as an image with straight alpha. */

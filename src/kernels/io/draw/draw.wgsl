@@ -1,7 +1,8 @@
 // Fills a canvas: its covered part with `shownAt`, and the rest with nothing.
 
-var<uniform> coveredOrigin: vec2u;
-var<uniform> coveredSize: vec2u;
+#import corner from kernel-kit/image/cover
+#import coveredOrigin, coveredSize from ./covered
+#expect shownAt
 
 @fragment
 fn main(@builtin(position) fragment: vec4f) -> @location(0) vec4f {

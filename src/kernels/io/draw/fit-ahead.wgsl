@@ -1,7 +1,10 @@
 // Does the fragment shader's work in a compute pass. fitted-ahead.wgsl reads the result.
 
+#import threadAt, WORKGROUP_X, WORKGROUP_Y from kernel-kit/workgroup/grid
+#import coveredSize from ./covered
+#import shownAt from ./fitting
+
 var<storage, read_write> shown: array<u32>;
-var<uniform> coveredSize: vec2u;
 
 @compute @workgroup_size(WORKGROUP_X, WORKGROUP_Y)
 fn main(@builtin(global_invocation_id) id: vec3u) {

@@ -1,3 +1,7 @@
+// Shows the pixels that fit-ahead.wgsl has made.
+
+#import coveredSize from ./covered
+
 var<storage, read> shown: array<u32>;
 
 fn shownAt(pixel: vec2u) -> vec4f {

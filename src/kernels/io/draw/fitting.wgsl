@@ -1,5 +1,9 @@
 // An image as a canvas shows it, through its last run of pointwise steps. placement.ts explains the geometry.
 
+#import sourceAt, sourceView from kernel-kit/image/input as source
+#import premultiply from kernel-kit/image/pixels
+#expect applyRun
+
 var<uniform> placement: Placement;
 
 struct Placement {

@@ -1,5 +1,7 @@
 // Copies rows between two pitches. All distances are in words, since a caller's rows need not be aligned any further.
 
+#import threadAt, WORKGROUP_X, WORKGROUP_Y from kernel-kit/workgroup/grid
+
 var<storage, read> source: array<u32>;
 var<storage, read_write> result: array<u32>;
 var<uniform> rows: Rows;

@@ -8,15 +8,15 @@ export function patchCopy(result: View, below: View): void {
 }
 
 /** The rectangle lies within the result's region. */
-export function patchClear(result: View, left: i32, top: i32, width: i32, height: i32): void {
-  for (let y = top; y < top + height; y++) memory.fill(result.at(left, y), 0, 4 * width);
+export function patchClear(result: View, x: i32, y: i32, width: i32, height: i32): void {
+  for (let i = 0; i < height; i++) memory.fill(result.at(x, y + i), 0, 4 * width);
 }
 
 /** The rectangle lies within the result's region, and starts at `column` and `row` of the patch. */
 export function patchDraw(
   result: View,
-  left: i32,
-  top: i32,
+  x: i32,
+  y: i32,
   width: i32,
   height: i32,
   indices: View,
@@ -24,9 +24,7 @@ export function patchDraw(
   row: i32,
   palette: usize,
 ): void {
-  for (let y = 0; y < height; y++) {
-    drawRow(result.at(left, top + y), indices.at(column >> 2, row + y) + (column & 3), width, palette);
-  }
+  for (let i = 0; i < height; i++) drawRow(result.at(x, y + i), indices.at(column, row + i), width, palette);
 }
 
 function drawRow(to: usize, from: usize, count: i32, palette: usize): void {

@@ -12,14 +12,13 @@ export function tensorLane(
   scale: f32,
   offset: f32,
 ): void {
-  const firstValue = 4 * result.x;
-  const firstPixel = (firstValue - lane + count - 1) / count;
+  const firstPixel = (result.x - lane + count - 1) / count;
   for (let y = result.y; y < result.y + result.height; y++) {
     loadRow(source, source.x, y, source.width, row);
     const start = result.at(result.x, y);
-    const end = start + result.width * PIXEL;
+    const end = start + 4 * result.width;
     let from = row + (firstPixel - source.x) * PIXEL + 4 * channel;
-    for (let to = start + 4 * (firstPixel * count + lane - firstValue); to < end; to += 4 * count, from += PIXEL) {
+    for (let to = start + 4 * (firstPixel * count + lane - result.x); to < end; to += 4 * count, from += PIXEL) {
       store<f32>(to, load<f32>(from) * scale + offset);
     }
   }

@@ -1,4 +1,7 @@
-// Lays some channels of each pixel side by side, scaled and shifted. A "pixel" of the result is just four floats.
+// Lays some channels of each pixel side by side, scaled and shifted.
+
+#import main from kernel-kit/image/each-pixel
+#import sourcePixel from kernel-kit/image/input as source
 
 var<uniform> lanes: Lanes;
 
@@ -10,28 +13,8 @@ struct Lanes {
   count: u32,
 }
 
-fn valueAt(index: u32, y: i32) -> f32 {
-  let lane = index % lanes.count;
-  let color = sourcePixel(vec2i(i32(index / lanes.count), y));
-  return color[lanes.channels[lane]] * lanes.scales[lane] + lanes.offsets[lane];
-}
-
-fn fourValuesAt(index: u32, y: i32) -> vec4f {
-  return vec4f(valueAt(index, y), valueAt(index + 1, y), valueAt(index + 2, y), valueAt(index + 3, y));
-}
-
-@compute @workgroup_size(WORKGROUP_X, WORKGROUP_Y)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-  let place = threadAt(id);
-  if (!resultHas(place)) {
-    return;
-  }
-  let position = resultPosition(place);
-  let first = 4 * u32(position.x);
-  resultStore(place, Quad(
-    fourValuesAt(first, position.y),
-    fourValuesAt(first + 4, position.y),
-    fourValuesAt(first + 8, position.y),
-    fourValuesAt(first + 12, position.y),
-  ));
+fn pixelAt(position: vec2i) -> vec4f {
+  let lane = u32(position.x) % lanes.count;
+  let color = sourcePixel(vec2i(i32(u32(position.x) / lanes.count), position.y));
+  return vec4f(color[lanes.channels[lane]] * lanes.scales[lane] + lanes.offsets[lane]);
 }

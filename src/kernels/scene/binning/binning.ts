@@ -1,31 +1,14 @@
 import type { Size } from '../../../core/region.js';
+import * as wasm from '../../../generated/entries.js';
 import { type BufferNode, Input, wholeNodes } from '../../../graph/nodes.js';
 import { bufferOf } from '../../../graph/types.js';
 import type { ArrayNodes } from '../../../kernel-kit/array/array.js';
-import { ARRAY_LINE, workgroup } from '../../../kernel-kit/workgroup/workgroups.js';
-import { defineShader } from '../../../wgsl/shader.js';
+import { ARRAY_LINE } from '../../../kernel-kit/workgroup/workgroups.js';
 import { scanArray } from '../../array/scan/scan.js';
 import { sortArray } from '../../array/sort/sort.js';
-import {
-  type ParticleLayout,
-  type ParticleNodes,
-  particleInput,
-  positionBytes,
-  strideOf,
-} from '../particles/layout.js';
+import { type ParticleNodes, particleInput, positionBytes, strideOf } from '../particles/layout.js';
 import countWgsl from './count.wgsl';
 import gatherWgsl from './gather.wgsl';
-
-const countShader = defineShader('count in tiles', (layout: ParticleLayout) => [
-  workgroup(ARRAY_LINE),
-  particleInput(layout),
-  countWgsl,
-]);
-const gatherShader = defineShader('gather positions', (layout: ParticleLayout) => [
-  workgroup(ARRAY_LINE),
-  particleInput(layout),
-  gatherWgsl,
-]);
 
 type Pair = readonly [x: number, y: number];
 
@@ -76,14 +59,23 @@ function countInTiles(nodes: ParticleNodes, grid: TileGrid): readonly BufferNode
       const [counts, tiles, numbers] = pass.outputs;
       pass.clear(counts);
       const bindings = { particles, particleCount: count, grid, counts, tiles, numbers };
-      pass.dispatch(countShader(layout), { threads: [count] }, bindings);
+      pass.dispatch(
+        { label: 'count in tiles', modules: [countWgsl, particleInput(layout)], workgroup: ARRAY_LINE },
+        { threads: [count] },
+        bindings,
+      );
     },
     cpu: (pass) =>
       pass.run(1, 32 * count, (task) => {
-        const outputs = pass.outputs.map((bytes) => task.write(bytes));
+        const [counts, tiles, numbers] = pass.outputs.map((bytes) => task.write(bytes));
         const positions = task.read(positionBytes(nodes, pass.input(particles)));
-        const shape = [...grid.size, ...grid.margin, grid.tileSize, grid.columns, grid.rows];
-        task.call('countInTiles', ...outputs, positions, strideOf(layout), count, ...shape);
+        const {
+          size: [width, height],
+          margin: [marginX, marginY],
+          ...cells
+        } = grid;
+        const shape = { width, height, marginX, marginY, ...cells };
+        task.call(wasm.countInTiles({ counts, tiles, numbers, positions, stride: strideOf(layout), count, ...shape }));
       }),
   });
 }
@@ -98,13 +90,18 @@ export function gatherPositions(nodes: ParticleNodes, bins: BinNodes): BufferNod
     cost: 4,
     gpu(pass) {
       const bindings = { particles, particleCount: count, order, positions: pass.outputs[0] };
-      pass.dispatch(gatherShader(layout), { threads: [count] }, bindings);
+      pass.dispatch(
+        { label: 'gather positions', modules: [gatherWgsl, particleInput(layout)], workgroup: ARRAY_LINE },
+        { threads: [count] },
+        bindings,
+      );
     },
     cpu: (pass) =>
       pass.run(1, 16 * count, (task) => {
         const source = task.read(positionBytes(nodes, pass.input(particles)));
         const result = task.write(pass.outputs[0]);
-        task.call('gatherPositions', result, source, strideOf(layout), task.read(pass.input(order)), count);
+        const places = task.read(pass.input(order));
+        task.call(wasm.gatherPositions({ result, positions: source, stride: strideOf(layout), order: places, count }));
       }),
   });
   return positions;

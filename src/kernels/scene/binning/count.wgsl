@@ -1,5 +1,8 @@
 // Finds each particle's tile, and counts it there.
 
+#import threadAt, WORKGROUP_X from kernel-kit/workgroup/grid
+#expect particleCount, positionOf
+
 // The `TileGrid` of binning.ts.
 struct TileGrid {
   size: vec2f,

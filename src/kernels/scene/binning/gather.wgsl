@@ -1,5 +1,8 @@
 // Copies the positions in the order of the tiles' lists, so that a renderer reads each tile's in one run.
 
+#import threadAt, WORKGROUP_X from kernel-kit/workgroup/grid
+#expect particleCount, positionOf
+
 var<storage, read> order: array<u32>;
 var<storage, read_write> positions: array<vec2f>;
 

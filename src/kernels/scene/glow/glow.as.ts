@@ -1,16 +1,10 @@
+import { Glow } from '../../../generated/abi.as';
 import { exp2 } from '../../../kernel-kit/math/power.as';
 import { addProduct, toWhole } from '../../../kernel-kit/math/vectors.as';
 
 // Where glow.wgsl gathers, this scatters: each particle adds the product of its weights across and down to a strip.
 
-/** The `Glow` of glow.ts, with each member padded to four floats. These are offsets. */
-const BACKGROUND = 0;
-const HALO = 16;
-const CORE = 32;
-const SIZE = 48;
-const FALLOFF = 64;
-const REACH = 80;
-const INTENSITY = 96;
+// A position's members.
 const X = 0;
 const Y = 4;
 
@@ -24,14 +18,14 @@ export function drawGlow(
   height: i32,
   positions: usize,
   count: i32,
-  glow: usize,
+  glow: Glow,
   batch: i32,
   sums: usize,
   batchSums: usize,
   across: usize,
   down: usize,
 ): void {
-  const width = <i32>load<f32>(glow, SIZE + X);
+  const width = <i32>glow.sizeX;
   const pitch = 4 * ((width + 3) & ~3);
   memory.fill(sums, 0, pitch * height);
   for (let start = 0; start < count; start += batch) {
@@ -57,19 +51,19 @@ function splat(
   top: i32,
   height: i32,
   position: usize,
-  glow: usize,
+  glow: Glow,
   across: usize,
   down: usize,
 ): void {
-  const x = <f64>load<f32>(position, X) * load<f32>(glow, SIZE + X) - 0.5;
-  const y = <f64>load<f32>(position, Y) * load<f32>(glow, SIZE + Y) - 0.5 - top;
-  const left = within(ceil(x - load<f32>(glow, REACH + X)), pitch / 4) & ~3;
-  const right = within(floor(x + load<f32>(glow, REACH + X)) + 1, pitch / 4);
-  const first = within(ceil(y - load<f32>(glow, REACH + Y)), height);
-  const end = within(floor(y + load<f32>(glow, REACH + Y)) + 1, height);
+  const x = <f64>load<f32>(position, X) * glow.sizeX - 0.5;
+  const y = <f64>load<f32>(position, Y) * glow.sizeY - 0.5 - top;
+  const left = within(ceil(x - glow.reachX), pitch / 4) & ~3;
+  const right = within(floor(x + glow.reachX) + 1, pitch / 4);
+  const first = within(ceil(y - glow.reachY), height);
+  const end = within(floor(y + glow.reachY) + 1, height);
   if (first >= end) return;
-  fillWeights(across, right - left, <f32>(<f64>left - x), load<f32>(glow, FALLOFF + X));
-  fillWeights(down, end - first, <f32>(<f64>first - y), load<f32>(glow, FALLOFF + Y));
+  fillWeights(across, right - left, <f32>(<f64>left - x), glow.falloffX);
+  fillWeights(down, end - first, <f32>(<f64>first - y), glow.falloffY);
   for (let row = first; row < end; row++) {
     const weight = v128.load32_splat(down + 4 * (row - first));
     const line = sums + pitch * row + 4 * left;
@@ -91,17 +85,18 @@ function fillWeights(weights: usize, count: i32, firstGap: f32, falloff: f32): v
   }
 }
 
-function pixelsOf(sums: v128, glow: usize): v128 {
-  const g = f32x4.mul(sums, v128.load32_splat(glow, INTENSITY));
+function pixelsOf(sums: v128, glow: Glow): v128 {
+  const g = f32x4.mul(sums, f32x4.splat(glow.intensity));
   // The floor keeps the power from being a denormal.
   const level = f32x4.pmin(f32x4.pmax(g, f32x4.splat(1e-12)), f32x4.splat(1));
   const core = f32x4.mul(level, f32x4.sqrt(level));
-  let pixels = i32x4.splat(0xff000000);
-  for (let channel = 0; channel < 3; channel++) {
-    const colors = glow + 4 * channel;
-    const lit = addProduct(v128.load32_splat(colors, BACKGROUND), v128.load32_splat(colors, HALO), g);
-    const value = addProduct(lit, v128.load32_splat(colors, CORE), core);
-    pixels = v128.or(pixels, i32x4.shl(toWhole(value, f32x4.splat(255)), 8 * channel));
-  }
-  return pixels;
+  const red = inline.always(channelOf(g, core, glow.backgroundX, glow.haloX, glow.coreX));
+  const green = inline.always(channelOf(g, core, glow.backgroundY, glow.haloY, glow.coreY));
+  const blue = inline.always(channelOf(g, core, glow.backgroundZ, glow.haloZ, glow.coreZ));
+  return v128.or(v128.or(red, i32x4.shl(green, 8)), v128.or(i32x4.shl(blue, 16), i32x4.splat(0xff000000)));
+}
+
+function channelOf(haloShare: v128, coreShare: v128, background: f32, halo: f32, core: f32): v128 {
+  const lit = addProduct(f32x4.splat(background), f32x4.splat(halo), haloShare);
+  return toWhole(addProduct(lit, f32x4.splat(core), coreShare), f32x4.splat(255));
 }

@@ -1,13 +1,14 @@
+import type { Glow } from '../../../core/abi.js';
 import { roundUp, viewAs } from '../../../core/memory.js';
+import type { StructValue } from '../../../core/structs.js';
+import * as wasm from '../../../generated/entries.js';
 import type { CpuPass } from '../../../graph/cpu-pass.js';
 import { quadsIn } from '../../../graph/gpu-pass.js';
 import { type ImageNode, Input, wholeNodes } from '../../../graph/nodes.js';
-import { imageOutput, pixelsWgsl } from '../../../kernel-kit/image/image.js';
-import { type WorkgroupShape, workgroup } from '../../../kernel-kit/workgroup/workgroups.js';
-import { constants, defineShader, type Triple } from '../../../wgsl/shader.js';
+import { rgbaOf } from '../../../graph/types.js';
+import type { Triple, WorkgroupShape } from '../../../wgsl/shader.js';
 import { binParticles, gatherPositions, type TileGrid, tileGrid } from '../binning/binning.js';
 import type { ParticleNodes } from '../particles/layout.js';
-import { opaquePicture, packVectors } from '../pictures.js';
 import glowWgsl from './glow.wgsl';
 
 /**
@@ -27,13 +28,7 @@ const NEGLIGIBLE_GLOW = 0.25 / 255 / 2.5;
 /** Farther than any glow reaches, in pixels, and near enough that a float holds its square. */
 const EVERYWHERE = 1e9;
 
-const glowShader = defineShader('glow', () => [
-  workgroup(GLOW_BLOCKS),
-  constants({ BATCH, TEAM }),
-  pixelsWgsl,
-  imageOutput('result', 'u8'),
-  glowWgsl,
-]);
+const GLOW_SHADER = { label: 'glow', modules: [glowWgsl], workgroup: GLOW_BLOCKS, constants: { BATCH, TEAM } };
 
 type Pair = readonly [x: number, y: number];
 
@@ -50,18 +45,13 @@ export interface GlowSettings {
   readonly allPairs: boolean;
 }
 
-type Glow = Pick<GlowSettings, 'background' | 'halo' | 'core' | 'intensity'> & {
-  readonly size: Pair;
-  /** A particle's weight at d pixels is 2^−(d × falloff)². */
-  readonly falloff: Pair;
-  readonly reach: Pair;
-};
+type GlowValue = StructValue<typeof Glow>;
 
 export function drawGlow(particles: ParticleNodes, settings: GlowSettings): ImageNode {
   const { width, height, sigma, intensity, background, halo, core } = settings;
   const reach = reachOf(particles.count, settings);
   const falloff = sigma.map((it) => Math.sqrt(Math.LOG2E / 2) / it) as [number, number];
-  const glow: Glow = { background, halo, core, size: [width, height], falloff, reach, intensity };
+  const glow: GlowValue = { background, halo, core, size: [width, height], falloff, reach, intensity };
   const tileSize = Math.max(SMALLEST_TILE, 2 ** Math.floor(Math.log2(Math.min(...reach) / 2)));
   const grid = tileGrid(settings, tileSize, [reach[0] / width, reach[1] / height]);
   const bins = binParticles(particles, grid);
@@ -72,14 +62,14 @@ export function drawGlow(particles: ParticleNodes, settings: GlowSettings): Imag
   // For particles that are spread evenly.
   const shareInReach = Math.min(1, (2 * reach[0] + tileSize) / width) * Math.min(1, (2 * reach[1] + tileSize) / height);
   const cost = 16 + 2 * particles.count * shareInReach;
-  const [image] = wholeNodes([opaquePicture(settings)], {
+  const [image] = wholeNodes([rgbaOf(settings, 'u8', { opaque: true })], {
     name: 'glow',
     inputs,
     cost,
     gpu(pass) {
       const { result } = pass;
       const bindings = { glow, tileSize, tiles: [grid.columns, grid.rows], positions, counts, offsets, result };
-      pass.dispatch(glowShader(), { threads: [TEAM * quadsIn(width), Math.ceil(height / 4)] }, bindings);
+      pass.dispatch(GLOW_SHADER, { threads: [TEAM * quadsIn(width), Math.ceil(height / 4)] }, bindings);
     },
     cpu: (pass) => drawStrips(pass, inputs, glow, grid, cost * width * height),
   });
@@ -94,15 +84,20 @@ function reachOf(count: number, { sigma, intensity, allPairs }: GlowSettings): P
 }
 
 /** Each strip is given only the rows of tiles that reach it. */
-function drawStrips(pass: CpuPass, inputs: readonly Input[], glow: Glow, grid: TileGrid, work: number): Promise<void> {
-  const { background, halo, core, size, falloff, reach, intensity } = glow;
-  const [width, height] = size;
-  const packed = packVectors([background, halo, core, size, falloff, reach, [intensity]]);
+function drawStrips(
+  pass: CpuPass,
+  inputs: readonly Input[],
+  glow: GlowValue,
+  grid: TileGrid,
+  work: number,
+): Promise<void> {
+  const { size, reach } = glow;
+  const [width, height] = [size[0], size[1]];
   const positions = pass.input(inputs[0]);
   const [counts, offsets] = inputs.slice(1).map((input) => viewAs(Uint32Array, pass.input(input)));
   const tileRowAt = (y: number): number => Math.min(grid.rows - 1, Math.max(0, Math.floor(y / grid.tileSize)));
-  return pass.run(Math.ceil(height / STRIP_ROWS), work, (task, strip) => {
-    const top = strip * STRIP_ROWS;
+  return pass.run(Math.ceil(height / STRIP_ROWS), work, (task, index) => {
+    const top = index * STRIP_ROWS;
     const rows = Math.min(STRIP_ROWS, height - top);
     const start = offsets[tileRowAt(top - reach[1]) * grid.columns];
     const lastTile = (tileRowAt(top + rows + reach[1]) + 1) * grid.columns - 1;
@@ -110,7 +105,10 @@ function drawStrips(pass: CpuPass, inputs: readonly Input[], glow: Glow, grid: T
     const result = task.write(pass.outputs[0].subarray(4 * width * top, 4 * width * (top + rows)));
     const near = task.read(positions.subarray(8 * start, 8 * end));
     const pitch = 4 * roundUp(width, 4);
-    const scratch = [pitch * rows, pitch * rows, pitch, 4 * rows].map((bytes) => task.scratch(bytes));
-    task.call('drawGlow', result, top, rows, near, end - start, task.read(packed), BATCH, ...scratch);
+    const [sums, batchSums, across, down] = [pitch * rows, pitch * rows, pitch, 4 * rows].map((bytes) =>
+      task.scratch(bytes),
+    );
+    const strip = { result, top, height: rows, positions: near, count: end - start };
+    task.call(wasm.drawGlow({ ...strip, glow, batch: BATCH, sums, batchSums, across, down }));
   });
 }

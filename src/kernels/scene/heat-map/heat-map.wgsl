@@ -1,5 +1,8 @@
 // Colours each tile by its count, as a share of the largest.
 
+#import main from kernel-kit/image/each-pixel
+#expect STOPS
+
 var<storage, read> counts: array<u32>;
 var<storage, read> largest: u32;
 var<uniform> tileSize: u32;
@@ -11,19 +14,9 @@ struct Ramp {
 
 var<uniform> ramp: Ramp;
 
-@compute @workgroup_size(WORKGROUP_X, WORKGROUP_Y)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-  let place = threadAt(id);
-  if (!resultHas(place)) {
-    return;
-  }
-  let position = vec2u(resultPosition(place));
-  var quad: Quad;
-  @unroll for (var i = 0; i < 4; i++) {
-    let column = min((position.x + u32(i)) / tileSize, columns - 1);
-    quad[i] = colorOf(counts[position.y / tileSize * columns + column]);
-  }
-  resultStore(place, quad);
+fn pixelAt(position: vec2i) -> vec4f {
+  let tile = vec2u(position) / tileSize;
+  return colorOf(counts[tile.y * columns + min(tile.x, columns - 1)]);
 }
 
 fn colorOf(count: u32) -> vec4f {

@@ -1,5 +1,6 @@
 import { type BufferNode, sourceNode } from '../../../graph/nodes.js';
 import { bufferOf } from '../../../graph/types.js';
+import type { WgslModule } from '../../../wgsl/module.js';
 import aosWgsl from './aos.wgsl';
 import soaWgsl from './soa.wgsl';
 
@@ -16,8 +17,8 @@ export interface ParticleNodes {
   readonly layout: ParticleLayout;
 }
 
-/** WGSL that binds `particles` and `particleCount`, and has `positionOf` and `particleAt`. */
-export function particleInput(layout: ParticleLayout): string {
+/** The module that binds `particles` and `particleCount`, and has `positionOf` and `particleAt`. */
+export function particleInput(layout: ParticleLayout): WgslModule {
   return layout === 'aos' ? aosWgsl : soaWgsl;
 }
 

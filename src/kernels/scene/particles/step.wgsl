@@ -1,5 +1,8 @@
 // Reads one buffer and writes the other. Particles do not meet, so the steps between stay in registers.
 
+#import threadAt, WORKGROUP_X from kernel-kit/workgroup/grid
+#expect particleAt, particleCount, storeParticle
+
 struct Motion {
   low: vec2f,
   high: vec2f,

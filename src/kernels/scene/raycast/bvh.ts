@@ -1,7 +1,4 @@
-/** The deepest that a leaf may lie, which is all the stack that a ray needs. */
-export const DEEPEST = 32;
-/** A link is `first << COUNT_BITS | count`: a leaf's triangles or, with a count of 0, a pair of nodes. */
-export const COUNT_BITS = 3;
+import { DEEPEST_LEAF, LINK_COUNT_BITS } from '../../../core/abi.js';
 
 const LARGEST_LEAF = 4;
 const BINS = 16;
@@ -64,11 +61,11 @@ class BvhBuilder {
     const count = end - start;
     const isLeaf = count <= LARGEST_LEAF;
     const first = isLeaf ? start : this.#nodeCount;
-    this.#links[NODE_WORDS * node + 3] = (first << COUNT_BITS) | (isLeaf ? count : 0);
+    this.#links[NODE_WORDS * node + 3] = (first << LINK_COUNT_BITS) | (isLeaf ? count : 0);
     if (isLeaf) return;
     this.#nodeCount += 2;
     // Halving always ends within the depth that is left, however lopsided the splits above were.
-    const mayBeUneven = depth + Math.log2(count) < DEEPEST - 1;
+    const mayBeUneven = depth + Math.log2(count) < DEEPEST_LEAF - 1;
     const middle = (mayBeUneven ? this.#partition(start, end) : undefined) ?? start + (count >> 1);
     this.#fill(first, start, middle, depth + 1);
     this.#fill(first + 1, middle, end, depth + 1);

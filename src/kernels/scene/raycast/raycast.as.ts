@@ -1,30 +1,14 @@
-import { foldIndex, View, WRAP } from '../../../cpu/tasks/view.as';
+import { foldIndex, View } from '../../../cpu/tasks/view.as';
+import { DEEPEST_LEAF, LINK_COUNT_BITS, Shot, WRAP } from '../../../generated/abi.as';
 import { loadRow, PIXEL, storeRow } from '../../../kernel-kit/image/rows.as';
 import { addProduct, withAlphaOf } from '../../../kernel-kit/math/vectors.as';
 
 // The twin of trace.wgsl and raycast.wgsl, which explain the method. A vector holds x, y, z and junk.
 
-const COUNT_BITS = 3;
 const NODE = 32;
 const CORNER = 16;
 const VERTEX = 20;
 const MISS: f32 = 1e38;
-
-/** The `Shot` of raycast.ts, with each member padded to a vector. */
-@unmanaged
-class Shot {
-  origin: v128;
-  right: v128;
-  down: v128;
-  forward: v128;
-  light: v128;
-  top: v128;
-  bottom: v128;
-  size: v128;
-  pixelSize: v128;
-  ambient: v128;
-  margin: v128;
-}
 
 /** A ray, and the nearest hit so far. */
 @unmanaged
@@ -50,13 +34,13 @@ export function raycast(
   vertices: usize,
   texture: View,
   bilinear: bool,
-  ray: Ray,
-  stack: usize,
   row: usize,
 ): void {
+  const ray = changetype<Ray>(memory.data(offsetof<Ray>(), 16));
+  const stack = memory.data(4 * DEEPEST_LEAF, 16);
   const spare = row + result.width * PIXEL;
   for (let y = result.y; y < result.y + result.height; y++) {
-    const background = mix(shot.top, shot.bottom, (<f32>y + 0.5) / yOf(shot.size));
+    const background = mix(shot.top, shot.bottom, (<f32>y + 0.5) / shot.sizeY);
     for (let i = 0; i < result.width; i++) {
       const direction = aim(ray, shot, result.x + i, y);
       trace(ray, nodes, corners, stack);
@@ -64,7 +48,7 @@ export function raycast(
       if (ray.distance < MISS) {
         const texel = sampleTexture(texture, interpolate(ray, vertices + 12), bilinear, spare);
         const facing = max<f32>(dot(normalOf(ray, vertices, direction), shot.light), 0);
-        color = scale(texel, xOf(shot.ambient) + (1 - xOf(shot.ambient)) * facing);
+        color = scale(texel, shot.ambient + (1 - shot.ambient) * facing);
       }
       v128.store(row + i * PIXEL, withAlphaOf(color, f32x4.splat(1)));
     }
@@ -74,8 +58,8 @@ export function raycast(
 
 /** Gives the ray's direction. */
 function aim(ray: Ray, shot: Shot, x: i32, y: i32): v128 {
-  const slopeX = (<f32>x + 0.5 - xOf(shot.size) / 2) * xOf(shot.pixelSize);
-  const slopeY = (<f32>y + 0.5 - yOf(shot.size) / 2) * yOf(shot.pixelSize);
+  const slopeX = (<f32>x + 0.5 - shot.sizeX / 2) * shot.pixelSizeX;
+  const slopeY = (<f32>y + 0.5 - shot.sizeY / 2) * shot.pixelSizeY;
   const forward = shot.forward;
   const direction = f32x4.add(f32x4.add(forward, scale(shot.right, slopeX)), scale(shot.down, slopeY));
   const across = f32x4.sub(shot.right, scale(forward, slopeX));
@@ -86,7 +70,7 @@ function aim(ray: Ray, shot: Shot, x: i32, y: i32): v128 {
   ray.perY = f32x4(yOf(across), yOf(down), yOf(forward), 0);
   ray.perZ = f32x4(zOf(across), zOf(down), zOf(forward), 0);
   ray.inverse = f32x4.div(f32x4.splat(1), v128.bitselect(least, direction, f32x4.lt(f32x4.abs(direction), least)));
-  ray.slack = scale(f32x4.abs(ray.inverse), xOf(shot.margin));
+  ray.slack = scale(f32x4.abs(ray.inverse), shot.margin);
   ray.distance = MISS;
   return direction;
 }
@@ -95,8 +79,8 @@ function trace(ray: Ray, nodes: usize, corners: usize, stack: usize): void {
   let top = stack;
   let link = load<u32>(nodes, 12);
   while (true) {
-    const first = link >> COUNT_BITS;
-    const count = link & ((1 << COUNT_BITS) - 1);
+    const first = link >> LINK_COUNT_BITS;
+    const count = link & ((1 << LINK_COUNT_BITS) - 1);
     if (count == 0) {
       const left = nodes + first * NODE;
       const right = left + NODE;

@@ -1,27 +1,12 @@
-import type { PixelFormat } from '../../../core/pixels.js';
-import { type BufferNode, type ImageNode, Input, sourceNode, tileNode } from '../../../graph/nodes.js';
-import { bufferOf } from '../../../graph/types.js';
-import { imageInput, pixelsWgsl } from '../../../kernel-kit/image/image.js';
-import { type WorkgroupShape, workgroup } from '../../../kernel-kit/workgroup/workgroups.js';
-import { constants, defineShader, type Triple } from '../../../wgsl/shader.js';
-import { opaquePicture, packVectors } from '../pictures.js';
-import { buildBvh, COUNT_BITS, DEEPEST } from './bvh.js';
+import * as wasm from '../../../generated/entries.js';
+import { ANY_CHANNELS, type BufferNode, type ImageNode, Input, sourceNode, tileNode } from '../../../graph/nodes.js';
+import { bufferOf, rgbaOf } from '../../../graph/types.js';
+import type { Triple, WorkgroupShape } from '../../../wgsl/shader.js';
+import { buildBvh } from './bvh.js';
 import raycastWgsl from './raycast.wgsl';
-import traceWgsl from './trace.wgsl';
 
 /** A square, so that the rays of one subgroup stay close together. */
 const RAY_BUNDLE: WorkgroupShape = [8, 8];
-/** The `Ray` class of raycast.as.ts. */
-const RAY_BYTES = 128;
-
-const raycastShader = defineShader('raycast', ({ format, bilinear }: { format: PixelFormat; bilinear: boolean }) => [
-  workgroup(RAY_BUNDLE),
-  constants({ DEEPEST, COUNT_BITS, BILINEAR: bilinear }),
-  pixelsWgsl,
-  imageInput('texture', format),
-  traceWgsl,
-  raycastWgsl,
-]);
 
 /** A mesh in the form that rays walk, and the box round it. */
 export interface Geometry {
@@ -33,7 +18,7 @@ export interface Geometry {
 }
 
 /** The camera, the light and the sky. Directions have unit length. */
-export type Shot = {
+export type ShotSettings = {
   readonly origin: Triple;
   readonly right: Triple;
   readonly down: Triple;
@@ -78,28 +63,26 @@ export function prepareGeometry(
   };
 }
 
-export function castRays(geometry: Geometry, image: ImageNode, bilinear: boolean, given: Shot): ImageNode {
+export function castRays(geometry: Geometry, image: ImageNode, bilinear: boolean, given: ShotSettings): ImageNode {
   const [nodes, corners, vertices] = [geometry.nodes, geometry.corners, geometry.vertices].map((it) => new Input(it));
-  const texture = new Input(image);
+  const texture = new Input(image, { accepts: ANY_CHANNELS });
   const shot = { ...given, margin: roundingMargin(geometry, given.origin) };
-  const { origin, right, down, forward, light, top, bottom, size, pixelSize, ambient, margin } = shot;
-  const packed = packVectors([origin, right, down, forward, light, top, bottom, size, pixelSize, [ambient], [margin]]);
-  return tileNode(opaquePicture({ width: size[0], height: size[1] }), {
+  return tileNode(rgbaOf({ width: shot.size[0], height: shot.size[1] }, 'u8', { opaque: true }), {
     name: 'raycast',
     inputs: [nodes, corners, vertices, texture],
     cost: 60 * Math.log2(nodes.node.type.byteLength),
     gpu(pass) {
       const { result } = pass;
       pass.dispatch(
-        raycastShader({ format: image.type.format, bilinear }),
+        { label: 'raycast', modules: [raycastWgsl], workgroup: RAY_BUNDLE, constants: { BILINEAR: bilinear } },
         { threads: [result.region.width, result.region.height] },
         { nodes, corners, vertices, texture, result, shot },
       );
     },
     cpu(tile) {
-      const inputs = [nodes, corners, vertices, texture].map((input) => tile.input(input));
-      const scratch = [RAY_BYTES, 4 * DEEPEST, 16 * (tile.region.width + 1)].map((bytes) => tile.scratch(bytes));
-      tile.call('raycast', tile.output, tile.read(packed), ...inputs, Number(bilinear), ...scratch);
+      const mesh = { nodes: tile.address(nodes), corners: tile.address(corners), vertices: tile.address(vertices) };
+      const row = tile.scratch(16 * (tile.region.width + 1));
+      tile.call(wasm.raycast({ result: tile.result, shot, ...mesh, texture: tile.view(texture), bilinear, row }));
     },
   });
 }

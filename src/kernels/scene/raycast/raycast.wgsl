@@ -1,19 +1,11 @@
 // One ray through the centre of each pixel, and Lambert shading of what it hits.
 
-// The `Shot` of raycast.ts.
-struct Shot {
-  origin: vec3f,
-  right: vec3f,
-  down: vec3f,
-  forward: vec3f,
-  light: vec3f,
-  top: vec3f,
-  bottom: vec3f,
-  size: vec2f,
-  pixelSize: vec2f,
-  ambient: f32,
-  margin: f32,
-}
+#import Shot, WRAP from abi
+#import textureAt, textureView from kernel-kit/image/input as texture
+#import foldIndex, View from kernel-kit/image/pixels
+#import threadAt, WORKGROUP_X, WORKGROUP_Y from kernel-kit/workgroup/grid
+#import corners, Hit, MISS, Ray, trace from ./trace
+#expect BILINEAR
 
 var<uniform> shot: Shot;
 // Five floats for each vertex: its normal, then its uv.

@@ -1,5 +1,7 @@
 // Finds the nearest triangle along a ray, through the hierarchy that bvh.ts builds.
 
+#import DEEPEST_LEAF, LINK_COUNT_BITS from abi
+
 struct Node {
   low: vec3f,
   link: u32,
@@ -36,12 +38,12 @@ const MISS = 1e38f;
 
 fn trace(ray: Ray) -> Hit {
   var hit = Hit(MISS, 0, vec3f());
-  var stack: array<u32, DEEPEST>;
+  var stack: array<u32, DEEPEST_LEAF>;
   var depth = 0;
   var link = nodes[0].link;
   loop {
-    let first = link >> COUNT_BITS;
-    let count = link & ((1 << COUNT_BITS) - 1);
+    let first = link >> LINK_COUNT_BITS;
+    let count = link & ((1 << LINK_COUNT_BITS) - 1);
     if (count == 0) {
       let left = nodes[first];
       let right = nodes[first + 1];

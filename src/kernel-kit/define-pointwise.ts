@@ -1,0 +1,75 @@
+// The definer of pointwise steps. A step says only how one colour becomes another; the run that it is fused into loads
+// and stores the pixels, in any layout, and clamps and rounds between steps.
+
+import { SAMPLE_FORMATS } from '../core/abi.js';
+import type { SampleFormat } from '../core/layout.js';
+import type { Region } from '../core/region.js';
+import type { Call, CpuTile, SpanCall, Views } from '../graph/cpu-pass.js';
+import { imageConstants, keyOfImage } from '../graph/gpu-pass.js';
+import { type ImageNode, type Input, pointwiseNode } from '../graph/nodes.js';
+import type { StepTraits } from '../graph/pointwise-step.js';
+import type { ImageType } from '../graph/types.js';
+import { type Constants, type WgslModule, withConstants } from '../wgsl/module.js';
+import { BoundValues, type OnCpu } from './values.js';
+
+export interface PointwiseDefinition<Values> extends StepTraits {
+  /** What plans call it, unless the caller gives another name. */
+  readonly name: string;
+  /** Declares `fn apply(color: vec4f, position: vec2i) -> vec4f`. It may expect `FORMAT`, that of the image. */
+  readonly wgsl: WgslModule;
+  readonly constants?: Constants;
+  /** Usually just the entry, which takes the values and the image's `format` by name. */
+  cpu(values: OnCpu<Values> & { format: SampleFormat }, tile: CpuTile): SpanCall;
+  /** A shortcut for RGBA bytes, where these values allow one. */
+  cpuBytes?(values: Values): ((views: Views, tile: CpuTile) => Call) | undefined;
+  /** The only part of the image that it may change. */
+  changes?(image: ImageType, values: Values): Region;
+  /** Greys stay grey. */
+  readonly keepsGray?: boolean;
+  /** The facts that the step makes true, beyond what `keepsAlpha` and `keepsGray` say, and any change of format. */
+  result?(image: ImageType, values: Values): Partial<Pick<ImageType, 'opaque' | 'gray' | 'format' | 'colorSpace'>>;
+}
+
+export function definePointwise<Values extends object>(
+  definition: PointwiseDefinition<Values>,
+): (image: ImageNode, values: Values, name?: string) => ImageNode {
+  const { isolated, perChannel, keepsAlpha = perChannel, byColorAlone = perChannel, cost } = definition;
+  const variants = new Map<string, WgslModule>();
+
+  /** There is one for each format of the image and each layout of the side images. */
+  function wgslFor(format: SampleFormat, inputs: ReadonlyMap<string, Input>): WgslModule {
+    const images: Parameters<typeof imageConstants>[] = [];
+    for (const [name, { node, border }] of inputs)
+      if (node.type.kind === 'image') images.push([name, node.type, border]);
+    const key = format + images.map(keyOfImage).join();
+    if (!variants.has(key)) {
+      const constants = Object.assign({}, ...images.map((image) => imageConstants(...image)), definition.constants);
+      variants.set(key, withConstants(definition.wgsl, { FORMAT: SAMPLE_FORMATS.indexOf(format), ...constants }));
+    }
+    return variants.get(key) as WgslModule;
+  }
+
+  return (image, values, name = definition.name) => {
+    const { type } = image;
+    const bound = new BoundValues(values);
+    const step = {
+      name,
+      isolated,
+      perChannel,
+      keepsAlpha,
+      byColorAlone,
+      cost,
+      wgsl: wgslFor(type.format, bound.inputs),
+      changes: definition.changes?.(type, values),
+      bindings: bound.bindings,
+      inputs: [...bound.inputs.values()],
+      cpu: (tile: CpuTile) => definition.cpu({ ...bound.onCpu(tile), format: type.format }, tile),
+      cpuBytes: definition.cpuBytes?.(values),
+    };
+    return pointwiseNode(image, step, {
+      opaque: type.opaque && keepsAlpha === true,
+      gray: type.gray && definition.keepsGray === true,
+      ...definition.result?.(type, values),
+    });
+  };
+}

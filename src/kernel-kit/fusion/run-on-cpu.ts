@@ -1,0 +1,53 @@
+// Takes a tile through a run on the CPU: in spans of floats or, from bytes to bytes, by a quicker way where there is one.
+import type { Region } from '../../core/region.js';
+import * as wasm from '../../generated/entries.js';
+import type { Call, CpuTile, View, Views } from '../../graph/cpu-pass.js';
+import type { ImageType } from '../../graph/types.js';
+import type { Run } from './run.js';
+
+const STEP_COST = 4;
+const EVERY_BYTE = { x: 0, y: 0, width: 256, height: 1 };
+
+export function costOfRun(run: Run, from: ImageType, to: ImageType): number {
+  const loadAndStore = shortcutFor(run, from, to) ? 1 : STEP_COST;
+  return run.steps.reduce((total, { cost = STEP_COST }) => total + cost, loadAndStore);
+}
+
+export function runOnCpu(run: Run, from: ImageType, to: ImageType, views: Views, tile: CpuTile): void {
+  const shortcut = shortcutFor(run, from, to);
+  if (shortcut) shortcut(views, tile);
+  else runInSpans(run, tile.region, views, tile);
+}
+
+export function runInSpans(run: Run, region: Region, views: Views, tile: CpuTile): void {
+  tile.callForSpans(region, [wasm.loadSpan(views), ...run.callsOn(tile), wasm.storeSpan(views)]);
+}
+
+function shortcutFor(run: Run, from: ImageType, to: ImageType): ((views: Views, tile: CpuTile) => void) | undefined {
+  const { steps } = run;
+  if (from.format !== 'u8' || to.format !== 'u8') return undefined;
+  if (steps.length === 0) return (views, tile) => tile.call(wasm.convertChannels(views));
+
+  /** Takes each of the 256 greys through the run once. Pixels are then looked up, however costly the steps are. */
+  const tabulate = (tile: CpuTile, channels: 1 | 4): View => {
+    const table = tile.scratchView({ ...to, channels }, EVERY_BYTE);
+    tile.callForSpans(EVERY_BYTE, [wasm.loadRamp(), ...run.callsOn(tile), wasm.storeSpan({ result: table })]);
+    return table;
+  };
+  if (from.channels === 1 && to.channels !== 3 && steps.every(({ byColorAlone }) => byColorAlone)) {
+    return (views, tile) => tile.call(wasm.mapGrays({ ...views, table: tabulate(tile, to.channels as 1 | 4) }));
+  }
+  const onRgba: ((views: Views, tile: CpuTile) => Call) | undefined =
+    (steps.length === 1 && steps[0].cpuBytes) ||
+    (steps.every(({ perChannel }) => perChannel)
+      ? (views, tile) => wasm.mapBytes({ ...views, table: tabulate(tile, 4) })
+      : undefined);
+  if (!onRgba) return undefined;
+  return (views, tile) => {
+    // These work on RGBA, and may work in place.
+    const rgba = to.channels === 4 ? views.result : tile.scratchView({ ...to, channels: 4 }, tile.region);
+    if (from.channels !== 4) tile.call(wasm.convertChannels({ result: rgba, source: views.source }));
+    tile.call(onRgba({ result: rgba, source: from.channels === 4 ? views.source : rgba }, tile));
+    if (to.channels !== 4) tile.call(wasm.convertChannels({ result: views.result, source: rgba }));
+  };
+}
