@@ -18,15 +18,15 @@ fn sumBeforeLane(term: Term) -> Term {
 }
 
 // The terms are taken as a square: along each row, then down the rows' totals. That needs two barriers, not eight.
-fn acrossTeams(thread: TeamThread, term: Term) -> Combined {
-  teamTerms[thread.team] = term;
+fn acrossTeams(member: TeamThread, term: Term) -> Combined {
+  teamTerms[member.team] = term;
   workgroupBarrier();
-  let row = thread.team / TERMS_PER_ROW;
+  let row = member.team / TERMS_PER_ROW;
   var inRow: Term;
-  for (var team = row * TERMS_PER_ROW; team < thread.team; team++) {
+  for (var team = row * TERMS_PER_ROW; team < member.team; team++) {
     inRow = combine(inRow, teamTerms[team]);
   }
-  if (thread.team % TERMS_PER_ROW == TERMS_PER_ROW - 1) {
+  if (member.team % TERMS_PER_ROW == TERMS_PER_ROW - 1) {
     rowTerms[row] = combine(inRow, term);
   }
   workgroupBarrier();

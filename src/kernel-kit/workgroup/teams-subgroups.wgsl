@@ -20,16 +20,16 @@ fn sumBeforeLane(term: Term) -> Term {
   return subgroupExclusiveAdd(term);
 }
 
-fn acrossTeams(thread: TeamThread, term: Term) -> Combined {
-  if (thread.lane == 0) {
-    teamTerms[thread.team] = term;
+fn acrossTeams(member: TeamThread, term: Term) -> Combined {
+  if (member.lane == 0) {
+    teamTerms[member.team] = term;
   }
   workgroupBarrier();
   var own: Combined;
-  for (var first = 0u; first < WORKGROUP_X / thread.width; first += thread.width) {
-    let team = first + thread.lane;
-    let other = select(0, teamTerms[team % (WORKGROUP_X / 4)], team * thread.width < WORKGROUP_X);
-    own = Combined(combine(own.before, select(0, other, team < thread.team)), combine(own.total, other));
+  for (var first = 0u; first < WORKGROUP_X / member.width; first += member.width) {
+    let team = first + member.lane;
+    let other = select(0, teamTerms[team % (WORKGROUP_X / 4)], team * member.width < WORKGROUP_X);
+    own = Combined(combine(own.before, select(0, other, team < member.team)), combine(own.total, other));
   }
   return Combined(acrossLanes(own.before), acrossLanes(own.total));
 }

@@ -1,9 +1,9 @@
 // A workgroup is split into teams, whose threads combine terms with no barrier. A team is a subgroup or, where there
-// are none, one thread. A kernel finds its data by its `TeamThread` alone, and so is written once for both. Each gives:
+// are none, one thread. A kernel finds its data by its member alone, and so is written once for both. Each gives:
 //
 //   acrossLanes(term)        the team's terms, combined
 //   sumBeforeLane(term)      the sum of the terms in the team's lower lanes
-//   acrossTeams(thread, term)  the same two for the workgroup, of one term from each team; it holds a barrier
+//   acrossTeams(member, term)  the same two for the workgroup, of one term from each team; it holds a barrier
 
 #expect KEEPS_LARGEST, Term
 
@@ -28,11 +28,11 @@ fn combineVector(terms: vec4<Term>) -> Term {
 }
 
 // Stands in for local_invocation_index, but runs through one team after another.
-fn threadOf(thread: TeamThread) -> u32 {
-  return thread.team * thread.width + thread.lane;
+fn threadOf(member: TeamThread) -> u32 {
+  return member.team * member.width + member.lane;
 }
 
 // Where each thread takes `steps` items: a team's items are contiguous, and so are those of one step.
-fn itemOf(thread: TeamThread, step: i32, steps: u32) -> u32 {
-  return (thread.team * steps + u32(step)) * thread.width + thread.lane;
+fn itemOf(member: TeamThread, step: i32, steps: u32) -> u32 {
+  return (member.team * steps + u32(step)) * member.width + member.lane;
 }

@@ -12,14 +12,14 @@ var<storage, read_write> result: array<u32>;
 var<storage, read_write> resultCount: u32;
 var<workgroup> gathered: array<u32, TILE_LENGTH>;
 
-fn work(thread: TeamThread, tile: u32) {
+fn work(member: TeamThread, tile: u32) {
   if (tile > 0 && tile * TILE_LENGTH >= elementCount) {
     return;
   }
   var flags: array<vec4u, VECTORS>;
   var elements: array<vec4u, VECTORS>;
   @unroll for (var step = 0; step < VECTORS; step++) {
-    let vector = vectorOf(thread, tile, step);
+    let vector = vectorOf(member, tile, step);
     flags[step] = (vec4u(flagBits[vector / 8] >> (vector % 8 * 4)) >> vec4u(0, 1, 2, 3)) & vec4u(1);
     elements[step] = termsAt(vector);
   }
@@ -31,7 +31,7 @@ fn work(thread: TeamThread, tile: u32) {
     places[step] = keptByTeam + sumBeforeLane(own);
     keptByTeam += acrossLanes(own);
   }
-  let kept = acrossTeams(thread, keptByTeam);
+  let kept = acrossTeams(member, keptByTeam);
 
   @unroll for (var step = 0; step < VECTORS; step++) {
     var place = kept.before + places[step];
@@ -45,12 +45,12 @@ fn work(thread: TeamThread, tile: u32) {
   let start = sumBeforeTile(tile);
 
   @unroll for (var step = 0; step < 4 * VECTORS; step++) {
-    let place = u32(step) * WORKGROUP_X + threadOf(thread);
+    let place = u32(step) * WORKGROUP_X + threadOf(member);
     if (place < kept.total) {
       result[start + place] = gathered[place];
     }
   }
-  if (threadOf(thread) == 0 && elementCount - tile * TILE_LENGTH <= TILE_LENGTH) {
+  if (threadOf(member) == 0 && elementCount - tile * TILE_LENGTH <= TILE_LENGTH) {
     resultCount = start + kept.total;
   }
 }

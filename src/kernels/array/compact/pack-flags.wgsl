@@ -10,20 +10,20 @@ var<storage, read_write> flagBits: array<array<u32, TILE_WORDS>>;
 var<storage, read_write> totals: array<u32>;
 var<workgroup> tileBits: array<atomic<u32>, TILE_WORDS>;
 
-fn work(thread: TeamThread, tile: u32) {
+fn work(member: TeamThread, tile: u32) {
   var flags: array<u32, VECTORS>;
   @unroll for (var step = 0; step < VECTORS; step++) {
-    flags[step] = dot(termsAt(vectorOf(thread, tile, step)), vec4u(1, 2, 4, 8));
+    flags[step] = dot(termsAt(vectorOf(member, tile, step)), vec4u(1, 2, 4, 8));
   }
   var own = 0u;
   @unroll for (var step = 0; step < VECTORS; step++) {
-    let item = itemOf(thread, step, VECTORS);
+    let item = itemOf(member, step, VECTORS);
     atomicOr(&tileBits[item / 8], flags[step] << (item % 8 * 4));
     own += countOneBits(flags[step]);
   }
-  let total = acrossTeams(thread, acrossLanes(own)).total;
+  let total = acrossTeams(member, acrossLanes(own)).total;
 
-  let thread = threadOf(thread);
+  let thread = threadOf(member);
   if (tile < arrayLength(&flagBits) && thread < TILE_WORDS) {
     flagBits[tile][thread] = atomicLoad(&tileBits[thread]);
     if (thread == 0) {

@@ -8,13 +8,13 @@ var<storage, read_write> totals: array<atomic<u32>>;
 // Integer sums come out the same in any order, so they need no tree: every tile adds to one total.
 var<uniform> addsToOneTotal: u32;
 
-fn work(thread: TeamThread, tile: u32) {
+fn work(member: TeamThread, tile: u32) {
   var own: Term;
   @unroll for (var step = 0; step < VECTORS; step++) {
-    own = combine(own, combineVector(termsAt(vectorOf(thread, tile, step))));
+    own = combine(own, combineVector(termsAt(vectorOf(member, tile, step))));
   }
-  let total = acrossTeams(thread, acrossLanes(own)).total;
-  if (threadOf(thread) != 0) {
+  let total = acrossTeams(member, acrossLanes(own)).total;
+  if (threadOf(member) != 0) {
     return;
   }
   if (addsToOneTotal != 0) {

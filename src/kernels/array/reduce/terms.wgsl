@@ -46,6 +46,6 @@ fn termsAt(vector: u32) -> vec4<Term> {
   return select(vec4<Term>(), terms, 4 * vector + vec4u(0, 1, 2, 3) < vec4u(elementCount));
 }
 
-fn vectorOf(thread: TeamThread, tile: u32, step: i32) -> u32 {
-  return tile * TILE_VECTORS + itemOf(thread, step, VECTORS);
+fn vectorOf(member: TeamThread, tile: u32, step: i32) -> u32 {
+  return tile * TILE_VECTORS + itemOf(member, step, VECTORS);
 }

@@ -8,13 +8,13 @@
 var<storage, read_write> result: array<vec4<Term>>;
 var<uniform> inclusive: u32;
 
-fn work(thread: TeamThread, tile: u32) {
+fn work(member: TeamThread, tile: u32) {
   if (tile * TILE_LENGTH >= elementCount) {
     return;
   }
   var vectors: array<vec4<Term>, VECTORS>;
   @unroll for (var step = 0; step < VECTORS; step++) {
-    vectors[step] = termsAt(vectorOf(thread, tile, step));
+    vectors[step] = termsAt(vectorOf(member, tile, step));
   }
 
   // Nothing is ever subtracted, so a large or infinite term cannot spoil the sums before it.
@@ -25,11 +25,11 @@ fn work(thread: TeamThread, tile: u32) {
     vectors[step] = teamSum + sumBeforeLane(upTo.w) + select(vec4(0, upTo.xyz), upTo, inclusive != 0);
     teamSum += acrossLanes(upTo.w);
   }
-  let teams = acrossTeams(thread, teamSum);
+  let teams = acrossTeams(member, teamSum);
   let before = sumBeforeTile(tile) + teams.before;
 
   @unroll for (var step = 0; step < VECTORS; step++) {
-    let vector = vectorOf(thread, tile, step);
+    let vector = vectorOf(member, tile, step);
     if (4 * vector < elementCount) {
       result[vector] = before + vectors[step];
     }

@@ -10,8 +10,8 @@ const SQUAD_WIDTH = 32;
 
 var<workgroup> holders: array<array<atomic<u32>, RADIX>, SQUADS>;
 
-fn squadOf(thread: TeamThread) -> TeamThread {
-  return TeamThread(threadOf(thread) / SQUAD_WIDTH, threadOf(thread) % SQUAD_WIDTH, SQUAD_WIDTH);
+fn squadOf(member: TeamThread) -> TeamThread {
+  return TeamThread(threadOf(member) / SQUAD_WIDTH, threadOf(member) % SQUAD_WIDTH, SQUAD_WIDTH);
 }
 
 // How many keys with this digit the squad has met before this one.

@@ -5,8 +5,8 @@
 #import tallies from ./scatter
 #expect WIDEST_SUBGROUP
 
-fn squadOf(thread: TeamThread) -> TeamThread {
-  return thread;
+fn squadOf(member: TeamThread) -> TeamThread {
+  return member;
 }
 
 // A ballot with the bits of the first `count` lanes set.

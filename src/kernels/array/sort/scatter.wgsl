@@ -25,18 +25,18 @@ var<workgroup> ordered: array<u32, TILE_LENGTH>;
 var<workgroup> displacements: array<u32, RADIX>;
 
 // `starts` says where the tile's first key goes, for each of this thread's digits.
-fn turnTalliesIntoPlaces(thread: TeamThread, starts: array<u32, DIGITS_PER_THREAD>) {
+fn turnTalliesIntoPlaces(member: TeamThread, starts: array<u32, DIGITS_PER_THREAD>) {
   var counts: array<array<u32, SQUADS>, DIGITS_PER_THREAD>;
   var own = 0u;
   @unroll for (var i = 0; i < DIGITS_PER_THREAD; i++) {
     @unroll for (var squad = 0; squad < SQUADS; squad++) {
-      counts[i][squad] = atomicLoad(&tallies[squad][ownDigit(threadOf(thread), i)]);
+      counts[i][squad] = atomicLoad(&tallies[squad][ownDigit(threadOf(member), i)]);
       own += counts[i][squad];
     }
   }
-  var place = sumBeforeLane(own) + acrossTeams(thread, acrossLanes(own)).before;
+  var place = sumBeforeLane(own) + acrossTeams(member, acrossLanes(own)).before;
   @unroll for (var i = 0; i < DIGITS_PER_THREAD; i++) {
-    let digit = ownDigit(threadOf(thread), i);
+    let digit = ownDigit(threadOf(member), i);
     displacements[digit] = starts[i] - place;
     @unroll for (var squad = 0; squad < SQUADS; squad++) {
       atomicStore(&tallies[squad][digit], place);
@@ -45,17 +45,17 @@ fn turnTalliesIntoPlaces(thread: TeamThread, starts: array<u32, DIGITS_PER_THREA
   }
 }
 
-fn placeOf(thread: TeamThread, step: i32) -> u32 {
-  return u32(step) * WORKGROUP_X + threadOf(thread);
+fn placeOf(member: TeamThread, step: i32) -> u32 {
+  return u32(step) * WORKGROUP_X + threadOf(member);
 }
 
-fn work(thread: TeamThread, tile: u32) {
+fn work(member: TeamThread, tile: u32) {
   let start = tile * TILE_LENGTH;
   if (start >= elementCount) {
     return;
   }
   let count = elementCount - start;
-  let squad = squadOf(thread);
+  let squad = squadOf(member);
   var ownKeys: array<u32, STEPS>;
   // A short tile is filled up with keys that come last, and are not written.
   @unroll for (var step = 0; step < STEPS; step++) {
@@ -64,7 +64,7 @@ fn work(thread: TeamThread, tile: u32) {
   }
   var starts: array<u32, DIGITS_PER_THREAD>;
   @unroll for (var i = 0; i < DIGITS_PER_THREAD; i++) {
-    let digit = ownDigit(threadOf(thread), i);
+    let digit = ownDigit(threadOf(member), i);
     starts[i] = runStarts[digit * runCount + tile / tilesPerRun] + earlierInRun[tile][digit];
   }
 
@@ -73,7 +73,7 @@ fn work(thread: TeamThread, tile: u32) {
     ownPlaces[step] = rankInSquad(squad, digitOf(ownKeys[step]));
   }
   workgroupBarrier();
-  turnTalliesIntoPlaces(thread, starts);
+  turnTalliesIntoPlaces(member, starts);
   workgroupBarrier();
   @unroll for (var step = 0; step < STEPS; step++) {
     ownPlaces[step] += atomicLoad(&tallies[squad.team][digitOf(ownKeys[step])]);
@@ -85,11 +85,11 @@ fn work(thread: TeamThread, tile: u32) {
 
   var destinations: array<u32, STEPS>;
   @unroll for (var step = 0; step < STEPS; step++) {
-    ownKeys[step] = ordered[placeOf(thread, step)];
-    destinations[step] = displacements[digitOf(ownKeys[step])] + placeOf(thread, step);
+    ownKeys[step] = ordered[placeOf(member, step)];
+    destinations[step] = displacements[digitOf(ownKeys[step])] + placeOf(member, step);
   }
   @unroll for (var step = 0; step < STEPS; step++) {
-    if (placeOf(thread, step) < count && (!HAS_VALUES || writesKeys != 0)) {
+    if (placeOf(member, step) < count && (!HAS_VALUES || writesKeys != 0)) {
       sortedKeys[destinations[step]] = ownKeys[step];
     }
   }
@@ -101,8 +101,8 @@ fn work(thread: TeamThread, tile: u32) {
     }
     workgroupBarrier();
     @unroll for (var step = 0; step < STEPS; step++) {
-      if (placeOf(thread, step) < count) {
-        sortedValues[destinations[step]] = ordered[placeOf(thread, step)];
+      if (placeOf(member, step) < count) {
+        sortedValues[destinations[step]] = ordered[placeOf(member, step)];
       }
     }
   }

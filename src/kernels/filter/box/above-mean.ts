@@ -23,7 +23,7 @@ export function aboveMean(image: ImageNode, radius: number, given: number, borde
       cost: 30,
       gpu(pass) {
         const bindings = { original: source, offset };
-        boxOnGpu(pass, { source, radius, between: plane, opaque: true, finish: aboveMeanWgsl, bindings });
+        boxOnGpu(pass, { source, radius, opaque: true, fromLuma: aboveMeanWgsl, bindings });
       },
       cpu(tile) {
         const views = { result: tile.result, source: tile.view(source) };

@@ -1,4 +1,4 @@
-// Finishes box-rows.wgsl as a threshold: white where the original's luma is above the mean, and black elsewhere.
+// Finishes a mean as a threshold: white where the original's luma is above the mean, and black elsewhere.
 
 #import lumaOf from kernel-kit/color/luma
 #import originalPixel from kernel-kit/image/input as original

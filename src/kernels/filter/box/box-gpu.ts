@@ -7,8 +7,11 @@ import type { ImageType } from '../../../graph/types.js';
 import { sourceBorder, threadPerQuad, weighting } from '../../../kernel-kit/image/image.js';
 import type { WgslModule } from '../../../wgsl/module.js';
 import type { ShaderSpec } from '../../../wgsl/shader.js';
+import boxBytesWgsl from './box-bytes.wgsl';
 import boxColumnsWgsl from './box-columns.wgsl';
+import boxFloatsWgsl from './box-floats.wgsl';
 import boxRowsWgsl from './box-rows.wgsl';
+import plainMeanWgsl from './plain-mean.wgsl';
 
 /** A window of the largest radius, full of this value, still fits 32-bit sums. */
 export const LARGEST_VALUE = 500_000;
@@ -19,41 +22,52 @@ const BOX_TUNING = {
   rounds: 3,
   batch: 8,
   // A thread first fills its window, so long bands save work, while there are enough of them to fill the card.
-  mostBands: 32,
-  fewestBands: 8,
+  // Bytes take less work for each load, so they need more.
+  bands: { floats: [8, 32], bytes: [24, 64] },
 };
 
 export interface BoxPass {
   readonly source: Input<ImageType>;
   readonly radius: number;
-  /** Of the columns' means. With one channel they are those of luma. */
-  readonly between: PixelLayout;
   /** Where it is false, the means are weighted by alpha. */
   readonly opaque: boolean;
-  /** Declares `finish`, which makes a result's pixel from its mean, with these bindings. */
-  readonly finish: WgslModule;
+  /** With this, the means are those of luma, and its `finish` makes a result's pixel from one, with these bindings. */
+  readonly fromLuma?: WgslModule;
   readonly bindings?: Bindings;
 }
 
-export function boxOnGpu(pass: GpuPass, { source, radius, between: layout, opaque, finish, bindings }: BoxPass): void {
+export function boxOnGpu(pass: GpuPass, { source, radius, opaque, fromLuma, bindings }: BoxPass): void {
   const { result } = pass;
   const { format, channels } = source.node.type;
-  const { rounds, batch, mostBands, fewestBands } = BOX_TUNING;
+  const { rounds, batch } = BOX_TUNING;
   const { x, width } = pass.image(source).region;
   const { height } = result.region;
+  const inBytes = format === 'u8' && channels === 4 && opaque && !fromLuma;
+  const layout: PixelLayout = inBytes
+    ? { format: 'u32', channels: 1 }
+    : fromLuma
+      ? { format: 'f32', channels: 1 }
+      : { format: format === 'u8' ? 'u16' : 'f32', channels };
+  const lanes = inBytes ? 4 : layout.channels;
   const between = new DeviceImage('means of columns', { ...result.region, x, width }, layout);
+  const [fewestBands, mostBands] = BOX_TUNING.bands[inBytes ? 'bytes' : 'floats'];
   const bandRows = roundUp(Math.min(height / fewestBands, Math.max(height / mostBands, 2 * radius)), batch);
   const shaderFor = (down: boolean): ShaderSpec => ({
     label: 'box',
-    modules: down ? [boxColumnsWgsl] : [boxRowsWgsl, finish],
+    modules: [
+      down ? boxColumnsWgsl : boxRowsWgsl,
+      ...(inBytes ? [boxBytesWgsl] : [boxFloatsWgsl, (!down && fromLuma) || plainMeanWgsl]),
+    ],
     workgroup: [4 ** rounds, 1],
     constants: {
       UNBOUNDED: !isBounded(format),
-      OF_LUMA: layout.channels < channels,
+      IS_FIRST: down,
+      OF_LUMA: down && fromLuma !== undefined && channels > 1,
       LARGEST_VALUE,
       BATCH: batch,
       ROUNDS: rounds,
-      Lanes: layout.channels === 1 ? 'array<u32, 1>' : 'vec4u',
+      LANES: lanes,
+      Lanes: lanes === 1 ? 'array<u32, 1>' : 'vec4u',
       ...weighting({ opaque, premultiplies: down, unpremultiplies: !down }),
       ...sourceBorder(source.border ?? 'clamp'),
     },

@@ -6,7 +6,6 @@ import type { ImageType } from '../../../graph/types.js';
 import { defineFilter } from '../../../kernel-kit/define-filter.js';
 import { isOpaqueBytes } from '../../../kernel-kit/image/fixed-point.js';
 import { boxOnGpu, LARGEST_VALUE } from './box-gpu.js';
-import plainMeanWgsl from './plain-mean.wgsl';
 
 export const LARGEST_BOX_RADIUS = 2000;
 /** On the CPU, the sum of a whole window of bytes fits 31 bits up to here. */
@@ -20,10 +19,7 @@ export const boxMean = defineFilter<{ radius: number; border: Border }>({
   alpha: 'filtered',
   keepsGray: true,
   acceptsGray: true,
-  gpu(pass, { source, type: { format, channels, opaque }, values: { radius } }) {
-    const between = { format: format === 'u8' ? 'u16' : 'f32', channels } as const;
-    boxOnGpu(pass, { source, radius, between, opaque, finish: plainMeanWgsl });
-  },
+  gpu: (pass, { source, type: { opaque }, values: { radius } }) => boxOnGpu(pass, { source, radius, opaque }),
   cpu: ({ result, source, radius }, tile, { type }) => boxOnCpu({ result, source }, tile, radius, type),
 });
 

@@ -1,4 +1,4 @@
-// Finishes box-rows.wgsl as a blur.
+// Leaves a mean as it is.
 
 fn finish(mean: vec4f, position: vec2i) -> vec4f {
   return mean;

@@ -27,33 +27,33 @@ var<workgroup> shares: array<array<vec4f, THREADS>, 4>;
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
   let thread = threadAt(id);
   let block = vec2u(thread.x / TEAM, thread.y * 4);
-  let thread = thread.x % TEAM;
-  let sums = sumShare(vec2f(resultPosition(block)) + 0.5, thread);
+  let member = thread.x % TEAM;
+  let sums = sumShare(vec2f(resultPosition(block)) + 0.5, member);
   @unroll for (var y = 0; y < 4; y++) {
     shares[y][lane] = sums[y];
   }
   workgroupBarrier();
 
   // The first four members finish a row each.
-  let place = block + vec2u(0, thread);
-  if (thread < 4 && resultHas(place)) {
+  let place = block + vec2u(0, member);
+  if (member < 4 && resultHas(place)) {
     var sum: vec4f;
     @unroll for (var i = 0; i < TEAM; i++) {
-      sum += shares[thread][lane - thread + u32(i)];
+      sum += shares[member][lane - member + u32(i)];
     }
     resultStore(place, Quad(colorOf(sum.x), colorOf(sum.y), colorOf(sum.z), colorOf(sum.w)));
   }
 }
 
 // `centre` is that of the block's first pixel. Each column of the result is a row of the block.
-fn sumShare(centre: vec2f, thread: u32) -> mat4x4f {
+fn sumShare(centre: vec2f, member: u32) -> mat4x4f {
   let first = tileAt(centre - glow.reach);
   let last = tileAt(centre + 3 + glow.reach);
   var sums: mat4x4f;
   for (var row = first.y; row <= last.y; row++) {
     let lastTile = row * tiles.x + last.x;
     let end = offsets[lastTile] + counts[lastTile];
-    for (var start = offsets[row * tiles.x + first.x] + thread; start < end; start += BATCH * TEAM) {
+    for (var start = offsets[row * tiles.x + first.x] + member; start < end; start += BATCH * TEAM) {
       sums += sumBatch(centre, start, min(start + BATCH * TEAM, end));
     }
   }
