@@ -64,8 +64,9 @@ export function recordTileTotals(pass: GpuPass, array: DeviceArray, terms: Terms
 }
 
 function recordTiles(pass: GpuPass, array: DeviceArray, terms: Terms, output: Bindings): void {
-  const bindings = { source: array.source, elementCount: elementCountOf(array), ...output };
-  pass.dispatch(shaderOfTerms('reduce', reduceWgsl, terms), { workgroups: [tileCount(array, terms)] }, bindings);
+  const tiles = tileCount(array, terms);
+  const bindings = { source: array.source, elementCount: elementCountOf(array), tileCount: tiles, ...output };
+  pass.dispatch(shaderOfTerms('reduce', reduceWgsl, terms), { workgroups: [tiles] }, bindings);
 }
 
 /** The measure of each chunk, on the CPU. */

@@ -3,7 +3,7 @@
 #import ELEMENT_F32, MEASURE_COUNT, MEASURE_MAX, MEASURE_MIN, MEASURE_SUM from abi
 #import ELEMENT, elementOf, INFINITY_BITS, isNan, keyOf, LAST_KEY, SIGN_BIT from kernel-kit/array/elements
 #import WORKGROUP_X from kernel-kit/workgroup/grid
-#import itemOf, TeamThread, Term from kernel-kit/workgroup/teams
+#import itemOf, TeamMember, Term from kernel-kit/workgroup/teams
 #expect MEASURE, VECTORS
 
 const TILE_VECTORS = WORKGROUP_X * VECTORS;
@@ -46,6 +46,6 @@ fn termsAt(vector: u32) -> vec4<Term> {
   return select(vec4<Term>(), terms, 4 * vector + vec4u(0, 1, 2, 3) < vec4u(elementCount));
 }
 
-fn vectorOf(member: TeamThread, tile: u32, step: i32) -> u32 {
+fn vectorOf(member: TeamMember, tile: u32, step: i32) -> u32 {
   return tile * TILE_VECTORS + itemOf(member, step, VECTORS);
 }
