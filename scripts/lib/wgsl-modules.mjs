@@ -31,7 +31,8 @@ export function readWgsl(path) {
 
 function resolveImport(importer, from) {
   const path = `${posix.join(from.startsWith('.') ? posix.dirname(importer) : 'src', from)}.wgsl`;
-  if (!existsSync(join(root, path))) throw new Error(`${importer} imports ${from}, and there is no ${path}`);
+  if (!existsSync(join(root, path)))
+    throw new Error(`${importer} imports ${from}, and there is no ${path}; a path has no extension`);
   return path;
 }
 

@@ -1,5 +1,5 @@
 // The definer of pointwise steps. A step says only how one colour becomes another; the run that it is fused into loads
-// and stores the pixels, in any layout, and clamps and rounds between steps.
+// and stores the pixels, in any layout, clamps between steps, and rounds at its end.
 
 import { SAMPLE_FORMATS } from '../core/abi.js';
 import type { SampleFormat } from '../core/layout.js';

@@ -1,5 +1,5 @@
 import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { CLI, ROOT, runCommand, runKiln, startKiln, temporaryFolder } from '../support/cli.js';
 import { contentsOf, filesIn, flatCube, folderWith, levelOf, manyFiles } from '../support/folders.js';
@@ -136,7 +136,7 @@ test('without the optional packages a batch runs, and a queue says what to insta
   mkdirSync(join(cwd, 'node_modules'));
   for (const name of ['commander', 'picomatch'])
     symlinkSync(join(ROOT, 'node_modules', name), join(cwd, 'node_modules', name));
-  cpSync(CLI, join(cwd, 'kiln.cjs'));
+  cpSync(dirname(CLI), cwd, { recursive: true });
   const run = (...args) => runCommand(process.execPath, ['kiln.cjs', 'apply', 'in', ...args], { cwd });
   expect(run('-o', 'out').status).toBe(0);
   const { status, stderr } = run('-o', 'queued', '--queue', (await startRedis()).url);

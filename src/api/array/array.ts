@@ -25,6 +25,8 @@ export interface ScanOptions {
 const SCAN_OPTIONS = { inclusive: boolean('Whether each sum takes in its own element.').default(false) };
 const REDUCTION = choice(REDUCTIONS, 'What to work out.');
 
+export type ArrayMaker = <Type extends ElementType>(session: Session, nodes: ArrayNodes<Type>) => KilnArray<Type>;
+
 /** An array that stays with the backend until it is disposed of. */
 export type KeptArray<Type extends ElementType = ElementType> = KilnArray<Type> & Kept;
 

@@ -6,8 +6,7 @@ import { momentsToArray } from '../../kernels/array/image/stats-array.js';
 import { countHistogram, HISTOGRAM_CHANNELS, type HistogramChannel } from '../../kernels/histogram/count/histogram.js';
 import { measureMoments, momentsIn } from '../../kernels/histogram/stats/stats.js';
 import type { PreparedRequest, Session } from '../../runtime/session.js';
-import { ArrayQuery } from '../array/array.js';
-import type { arrayOf as makeArray } from './image.js';
+import { type ArrayMaker, ArrayQuery } from '../array/array.js';
 
 export type { HistogramChannel };
 
@@ -58,7 +57,7 @@ export function queryHistogram(
   session: Session,
   image: ImageNode,
   options: unknown,
-  arrayOf: typeof makeArray,
+  arrayOf: ArrayMaker,
 ): ArrayQuery<Histogram<HistogramChannel>, 'u32'> {
   // Made at first use, so that bad options reject the query, and once, so that both of its forms share a pass.
   let counts: Counts | undefined;
@@ -85,7 +84,7 @@ function prepareHistogram({ node, channels, bins }: Counts): PreparedRequest<His
   };
 }
 
-export function queryStats(session: Session, image: ImageNode, arrayOf: typeof makeArray): ArrayQuery<Stats, 'f32'> {
+export function queryStats(session: Session, image: ImageNode, arrayOf: ArrayMaker): ArrayQuery<Stats, 'f32'> {
   const moments = measureMoments(image);
   return new ArrayQuery(
     () => session.request('stats', () => prepareStats(image, moments)),

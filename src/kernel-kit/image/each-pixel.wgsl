@@ -1,4 +1,5 @@
 // The entry point of a kernel that makes each pixel of its result by itself, in `pixelAt(position: vec2i) -> vec4f`.
+// The kernel takes it with `#import main from kernel-kit/image/each-pixel`.
 
 #import threadAt, WORKGROUP_X, WORKGROUP_Y from kernel-kit/workgroup/grid
 #import resultHas, resultPosition, resultStore from ./output as result

@@ -1,7 +1,7 @@
 // Teams of one thread, for devices with no subgroups.
 
 #import WORKGROUP_X, workgroupAt from ./grid
-#import combine, Combined, TeamThread, Term from ./teams
+#import combine, Combined, TeamMember, Term from ./teams
 #expect work
 
 const TERMS_PER_ROW = 16;
@@ -18,7 +18,7 @@ fn sumBeforeLane(term: Term) -> Term {
 }
 
 // The terms are taken as a square: along each row, then down the rows' totals. That needs two barriers, not eight.
-fn acrossTeams(member: TeamThread, term: Term) -> Combined {
+fn acrossTeams(member: TeamMember, term: Term) -> Combined {
   teamTerms[member.team] = term;
   workgroupBarrier();
   let row = member.team / TERMS_PER_ROW;
@@ -40,5 +40,5 @@ fn acrossTeams(member: TeamThread, term: Term) -> Combined {
 
 @compute @workgroup_size(WORKGROUP_X)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
-  work(TeamThread(thread, 0, 1), workgroupAt(workgroup).x);
+  work(TeamMember(thread, 0, 1), workgroupAt(workgroup).x);
 }

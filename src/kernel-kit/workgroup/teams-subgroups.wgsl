@@ -1,7 +1,7 @@
 // Teams that are subgroups, 4 to 128 wide.
 
 #import WORKGROUP_X, workgroupAt from ./grid
-#import combine, Combined, TeamThread, Term from ./teams
+#import combine, Combined, TeamMember, Term from ./teams
 #expect KEEPS_LARGEST, work
 
 enable subgroups;
@@ -20,7 +20,7 @@ fn sumBeforeLane(term: Term) -> Term {
   return subgroupExclusiveAdd(term);
 }
 
-fn acrossTeams(member: TeamThread, term: Term) -> Combined {
+fn acrossTeams(member: TeamMember, term: Term) -> Combined {
   if (member.lane == 0) {
     teamTerms[member.team] = term;
   }
@@ -45,5 +45,5 @@ fn main(
   if (lane == 0) {
     team = atomicAdd(&teamCount, 1);
   }
-  work(TeamThread(subgroupBroadcast(team, 0), lane, width), workgroupAt(workgroup).x);
+  work(TeamMember(subgroupBroadcast(team, 0), lane, width), workgroupAt(workgroup).x);
 }

@@ -1,13 +1,13 @@
 // A workgroup is split into teams, whose threads combine terms with no barrier. A team is a subgroup or, where there
-// are none, one thread. A kernel finds its data by its member alone, and so is written once for both. Each gives:
+// are none, one thread. A kernel finds its data by its `TeamMember` alone, and so is written once for both. Each gives:
 //
-//   acrossLanes(term)        the team's terms, combined
-//   sumBeforeLane(term)      the sum of the terms in the team's lower lanes
+//   acrossLanes(term)          the team's terms, combined
+//   sumBeforeLane(term)        the sum of the terms in the team's lower lanes
 //   acrossTeams(member, term)  the same two for the workgroup, of one term from each team; it holds a barrier
 
 #expect KEEPS_LARGEST, Term
 
-struct TeamThread {
+struct TeamMember {
   team: u32,
   lane: u32,
   width: u32,
@@ -28,11 +28,11 @@ fn combineVector(terms: vec4<Term>) -> Term {
 }
 
 // Stands in for local_invocation_index, but runs through one team after another.
-fn threadOf(member: TeamThread) -> u32 {
+fn threadOf(member: TeamMember) -> u32 {
   return member.team * member.width + member.lane;
 }
 
 // Where each thread takes `steps` items: a team's items are contiguous, and so are those of one step.
-fn itemOf(member: TeamThread, step: i32, steps: u32) -> u32 {
+fn itemOf(member: TeamMember, step: i32, steps: u32) -> u32 {
   return (member.team * steps + u32(step)) * member.width + member.lane;
 }

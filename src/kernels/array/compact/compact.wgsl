@@ -2,7 +2,7 @@
 // elements are gathered in workgroup memory first, so that neighbouring threads write neighbouring words.
 
 #import WORKGROUP_X from kernel-kit/workgroup/grid
-#import combineVector, TeamThread, threadOf from kernel-kit/workgroup/teams
+#import combineVector, TeamMember, threadOf from kernel-kit/workgroup/teams
 #import elementCount, termsAt, TILE_LENGTH, vectorOf from kernels/array/reduce/terms
 #import sumBeforeTile from kernels/array/scan/summed-tiles
 #expect acrossLanes, acrossTeams, sumBeforeLane, VECTORS
@@ -12,7 +12,7 @@ var<storage, read_write> result: array<u32>;
 var<storage, read_write> resultCount: u32;
 var<workgroup> gathered: array<u32, TILE_LENGTH>;
 
-fn work(member: TeamThread, tile: u32) {
+fn work(member: TeamMember, tile: u32) {
   if (tile > 0 && tile * TILE_LENGTH >= elementCount) {
     return;
   }

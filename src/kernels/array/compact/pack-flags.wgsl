@@ -1,6 +1,6 @@
 // Counts each tile's flags, and packs them into bits, so that they need not be read in full again.
 
-#import itemOf, TeamThread, threadOf from kernel-kit/workgroup/teams
+#import itemOf, TeamMember, threadOf from kernel-kit/workgroup/teams
 #import termsAt, TILE_LENGTH, vectorOf from kernels/array/reduce/terms
 #expect acrossLanes, acrossTeams, VECTORS
 
@@ -10,7 +10,7 @@ var<storage, read_write> flagBits: array<array<u32, TILE_WORDS>>;
 var<storage, read_write> totals: array<u32>;
 var<workgroup> tileBits: array<atomic<u32>, TILE_WORDS>;
 
-fn work(member: TeamThread, tile: u32) {
+fn work(member: TeamMember, tile: u32) {
   var flags: array<u32, VECTORS>;
   @unroll for (var step = 0; step < VECTORS; step++) {
     flags[step] = dot(termsAt(vectorOf(member, tile, step)), vec4u(1, 2, 4, 8));

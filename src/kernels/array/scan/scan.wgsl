@@ -1,6 +1,6 @@
 // Each workgroup scans one tile, and adds the sum of all that comes before it.
 
-#import combineVector, TeamThread, Term from kernel-kit/workgroup/teams
+#import combineVector, TeamMember, Term from kernel-kit/workgroup/teams
 #import elementCount, termsAt, TILE_LENGTH, vectorOf from kernels/array/reduce/terms
 #import sumBeforeTile from ./summed-tiles
 #expect acrossLanes, acrossTeams, sumBeforeLane, VECTORS
@@ -8,7 +8,7 @@
 var<storage, read_write> result: array<vec4<Term>>;
 var<uniform> inclusive: u32;
 
-fn work(member: TeamThread, tile: u32) {
+fn work(member: TeamMember, tile: u32) {
   if (tile * TILE_LENGTH >= elementCount) {
     return;
   }

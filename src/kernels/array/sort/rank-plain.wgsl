@@ -2,7 +2,7 @@
 // word.
 
 #import RADIX from abi
-#import TeamThread, threadOf from kernel-kit/workgroup/teams
+#import TeamMember, threadOf from kernel-kit/workgroup/teams
 #import tallies from ./scatter
 #expect SQUADS
 
@@ -10,12 +10,12 @@ const SQUAD_WIDTH = 32;
 
 var<workgroup> holders: array<array<atomic<u32>, RADIX>, SQUADS>;
 
-fn squadOf(member: TeamThread) -> TeamThread {
-  return TeamThread(threadOf(member) / SQUAD_WIDTH, threadOf(member) % SQUAD_WIDTH, SQUAD_WIDTH);
+fn squadOf(member: TeamMember) -> TeamMember {
+  return TeamMember(threadOf(member) / SQUAD_WIDTH, threadOf(member) % SQUAD_WIDTH, SQUAD_WIDTH);
 }
 
 // How many keys with this digit the squad has met before this one.
-fn rankInSquad(squad: TeamThread, digit: u32) -> u32 {
+fn rankInSquad(squad: TeamMember, digit: u32) -> u32 {
   let ownBit = 1u << squad.lane;
   atomicXor(&holders[squad.team][digit], ownBit);
   workgroupBarrier();

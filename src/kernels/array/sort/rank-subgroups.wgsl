@@ -1,11 +1,11 @@
 // A squad is a subgroup. Its lanes find which of them hold the same digit by a ballot on each bit.
 
 #import DIGIT_BITS from abi
-#import TeamThread from kernel-kit/workgroup/teams
+#import TeamMember from kernel-kit/workgroup/teams
 #import tallies from ./scatter
 #expect WIDEST_SUBGROUP
 
-fn squadOf(member: TeamThread) -> TeamThread {
+fn squadOf(member: TeamMember) -> TeamMember {
   return member;
 }
 
@@ -29,7 +29,7 @@ fn lowestLane(ballot: vec4u) -> u32 {
 }
 
 // How many keys with this digit the squad has met before this one.
-fn rankInSquad(squad: TeamThread, digit: u32) -> u32 {
+fn rankInSquad(squad: TeamMember, digit: u32) -> u32 {
   var peers = firstLanes(squad.width);
   @unroll for (var bit = 0; bit < DIGIT_BITS; bit++) {
     let isSet = (digit & (1u << u32(bit))) != 0;

@@ -6,7 +6,7 @@
 #import RADIX from abi
 #import elementOf, LAST_KEY from kernel-kit/array/elements
 #import WORKGROUP_X from kernel-kit/workgroup/grid
-#import itemOf, TeamThread, threadOf from kernel-kit/workgroup/teams
+#import itemOf, TeamMember, threadOf from kernel-kit/workgroup/teams
 #import digitOf, DIGITS_PER_THREAD, elementCount, ownDigit, runCount, TILE_LENGTH, tilesPerRun from ./digits
 #expect acrossLanes, acrossTeams, HAS_VALUES, rankInSquad, squadOf, SQUADS, STEPS, sumBeforeLane
 
@@ -25,7 +25,7 @@ var<workgroup> ordered: array<u32, TILE_LENGTH>;
 var<workgroup> displacements: array<u32, RADIX>;
 
 // `starts` says where the tile's first key goes, for each of this thread's digits.
-fn turnTalliesIntoPlaces(member: TeamThread, starts: array<u32, DIGITS_PER_THREAD>) {
+fn turnTalliesIntoPlaces(member: TeamMember, starts: array<u32, DIGITS_PER_THREAD>) {
   var counts: array<array<u32, SQUADS>, DIGITS_PER_THREAD>;
   var own = 0u;
   @unroll for (var i = 0; i < DIGITS_PER_THREAD; i++) {
@@ -45,11 +45,11 @@ fn turnTalliesIntoPlaces(member: TeamThread, starts: array<u32, DIGITS_PER_THREA
   }
 }
 
-fn placeOf(member: TeamThread, step: i32) -> u32 {
+fn placeOf(member: TeamMember, step: i32) -> u32 {
   return u32(step) * WORKGROUP_X + threadOf(member);
 }
 
-fn work(member: TeamThread, tile: u32) {
+fn work(member: TeamMember, tile: u32) {
   let start = tile * TILE_LENGTH;
   if (start >= elementCount) {
     return;

@@ -1,8 +1,7 @@
 // Opaque u8 pictures, in whole numbers. A pair is two neighbours along the axis being filtered, as 16-bit lanes in the
 // order r r g g b b a a, so one dot product weighs both. A strip is four pairs wide: four columns when filtering down,
-// and a band of four rows when filtering across. For one channel it is 16 columns or rows.
-// The tables are slices of a `PairTable`, and `shift` is how many
-// bits to round off each sum.
+// and a band of four rows when filtering across. For one channel it is 16 columns or rows. The tables are slices of a
+// `PairTable`, and `shift` is how many bits to round off each sum.
 import { View } from '../../../cpu/tasks/view.as';
 import { transpose } from '../../../kernel-kit/math/vectors.as';
 
