@@ -1,7 +1,8 @@
 // A model of what a stage costs on the CPU, by which its tiles' size and its number of threads are chosen.
 import { pixelBytes } from '../../core/layout.js';
+import { LruCache } from '../../core/lru-cache.js';
 import { roundUp } from '../../core/memory.js';
-import { areaOf, type Region, type Size } from '../../core/region.js';
+import { areaOf, type Region, type Size, wholeOf } from '../../core/region.js';
 import type { Input } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
 import type { Value } from '../../plan/plan.js';
@@ -52,11 +53,30 @@ export function measureTile(stage: Stage, tile: Region): { work: number; bytes: 
   return { work, bytes: bytes + areaOf(tile) * pixelBytes(extentOf(stage)) };
 }
 
+const MOST_SHAPES = 256;
+const PROBE_TILE: Size = { width: 128, height: 64 };
+const choices = new LruCache<string, TileChoice>(MOST_SHAPES);
+
+type TileChoice = Size & { readonly threads: number };
+
+/** The search takes longer than a small request does, so stages that cost alike share its answer. */
+export function chooseTileSize(stage: Stage, mostThreads: number, isShared: Sharing): TileChoice {
+  const search = (): TileChoice => searchTileSize(stage, mostThreads, isShared);
+  // A fold's floats depend on its tiles, which must therefore not depend on an earlier request.
+  if (stage.length > 1 && stage[stage.length - 1].kernel.kind === 'fold') return search();
+  const extent = extentOf(stage);
+  const samples = [wholeOf(extent), middleTile(extent, PROBE_TILE)].flatMap((tile) => {
+    const { work, bytes } = measureTile(stage, tile);
+    return [work, bytes, timeOfParcel(stage, tile, isShared)];
+  });
+  return choices.getOrCreate([extent.width, extent.height, mostThreads, ...samples].join(), search);
+}
+
 /**
  * The tile that should finish the stage soonest: as a rule a strip that fits the cache, but taller for wide filters.
  * It comes with the number of threads to use, which is low where packing parcels takes longer than the work itself.
  */
-export function chooseTileSize(stage: Stage, mostThreads: number, isShared: Sharing): Size & { threads: number } {
+function searchTileSize(stage: Stage, mostThreads: number, isShared: Sharing): TileChoice {
   const extent = extentOf(stage);
   const threadCounts = [1, 2, 4, 8, 16, 32].filter((threads) => threads < mostThreads).concat(mostThreads);
   let best = { width: extent.width, height: extent.height, threads: mostThreads };
