@@ -8,6 +8,7 @@ import { gaussianBlur } from '../reference/operations/blur.js';
 import { engineFor, spyOnDevice } from '../support/engines.js';
 import { expectPixels } from '../support/expectations.js';
 import { noise } from '../support/images.js';
+import { sameBytes } from '../support/spatial.js';
 import { TextureCanvas } from '../support/texture-canvas.js';
 
 const { device } = await engineFor('gpu');
@@ -127,4 +128,18 @@ test.each(['gaussianBlur', 'sharpen'])('after its first frame, a live %s compile
   expect(made.map(({ descriptor }) => descriptor.label)).toEqual([]);
   chain.steps[0].set({ sigma: 4 });
   expect(await chain.image.pixels()).toEqual(await source[op](4).pixels());
+});
+
+test("a tile's schedule, which overwrites its input, never serves an image of the tile's size", async () => {
+  const kiln = await createEngine({ device, memoryBudget: 2 ** 20 });
+  onTestFinished(() => kiln.dispose());
+  const chain = (image) => image.invert().flip('horizontal').pixels();
+  await chain(kiln.fromPixels(noise(256, 2048)));
+  for (const height of [64, 128, 256]) {
+    const source = noise(256, height);
+    const kept = kiln.fromPixels(source).keep();
+    await chain(kept);
+    expect(sameBytes(await kept.pixels(), source)).toBe(true);
+    kept.dispose();
+  }
 });

@@ -62,7 +62,9 @@ export interface Recording {
   readonly passes: readonly RecordedPass[];
   /** They are needed after the last pass. */
   readonly results: readonly DeviceBuffer[];
-  /** For each pass, the values that later passes may overwrite. It follows from the rest. */
+  /** The inputs belong to this recording alone, so it may overwrite them. */
+  readonly ownsInputs?: boolean;
+  /** For each pass, the values that later passes may overwrite. It must follow from the rest, which is the shape. */
   deaths(): readonly (readonly DeviceBuffer[])[];
 }
 

@@ -11,7 +11,7 @@ export interface Shape {
   readonly foreign: readonly (GPUBuffer | GPUTexture)[];
 }
 
-export function shapeOf({ inputs, passes, results }: Recording): Shape {
+export function shapeOf({ inputs, ownsInputs, passes, results }: Recording): Shape {
   const numbers = new Map<DeviceBuffer, number>();
   const foreign: (GPUBuffer | GPUTexture)[] = [];
   let key = '';
@@ -36,7 +36,7 @@ export function shapeOf({ inputs, passes, results }: Recording): Shape {
     for (const buffer of buffers) add(buffer);
   }
 
-  addAll('', inputs);
+  addAll(ownsInputs ? 'own' : '', inputs);
   for (const pass of passes) {
     addAll('<', pass.inputs);
     addAll('>', pass.outputs);

@@ -97,7 +97,13 @@ function recordTile(stage: Stage, region: Region | undefined, limits: TileLimits
     return recordPass(pass, limits.traits, reads, made);
   });
   const outputs = new Map(made.map((buffer, i) => [buffer, stage[stage.length - 1].outputs[i]]));
-  const recording = { inputs: [...inputs.keys()], passes, results: made, deaths: () => passes.map((it) => it.inputs) };
+  const recording = {
+    inputs: [...inputs.keys()],
+    ownsInputs: true,
+    passes,
+    results: made,
+    deaths: () => passes.map((it) => it.inputs),
+  };
   const { bytes, largestBytes } = assignSlots(recording, limits.sizeFor);
   return { inputs, recording, outputs, bytes, largestBytes };
 }
