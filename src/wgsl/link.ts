@@ -4,7 +4,7 @@ import { asKilnError } from '../core/errors.js';
 import { LruCache } from '../core/lru-cache.js';
 import { codeOf, type Declaration, DIRECTIVES, inserted, isResource, parseSource, replaced } from './declarations.js';
 import { layoutOf, structOf } from './layout.js';
-import { type Constants, codeOfModules, keyOfConstants, loadAll, type WgslModule } from './module.js';
+import { type Constants, codeOfModules, keyOfConstants, loadAll } from './module.js';
 import { renamings } from './names.js';
 import {
   type LinkedShader,
@@ -28,7 +28,7 @@ export function link(spec: ShaderSpec, contextKey: string, context: () => Consta
   let key = `${x} ${y} ${drawsTo} ${contextKey}${keyOfConstants(constants)}`;
   for (const module of modules) key += ` ${module.key}`;
   const shader = variants.getOrCreate(key, () =>
-    variantOf({ label, key, workgroupSize: [x, y, 1], drawsTo }, modules, {
+    variantOf({ label, key, workgroupSize: [x, y, 1], drawsTo }, spec, {
       ...{ WORKGROUP_X: x, WORKGROUP_Y: y },
       ...context(),
       ...constants,
@@ -40,13 +40,14 @@ export function link(spec: ShaderSpec, contextKey: string, context: () => Consta
 
 function variantOf(
   head: Pick<Shader, 'label' | 'key' | 'workgroupSize' | 'drawsTo'>,
-  modules: readonly WgslModule[],
+  { modules, userModules }: ShaderSpec,
   constants: Constants,
 ): Shader {
   const fail = (error: unknown) => Promise.reject(asKilnError(error, 'read-failed', 'cannot load a shader'));
+  const dropsBranches = !userModules?.length;
   const join = (): LinkedShader => {
     const { code, ...bound } = bindResources(head.label, codeOfModules(modules, constants));
-    return { ...bound, entryPoint: 'main', code: (unrolls) => specialize(code, unrolls) };
+    return { ...bound, entryPoint: 'main', code: (unrolls) => specialize(code, { unrolls, dropsBranches }) };
   };
   let linked: LinkedShader | undefined;
   return { ...head, id: newShaderId(), load: () => loadAll(modules)?.catch(fail), linked: () => (linked ??= join()) };

@@ -49,7 +49,6 @@ export interface LinkedShader {
   readonly bindings: readonly ShaderBinding[];
   /** The layout of the binding named `uniforms`, into which the linker gathers every uniform. */
   readonly uniforms?: StructLayout;
-  /** Software drivers run loops as fast as straight code, and compile them far sooner. */
   code(unrolls: boolean): string;
 }
 

@@ -1,6 +1,6 @@
 // Does to a linked shader what a driver would do itself, but slowly: it inlines each function before it looks at the
 // constants. So branches that constants decide are dropped here, and the loops marked `@unroll` are written out.
-import { declarationOf, isDeclaredAt, type ParsedSource, parseSource } from './declarations.js';
+import { declarationOf, type ParsedSource, parseSource } from './declarations.js';
 import { evaluateCount, evaluateTruth } from './evaluate.js';
 import { endOf, type Token } from './tokens.js';
 
@@ -10,6 +10,13 @@ const LONGEST_UNROLLED = 24_000;
 const [FOR_AT, NAME_AT, COUNT_AT] = [2, 5, 11];
 /** Only conditions on whole numbers and truths are decided, since floats might round otherwise on the device. */
 const EXACT_TOKEN = /^(\d+[iu]?|true|false|\W)$/;
+
+export interface Specializing {
+  /** Software drivers run loops as fast as straight code, and compile them far sooner. */
+  readonly unrolls: boolean;
+  /** Only for Kiln's own code, which hides no constant, overflows none, and has no loop whose one exit is dead. */
+  readonly dropsBranches: boolean;
+}
 
 /** The value of each loop's variable, in one round of the loops that are being written out. */
 type Rounds = ReadonlyMap<string, number>;
@@ -26,29 +33,27 @@ interface Statement {
  * With `unrolls`, each `@unroll for (var i = 0; i < COUNT; i++) { … }` becomes a block for each round, in which `i` is a
  * constant, so that the arrays which it indexes live in registers. Its body must not `break` or `continue`.
  */
-export function specialize(text: string, unrolls: boolean): string {
+export function specialize(text: string, settings: Specializing): string {
   const source = parseSource({ name: 'a shader', text });
-  const specializer = new Specializer(source, unrolls);
+  const specializer = new Specializer(source, settings);
   return specializer.statements(0, source.tokens.length, new Map()).text;
 }
 
 class Specializer {
   readonly #source: ParsedSource;
   readonly #tokens: readonly Token[];
-  readonly #unrolls: boolean;
+  readonly #settings: Specializing;
   /** From each opening brace to its closing one. */
   readonly #closers = new Map<number, number>();
-  readonly #timesDeclared = new Map<string, number>();
 
-  constructor(source: ParsedSource, unrolls: boolean) {
+  constructor(source: ParsedSource, settings: Specializing) {
     this.#source = source;
     this.#tokens = source.tokens;
-    this.#unrolls = unrolls;
+    this.#settings = settings;
     const open: number[] = [];
     for (const [i, { text }] of source.tokens.entries()) {
       if (text === '{') open.push(i);
       else if (text === '}') this.#closers.set(open.pop() as number, i);
-      else if (isDeclaredAt(source.tokens, i)) this.#timesDeclared.set(text, (this.#timesDeclared.get(text) ?? 0) + 1);
     }
   }
 
@@ -63,10 +68,7 @@ class Specializer {
       text += statement?.text ?? tokens[at].text;
       returns ||= tokens[at].text === 'return';
       at = statement?.last ?? at;
-      // A `continue` may still reach a loop's continuing block.
-      if (statement?.returns && !tokens.slice(at, end).some((it) => it.text === 'continuing')) {
-        return { text, returns: true };
-      }
+      if (statement?.returns) return { text, returns: true };
     }
     return { text, returns };
   }
@@ -74,7 +76,8 @@ class Specializer {
   #statementAt(at: number, rounds: Rounds): Statement | undefined {
     const tokens = this.#tokens;
     if (tokens[at].text === '{') return { ...this.#block(at, rounds), returns: false };
-    if (tokens[at].text === 'if' && tokens[at - 1].text !== 'break') return this.#branch(at, rounds);
+    const isBranch = tokens[at].text === 'if' && tokens[at - 1].text !== 'break';
+    if (isBranch && this.#settings.dropsBranches) return this.#branch(at, rounds);
     return tokens[at].text === '@' && tokens[at + 1].text === 'unroll' ? this.#loop(at, rounds) : undefined;
   }
 
@@ -110,7 +113,7 @@ class Specializer {
     const last = this.#closers.get(open) as number;
     const header = this.#tokens.slice(at, open);
     const name = header[NAME_AT].text;
-    if (this.#unrolls) {
+    if (this.#settings.unrolls) {
       const countEnd = header.findLastIndex(({ text }) => text === ';');
       const text = Array.from({ length: evaluateCount(this.#source, header.slice(COUNT_AT, countEnd)) }, (_, round) => {
         const body = this.statements(open + 1, last, new Map(rounds).set(name, round));
@@ -135,8 +138,7 @@ class Specializer {
   #isExact(tokens: readonly Token[]): boolean {
     return tokens.every(({ text }) => {
       if (EXACT_TOKEN.test(text)) return true;
-      // A name that is declared twice may be hidden here.
-      const declaration = this.#timesDeclared.get(text) === 1 ? declarationOf(this.#source, text) : undefined;
+      const declaration = declarationOf(this.#source, text);
       return declaration?.keyword === 'const' && declaration.type.length === 0 && this.#isExact(declaration.value);
     });
   }

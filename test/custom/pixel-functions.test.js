@@ -256,3 +256,14 @@ test('an opaque picture is saved without alpha, unless its pixel function change
     (await sharp(await photo.shade(fade, { alpha }).encode('png')).metadata()).channels;
   expect([await channelsAt(1), await channelsAt(0.5)]).toEqual([3, 4]);
 });
+
+test.each([
+  ['', 'let α = 1; if (α > 0) { white = 1; }'],
+  ['const on = false;', 'var<function> on = true; if (on) { white = 1; }'],
+  ['const H = 747796405u * 2891336453u;', 'if (H % 2u == 1u) { white = 1; }'],
+  ['const D = false; fn spin() { loop { if (D) { break; } } }', 'if (D) { spin(); } white = 1;'],
+])("the device alone decides a pixel function's branches: %s %s", async (declarations, body) => {
+  const effect = pixelFunction(`${declarations} ${HEAD} { var white = 0.0; ${body} return vec4f(white); }`);
+  const { data } = await (await engineFor('gpu')).fromPixels(noise(1, 1)).shade(effect).pixels();
+  expect([...data]).toEqual([255, 255, 255, 255]);
+});

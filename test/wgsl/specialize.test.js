@@ -4,7 +4,7 @@ import { specialize } from '../../src/wgsl/specialize.ts';
 const CONSTANTS = 'const ONE = 1; const IS_TWO = ONE + 1 == 2; const HALF = 0.5; var<private> changing = 1;';
 
 function bodyOf(body, unrolls = true) {
-  const code = specialize(`${CONSTANTS} fn f(x: i32) { ${body} }`, unrolls);
+  const code = specialize(`${CONSTANTS} fn f(x: i32) { ${body} }`, { unrolls, dropsBranches: true });
   return code
     .slice(code.indexOf('i32)') + 4)
     .replace(/\s+/g, '')
@@ -22,14 +22,12 @@ test.each([
   expect(bodyOf(body)).toBe(expected);
 });
 
-test.each([
-  'if (HALF > 0) { a(); }',
-  'if (changing == 1) { a(); }',
-  'let ONE = x; if (ONE == 1) { a(); }',
-  'loop { continuing { break if ONE == 1; } }',
-])('%s is left to the device', (body) => {
-  expect(bodyOf(body)).toBe(body.replaceAll(' ', ''));
-});
+test.each(['if (HALF > 0) { a(); }', 'if (changing == 1) { a(); }', 'loop { continuing { break if ONE == 1; } }'])(
+  '%s is left to the device',
+  (body) => {
+    expect(bodyOf(body)).toBe(body.replaceAll(' ', ''));
+  },
+);
 
 test('a software driver keeps the loops', () => {
   expect(bodyOf('@unroll for (var i = 0; i < 2; i++) { if (i > 0) { a(); } }', false)).toBe(
