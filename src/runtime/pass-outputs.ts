@@ -1,5 +1,5 @@
 import { asRgba } from '../core/channels.js';
-import { allocateBytes } from '../core/memory.js';
+import { allocateBytes, bytesOf } from '../core/memory.js';
 import { type Pixels, pixelArray } from '../core/pixels.js';
 import type { ValueType } from '../graph/types.js';
 import { hostBytes } from '../graph/types.js';
@@ -13,7 +13,7 @@ export interface PassOutput {
   name: string;
   /** An image's pixels, as RGBA. */
   pixels?: Pixels;
-  /** The output as it is stored, which for an image may be in fewer channels. */
+  /** Those of `pixels`, or of an output that is no image. */
   bytes: Uint8Array;
 }
 
@@ -34,7 +34,10 @@ export function tapOutputs(makeUntapped: PlanMaker): { makePlan: PlanMaker; outp
     return { ...plan, reads };
   };
   function* outputs(): Iterable<PassOutput> {
-    for (const { type, ...output } of tapped) yield { ...output, pixels: pixelsIn(type, output.bytes) };
+    for (const { type, ...output } of tapped) {
+      const pixels = pixelsIn(type, output.bytes);
+      yield { ...output, pixels, bytes: pixels ? bytesOf(pixels.data) : output.bytes };
+    }
   }
   return { makePlan, outputs };
 }

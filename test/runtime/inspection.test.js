@@ -33,6 +33,18 @@ describeBackends('inspection', (kiln, backend) => {
     expect([outputs[4].pixels, await chain(kiln.fromPixels(source)).pixels()]).toEqual([result, result]);
   });
 
+  test('a grey output is handed over as RGBA', async () => {
+    const outputs = [];
+    await withEngine({ backend, onPassOutput: (it) => outputs.push(it) }, (own) =>
+      own
+        .fromPixels({ width: 1, height: 1, channels: 1, data: Uint8Array.of(55) })
+        .invert()
+        .keep()
+        .ready(),
+    );
+    expect(outputs.map(({ bytes }) => [...bytes])).toEqual([[200, 200, 200, 255]]);
+  });
+
   test('a trace has the host and the passes on tracks where no slices cross', async () => {
     const profiles = [];
     await withEngine({ backend, profile: (it) => profiles.push(it) }, (own) =>
