@@ -143,3 +143,13 @@ test("a tile's schedule, which overwrites its input, never serves an image of th
     kept.dispose();
   }
 });
+
+test('a few small layers compile nothing as they move over each other', async () => {
+  const kiln = await newEngine();
+  const [canvas, image] = [noise(300, 200), noise(8, 8)].map((it) => kiln.fromPixels(it));
+  const drawn = (x) => canvas.composite({ image, x }).composite({ image, x: 200 }).pixels();
+  await drawn(0);
+  const made = spyOnDevice(device, ['createComputePipelineAsync']);
+  for (const x of [100, 198, 500]) await drawn(x);
+  expect(made).toEqual([]);
+});

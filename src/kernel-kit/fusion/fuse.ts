@@ -5,7 +5,7 @@ import { dispatchQuads } from '../image/image.js';
 import fusedWgsl from './fused.wgsl';
 import { cutForShaders, Run } from './run.js';
 import { costOfRun, runOnCpu } from './run-on-cpu.js';
-import { isLocal, sparsePass } from './sparse.js';
+import { isSparse, sparsePass } from './sparse.js';
 
 /**
  * A run too big for one shader is cut, with unrounded floats between its parts. Runs that start alike are cut alike, and
@@ -16,7 +16,7 @@ export function fuseRun(
   nodes: readonly PointwiseNode[],
   unrounded: Map<PointwiseNode, ImageNode>,
 ): ImageNode {
-  if (nodes.some(isLocal)) return sparsePass(input, nodes);
+  if (isSparse(nodes)) return sparsePass(input, nodes);
   const parts = cutForShaders(nodes);
   const rest = parts.pop() as PointwiseNode[];
   let image = input;

@@ -14,7 +14,16 @@ import { costOfRun, runInSpans, runOnCpu } from './run-on-cpu.js';
 /** A step that changes more of the image than this runs over all of it. */
 const MOST_SHARE = 0.5;
 
-export function isLocal({ step, type }: PointwiseNode): boolean {
+/** A cell's shader depends on how many of each group's steps touch it, so more groups would compile too many. */
+const MOST_GROUPS = 2;
+
+/** Whether some steps are local, and those stand in few enough groups between the others. */
+export function isSparse(nodes: readonly PointwiseNode[]): boolean {
+  const groups = nodes.filter((node, i) => isLocal(node) && !(i > 0 && isLocal(nodes[i - 1]))).length;
+  return groups > 0 && groups <= MOST_GROUPS;
+}
+
+function isLocal({ step, type }: PointwiseNode): boolean {
   return step?.changes !== undefined && areaOf(step.changes) <= MOST_SHARE * areaOf(type);
 }
 
@@ -44,8 +53,10 @@ export function sparsePass(image: ImageNode, nodes: readonly PointwiseNode[]): I
     ),
     gpu(pass) {
       const { result } = pass;
-      runOnGpu(pass, pass.image(source), result.region, nodesWith([]));
-      for (const { region, steps } of cellsOf(result.region, locals)) {
+      // A few layers cost a card little more than the copy does, and one shader serves them wherever they move.
+      const areFew = cutForShaders(nodes).length === 1;
+      runOnGpu(pass, pass.image(source), result.region, areFew ? nodes : nodesWith([]));
+      for (const { region, steps } of areFew ? [] : cellsOf(result.region, locals)) {
         runOnGpu(pass, pass.image(source), region, nodesWith(steps));
       }
     },
