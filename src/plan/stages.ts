@@ -4,7 +4,8 @@
 import { modulo } from '../core/border.js';
 import { pixelBytes } from '../core/layout.js';
 import type { Rows } from '../core/memory.js';
-import { areaOf, clip, type Region, type Size, wholeOf } from '../core/region.js';
+import { areaOf, clip, type Region, type Size } from '../core/region.js';
+import { neededRegion } from '../graph/needs.js';
 import type { Input } from '../graph/nodes.js';
 import type { ImageType } from '../graph/types.js';
 import type { Pass, Plan, Value } from './plan.js';
@@ -74,16 +75,6 @@ export function regionsOf(stage: Stage, tile: Region): Region[] {
     regions.unshift(knownRegion(stage[i].kernel.inputs[0] as Input<ImageType>, regions[0]));
   }
   return regions;
-}
-
-/** All that a kernel reads of an input to make `output`, its border included. It is never empty. */
-export function neededRegion(input: Input<ImageType>, output: Region): Region {
-  const { type } = input.node;
-  if (!input.needs) return wholeOf(type);
-  const needed = input.needs(output);
-  if (input.border) return needed;
-  const inside = clip(needed, type);
-  return areaOf(inside) > 0 ? inside : { x: 0, y: 0, width: 1, height: 1 };
 }
 
 /** The part of the needed region that must be fetched. The border, applied to that part, gives the rest. */

@@ -6,10 +6,11 @@ import { packStruct } from '../../core/structs.js';
 import * as wasm from '../../generated/entries.js';
 import { type Address, type CpuTile, NULL_ADDRESS, type View } from '../../graph/cpu-pass.js';
 import type { FoldKernel, TileKernel } from '../../graph/kernel.js';
+import { neededRegion } from '../../graph/needs.js';
 import type { Input } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
 import type { HostValues } from '../../plan/host-values.js';
-import { knownRegion, neededRegion, piecesOf, regionsOf, type Stage } from '../../plan/stages.js';
+import { knownRegion, piecesOf, regionsOf, type Stage } from '../../plan/stages.js';
 import type { Transfer } from './task.js';
 import { TaskBuilder } from './task-builder.js';
 

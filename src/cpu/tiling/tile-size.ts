@@ -3,10 +3,11 @@ import { pixelBytes } from '../../core/layout.js';
 import { LruCache } from '../../core/lru-cache.js';
 import { roundUp } from '../../core/memory.js';
 import { areaOf, type Region, type Size, wholeOf } from '../../core/region.js';
+import { neededRegion } from '../../graph/needs.js';
 import type { Input } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
 import type { Value } from '../../plan/plan.js';
-import { extentOf, knownRegion, middleTile, neededRegion, regionsOf, type Stage } from '../../plan/stages.js';
+import { extentOf, knownRegion, middleTile, regionsOf, type Stage } from '../../plan/stages.js';
 import { SHORT_WORK } from '../workers/scheduler.js';
 
 // Costs are in multiply-adds, as kernels state theirs.

@@ -1,8 +1,8 @@
 import { areaOf, type Region } from '../../core/region.js';
+import { neededRegion } from '../../graph/needs.js';
 import type { Input } from '../../graph/nodes.js';
 import { hostBytes, type ImageType } from '../../graph/types.js';
 import type { Pass, Plan, Value } from '../../plan/plan.js';
-import { neededRegion } from '../../plan/stages.js';
 
 /** In multiply-adds a pixel: far less than a card does while that pixel goes to the host and back. */
 const MOST_COST = 500;
