@@ -1,12 +1,12 @@
-// Each workgroup counts the digits in a run of tiles. The runs' counts lie digit by digit, so that their scan says
-// where each run's keys go.
+// Each workgroup counts the digits in a run of tiles.
 
 #import RADIX from abi
 #import WORKGROUP_X from kernel-kit/workgroup/grid
-#import digitOf, DIGITS_PER_THREAD, elementCount, ownDigit, runCount, TILE_LENGTH, tilesPerRun, VECTORS from ./digits
+#import digitNumber, digitOf, DIGITS_PER_THREAD, elementCount, ownDigit, TILE_LENGTH, tilesPerRun, VECTORS from ./digits
 
 var<storage, read> keys: array<vec4u>;
-var<storage, read_write> runCounts: array<u32>;
+var<storage, read_write> runCounts: array<array<u32, RADIX>>;
+var<storage, read_write> digitTotals: array<array<atomic<u32>, RADIX>>;
 // For each tile, how many keys with each digit its run has before it.
 var<storage, read_write> earlierInRun: array<array<u32, RADIX>>;
 var<workgroup> counts: array<atomic<u32>, RADIX>;
@@ -36,6 +36,7 @@ fn main(@builtin(workgroup_id) run: vec3u, @builtin(local_invocation_index) thre
     }
   }
   @unroll for (var i = 0; i < DIGITS_PER_THREAD; i++) {
-    runCounts[ownDigit(thread, i) * runCount + run.x] = counted[i];
+    runCounts[run.x][ownDigit(thread, i)] = counted[i];
+    atomicAdd(&digitTotals[digitNumber][ownDigit(thread, i)], counted[i]);
   }
 }

@@ -8,17 +8,26 @@ import {
   elementsOf,
 } from '../../../kernel-kit/array/array.js';
 import { inTeams } from '../../../kernel-kit/workgroup/teams.js';
+import { ARRAY_LINE } from '../../../kernel-kit/workgroup/workgroups.js';
 import type { ShaderSpec } from '../../../wgsl/shader.js';
-import { recordScan } from '../scan/scan.js';
 import countDigitsWgsl from './count-digits.wgsl';
+import placeRunsWgsl from './place-runs.wgsl';
 import rankPlainWgsl from './rank-plain.wgsl';
 import rankSubgroupsWgsl from './rank-subgroups.wgsl';
 import scatterWgsl from './scatter.wgsl';
 
 /** On an H100, 8 keys a thread are a third slower than 12, and 16 nearly twice as slow. */
 const MOST_STEPS = 12;
-/** As many as an H100 runs at once. */
-const MOST_RUNS = 1056;
+const RUNS_PER_THREAD = 4;
+/** About as many as an H100 counts at once. */
+const MOST_RUNS = RUNS_PER_THREAD * ARRAY_LINE[0];
+
+const PLACE_RUNS: ShaderSpec = {
+  label: 'place runs',
+  modules: [placeRunsWgsl],
+  workgroup: ARRAY_LINE,
+  constants: { RUNS_PER_THREAD },
+};
 
 /** A workgroup's threads form at most `squads` squads, and each thread takes `steps` keys of a tile. */
 interface SortShape {
@@ -75,21 +84,25 @@ export function recordSort(
   const tilesPerRun = Math.ceil(tiles / MOST_RUNS);
   const runCount = Math.ceil(tiles / tilesPerRun);
   const earlierInRun = new DeviceBuffer('digit counts by tile', 4 * RADIX * tiles);
-  const [runCounts, runStarts] = pairOf('digit counts', 4 * RADIX * runCount);
+  const runPlaces = new DeviceBuffer('digit counts by run', 4 * RADIX * runCount);
+  const digits = Math.ceil(keyBits / DIGIT_BITS);
+  const digitTotals = new DeviceBuffer('digit totals', 4 * RADIX * digits);
+  pass.clear(digitTotals);
   // Every binding needs a buffer, even one that this pass does not write.
   const unused = new DeviceBuffer('nothing', 4);
   // The passes go back and forth between two buffers, and end in the first.
   const results = [result, new DeviceBuffer('half-sorted elements', result.byteLength)];
   const keyBuffers = values ? pairOf('half-sorted keys', source.byteLength) : results;
   let from = { keys: source, values: values ?? source };
-  for (let digitShift = 0; digitShift < keyBits; digitShift += DIGIT_BITS) {
-    const passesLeft = Math.ceil((keyBits - digitShift) / DIGIT_BITS) - 1;
+  for (let digitNumber = 0; digitNumber < digits; digitNumber++) {
+    const passesLeft = digits - 1 - digitNumber;
     const sortedKeys = values && passesLeft === 0 ? unused : keyBuffers[passesLeft % 2];
     const sortedValues = values ? results[passesLeft % 2] : unused;
-    const bindings = { ...from, elementCount: elementCountOf(array), digitShift, tilesPerRun, runCount, earlierInRun };
-    pass.dispatch(countShader(type, shape), { workgroups: [runCount] }, { ...bindings, runCounts });
-    recordScan(pass, { type: 'u32', source: runCounts, length: RADIX * runCount, result: runStarts });
-    const scattering = { ...bindings, runStarts, sortedKeys, sortedValues, writesKeys: passesLeft > 0 };
+    const counts = { digitNumber, tilesPerRun, runCount, earlierInRun, digitTotals, runPlaces };
+    const bindings = { ...from, ...counts, elementCount: elementCountOf(array) };
+    pass.dispatch(countShader(type, shape), { workgroups: [runCount] }, { ...bindings, runCounts: runPlaces });
+    pass.dispatch(PLACE_RUNS, { workgroups: [RADIX / 4] }, counts);
+    const scattering = { ...bindings, sortedKeys, sortedValues, writesKeys: passesLeft > 0 };
     pass.dispatch(scatterShader(type, shape, !!values), { workgroups: [tiles] }, scattering);
     from = { keys: sortedKeys, values: values ? sortedValues : sortedKeys };
   }

@@ -7,12 +7,12 @@
 #import elementOf, LAST_KEY from kernel-kit/array/elements
 #import WORKGROUP_X from kernel-kit/workgroup/grid
 #import itemOf, TeamMember, threadOf from kernel-kit/workgroup/teams
-#import digitOf, DIGITS_PER_THREAD, elementCount, ownDigit, runCount, TILE_LENGTH, tilesPerRun from ./digits
+#import digitOf, DIGITS_PER_THREAD, elementCount, ownDigit, TILE_LENGTH, tilesPerRun from ./digits
 #expect acrossLanes, acrossTeams, HAS_VALUES, rankInSquad, squadOf, SQUADS, STEPS, sumBeforeLane
 
 var<storage, read> keys: array<u32>;
 var<storage, read> values: array<u32>;
-var<storage, read> runStarts: array<u32>;
+var<storage, read> runPlaces: array<array<u32, RADIX>>;
 var<storage, read> earlierInRun: array<array<u32, RADIX>>;
 var<storage, read_write> sortedKeys: array<u32>;
 var<storage, read_write> sortedValues: array<u32>;
@@ -65,7 +65,7 @@ fn work(member: TeamMember, tile: u32) {
   var starts: array<u32, DIGITS_PER_THREAD>;
   @unroll for (var i = 0; i < DIGITS_PER_THREAD; i++) {
     let digit = ownDigit(threadOf(member), i);
-    starts[i] = runStarts[digit * runCount + tile / tilesPerRun] + earlierInRun[tile][digit];
+    starts[i] = runPlaces[tile / tilesPerRun][digit] + earlierInRun[tile][digit];
   }
 
   var ownPlaces: array<u32, STEPS>;
