@@ -7,6 +7,7 @@ import { nodeOfPicture } from '../api/image/pixel-io.js';
 import { throwIfAborted } from '../core/async/abort.js';
 import { areaOf } from '../core/region.js';
 import type { FileFormat } from '../formats/file-formats.js';
+import type { ImageNode } from '../graph/nodes.js';
 import type { HostAllocator } from '../plan/host-values.js';
 import { ANIMATION_FORMATS } from '../runtime/animation-codecs.js';
 import type { Transform } from './instructions.js';
@@ -46,7 +47,7 @@ async function convertStill({ session }: KilnEngine, file: LoadedFile, conversio
   return withMemory(COPIES * PIXEL_BYTES * (isDeep ? 2 : 1) * largestAreaOf(probe, preset), async () => {
     throwIfAborted(signal);
     const picture = await (conversion.decoding ?? decodeFile(session, file, { shrinkTo }));
-    const node = transforms.reduce((image, next) => next(image), nodeOfPicture(picture));
+    const node = transforms.reduce<ImageNode>((image, next) => next(image), nodeOfPicture(picture));
     const options = encodingOf(conversion);
     return session.request('encode', () =>
       prepareEncode(session, node, format, options, picture.metadata, conversion.pool),

@@ -5,9 +5,10 @@ import { allFinished } from '../core/async/promises.js';
 import { Semaphore } from '../core/async/semaphore.js';
 import { asKilnError, hasCode } from '../core/errors.js';
 import { allocateBytes } from '../core/memory.js';
-import type { DeviceBuffer, GpuTraits } from '../graph/gpu-pass.js';
+import { wholeOf } from '../core/region.js';
+import { type DeviceBuffer, DeviceImage, type GpuTraits } from '../graph/gpu-pass.js';
 import type { CachedNode, SourceNode } from '../graph/nodes.js';
-import { hostBytes } from '../graph/types.js';
+import { hostBytes, type ImageType } from '../graph/types.js';
 import type { Backend, ExecuteOptions, PlanMaker } from '../plan/backend.js';
 import { type Plan, type Value, valuesOf } from '../plan/plan.js';
 import { markPhase, type Profile, startProfile } from '../plan/profile.js';
@@ -22,7 +23,8 @@ import type { Footprint } from './commands/slots.js';
 import { describeAdapter } from './device/adapter.js';
 import { validateModule } from './device/validation.js';
 import { Lease } from './memory/buffer-pool.js';
-import type { Download } from './memory/transfers.js';
+import type { Download } from './memory/downloads.js';
+import { SMALL_TRANSFER_BYTES } from './memory/small-transfers.js';
 import { withCheapPassesRepeated } from './tiling/recompute.js';
 
 /** Larger tiles are no faster, since transfers set the pace. */
@@ -75,6 +77,11 @@ export class GpuBackend implements Backend {
   async compile(makePlan: PlanMaker): Promise<void> {
     const { passes } = recordPlan(makePlan(this.#isHeld), this.#queue.traits);
     await allFinished(dispatchesOf(passes).map(({ shader }) => this.#queue.pipelines.get(shader)));
+  }
+
+  stageAhead({ type, bytes }: SourceNode<ImageType>): ((bottom: number) => void) | undefined {
+    if (bytes.length <= SMALL_TRANSFER_BYTES) return undefined;
+    return this.#queue.uploads.stageAhead(bytes, new DeviceImage('', wholeOf(type), type));
   }
 
   async validate(source: UserModule): Promise<GpuTraits> {

@@ -1,5 +1,6 @@
 import type { GpuTraits } from '../graph/gpu-pass.js';
-import type { CachedNode } from '../graph/nodes.js';
+import type { CachedNode, SourceNode } from '../graph/nodes.js';
+import type { ImageType } from '../graph/types.js';
 import type { UserModule } from '../wgsl/user-source.js';
 import type { Plan } from './plan.js';
 import type { Profile } from './profile.js';
@@ -36,6 +37,11 @@ export interface Backend {
   explain(makePlan: PlanMaker): PlanReport;
   /** Only on a GPU: compiles the shaders that the plan needs, and runs nothing. */
   compile?(makePlan: PlanMaker): Promise<void>;
+  /**
+   * Only on a GPU, for a caller that is about to read a new source from the top down. It may give a function to call
+   * with the bottom of each band of rows, which copies the band for its upload while it is in the host's cache.
+   */
+  stageAhead?(source: SourceNode<ImageType>): ((bottom: number) => void) | undefined;
   /** Only on a GPU: has its compiler check a user's WGSL, and gives the limits that the kernel must keep to. */
   validate?(source: UserModule): Promise<GpuTraits>;
   /** Only on the CPU: told how much work, in multiply-adds, is all that will come, so as to start its workers early or never. */

@@ -56,6 +56,10 @@ export class RecoveringBackend implements Backend {
     return this.#current.compile?.bind(this.#current);
   }
 
+  get stageAhead(): Backend['stageAhead'] {
+    return this.#current.stageAhead?.bind(this.#current);
+  }
+
   execute(makePlan: PlanMaker, options: ExecuteOptions): Promise<Profile> {
     const result = this.#persist(makePlan, options);
     this.#underWay.add(result);

@@ -14,7 +14,7 @@ import {
   type Pixels,
   pixelArray,
 } from '../../core/pixels.js';
-import { type ImageNode, sourceNode, withChannels } from '../../graph/nodes.js';
+import { type ImageNode, type SourceNode, sourceNode, withChannels } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
 import { rgbaOf } from '../../graph/types.js';
 import { convertFormat } from '../../kernels/color/convert.js';
@@ -69,7 +69,7 @@ const PIXELS_OPTIONS = {
   signal: signalParameter,
 };
 
-export function nodeOfPicture(picture: Picture): ImageNode {
+export function nodeOfPicture(picture: Picture): SourceNode<ImageType> {
   const { data, channels } = picture;
   return sourceNode({ ...rgbaOf(picture, formatOf(data), picture), channels }, data);
 }
@@ -83,38 +83,38 @@ export function nodeOfPixels(session: Session, source: PixelSource, options: unk
   const { copy, opaque } = parseOptions('fromPixels', FROM_PIXELS_OPTIONS, options);
   const { format, samples } = parseSource(source, session.settings.maxPixels);
   const { width, height, pitch } = samples;
-  if (!copy && samples.channels === 4 && pitch === 4 * width) {
-    const data = pixelArray(format, bytesOf(source.data.subarray(0, pitch * height)));
-    return nodeOfPicture({ width, height, channels: 4, data, opaque: opaque || session.isOpaque(data), gray: false });
-  }
   const channels = samples.channels === 2 ? 4 : (samples.channels as Channels);
   const rowBytes = width * pixelBytes({ format, channels });
-  const data = pixelArray(format, session.allocateInternal(rowBytes * height));
-  const from = { bytes: bytesOf(source.data), pitch: pitch * data.BYTES_PER_ELEMENT };
-  let isSolid = true;
-  if (channels !== samples.channels) isSolid = session.isOpaque(expandToRgba(samples, data));
-  else if (opaque || channels < 4) copyRows(from, { bytes: bytesOf(data), pitch: rowBytes }, rowBytes, height);
-  else isSolid = copyCheckingAlpha(session, from, data, height);
-  return nodeOfPicture({ width, height, channels, data, opaque: opaque || isSolid, gray: samples.channels < 3 });
+  const from = { bytes: bytesOf(source.data), pitch: pitch * source.data.BYTES_PER_ELEMENT };
+  const staysPut = !copy && samples.channels === 4 && from.pitch === rowBytes;
+  const bytes = staysPut ? from.bytes.subarray(0, rowBytes * height) : session.allocateInternal(rowBytes * height);
+  const data = pixelArray(format, bytes);
+  const nodeOf = (opaque: boolean): SourceNode<ImageType> =>
+    nodeOfPicture({ width, height, channels, data, opaque, gray: samples.channels < 3 });
+  if (channels !== samples.channels) return nodeOf(session.isOpaque(expandToRgba(samples, data)) || opaque);
+  if (channels === 4 && !opaque) return withOpacityFound(session, nodeOf(false), staysPut ? undefined : from);
+  if (!staysPut) copyRows(from, { bytes, pitch: rowBytes }, rowBytes, height);
+  return nodeOf(true);
 }
 
-/** Copies RGBA rows, and says whether they are opaque. Each band is looked at while the copy has it in the cache. */
-function copyCheckingAlpha(session: Session, from: Rows, to: Pixels['data'], height: number): boolean {
-  const [bytes, rowLength] = [bytesOf(to), to.length / height];
-  const pitch = bytes.length / height;
+/**
+ * Looks at the alpha of RGBA pixels, which it first copies `from` elsewhere if that is given. It goes band by band, and
+ * stages each for a GPU while it is in the cache, so that the pixels are read from memory only once.
+ */
+function withOpacityFound(session: Session, node: SourceNode<ImageType>, from?: Rows): ImageNode {
+  const { bytes, type } = node;
+  const pitch = bytes.length / type.height;
   const bandRows = Math.ceil(BAND_BYTES / pitch);
+  const stage = session.backend.stageAhead?.(node);
   let opaque = true;
-  for (let y = 0; y < height; y += bandRows) {
-    const rows = Math.min(bandRows, height - y);
-    copyRows(
-      { ...from, bytes: from.bytes.subarray(y * from.pitch) },
-      { bytes: bytes.subarray(y * pitch), pitch },
-      pitch,
-      rows,
-    );
-    opaque &&= session.isOpaque(to.subarray(y * rowLength, (y + rows) * rowLength));
+  for (let top = 0; top < type.height && (opaque || from); top += bandRows) {
+    const bottom = Math.min(top + bandRows, type.height);
+    const band = { bytes: bytes.subarray(top * pitch, bottom * pitch), pitch };
+    if (from) copyRows({ bytes: from.bytes.subarray(top * from.pitch), pitch: from.pitch }, band, pitch, bottom - top);
+    stage?.(bottom);
+    opaque &&= session.isOpaque(pixelArray(type.format as PixelFormat, band.bytes));
   }
-  return opaque;
+  return { ...node, type: { ...type, opaque } };
 }
 
 function parseSource(source: PixelSource, maxPixels: number): { format: PixelFormat; samples: Samples } {

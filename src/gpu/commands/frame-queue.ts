@@ -9,8 +9,9 @@ import { traitsOf } from '../device/adapter.js';
 import { CheckedDevice } from '../device/checked-device.js';
 import { PipelineCache } from '../device/pipeline-cache.js';
 import { BufferPool, Lease } from '../memory/buffer-pool.js';
+import { type Download, Downloads } from '../memory/downloads.js';
 import { SMALL_TRANSFER_BYTES, writeSmall } from '../memory/small-transfers.js';
-import { type Download, Transfers } from '../memory/transfers.js';
+import { Uploads } from '../memory/uploads.js';
 import { PassEncoder } from './encoding.js';
 import { Frame } from './frame.js';
 import type { FrameWork, Scheduled } from './frame-work.js';
@@ -48,8 +49,9 @@ export class FrameQueue {
   readonly traits: GpuTraits;
   readonly pool: BufferPool;
   readonly pipelines: PipelineCache;
+  readonly uploads: Uploads;
+  readonly #downloads: Downloads;
   readonly #schedules = new LruCache<string, Schedule>(MOST_SCHEDULES);
-  readonly #transfers: Transfers;
   readonly #frameCount: Semaphore;
   /** The last one goes out first, so that a light load keeps only one warm. */
   readonly #idleFrames: Frame[];
@@ -66,7 +68,8 @@ export class FrameQueue {
       return true;
     });
     this.pipelines = new PipelineCache(this.device);
-    this.#transfers = new Transfers(this.device);
+    this.uploads = new Uploads(this.device);
+    this.#downloads = new Downloads(this.device);
     const newFrame = (): Frame => new Frame(this.device, options.profile);
     this.#idleFrames = Array.from({ length: options.framesInFlight }, newFrame);
     this.#frameCount = new Semaphore(options.framesInFlight);
@@ -107,7 +110,8 @@ export class FrameQueue {
 
   async destroy(): Promise<void> {
     await this.#inFlight.allEnded();
-    await this.#transfers.destroy();
+    await this.uploads.destroy();
+    this.#downloads.destroy();
     for (const frame of this.#idleFrames) frame.destroy();
     this.pool.destroy();
   }
@@ -129,7 +133,7 @@ export class FrameQueue {
     for (const [i, bytes] of work.inputs.entries()) {
       if (bytes instanceof Lease) continue;
       const [contents, { buffer }] = [recording.inputs[i], leases[i]];
-      if (contents.byteLength > SMALL_TRANSFER_BYTES) await this.#transfers.upload(bytes, contents, buffer);
+      if (contents.byteLength > SMALL_TRANSFER_BYTES) await this.uploads.upload(bytes, contents, buffer);
       else smallUploads.push(() => writeSmall(device.raw.queue, bytes, contents, buffer));
       profile.bytesUploaded += bytes.length;
     }
@@ -185,7 +189,7 @@ export class FrameQueue {
     const { passes, timed, leaseOf, readback, largeDownloads } = submission;
     const times = frame.timer?.read();
     const download = async (large: Download): Promise<void> => {
-      const filled = await this.#transfers.download(leaseOf(large.from).buffer, large);
+      const filled = await this.#downloads.download(leaseOf(large.from).buffer, large);
       profile.bytesDownloaded += filled;
     };
     await allFinished<unknown>([

@@ -1,6 +1,6 @@
 import type { DeviceBuffer } from '../../graph/gpu-pass.js';
 import type { Lease } from '../memory/buffer-pool.js';
-import type { Download } from '../memory/transfers.js';
+import type { Download } from '../memory/downloads.js';
 import type { Recording } from './recording.js';
 import type { Schedule } from './schedule.js';
 import type { Shape } from './shape.js';

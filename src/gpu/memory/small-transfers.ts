@@ -3,8 +3,8 @@ import { isShared, roundUp } from '../../core/memory.js';
 import type { DeviceBuffer } from '../../graph/gpu-pass.js';
 import type { CheckedDevice } from '../device/checked-device.js';
 import { BufferUsage, MapMode } from '../device/flags.js';
+import type { Download } from './downloads.js';
 import { forEachRun } from './runs.js';
-import type { Download } from './transfers.js';
 
 export const SMALL_TRANSFER_BYTES = 2 ** 20;
 

@@ -12,7 +12,7 @@ import type { Plan, Value } from '../../plan/plan.js';
 import type { Profile } from '../../plan/profile.js';
 import { piecesOf, type Stage, stagesOf } from '../../plan/stages.js';
 import type { FrameQueue } from '../commands/frame-queue.js';
-import type { Download } from '../memory/transfers.js';
+import type { Download } from '../memory/downloads.js';
 import { type RecordedTile, type TileLimits, tilesOfStage } from './tiles.js';
 
 /**

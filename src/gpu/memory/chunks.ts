@@ -1,0 +1,21 @@
+// Large data crosses the bus in chunks, so that the host copies one while the device copies another.
+import { roundUp } from '../../core/memory.js';
+
+const SMALLEST_CHUNK = 2 ** 20;
+/** Nothing overlaps the first and the last chunk, so small data too is cut into about this many. */
+const FEWEST_CHUNKS = 4;
+/** Enough that neither the host nor the device waits for a staging buffer. */
+export const FEWEST_BUFFERS = 3;
+
+export interface Chunk {
+  readonly offset: number;
+  readonly size: number;
+}
+
+export function chunksOf(byteLength: number, largest: number): Chunk[] {
+  const step = Math.min(largest, roundUp(Math.max(1, byteLength / FEWEST_CHUNKS), SMALLEST_CHUNK));
+  return Array.from({ length: Math.ceil(byteLength / step) }, (_, i) => ({
+    offset: i * step,
+    size: Math.min(step, byteLength - i * step),
+  }));
+}
