@@ -60,10 +60,24 @@ export interface Rows {
   readonly pitch: number;
 }
 
+export type CopyBytes = (from: Uint8Array, start: number, to: Uint8Array, at: number, length: number) => void;
+
+let copyShared: CopyBytes = copyInLine;
+
+/** For a platform that has a quicker way to copy where either end is shared. It holds for the calling thread. */
+export function copySharedWith(copy: CopyBytes): void {
+  copyShared = copy;
+}
+
 export function copyRows(from: Rows, to: Rows, rowBytes: number, rowCount: number): void {
-  const copy = isShared(from.bytes) || isShared(to.bytes) ? copySharedBytes : copyBytes;
+  const copy = isShared(from.bytes) || isShared(to.bytes) ? copyShared : copyBytes;
   if (from.pitch === rowBytes && to.pitch === rowBytes) copy(from.bytes, 0, to.bytes, 0, rowBytes * rowCount);
   else for (let row = 0; row < rowCount; row++) copy(from.bytes, row * from.pitch, to.bytes, row * to.pitch, rowBytes);
+}
+
+/** `to` is at least as long as `from`. */
+export function copyAll(from: Uint8Array, to: Uint8Array): void {
+  copyRows({ bytes: from, pitch: from.length }, { bytes: to, pitch: from.length }, from.length, 1);
 }
 
 function copyBytes(from: Uint8Array, start: number, to: Uint8Array, at: number, length: number): void {
@@ -79,7 +93,7 @@ const bounce = new Uint8Array(BOUNCE_BYTES + 8);
  * V8 copies shared memory a byte at a time unless both ends are alike modulo 8. So the bytes go through a small buffer,
  * where they can be moved into line.
  */
-function copySharedBytes(from: Uint8Array, start: number, to: Uint8Array, at: number, length: number): void {
+export function copyInLine(from: Uint8Array, start: number, to: Uint8Array, at: number, length: number): void {
   const [source, target] = [(from.byteOffset + start) % 8, (to.byteOffset + at) % 8];
   if (source === target || length < FEWEST_BOUNCED_BYTES) {
     copyBytes(from, start, to, at, length);

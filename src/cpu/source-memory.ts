@@ -1,6 +1,6 @@
 // Shared memory for sources, which workers can read without the calling thread's help. Nothing says when a source is
 // no longer needed, so its memory comes back when it is collected.
-import { allocateBytes, CAN_SHARE, copyRows, isShared, sizeClass } from '../core/memory.js';
+import { allocateBytes, CAN_SHARE, copyAll, isShared, sizeClass } from '../core/memory.js';
 import type { SourceNode } from '../graph/nodes.js';
 
 /** Smaller sources are packed in about the time that a worker takes to answer. */
@@ -32,7 +32,7 @@ export class SourceMemory {
     let copy = this.#copies.get(source);
     if (!copy && this.#copies.has(source)) {
       copy = this.lend(bytes.length);
-      if (copy) copyRows({ bytes, pitch: bytes.length }, { bytes: copy, pitch: bytes.length }, bytes.length, 1);
+      if (copy) copyAll(bytes, copy);
     }
     this.#copies.set(source, copy);
     return copy ?? bytes;

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
+import { copySharedWith } from '../core/memory.js';
 import type { Platform } from '../runtime/platform.js';
 import { findAdapter, gpuAdvice } from './adapter.js';
 import { encodeAnimation } from './codecs/animation.js';
@@ -7,7 +8,10 @@ import { decode } from './codecs/decode.js';
 import { encode } from './codecs/encode.js';
 import { readWholeFile, writeWholeFile } from './files.js';
 import { loadOpacityCheck } from './opacity.js';
+import { copySharedInNode } from './shared-copy.js';
 import { startWorker } from './workers.js';
+
+copySharedWith(copySharedInNode);
 
 export const nodePlatform: Platform = {
   cores: availableParallelism(),

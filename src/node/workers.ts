@@ -10,6 +10,7 @@ export function startWorker(events: WorkerEvents): WorkerHandle {
   worker.on('error', (error) => events.died(reasonOf(error)));
   worker.on('exit', (code) => events.died(`it exited with code ${code}`));
   return {
+    sharesParcels: true,
     post: (request, transfer) => worker.postMessage(request, transfer),
     setBusy: (busy) => (busy ? worker.ref() : worker.unref()),
     terminate: () => void worker.terminate(),

@@ -1,4 +1,4 @@
-import { CAN_SHARE, isShared } from '../core/memory.js';
+import { CAN_SHARE, copyAll, isShared } from '../core/memory.js';
 import { hostBytes } from '../graph/types.js';
 import type { Plan, Value } from './plan.js';
 
@@ -56,7 +56,7 @@ export class HostValues {
 
   /** Fills the callers' arrays, and gives back all that is not to be cached. */
   finish(): void {
-    for (const { value, into } of this.#plan.reads) if (this.of(value) !== into) into.set(this.of(value));
+    for (const { value, into } of this.#plan.reads) if (this.of(value) !== into) copyAll(this.of(value), into);
     this.release([...this.#borrowed].filter(({ cacheAs }) => cacheAs.length === 0));
   }
 }

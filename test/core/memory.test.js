@@ -1,9 +1,15 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { copyRows } from '../../src/core/memory.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { copyInLine, copyRows, copySharedWith } from '../../src/core/memory.ts';
+import { copySharedInNode } from '../../src/node/shared-copy.ts';
 import { checkProperty } from '../support/expectations.js';
 
-test('rows are copied exactly, between any memory at any alignment', () => {
+test.for([
+  ['a page', copyInLine],
+  ['Node', copySharedInNode],
+])('rows are copied exactly, between any memory at any alignment, as in %s', ([, copy]) => {
+  copySharedWith(copy);
+  onTestFinished(() => copySharedWith(copySharedInNode));
   const end = fc.record({ isShared: fc.boolean(), offset: fc.nat(9), padding: fc.nat(9) });
   return checkProperty(
     fc.tuple(end, end, fc.oneof(fc.nat(600), fc.nat(40_000))),

@@ -16,8 +16,9 @@ const SAMPLE_COST = 1.5;
 const SUMMARY_BYTE_COST = 8;
 const ROW_COST = 600;
 const TASK_COST = 120_000;
-/** What the calling thread spends on a parcel: its messages, and each byte, which crosses to or from another core. */
-const PARCEL_COST = 250_000;
+/** What the calling thread spends on a parcel: its messages, its rows, and each byte, which crosses between cores. */
+const PARCEL_COST = 600_000;
+const PARCEL_ROW_COST = 2000;
 const PARCEL_BYTE_COST = 1.25;
 /** Every worker has parcels of its own, which push the others out of the caches. Found on a Xeon with 16 cores. */
 const CROWDING = 0.006;
@@ -119,7 +120,7 @@ function timeOfParcel(stage: Stage, tile: Region, isShared: Sharing): number {
   const pack = (value: Value, region: Region): void => {
     if (isShared(value)) return;
     const rowBytes = region.width * pixelBytes(value.type as ImageType);
-    time += region.height * ROW_COST;
+    time += region.height * PARCEL_ROW_COST;
     bytes += region.height * rowBytes;
   };
   for (const [i, region] of regionsOf(stage, tile).entries()) {

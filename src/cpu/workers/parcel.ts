@@ -1,16 +1,16 @@
-import { copyRows, isShared, type Rows, roundUp, sizeClass } from '../../core/memory.js';
+import { allocateBytes, copyRows, isShared, type Rows, roundUp, sizeClass } from '../../core/memory.js';
 import type { Task, Transfer } from '../tasks/task.js';
 
-/** A task whose unshared memory has been moved into one buffer, which can be handed to a worker without a copy. */
+/** A task whose unshared memory has been moved into one buffer, the parcel, which a worker can be given. */
 export interface PackedTask {
   readonly task: Task;
-  readonly parcel: ArrayBuffer;
+  readonly parcel: ArrayBufferLike;
   /** Copies the results out of the parcel once it is back. */
-  unpack(returned: ArrayBuffer): void;
+  unpack(returned: ArrayBufferLike): void;
 }
 
 /** `spare` is used if it is large enough. */
-export function packTask(task: Task, spare: ArrayBuffer | undefined): PackedTask {
+export function packTask(task: Task, spare: ArrayBufferLike | undefined, shared: boolean): PackedTask {
   const offsets = new Map<Transfer, number>();
   let size = 0;
   for (const transfer of [...task.loads, ...task.stores]) {
@@ -18,8 +18,8 @@ export function packTask(task: Task, spare: ArrayBuffer | undefined): PackedTask
     offsets.set(transfer, size);
     size += roundUp(transfer.rowBytes * transfer.rowCount, 64);
   }
-  const parcel = spare && spare.byteLength >= size ? spare : new ArrayBuffer(sizeClass(size));
-  const rowsIn = (buffer: ArrayBuffer, transfer: Transfer): Rows => ({
+  const parcel = spare && spare.byteLength >= size ? spare : allocateBytes(sizeClass(size), shared).buffer;
+  const rowsIn = (buffer: ArrayBufferLike, transfer: Transfer): Rows => ({
     bytes: new Uint8Array(buffer, offsets.get(transfer), transfer.rowBytes * transfer.rowCount),
     pitch: transfer.rowBytes,
   });

@@ -31,6 +31,8 @@ const STARTING_WORK = 30 * SMALL_WORK;
 const LONGEST_BLOCK_MS = 4;
 /** A worker starts its second task while the first is unpacked. */
 const QUEUE_DEPTH = 2;
+/** The calling thread cannot feed a worker while it runs a task itself, so it posts further ahead where tasks abound. */
+const DEEPEST_QUEUE = 4;
 
 /**
  * Decides where tasks run. The calling thread feeds the workers first. Where tasks are short it is one of the threads
@@ -128,7 +130,9 @@ export class Scheduler {
     if (callsJavaScript(task)) return undefined;
     if (!isShort) return this.#pool.leastBusy(workers);
     // The last task is done sooner here than behind another.
-    return this.#pool.free(workers, tasksLeft > 1 ? QUEUE_DEPTH : 1);
+    if (tasksLeft === 1) return this.#pool.free(workers, 1);
+    const evenShare = Math.floor(tasksLeft / (workers + 1));
+    return this.#pool.free(workers, Math.max(QUEUE_DEPTH, Math.min(evenShare, DEEPEST_QUEUE)));
   }
 
   #yield(): Promise<void> {

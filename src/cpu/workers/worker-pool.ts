@@ -20,7 +20,7 @@ export class PoolWorker {
   readonly #handle: WorkerHandle;
   /** In the order of the tasks, which is that of the replies. */
   readonly #waiters: Waiter[] = [];
-  readonly #spareParcels: ArrayBuffer[] = [];
+  readonly #spareParcels: ArrayBufferLike[] = [];
 
   constructor(module: WebAssembly.Module, start: StartWorker, died: () => void) {
     this.#handle = start({
@@ -44,9 +44,11 @@ export class PoolWorker {
   }
 
   async run(task: Task): Promise<void> {
-    const packed = packTask(task, this.#spareParcels.pop());
-    const { parcel, failure } = await new Promise<TaskReply>((resolve, reject) => {
-      this.#handle.post({ task: packed.task, parcel: packed.parcel }, [packed.parcel]);
+    const { sharesParcels = false } = this.#handle;
+    const packed = packTask(task, this.#spareParcels.pop(), sharesParcels);
+    const transfer = sharesParcels ? [] : [packed.parcel as ArrayBuffer];
+    const { parcel = packed.parcel, failure } = await new Promise<TaskReply>((resolve, reject) => {
+      this.#handle.post({ task: packed.task, parcel: transfer[0] }, transfer);
       this.#handle.setBusy(true);
       this.#waiters.push({ resolve, reject });
     });

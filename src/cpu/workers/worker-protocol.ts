@@ -1,18 +1,23 @@
 import { reasonOf } from '../../core/errors.js';
 import { type Task, TaskRunner } from '../tasks/task.js';
 
-/** The parcel holds whatever the task reads or writes that is not in shared memory. It goes and comes back. */
-export type WorkerRequest = { module: WebAssembly.Module } | { task: Task; parcel: ArrayBuffer };
+/** A parcel that is not shared is transferred with its task, and comes back with the reply. */
+export type WorkerRequest = { module: WebAssembly.Module } | { task: Task; parcel?: ArrayBuffer };
 
 export type WorkerReply = 'ready' | TaskReply;
 
 export interface TaskReply {
-  parcel: ArrayBuffer;
+  parcel?: ArrayBuffer;
   failure?: string;
 }
 
 /** A worker thread, as a platform starts it. */
 export interface WorkerHandle {
+  /**
+   * V8 counts a buffer that arrives as new memory, so transferred parcels bring on a full collection every 64 MB. Shared
+   * ones do not, and are better wherever shared memory is quick to copy.
+   */
+  readonly sharesParcels?: boolean;
   post(request: WorkerRequest, transfer: ArrayBuffer[]): void;
   /** An idle worker must not keep the process alive. */
   setBusy(busy: boolean): void;
@@ -36,11 +41,12 @@ export function serveTasks(
       return;
     }
     const { task, parcel } = request;
+    const transfer = parcel ? [parcel] : [];
     try {
       runner.run(task);
-      reply({ parcel }, [parcel]);
+      reply({ parcel }, transfer);
     } catch (error) {
-      reply({ parcel, failure: reasonOf(error) }, [parcel]);
+      reply({ parcel, failure: reasonOf(error) }, transfer);
     }
   };
 }
