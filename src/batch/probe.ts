@@ -15,6 +15,7 @@ import { channelsOf, headerOf, SHRINKING_FORMATS, shrunkSize } from '../node/cod
 import { layOut } from '../operations/geometry/fit.js';
 import { resize } from '../operations/geometry/resize.js';
 import { lowerOperation } from '../operations/registry.js';
+import type { Shrinking } from '../runtime/platform.js';
 import type { Transform } from './instructions.js';
 import type { Preset } from './preset.js';
 
@@ -25,7 +26,7 @@ export interface Probe {
   readonly channels?: Channels;
   readonly frames: number;
   /** What to ask the decoder for. */
-  readonly shrinkTo?: Size;
+  readonly shrinkTo?: Shrinking;
   /** To go before the steps. */
   readonly transform?: Transform;
 }
@@ -48,12 +49,14 @@ export async function probeFile(file: LoadedFile, { firstStep, options }: Preset
   // The decoder's shrinking mixes pixels, and not in linear light.
   if (filter === 'nearest' || linear || !(fitting.width || fitting.height)) return whole;
   const { scaled } = layOut(whole.size, fitting);
-  const size = shrunkSize(whole.size, scaled);
+  // sharp ends a JPEG's shrinking with this same filter, so a second resampling would only cost time and sharpness.
+  const shrinkTo = { ...scaled, exactly: format === 'jpeg' && filter === 'lanczos3' };
+  const size = shrunkSize(whole.size, shrinkTo);
   if (areaOf(size) === areaOf(whole.size)) return whole;
-  if (isDeepStrictEqual(layOut(size, fitting).scaled, scaled)) return { ...whole, size, shrinkTo: scaled };
+  if (isDeepStrictEqual(layOut(size, fitting).scaled, scaled)) return { ...whole, size, shrinkTo };
   // The shrunk sides are rounded, so the step would come out a pixel off. This leaves it nothing to scale.
   const transform: Transform = (image) => lowerOperation(image, 'resize', { ...scaled, fit: 'fill', filter });
-  return { ...whole, size, shrinkTo: scaled, transform };
+  return { ...whole, size, shrinkTo, transform };
 }
 
 /** An image to lower steps on, for their errors, sizes and costs. It cannot be computed. */

@@ -23,10 +23,15 @@ export interface DecodedPicture extends Picture {
   readonly metadata?: Metadata;
 }
 
+/** The picture may come out smaller than it is stored, but no smaller than this. */
+export interface Shrinking extends Partial<Size> {
+  /** Where it shrinks at all, it comes out at this very size, which has both sides. */
+  readonly exactly?: boolean;
+}
+
 export interface DecoderSettings {
   readonly maxPixels: number;
-  /** The picture may come out smaller than it is stored, but no smaller than this. */
-  readonly shrinkTo?: Partial<Size>;
+  readonly shrinkTo?: Shrinking;
 }
 
 export interface EncoderSettings {

@@ -6,7 +6,7 @@ import { integer, invalidParameter, Parameter, parseOptions } from '../../core/p
 import type { Picture } from '../../core/pixels.js';
 import { checkClaim, checkFileSize } from '../../formats/file-checks.js';
 import { claimOf, identify } from '../../formats/signatures.js';
-import type { DecodedPicture, LoadedFile, Platform } from '../../runtime/platform.js';
+import type { DecodedPicture, DecoderSettings, LoadedFile, Platform } from '../../runtime/platform.js';
 import type { Session } from '../../runtime/session.js';
 import type { VisualSource } from '../canvas/canvas.js';
 
@@ -98,7 +98,7 @@ async function loadBlob(blob: Blob & { name?: string }, maxBytes: number): Promi
 export async function decodeFile(
   { platform, settings: { maxPixels } }: { platform: Pick<Platform, 'decode'>; settings: { maxPixels: number } },
   file: LoadedFile,
-  { shrinkTo }: Pick<OpenOptions, 'shrinkTo'> = {},
+  { shrinkTo }: Pick<DecoderSettings, 'shrinkTo'> = {},
 ): Promise<OpenedFile> {
   const { bytes, name } = file;
   const signature = identify(bytes);

@@ -6,7 +6,7 @@ import { FULL_SCALE } from '../../core/layout.js';
 import { checkPixelCount, isOpaque, type Picture, type PixelFormat, pixelArray } from '../../core/pixels.js';
 import type { Size } from '../../core/region.js';
 import { damagedFile } from '../../formats/file-checks.js';
-import type { DecodedPicture, DecoderSettings, LoadedFile } from '../../runtime/platform.js';
+import type { DecodedPicture, DecoderSettings, LoadedFile, Shrinking } from '../../runtime/platform.js';
 import { loadSharp } from './load-sharp.js';
 import { metadataOf } from './metadata.js';
 
@@ -32,9 +32,10 @@ export function headerOf(file: LoadedFile): Promise<Header> {
 }
 
 /** The size at which a picture in one of `SHRINKING_FORMATS` is decoded, where only a smaller one is needed. */
-export function shrunkSize(upright: Size, { width, height }: Partial<Size>): Size {
+export function shrunkSize(upright: Size, { width, height, exactly }: Shrinking): Size {
   const fits = (it: number): boolean => upright.width >= it * (width || 1) && upright.height >= it * (height || 1);
   const shrink = ((width || height) && SHRINKS.find(fits)) || 1;
+  if (shrink > 1 && exactly) return { width, height } as Size;
   return { width: Math.floor(upright.width / shrink), height: Math.floor(upright.height / shrink) };
 }
 
@@ -97,7 +98,7 @@ function stretchToFullScale(data: Picture['data'], bits: number): void {
   for (let i = 0; i < data.length; i++) data[i] = Math.min(FULL_SCALE.u16, data[i] * scale + 0.5);
 }
 
-function shrinkOnLoad(image: Sharp, upright: Size, needed: Partial<Size>): void {
+function shrinkOnLoad(image: Sharp, upright: Size, needed: Shrinking): void {
   const { width, height } = shrunkSize(upright, needed);
   if (width < upright.width) image.resize(width, height, { fit: 'fill' });
 }

@@ -52,6 +52,11 @@ export const resize = defineOperation({
 });
 
 function picked(image: ImageNode, scaled: Size, part: Region): ImageNode {
+  const isWhole = [scaled, part].every(
+    ({ width, height }) => width === image.type.width && height === image.type.height,
+  );
+  // After other steps, even this copy is a point at which colours are rounded.
+  if (isWhole && image.kind === 'source') return image;
   const nearest = (from: number, to: number, first: number, size: number): Picking => ({
     size,
     sourceOf: (index) => Math.floor(((first + index + 0.5) * from) / to),
