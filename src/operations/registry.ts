@@ -65,11 +65,18 @@ export function regimesOf(name: OperationName): NonNullable<Operation['regimes']
   return operations[name].regimes ?? [];
 }
 
+const INPUT_PARAMETERS = new Map(
+  OPERATION_NAMES.map((name) => [
+    name,
+    Object.entries(operations[name].parameters).flatMap(([key, { info }]) =>
+      INPUT_KINDS.filter((kind) => kind === info.kind).map((kind) => [key, kind] as const),
+    ),
+  ]),
+);
+
 /** The parameters that take an image or a table. */
-export function inputParametersOf(name: OperationName): [key: string, kind: InputKind][] {
-  return Object.entries(operations[name].parameters).flatMap(([key, { info }]) =>
-    INPUT_KINDS.filter((kind) => kind === info.kind).map((kind): [string, InputKind] => [key, kind]),
-  );
+export function inputParametersOf(name: OperationName): readonly (readonly [key: string, kind: InputKind])[] {
+  return INPUT_PARAMETERS.get(name) ?? [];
 }
 
 /** Checks `argument`, an object of parameters or a bare first one, and adds the operation to the graph. */
