@@ -17,11 +17,11 @@ function describePeer({ name, ms, missing, failure }, ours) {
 
 /** One line of the terminal, for an entry of any part. */
 export function describe(entry) {
-  const { name, backend, size, frame, ms, spread, copyMs, shared, peers = [], must, aim, remark, failure } = entry;
+  const { name, backend, size, frame, ms, spread, copyMs, kept, peers = [], must, aim, remark, failure } = entry;
   const verdict = (kind, goal) => goal?.ms && `${goal.met ? 'meets' : 'MISSES'} ${kind} ${ruleOf(goal)}`;
   const notes = [
     copyMs && `${figure(ms / copyMs)} × copy`,
-    shared && `${figure(shared.ms)} on shared arrays`,
+    kept && `${figure(kept.ms)} between kept images`,
     ...peers.map((peer) => describePeer(peer, ms)),
     verdict('must', must),
     verdict('aim', aim)?.replace('MISSES', 'misses'),

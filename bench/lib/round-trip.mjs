@@ -18,28 +18,12 @@ export function imageOf(kiln, pixels) {
   return kiln.fromPixels(pixels, { copy: false, opaque: pixels.opaque });
 }
 
-function sharedCopyOf(data) {
-  const copy = new Uint8ClampedArray(new SharedArrayBuffer(data.length));
-  copy.set(data);
-  return copy;
-}
-
-/**
- * Times a row by the clock, from pixels in an array to pixels in another that is reused. Gives its `timing` and its
- * checked `result`. With `shared`, both arrays are in memory that the CPU backend's workers can see.
- */
-export async function timeRoundTrip(kiln, row, pixels, { runs, unchecked, shared }) {
-  const place = shared ? sharedCopyOf : (data) => data;
-  const source = { ...pixels, data: place(pixels.data) };
-  const chain = () => imageOf(kiln, source).apply(row.stepsFor(source));
+/** Gives the `timing` of `compute`, and the checked `result` that `read` gives afterwards. */
+async function timeChecked(row, pixels, { runs, unchecked }, compute, read) {
   const timing = {};
   try {
-    const into = place(spareFor(chain()));
-    let result;
-    async function compute() {
-      result = await chain().pixels({ into });
-    }
     Object.assign(timing, await measure(() => wallTime(compute), runs));
+    const result = await read();
     if (!unchecked) await row.verify(pixels, result);
     return { timing, result };
   } catch (error) {
@@ -47,9 +31,34 @@ export async function timeRoundTrip(kiln, row, pixels, { runs, unchecked, shared
   }
 }
 
-/** The same on the CPU backend, with the timing on shared arrays beside that on ordinary ones. */
+/** Times a row by the clock, from pixels in an array to pixels in another that is reused. */
+export function timeRoundTrip(kiln, row, pixels, options) {
+  let result;
+  async function compute() {
+    const image = imageOf(kiln, pixels).apply(row.stepsFor(pixels));
+    result = await image.pixels({ into: result?.data ?? spareFor(image) });
+  }
+  return timeChecked(row, pixels, options, compute, () => result);
+}
+
+/** The same from one kept result to another, both in memory that the CPU backend's workers can reach. */
+async function timeBetweenKept(kiln, row, pixels, options) {
+  // Keeping a source would leave it where it is.
+  const source = imageOf(kiln, pixels).invert().invert().keep();
+  let result;
+  function compute() {
+    result?.dispose();
+    result = source.apply(row.stepsFor(pixels)).keep();
+    return result.ready();
+  }
+  const { timing } = await timeChecked(row, pixels, options, compute, () => result.pixels());
+  for (const image of [source, result]) image?.dispose();
+  return timing;
+}
+
+/** On the CPU backend, with the timing between kept images beside that between arrays. */
 export async function timeCpuTrips(kiln, row, pixels, options) {
-  const { timing: shared } = await timeRoundTrip(kiln, row, pixels, { ...options, shared: true });
+  const kept = await timeBetweenKept(kiln, row, pixels, options);
   const { timing, result } = await timeRoundTrip(kiln, row, pixels, options);
-  return { timing: { failure: shared.failure, ...timing, shared }, result };
+  return { timing: { failure: kept.failure, ...timing, kept }, result };
 }

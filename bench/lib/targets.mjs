@@ -9,7 +9,7 @@ const KERNEL_TARGETS = {
   'blur 3×3': goals([1, 'NPP'], [1.2, 'copy']),
   'gaussian σ 3': goals([1 / 2, 'NPP'], [1 / 4, 'NPP']),
   'gaussian σ 20': goals([1 / 8, 'NPP'], [1 / 20, 'NPP']),
-  'box 15': goals([6, 'copy'], [2.5, 'copy']),
+  'box 15': goals([3.5, 'copy'], [2.5, 'copy']),
   'box 200': goals([6, 'copy'], [2.5, 'copy']),
   'median 3×3': goals([1, 'NPP'], [1 / 3, 'NPP']),
   'dilate 3×3': goals([1, 'NPP'], [1.2, 'copy']),
@@ -18,9 +18,18 @@ const KERNEL_TARGETS = {
   equalize: goals([2, 'copy'], [1.6, 'copy']),
   clahe: goals([4, 'copy'], [2, 'copy']),
   sum: goals([1.1, 'CUB'], [1, 'CUB']),
-  'exclusive scan': goals([1.2, 'CUB'], [1.05, 'copy']),
+  'exclusive scan': goals([1.15, 'CUB'], [1, 'CUB']),
   'compact half': goals([2.2, 'copy'], [1.3, 'copy']),
-  sort: goals([2, 'CUB'], [1, 'CUB']),
+  sort: goals([1.3, 'CUB'], [1, 'CUB']),
+};
+
+/** These have no peer. */
+const COPY_TARGETS = {
+  sharpen: goals([4.5, 'copy'], [3, 'copy']),
+  'adaptiveThreshold 31×31': goals([4, 'copy'], [2, 'copy']),
+  'lut 33³ on a photo': goals([3, 'copy'], [1.5, 'copy']),
+  'median 11×11': goals([60, 'copy'], [35, 'copy']),
+  'median 21×21': goals([160, 'copy'], [100, 'copy']),
 };
 
 /** These bring their own data, so the frame's size does not matter. */
@@ -45,9 +54,10 @@ export function judge(ms, factor, basis, basisMs) {
 export function judgeKernel({ name, size, frame, ms, copyMs, peers = [] }) {
   const deadline = DEADLINES.find(([pattern]) => pattern.test(name));
   if (deadline) return { must: judge(ms, deadline[1], 'ms', 1) };
-  if (size !== '8k' || !KERNEL_TARGETS[name]) return {};
+  const target = KERNEL_TARGETS[name] ?? COPY_TARGETS[name];
+  if (size !== '8k' || !target) return {};
   const timeOf = (basis) => (basis === 'copy' ? copyMs : peers.find((it) => it.name === basis && !it.failure)?.ms);
   const leeway = frame === 'translucent' ? TRANSLUCENCY : 1;
   const verdict = ([factor, basis]) => judge(ms, leeway * factor, basis, timeOf(basis));
-  return { must: verdict(KERNEL_TARGETS[name].must), aim: verdict(KERNEL_TARGETS[name].aim) };
+  return { must: verdict(target.must), aim: verdict(target.aim) };
 }

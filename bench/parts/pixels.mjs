@@ -19,27 +19,34 @@ const MOST_RUNS = 5;
 
 const timeOf = ({ peers }, name) => peers.find((peer) => peer.name === name && !peer.failure)?.ms;
 
-/** The CPU backend must take at most `most` times as long as sharp, and aims at half as long. */
-function withGoals(entry, most) {
-  const sharpMs = timeOf(entry, 'sharp');
-  if (entry.backend !== 'cpu' || !sharpMs) return entry;
-  return { ...entry, must: judge(entry.ms, most, 'sharp', sharpMs), aim: judge(entry.ms, 0.5, 'sharp', sharpMs) };
+/** What the CPU backend must reach at 4K, and its aim, in times a peer's. */
+const GOALS = {
+  row: ['sharp', 1.5, 0.4],
+  'geometric mean beside sharp': ['sharp', 0.7, 0.4],
+  'geometric mean beside OpenCV': ['OpenCV', 2.5, 2],
+  'geometric mean beside OpenCV, between kept images': ['OpenCV', 1.2, 0.8],
+};
+
+function withGoals(entry) {
+  const [peer, must, aim] = GOALS[entry.meanOf ? entry.name : 'row'] ?? [];
+  const peerMs = timeOf(entry, peer);
+  if (entry.backend !== 'cpu' || entry.size !== '4k' || !peerMs) return entry;
+  return { ...entry, must: judge(entry.ms, must, peer, peerMs), aim: judge(entry.ms, aim, peer, peerMs) };
 }
 
-/** Kiln's mean time and the peer's, over the rows where the two compute alike. */
-function meanBeside(peerName, entries) {
+/** Kiln's mean times and the peer's, over the rows where the two compute alike. */
+function meansBeside(peerName, entries) {
   const isAlike = ({ peers }) => peers.some(({ name, unlike }) => name === peerName && !unlike);
   const both = entries.filter((entry) => !entry.failure && timeOf(entry, peerName) && isAlike(entry));
   if (both.length === 0) return [];
   const mean = (time) => ({ ms: Math.exp(both.reduce((sum, it) => sum + Math.log(time(it)), 0) / both.length) });
-  const { backend, size, frame, shared } = both[0];
-  const entry = {
-    name: `geometric mean beside ${peerName}`,
-    ...{ backend, size, frame, meanOf: both.length, ...mean((it) => it.ms) },
-    shared: shared && mean((it) => it.shared.ms),
-    peers: [{ name: peerName, ...mean((it) => timeOf(it, peerName)) }],
-  };
-  return [withGoals(entry, 1)];
+  const { backend, size, frame, kept } = both[0];
+  const name = `geometric mean beside ${peerName}`;
+  const peers = [{ name: peerName, ...mean((it) => timeOf(it, peerName)) }];
+  const common = { backend, size, frame, meanOf: both.length, peers };
+  const means = [{ name, ...common, ...mean((it) => it.ms) }];
+  if (kept) means.push({ name: `${name}, between kept images`, ...common, ...mean((it) => it.kept.ms) });
+  return means.map(withGoals);
 }
 
 export default async function* pixels(options, rig) {
@@ -61,11 +68,11 @@ export default async function* pixels(options, rig) {
       };
       const others = await contest(peers, row.name, { data, result: trips.cpu.result, measure: measureOnce });
       for (const [backend, { timing }] of Object.entries(trips)) {
-        entries[backend].push(withGoals({ name: row.name, backend, size, frame, ...timing, peers: others }, 2));
+        entries[backend].push(withGoals({ name: row.name, backend, size, frame, ...timing, peers: others }));
         yield entries[backend].at(-1);
       }
     }
-    for (const own of Object.values(entries)) yield* peers.flatMap(({ name }) => meanBeside(name, own));
+    for (const own of Object.values(entries)) yield* peers.flatMap(({ name }) => meansBeside(name, own));
   }
   await cpu.dispose();
   await gpu?.dispose();

@@ -37,28 +37,29 @@ export function pixels(parts) {
   const rows = where(entries, { backend: 'cpu' }).map((cpu) => {
     const [gpu] = where(entries, { name: cpu.name, backend: 'gpu' });
     const [sharp, openCv] = ['sharp', 'OpenCV'].map((name) => peerNamed(cpu, name));
-    const times = [gpu, cpu, cpu.shared, sharp, openCv].map((it) => timeAndSpread(it) + footnote(it));
+    const times = [gpu, cpu, cpu.kept, sharp, openCv].map((it) => timeAndSpread(it) + footnote(it));
     return [cpu.name, ...times, ratio(cpu, sharp), verdict([cpu], 'must')];
   });
   return table(
-    ['work', 'Kiln GPU', 'Kiln CPU', 'on shared arrays', 'sharp', 'OpenCV', 'CPU × sharp', 'must reach'],
+    ['work', 'Kiln GPU', 'Kiln CPU', 'between kept images', 'sharp', 'OpenCV', 'CPU × sharp', 'must reach'],
     rows,
   );
 }
 
 export function means(parts) {
   const entries = parts.pixels.filter(({ meanOf }) => meanOf);
-  const rows = where(entries, { backend: 'cpu', name: entries[0]?.name }).map(({ size, frame }) => {
-    const here = where(entries, { size, frame });
-    const beside = (backend, name, timingOf = (entry) => entry) => {
-      const entry = where(here, { backend }).find((it) => peerNamed(it, name));
-      return entry ? ratio(timingOf(entry), peerNamed(entry, name)) : '';
-    };
-    const both = (name) => `${beside('cpu', name)} (${beside('cpu', name, (entry) => entry.shared)})`;
-    const ratios = [both('sharp'), both('OpenCV'), beside('gpu', 'sharp'), beside('gpu', 'OpenCV')];
-    return [`${sizeName(size)} ${frame}`, ...ratios, verdict(here, 'must'), verdict(here, 'aim')];
-  });
-  return table(['frame', 'CPU × sharp', 'CPU × OpenCV', 'GPU × sharp', 'GPU × OpenCV', 'CPU must reach', 'aim'], rows);
+  const sizes = distinct(entries, 'size');
+  const rows = ['cpu', 'gpu'].flatMap((backend) =>
+    distinct(where(entries, { backend }), 'name').map((name) => {
+      const own = where(entries, { backend, name });
+      const ratios = sizes.map((size) => where(own, { size }).map((it) => ratio(it, it.peers[0]))[0] ?? '');
+      const judged = own.filter(({ must }) => must);
+      const label = name.replace('geometric mean', backend.toUpperCase());
+      return [label, ...ratios, verdict(judged, 'must'), verdict(judged, 'aim')];
+    }),
+  );
+  const frames = sizes.map((size) => `${sizeName(size)} ${where(entries, { size })[0].frame}`);
+  return table(['', ...frames, 'must reach at 4K', 'aim'], rows);
 }
 
 export function scaling(parts) {
@@ -66,7 +67,7 @@ export function scaling(parts) {
     const entries = where(parts.scaling, { name });
     return Object.entries({
       Kiln: entries,
-      'Kiln on shared arrays': entries.map(({ shared }) => shared),
+      'Kiln, between kept images': entries.map(({ kept }) => kept),
       sharp: entries.map((entry) => peerNamed(entry, 'sharp')),
     }).map(([who, timings]) => [name, who, ...timings.map(time), ratio(timings[0], timings.at(-1))]);
   });

@@ -67,10 +67,10 @@ export function sizes({ peers }) {
 export function otherKernels({ kernels }) {
   const cells = kernels
     .filter(({ name, group }) => !TARGETED_ROWS.includes(name) && !APPLICATIONS.includes(group))
-    .map((entry) => [entry.name, timeAndSpread(entry), copies(entry)]);
+    .map((entry) => [entry.name, timeAndSpread(entry), copies(entry), verdict([entry], 'must')]);
   const half = Math.ceil(cells.length / 2);
-  const head = ['work', 'ms', '× copy'];
-  const rows = cells.slice(0, half).map((left, i) => [...left, ...(cells[half + i] ?? ['', '', ''])]);
+  const head = ['work', 'ms', '× copy', 'must reach'];
+  const rows = cells.slice(0, half).map((left, i) => [...left, ...(cells[half + i] ?? head.map(() => ''))]);
   return table([...head, ...head], rows);
 }
 

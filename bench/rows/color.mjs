@@ -79,6 +79,23 @@ const flattenRow = {
   },
 };
 
+const lutRow = inputRow('lut 33³', async ({ kiln }) => {
+  const table = randomTable({ cube: { size: 33 } });
+  return {
+    step: { op: 'lut', table: await kiln.openLut(Buffer.from(cubeText(table))) },
+    expected: (color) => lut.reference(imageOf(color), { table }).data,
+  };
+});
+
+/** Noise reads the table all over, which no picture does. */
+const lutOnPhotoRow = {
+  name: 'lut 33³ on a photo',
+  prepare(stage) {
+    const pixels = makeFrame('photo', stage.pixels.width, stage.pixels.height);
+    return lutRow.prepare({ ...stage, pixels, image: stage.kiln.fromPixels(pixels, { copy: false }) });
+  },
+};
+
 export default [
   imageRow({ name: 'five colour steps', steps: FIVE_STEPS }),
   ...[
@@ -106,13 +123,8 @@ export default [
     const [low, high] = rangeOf(countLuma(source), 0.001);
     return ([red]) => [high > low ? (255 * red - low) / (high - low) : red];
   }),
-  inputRow('lut 33³', async ({ kiln }) => {
-    const table = randomTable({ cube: { size: 33 } });
-    return {
-      step: { op: 'lut', table: await kiln.openLut(Buffer.from(cubeText(table))) },
-      expected: (color) => lut.reference(imageOf(color), { table }).data,
-    };
-  }),
+  lutRow,
+  lutOnPhotoRow,
   layerRow('composite', composite, { op: 'composite' }),
   layerRow('composite soft-light', composite, { op: 'composite', mode: 'soft-light' }),
   layerRow('composite hue', composite, { op: 'composite', mode: 'hue' }),

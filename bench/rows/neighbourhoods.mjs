@@ -4,6 +4,7 @@ import { rankRow } from '../lib/spot-rows.mjs';
 export default [
   rankRow('median', 1),
   rankRow('median', 2),
+  rankRow('median', 5),
   rankRow('median', 10),
   rankRow('dilate', 1),
   rankRow('dilate', 5),
