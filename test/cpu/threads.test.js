@@ -6,7 +6,8 @@ import { boxBlur } from '../reference/operations/blur.js';
 import { expectKilnError, expectPixels } from '../support/expectations.js';
 import { noise } from '../support/images.js';
 
-const source = noise(601, 400, { translucent: true });
+/** Large enough to be worth a second thread. */
+const source = noise(901, 700, { translucent: true });
 const expected = boxBlur.reference(fromPixels(source), { radius: 1 });
 const expectBlurred = (pixels) => expectPixels(pixels, expected, { weighted: true });
 
