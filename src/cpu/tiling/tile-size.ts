@@ -27,6 +27,8 @@ const MISS_COST = 0.25;
 const CACHE_BYTES = 2 ** 21;
 /** A thread's memory never shrinks, so a tile this large is taken to cost double. */
 const TOO_MANY_BYTES = 2 ** 27;
+/** So are tiles that come to this much over all the threads. */
+const TOO_MANY_BYTES_IN_ALL = 2 ** 29;
 /** The calling thread cannot help with long tiles. */
 const LONG_TILE_PENALTY = 0.1;
 /** For about this part of a tile's time, some threads have finished and wait for the others. */
@@ -91,7 +93,8 @@ function searchTileSize(stage: Stage, mostThreads: number, isShared: Sharing): T
       const { work, bytes } = measureTile(stage, tile);
       const [tileTime, parcelTime] = [timeOfTile(work, bytes), timeOfParcel(stage, tile, isShared)];
       for (const threads of threadCounts) {
-        const time = timeOfStage(tiles, threads, tileTime, parcelTime);
+        const penalty = ((threads * bytes) / TOO_MANY_BYTES_IN_ALL) ** 2;
+        const time = timeOfStage(tiles, threads, tileTime, parcelTime) * (1 + penalty);
         if (time < bestTime) [best, bestTime] = [{ ...size, threads }, time];
       }
       if (work < 4 * TASK_COST) break;
