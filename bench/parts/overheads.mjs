@@ -4,10 +4,10 @@ import assert from 'node:assert/strict';
 import { createEngine } from 'kiln-gpu';
 import { openDevice } from '../lib/device.mjs';
 import { makeFrame, sidesOf, spareFor } from '../lib/frames.mjs';
+import { imageRow } from '../lib/image-row.mjs';
 import { framesFor, timeHostCopy } from '../lib/rig.mjs';
 import { imageOf } from '../lib/round-trip.mjs';
 import { chosen, rowsNamed } from '../lib/rows.mjs';
-import { rankRow } from '../lib/spot-rows.mjs';
 import { judge } from '../lib/targets.mjs';
 import { measure, summarize, wallTime } from '../lib/timing.mjs';
 
@@ -61,8 +61,10 @@ async function* transfers(kiln, options) {
     let kept;
     function upload() {
       kept?.dispose();
-      kept = wrap().keep();
-      return wallTime(() => kept.ready());
+      return wallTime(() => {
+        kept = wrap().keep();
+        return kept.ready();
+      });
     }
     const download = () => wallTime(() => kept.pixels({ into }));
     for (const [name, run] of Object.entries({ upload, download })) {
@@ -71,12 +73,6 @@ async function* transfers(kiln, options) {
     }
     kept.dispose();
     assert.equal(Buffer.compare(...[into, pixels.data].map((it) => Buffer.from(it.buffer, 0, it.length))), 0);
-    yield {
-      name: 'fromPixels, looking for transparency',
-      size,
-      copyMs,
-      ...(await measure(() => wallTime(wrap), options.runs)),
-    };
   }
 }
 
@@ -97,7 +93,7 @@ async function* stream(kiln, options, rig) {
   const [[size, frame]] = framesFor(options, [['4k', 'noise']]);
   const stage = await rig.stage(size, frame);
   // Its kernel is slow enough beside the transfers for any overlap to show.
-  const heavy = rankRow('median', 10);
+  const heavy = imageRow({ name: 'bilateral 33×33', steps: [{ op: 'bilateral', radius: 16 }], reach: 16 });
   const { ms, spread } = (await rig.time(heavy, stage)).entry;
   const [light] = await rowsNamed(['invert']);
   const bare = await timeStream(kiln, light, stage.pixels, 3);
