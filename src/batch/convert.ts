@@ -12,7 +12,7 @@ import type { HostAllocator } from '../plan/host-values.js';
 import { ANIMATION_FORMATS } from '../runtime/animation-codecs.js';
 import type { Transform } from './instructions.js';
 import type { Preset } from './preset.js';
-import { largestAreaOf, probeFile } from './probe.js';
+import { largestBytesOf, probeFile } from './probe.js';
 
 export interface Conversion {
   readonly preset: Preset;
@@ -42,9 +42,9 @@ export function isStill(file: LoadedFile, { transforms }: Preset): boolean {
 async function convertStill({ session }: KilnEngine, file: LoadedFile, conversion: Conversion): Promise<Uint8Array> {
   const { preset, format, signal, withMemory = atOnce } = conversion;
   const probe = await probeFile(file, preset);
-  const { isDeep, shrinkTo, transform } = probe;
-  const transforms = (transform ? [transform, ...preset.transforms] : preset.transforms) as readonly Transform[];
-  return withMemory(COPIES * PIXEL_BYTES * (isDeep ? 2 : 1) * largestAreaOf(probe, preset), async () => {
+  const { shrinkTo } = probe;
+  const transforms = (probe.transforms ?? preset.transforms) as readonly Transform[];
+  return withMemory(COPIES * largestBytesOf(probe, preset), async () => {
     throwIfAborted(signal);
     const picture = await (conversion.decoding ?? decodeFile(session, file, { shrinkTo }));
     const node = transforms.reduce<ImageNode>((image, next) => next(image), nodeOfPicture(picture));

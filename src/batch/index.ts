@@ -15,7 +15,7 @@ import { INPUT_PATHS, type Instruction, type Transform } from './instructions.js
 import { type EngineSource, localExecutor } from './local-executor.js';
 import { isPath } from './paths.js';
 import { type PlanOptions, planBatch } from './plan.js';
-import { FILE_OPTIONS, type FileOptions, fingerprintOf, loadPreset } from './preset.js';
+import { FILE_OPTIONS, type FileOptions, factsOf, loadPreset } from './preset.js';
 import { BatchRun, type BatchSummary, type RunOptions } from './run.js';
 
 export type { BatchProgress, BatchSummary, FailedFile } from './run.js';
@@ -77,7 +77,7 @@ export async function runBatch(
       ? { name: 'function', identity: revision, transform: transformOfChain(kiln, steps as Chain) }
       : { steps: stepsOf(steps) as Step[], inputs };
   const preset = await loadPreset(kiln, 'runBatch', [instruction], options);
-  const run = new BatchRun(await planBatch(places, await fingerprintOf(preset, format), settings), settings);
+  const run = new BatchRun(await planBatch(places, await factsOf(preset, format), settings), settings);
   await run.finish(localExecutor(kiln, preset, settings, enginesBeside(kiln)));
   return run.summary;
 }

@@ -23,7 +23,7 @@ export interface StepList {
   readonly steps: readonly Step[];
   /** The path of each input that the steps name. */
   readonly inputs: Readonly<Record<string, string>>;
-  /** The recipe's file, for messages. */
+  /** The recipe's file. */
   readonly file?: string;
   /** A flag is one step, which needs no number in messages. */
   readonly isFlag?: boolean;
@@ -37,6 +37,8 @@ export interface CodedStep {
   readonly identity: unknown;
   readonly transform: AnyTransform;
   readonly needsGpu?: boolean;
+  /** The file that it was read from. */
+  readonly file?: string;
 }
 
 export type Instruction = StepList | CodedStep;

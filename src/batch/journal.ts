@@ -1,8 +1,8 @@
-import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ignore } from '../core/async/promises.js';
 import { hasCode, isPlainObject, KilnError } from '../core/errors.js';
 import { makeFolder, readWholeFile, removeLeftovers, writeFailure, writeWholeFile } from '../node/files.js';
+import { appendFileSync } from '../node/fs.js';
 import { portableWay } from './paths.js';
 
 const JOURNAL_NAME = '.kiln-journal';
@@ -26,8 +26,28 @@ interface Paths {
   readonly output: string;
 }
 
-/** One line. Without a receipt it says that the output is about to be written. */
-type JournalEntry = Paths & Partial<Receipt>;
+/**
+ * Says that an output is about to be written, and how to tell it from a stranger's file: by its length, or by asking
+ * its job. With neither, the file there was the batch's own already.
+ */
+export interface Intent {
+  readonly bytes?: number;
+  readonly job?: string;
+  /** The modification time of a stranger's file that the batch was allowed to replace. */
+  readonly replaces?: string;
+}
+
+export type Note = Intent & Partial<Receipt>;
+
+/** One line. */
+type JournalEntry = Paths & Note;
+
+/** Whether a note shows a file to be what a batch wrote, or was about to replace. */
+export function vouchesFor(note: Note | undefined, { size, modified }: Stamp): boolean {
+  if (!note) return false;
+  if (note.recipe !== undefined || note.replaces === modified) return true;
+  return note.job === undefined && (note.bytes ?? size) === size;
+}
 
 /** A folder's record of the outputs that batches wrote there. docs/batches.md describes the format. */
 export class Journal {
@@ -49,7 +69,7 @@ export class Journal {
   }
 
   /** The last line on that output, if it was made from that input. */
-  find(paths: Paths): Partial<Receipt> | undefined {
+  find(paths: Paths): Note | undefined {
     const { input, output } = this.#relative(paths);
     const entry = this.#entries.get(output);
     return entry?.input === input ? entry : undefined;
@@ -65,11 +85,11 @@ export class Journal {
       await removeLeftovers([this.#path, ...files.filter(wasUnderWay).map((it) => it.output)]);
   }
 
-  /** Call it before the output is written, and again with the receipt afterwards. */
-  async record(paths: Paths, receipt?: Receipt): Promise<void> {
+  /** Call it with the intent before the output is written, and with the receipt afterwards. */
+  async record(paths: Paths, note: Intent | Receipt): Promise<void> {
     try {
       if (!this.#hasGrown) await makeFolder(this.#folder);
-      const line = (this.#isTorn ? '\n' : '') + lineOf({ ...this.#relative(paths), ...receipt });
+      const line = (this.#isTorn ? '\n' : '') + lineOf({ ...this.#relative(paths), ...note });
       this.#isTorn = true;
       // By name each time, since another batch may have replaced the file.
       appendFileSync(this.#path, line);

@@ -3,7 +3,7 @@ import type { KilnEngine } from '../api/engine.js';
 import { throwIfAborted } from '../core/async/abort.js';
 import { forEachConcurrently } from '../core/async/semaphore.js';
 import { hasCode, KilnError } from '../core/errors.js';
-import { writeWholeFile } from '../node/files.js';
+import { alreadyExists, writeWholeFile } from '../node/files.js';
 import { type Arrangement, arrange, type Machine, type Workload } from '../runtime/estimate.js';
 import { limitsOf } from '../runtime/options.js';
 import { type ConcurrencyOptions, type Convert, converterOf } from './converter.js';
@@ -37,8 +37,9 @@ export function localExecutor(
         try {
           throwIfAborted(signal);
           owner.session.assertOpen('runBatch');
+          if (item.earlierJob && !item.replaces) throw alreadyExists(item.output);
           bytes = await convert(item, signal);
-          await log.begin(item);
+          await log.begin(item, { bytes: bytes.length });
           await writeWholeFile(item.output, bytes, { overwrite: item.replaces });
         } catch (error) {
           if (!isAboutOneFile(error)) throw error;

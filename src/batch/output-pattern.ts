@@ -1,8 +1,8 @@
-import { dirname, extname, isAbsolute, join, normalize, parse, relative, resolve } from 'node:path';
+import { dirname, extname, isAbsolute, join, normalize, parse, resolve } from 'node:path';
 import { KilnError, reasonOf, show } from '../core/errors.js';
 import { suggest } from '../core/suggest.js';
 import { type FileFormat, formatOfPath } from '../formats/file-formats.js';
-import { isFolder } from './paths.js';
+import { isFolder, wayDown } from './paths.js';
 
 const FIELDS = ['{dir}', '{name}', '{ext}'];
 const FIELD = /\{\w+\}/g;
@@ -38,7 +38,7 @@ export class OutputPattern {
   /** `{dir}` is the way from `base` to the input's folder. */
   pathFor(input: string, base: string): string {
     const { dir, name, ext } = parse(input);
-    const way = this.folder === undefined ? dir || '.' : relative(base, resolve(dir));
+    const way = this.folder === undefined ? dir || '.' : wayDown(base, resolve(dir));
     const values: Record<string, string> = { '{dir}': way, '{name}': name, '{ext}': ext.slice(1) };
     const path = normalize(this.#text.replace(FIELD, (field) => values[field]));
     // An empty field at the start must not make the path absolute.

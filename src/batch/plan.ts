@@ -1,5 +1,4 @@
 import type { BigIntStats } from 'node:fs';
-import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { type Abortable, throwIfAborted } from '../core/async/abort.js';
 import { ignore } from '../core/async/promises.js';
@@ -7,7 +6,8 @@ import { forEachConcurrently } from '../core/async/semaphore.js';
 import { KilnError } from '../core/errors.js';
 import { type FileFormat, formatOfPath } from '../formats/file-formats.js';
 import { alreadyExists, readFailure } from '../node/files.js';
-import { Journal, type Stamp } from './journal.js';
+import { stat } from '../node/fs.js';
+import { Journal, type Stamp, vouchesFor } from './journal.js';
 import { OutputPattern } from './output-pattern.js';
 import { type Found, search } from './search.js';
 
@@ -22,6 +22,14 @@ export interface PlanOptions extends Abortable {
   resume?: boolean;
 }
 
+/** What a plan needs to know of the steps. */
+export interface StepFacts {
+  /** The fingerprint of the preset. */
+  readonly recipe: string;
+  /** The overlays, tables, recipes and shaders. */
+  readonly files: readonly string[];
+}
+
 /** A file that is to be converted. */
 export interface BatchItem {
   readonly input: string;
@@ -31,6 +39,12 @@ export interface BatchItem {
   readonly stamp: Stamp;
   /** Whether there is a file at the output, which may be replaced. */
   readonly replaces: boolean;
+  /** Whether that file is an earlier output. */
+  readonly isOurs: boolean;
+  /** Its modification time. */
+  readonly outputModified?: string;
+  /** A queued job that may have written the file at the output. Only the queue can tell. */
+  readonly earlierJob?: string;
 }
 
 /** A file with nothing to do: it is done or, with `error`, cannot be. */
@@ -70,7 +84,11 @@ export function stampOf({ size, mtimeNs }: BigIntStats): Stamp {
 }
 
 /** Decides what becomes of each file, and writes nothing. It refuses a batch in which one file would destroy another. */
-export async function planBatch(places: readonly string[], recipe: string, options: PlanOptions): Promise<BatchPlan> {
+export async function planBatch(
+  places: readonly string[],
+  { recipe, files }: StepFacts,
+  options: PlanOptions,
+): Promise<BatchPlan> {
   const { signal } = options;
   const pattern = new OutputPattern(options.output, options.format);
   const { found, base, ignored } = await search(places, { except: pattern.folder, signal });
@@ -89,7 +107,11 @@ export async function planBatch(places: readonly string[], recipe: string, optio
     });
     file.existing = (await sight(file.output).catch(ignore)) ?? undefined;
   });
-  refuseClashes(candidates.filter(({ error }) => !error));
+  const stepFiles = files.map(async (input) => ({ input, source: await sight(input).catch(ignore) }));
+  refuseClashes(
+    candidates.filter(({ error }) => !error),
+    await Promise.all(stepFiles),
+  );
 
   const fates = candidates.map((file) => fateOf(file, journal, recipe, options));
   const items = fates.filter((fate) => 'stamp' in fate);
@@ -102,11 +124,11 @@ async function sight(path: string): Promise<Sighting> {
   return { ...stampOf(entry), identity: entry.ino ? `${entry.dev}:${entry.ino}` : resolve(path) };
 }
 
-function refuseClashes(files: readonly Candidate[]): void {
+function refuseClashes(files: readonly Candidate[], stepFiles: readonly Pick<Candidate, 'input' | 'source'>[]): void {
   const refuse = (message: string): never => {
     throw new KilnError('invalid-parameter', message);
   };
-  const inputs = new Map(files.map(({ input, source }) => [source?.identity, input]));
+  const inputs = new Map([...files, ...stepFiles].map(({ input, source }) => [source?.identity, input]));
   const outputs = new Map<string, string>();
   for (const { input, output } of files) {
     const key = FOLDS_CASE ? resolve(output).normalize().toLowerCase() : resolve(output);
@@ -124,13 +146,25 @@ function fateOf(file: Candidate, journal: Journal, recipe: string, options: Plan
   const { input, output, error, source, existing } = file;
   if (!source) return { input, error };
   const stamp = { size: source.size, modified: source.modified };
-  const entry = options.resume ? journal.find(file) : undefined;
-  const isCurrent = entry?.recipe === recipe && entry.size === stamp.size && entry.modified === stamp.modified;
-  if (existing && isCurrent && entry.bytes === existing.size) return { input, output };
-  // Resuming replaces only what the journal shows to be this input's output.
-  if (existing && !entry && !options.overwrite) return { input, output, error: alreadyExists(output) };
+  const note = journal.find(file);
+  const isOurs = existing !== undefined && vouchesFor(note, existing);
+  const isCurrent = note?.recipe === recipe && note.size === stamp.size && note.modified === stamp.modified;
+  if (options.resume && existing && isCurrent && note.bytes === existing.size) return { input, output };
+  // Resuming replaces only what is shown to be this input's output.
+  const replaces = existing !== undefined && Boolean(options.overwrite || (options.resume && isOurs));
+  const earlierJob = existing && options.resume ? note?.job : undefined;
+  if (existing && !replaces && !earlierJob) return { input, output, error: alreadyExists(output) };
   try {
-    return { input, output, stamp, format: options.format ?? formatOfPath(output), replaces: existing !== undefined };
+    return {
+      input,
+      output,
+      stamp,
+      format: options.format ?? formatOfPath(output),
+      replaces,
+      isOurs,
+      outputModified: existing?.modified,
+      earlierJob,
+    };
   } catch (unwritable) {
     return { input, output, error: unwritable as KilnError };
   }

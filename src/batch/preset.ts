@@ -7,6 +7,7 @@ import { boolean, integer, parseOptions } from '../core/parameters.js';
 import { readWholeFile } from '../node/files.js';
 import type { Step } from '../operations/registry.js';
 import { type AnyTransform, type Instruction, inputFilesOf, transformOf } from './instructions.js';
+import type { StepFacts } from './plan.js';
 
 /** How each file is decoded and encoded. */
 export interface FileOptions extends Omit<EncodeOptions, 'signal'> {
@@ -54,8 +55,16 @@ export async function loadPreset(
   return { instructions, transforms, firstStep: first && 'steps' in first ? first.steps[0] : undefined, options };
 }
 
+export async function factsOf(preset: Preset, format: string | undefined): Promise<StepFacts> {
+  const files = preset.instructions.flatMap((it) => [
+    ...(it.file === undefined ? [] : [it.file]),
+    ...('steps' in it ? inputFilesOf(it).map(({ path }) => path) : []),
+  ]);
+  return { recipe: await fingerprintOf(preset, format), files };
+}
+
 /** What journals know a preset by, so the way that it is worked out must never change. */
-export async function fingerprintOf({ instructions, options }: Preset, format: string | undefined): Promise<string> {
+async function fingerprintOf({ instructions, options }: Preset, format: string | undefined): Promise<string> {
   const steps: unknown[] = [];
   const files: string[] = [];
   for (const instruction of instructions) {

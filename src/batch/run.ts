@@ -1,6 +1,7 @@
 // A batch is planned first (plan.ts), and then run. An executor does the files, here or through a queue.
 import type { Abortable } from '../core/async/abort.js';
 import type { KilnError } from '../core/errors.js';
+import type { Intent } from './journal.js';
 import type { BatchItem, BatchPlan, Settled } from './plan.js';
 
 export interface FailedFile {
@@ -43,7 +44,7 @@ export interface RunOptions extends Abortable {
 /** How whoever does the items reports on them. */
 export interface BatchLog {
   /** To be awaited before anything is written at the item's output. */
-  begin(item: BatchItem): Promise<void>;
+  begin(item: BatchItem, intent: Intent): Promise<void>;
   succeed(item: BatchItem, bytes: number): Promise<void>;
   fail(item: BatchItem, error: KilnError): void;
 }
@@ -85,7 +86,11 @@ export class BatchRun {
       return;
     }
     const log: BatchLog = {
-      begin: (item) => journal.record(item),
+      begin: (item, intent) =>
+        journal.record(
+          item,
+          item.isOurs ? {} : { ...intent, replaces: item.replaces ? item.outputModified : undefined },
+        ),
       succeed: (item, bytes) =>
         journal.record(item, { ...item.stamp, recipe, bytes }).then(
           () => this.#report('done', item),

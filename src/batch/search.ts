@@ -1,12 +1,11 @@
-import type { Dirent } from 'node:fs';
-import { open, readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, extname, join, resolve } from 'node:path';
 import { throwIfAborted } from '../core/async/abort.js';
 import { ignore } from '../core/async/promises.js';
 import { KilnError } from '../core/errors.js';
 import { identify } from '../formats/signatures.js';
 import { readFailure } from '../node/files.js';
-import { isGlob, isWithin, portableWay } from './paths.js';
+import { type FolderEntry, open, readFolder, realpath, stat } from '../node/fs.js';
+import { commonFolder, isGlob, isWithin, portableWay } from './paths.js';
 
 /** A file to convert or, with `error`, a place that could not be searched. */
 export interface Found {
@@ -18,7 +17,7 @@ export interface Found {
 
 export interface Findings {
   readonly found: readonly Found[];
-  /** The deepest folder that holds every place that was named. */
+  /** The deepest folder that holds every place that was named. It is empty where they lie on several drives. */
   readonly base: string;
   /** How many files were passed over as no images. */
   readonly ignored: number;
@@ -51,8 +50,7 @@ export async function search(places: readonly string[], { except, signal }: Sear
   let ignored = 0;
   for (const place of places) {
     const { folder, filter } = await interpret(place);
-    base ??= resolve(folder);
-    while (!isWithin(base, resolve(folder)) && base !== dirname(base)) base = dirname(base);
+    base = commonFolder(base ?? resolve(folder), resolve(folder));
     if (!filter) {
       found.set(resolve(place), { path: place, isNamed: true });
       continue;
@@ -112,24 +110,24 @@ class Walk {
 
   async #enter(folder: string, way: readonly string[]): Promise<void> {
     throwIfAborted(this.#signal);
-    let entries: Dirent[];
+    let entries: FolderEntry[];
     try {
       const real = await realpath(folder);
       if (this.#entered.has(real)) return;
       this.#entered.add(real);
-      entries = await readdir(folder, { withFileTypes: true });
+      entries = await readFolder(folder);
     } catch (error) {
       this.found.push({ path: folder, isNamed: false, error: readFailure(folder, error) });
       return;
     }
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       if (this.#filter.hidden || !entry.name.startsWith('.')) {
-        await this.#visit(entry, join(folder, entry.name), [...way, entry.name]);
+        await this.#visit(entry.type, join(folder, entry.name), [...way, entry.name]);
       }
     }
   }
 
-  async #visit(entry: Dirent, path: string, way: string[]): Promise<void> {
+  async #visit(entry: FolderEntry['type'], path: string, way: string[]): Promise<void> {
     const { depth, imagesOnly, matches } = this.#filter;
     const target = entry.isSymbolicLink() ? await stat(path).catch(ignore) : entry;
     if (target?.isDirectory()) {

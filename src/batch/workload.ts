@@ -36,7 +36,7 @@ export async function weigh(preset: Preset, samples: AsyncIterable<Sample> | Ite
     const node = predictResult(probe, preset);
     if (!node) continue;
     load.work += count * probe.frames * workOf(node);
-    load.pixels += count * probe.frames * (areaOf(probe.size) + areaOf(node.type));
+    load.pixels += count * probe.frames * (areaOf(probe.outline) + areaOf(node.type));
   }
   return load;
 }

@@ -1,20 +1,20 @@
-import { type Command, Option } from 'commander';
+import type { Command, Option } from 'commander';
 import type { KilnEngine } from '../api/engine.js';
 import type { LoadedFile } from '../api/files/opening.js';
 import { loadFile } from '../api/files/opening.js';
 import { startEngine } from '../api/start-engine.js';
 import { KilnError } from '../core/errors.js';
-import { parseDecimal } from '../core/text.js';
 import { readWholeStream } from '../node/files.js';
 import { nodePlatform } from '../node/platform.js';
 import { BACKEND_CHOICES, type EngineOptions } from '../runtime/options.js';
+import { choiceOption, numberIn, numberOrText } from './flags/values.js';
 import { report, UsageError } from './terminal.js';
 
 /** In place of a path, it means stdin or stdout. */
 export const STANDARD_STREAM = '-';
 
 export function backendOption(): Option {
-  return new Option('--backend <name>', 'where to compute').choices(BACKEND_CHOICES).default('auto');
+  return choiceOption('--backend <name>', 'where to compute', BACKEND_CHOICES).default('auto');
 }
 
 export async function withEngine<T>(options: EngineOptions, use: (kiln: KilnEngine) => Promise<T>): Promise<T> {
@@ -34,18 +34,12 @@ export async function loadInput(kiln: KilnEngine, path: string): Promise<LoadedF
   return { bytes, name: 'stdin' };
 }
 
-/** A flag's text as a number or, where it is none, unchanged, so that the error can show what was typed. */
-export function numberOrText(text: string): number | string {
-  const value = parseDecimal(text);
-  return Number.isNaN(value) ? text : value;
-}
-
 export function addLimitFlags(command: Command): Command {
   return command
     .option('--max-pixels <count>', 'the largest image to accept', numberOrText)
     .option('--max-file-bytes <count>', 'the largest file to open', numberOrText)
     .option('--max-steps <count>', 'the longest recipe to accept', numberOrText)
-    .option('--max-radius <pixels>', 'how far any filter may read', numberOrText);
+    .option('--max-radius <pixels>', 'how far any filter may read', numberIn('px'));
 }
 
 export function addConcurrencyFlags(command: Command): Command {

@@ -13,7 +13,7 @@ import { addScene } from './commands/scene.js';
 import { addWorker } from './commands/worker.js';
 import { suggestFlag } from './flags/step-flags.js';
 import type { HeadStart } from './head-start.js';
-import { ExitCode, report, UsageError } from './terminal.js';
+import { ExitCode, outliveClosedPipes, report, UsageError } from './terminal.js';
 
 const COMMANDS = [addWorker, addFrames, addAnimate, addScene, addPlay, addInfo, addOps, addDevices, addDoctor];
 
@@ -28,11 +28,7 @@ export async function runProgram(args: readonly string[], headStart?: HeadStart)
     .configureOutput({ outputError: (message) => report(rephrase(message)) });
   addApply(program, headStart);
   for (const add of COMMANDS) add(program);
-  // A reader that has seen enough, such as head, closes the pipe.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') report(`cannot write to stdout: ${reasonOf(error)}`);
-    process.exit(error.code === 'EPIPE' ? ExitCode.done : ExitCode.failed);
-  });
+  outliveClosedPipes();
   try {
     await program.parseAsync(args, { from: 'user' });
     return Number(process.exitCode ?? ExitCode.done);

@@ -1,3 +1,6 @@
+import { ignore } from '../core/async/promises.js';
+import { reasonOf } from '../core/errors.js';
+
 export const ExitCode = { done: 0, failed: 1, badUsage: 2, interrupted: 130 } as const;
 
 /** Takes away a progress bar. */
@@ -6,14 +9,24 @@ export const CLEAR_LINE = '\r\x1b[K';
 /** A command line that cannot be carried out as it is written. */
 export class UsageError extends Error {}
 
-/** File names and file contents end up in messages, and must not steer the terminal. */
+/** File names and contents must not steer the terminal. A lone surrogate is a name's byte that is not UTF-8. */
 export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
+  return text.replace(/[\p{Cc}\p{Cs}]/gu, (it) => `\\x${(it.charCodeAt(0) & 0xff).toString(16).padStart(2, '0')}`);
 }
 
 /** One line on stderr, which leaves stdout to the results. */
 export function report(message: string): void {
   process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}kiln: ${printable(withoutPasswords(message))}\n`);
+}
+
+/** A reader that has seen enough, such as head, closes its pipe. The work goes on, and its exit code still counts. */
+export function outliveClosedPipes(): void {
+  process.stderr.on('error', ignore);
+  process.stdout.on('error', ignore).once('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EPIPE') return;
+    report(`cannot write to stdout: ${reasonOf(error)}`);
+    process.once('exit', () => (process.exitCode ||= ExitCode.failed));
+  });
 }
 
 /** A URL can turn up in any message, through a mistyped flag for one. */

@@ -13,6 +13,8 @@ export interface ParameterInfo {
   readonly min?: number;
   readonly max?: number;
   readonly choices?: readonly string[];
+  /** What a flag may write after the number. With `%`, 1 is 100%. */
+  readonly unit?: 'px' | 'deg' | '%';
 }
 
 /** A parameter that callers write as `Input`, and that the code behind it receives as `Value`. */
@@ -33,6 +35,10 @@ export class Parameter<Input, Value = Input, Required extends boolean = true> {
 
   default(input: Input): Parameter<Input, Value, false> {
     return new Parameter({ ...this.info, required: false, default: input }, this.parse);
+  }
+
+  in(unit: ParameterInfo['unit']): Parameter<Input, Value, Required> {
+    return new Parameter({ ...this.info, unit }, this.parse);
   }
 
   optional(): Parameter<Input, Value | undefined, false> {
@@ -71,7 +77,14 @@ export function boolean(doc: string): Parameter<boolean> {
 
 export function choice<const T extends string>(choices: readonly T[], doc: string): Parameter<T> {
   const expected = `one of ${choices.join(', ')}`;
-  return new Parameter({ kind: 'choice', doc, choices, expected }, (input) => choices.find((name) => name === input));
+  return new Parameter({ kind: 'choice', doc, choices, expected }, (input) =>
+    choices.find((name) => lowerCased(name) === lowerCased(input)),
+  );
+}
+
+/** Choices may be written in any case. */
+export function lowerCased(input: unknown): unknown {
+  return typeof input === 'string' ? input.toLowerCase() : input;
 }
 
 export type Matrix = readonly (readonly number[])[];

@@ -1,25 +1,15 @@
 import { createHash, randomUUID } from 'node:crypto';
-import {
-  chmod,
-  type FileHandle,
-  link,
-  lstat,
-  mkdir,
-  open,
-  readdir,
-  realpath,
-  rename,
-  stat,
-  unlink,
-  writeFile,
-} from 'node:fs/promises';
+import type { FileHandle } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { ignore } from '../core/async/promises.js';
 import { KilnError, reasonOf } from '../core/errors.js';
 import { checkFileSize, DEFAULT_MAX_FILE_BYTES } from '../formats/file-checks.js';
+import { chmod, link, lstat, mkdir, open, readFolder, realpath, rename, stat, unlink, writeFile } from './fs.js';
 
 const CAUSES: Readonly<Record<string, string>> = {
   EACCES: 'permission denied',
+  EBUSY: 'another program has it locked',
   EDQUOT: 'the disk quota is used up',
   EEXIST: 'a part of the path is a file, not a folder',
   EFBIG: 'the file is larger than the system allows',
@@ -32,6 +22,11 @@ const CAUSES: Readonly<Record<string, string>> = {
   EPERM: 'permission denied',
   EROFS: 'the file system is read-only',
 };
+
+/** How Windows refuses a file that a virus scanner or an indexer has open. */
+const LOCKED = ['EACCES', 'EBUSY', 'EPERM'];
+/** Between tries at a locked file: 2.5 seconds in all. */
+const PAUSES_MS = [10, 20, 40, 80, 160, 320, 640, 1280];
 
 const LONGEST_READ = 2 ** 30;
 const TEMPORARY_NAME = /^\.kiln-(\w{16})-[\w-]{36}\.tmp$/;
@@ -130,11 +125,11 @@ export async function writeWholeFile(
       return makeFolder(dirname(target)).then(create);
     });
     if (existing) await chmod(temporary, existing.mode).catch(ignore);
-    await (overwrite ? rename(temporary, target) : renameIfAbsent(temporary, path));
+    await (overwrite ? outlastLock(() => rename(temporary, target)) : renameIfAbsent(temporary, path));
   } catch (error) {
     throw writeFailure(path, error);
   } finally {
-    await unlink(temporary).catch(ignore);
+    await outlastLock(() => unlink(temporary)).catch(ignore);
   }
 }
 
@@ -146,7 +141,7 @@ export async function removeLeftovers(paths: Iterable<string>): Promise<void> {
     marksByFolder.set(dirname(target), (marksByFolder.get(dirname(target)) ?? new Set<string>()).add(markOf(target)));
   }
   for (const [folder, marks] of marksByFolder) {
-    for (const name of (await readdir(folder).catch(ignore)) ?? []) {
+    for (const { name } of (await readFolder(folder).catch(ignore)) ?? []) {
       if (marks.has(TEMPORARY_NAME.exec(name)?.[1])) await unlink(join(folder, name)).catch(ignore);
     }
   }
@@ -179,6 +174,18 @@ async function renameIfAbsent(from: string, to: string): Promise<void> {
     if (codeOf(error) === 'EEXIST') throw alreadyExists(to);
     // Some file systems have no links.
     await refuseExisting(to);
-    await rename(from, to);
+    await outlastLock(() => rename(from, to));
   }
+}
+
+async function outlastLock(action: () => Promise<void>): Promise<void> {
+  for (const ms of process.platform === 'win32' ? PAUSES_MS : []) {
+    try {
+      return await action();
+    } catch (error) {
+      if (!LOCKED.includes(codeOf(error))) throw error;
+      await pause(ms);
+    }
+  }
+  return action();
 }

@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import type { Redis } from 'ioredis';
 import { ignore } from '../core/async/promises.js';
 import { KilnError, reasonOf } from '../core/errors.js';
@@ -31,13 +32,16 @@ export function parseAddress(text: string): RedisAddress {
   try {
     const { protocol, hostname, host, port, pathname, username, password, search, hash } = new URL(text);
     if (!/^rediss?:$/.test(protocol) || !hostname || !/^(\/\d*)?$/.test(pathname) || search || hash) throw new Error();
+    const name = hostname.replace(/^\[|\]$/g, '');
+    // Hosted services route by the server's name, which TLS forbids to be an address.
+    const tls = isIP(name) ? {} : { servername: name };
     const options = {
-      host: hostname.replace(/^\[|\]$/g, ''),
+      host: name,
       port: Number(port || 6379),
       db: Number(pathname.slice(1)),
       username: decodeURIComponent(username) || undefined,
       password: decodeURIComponent(password) || process.env[PASSWORD_VARIABLE] || undefined,
-      tls: protocol === 'rediss:' ? {} : undefined,
+      tls: protocol === 'rediss:' ? tls : undefined,
     };
     return { shown: `${protocol}//${host}${pathname}`, options };
   } catch {

@@ -1,12 +1,13 @@
-import { stat } from 'node:fs/promises';
 import { setTimeout as pause } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { JobsOptions, Queue, Job as QueuedJob } from 'bullmq';
+import type { Stamp } from '../batch/journal.js';
 import { type BatchItem, stampOf } from '../batch/plan.js';
 import type { BatchLog } from '../batch/run.js';
 import { ignore } from '../core/async/promises.js';
-import { removeLeftovers } from '../node/files.js';
-import { failureOfReason, type Job } from './job.js';
+import { alreadyExists, removeLeftovers } from '../node/files.js';
+import { stat } from '../node/fs.js';
+import { CREATING_JOB, failureOfReason, type Job, KEPT_SECONDS, REPLACING_JOB } from './job.js';
 
 /** An item as a job. The same work always has the same id, so that it is never in the queue twice. */
 export interface Order {
@@ -15,12 +16,11 @@ export interface Order {
   readonly job: Job;
 }
 
-const WEEK_SECONDS = 7 * 86_400;
 const JOB_POLICY: JobsOptions = {
   attempts: 5,
   backoff: { type: 'exponential', delay: 1000 },
-  removeOnComplete: { age: WEEK_SECONDS },
-  removeOnFail: { age: WEEK_SECONDS },
+  removeOnComplete: { age: KEPT_SECONDS },
+  removeOnFail: { age: KEPT_SECONDS },
   stackTraceLimit: 0,
 };
 
@@ -64,18 +64,31 @@ export class Follower {
   async #submit(group: readonly Order[]): Promise<void> {
     const earlier = await this.#fetch(group);
     const wanted: Order[] = [];
-    for (const [i, order] of group.entries()) {
-      const { returnvalue: stamp, finishedOn } = earlier[i] ?? {};
-      if (stamp && isDeepStrictEqual(stamp, await stat(order.item.output, { bigint: true }).then(stampOf, ignore))) {
-        await this.#log.succeed(order.item, stamp.size);
+    for (const [i, { id, job, item: planned }] of group.entries()) {
+      const stamp = await stampIfWrittenBy(earlier[i], planned);
+      if (stamp) {
+        await this.#log.succeed(planned, stamp.size);
         continue;
       }
-      if (finishedOn) await this.#queue.remove(order.id);
-      await this.#log.begin(order.item);
-      this.#open.add(order);
-      wanted.push(order);
+      const item = await this.#traceOutput(planned);
+      // A job that is still under way may have written the file a moment ago.
+      const isUnderWay = earlier[i] && !earlier[i].finishedOn;
+      if (item.earlierJob && !item.replaces && !isUnderWay) {
+        this.#log.fail(item, alreadyExists(item.output));
+        continue;
+      }
+      if (earlier[i]?.finishedOn) await this.#queue.remove(id);
+      await this.#log.begin(item, { job: id });
+      wanted.push({ id, job, item });
     }
+    for (const order of wanted) this.#open.add(order);
     await this.#add(wanted);
+  }
+
+  /** What a job wrote for an older input or older steps may be replaced, like any output. */
+  async #traceOutput(item: BatchItem): Promise<BatchItem> {
+    const isOurs = item.earlierJob && (await stampIfWrittenBy(await this.#queue.getJob(item.earlierJob), item));
+    return isOurs ? { ...item, isOurs: true, replaces: true } : item;
   }
 
   /** Jobs are taken in order, so it looks no further than a group of which none has been. */
@@ -104,9 +117,19 @@ export class Follower {
   }
 
   async #add(orders: readonly Order[]): Promise<void> {
-    const jobs = orders.map(({ id, job }) => ({ name: 'apply', data: job, opts: { ...JOB_POLICY, jobId: id } }));
+    const jobs = orders.map(({ id, job, item }) => ({
+      name: item.replaces ? REPLACING_JOB : CREATING_JOB,
+      data: job,
+      opts: { ...JOB_POLICY, jobId: id },
+    }));
     if (jobs.length > 0) await this.#queue.addBulk(jobs);
   }
+}
+
+/** The stamp of the item's output, if that file is the job's result. */
+async function stampIfWrittenBy(job: QueuedJob | undefined, { output }: BatchItem): Promise<Stamp | undefined> {
+  const stamp = job?.returnvalue && (await stat(output, { bigint: true }).then(stampOf, ignore));
+  return stamp && isDeepStrictEqual(stamp, job?.returnvalue) ? stamp : undefined;
 }
 
 function* groupsOf(orders: Iterable<Order>): Iterable<Order[]> {

@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises';
 import type { KilnEngine } from '../api/engine.js';
 import { FileConverter } from '../batch/converter.js';
 import { inputFilesOf } from '../batch/instructions.js';
@@ -6,9 +5,10 @@ import type { Stamp } from '../batch/journal.js';
 import { stampOf } from '../batch/plan.js';
 import { loadPreset, type Preset } from '../batch/preset.js';
 import { ignore } from '../core/async/promises.js';
-import { KilnError } from '../core/errors.js';
+import { hasCode, KilnError } from '../core/errors.js';
 import { LruCache } from '../core/lru-cache.js';
-import { readFailure, removeLeftovers, writeWholeFile } from '../node/files.js';
+import { alreadyExists, readFailure, readWholeFile, removeLeftovers, writeWholeFile } from '../node/files.js';
+import { stat } from '../node/fs.js';
 import type { Job } from './job.js';
 import type { SharedFolder } from './shared-folder.js';
 
@@ -36,7 +36,7 @@ export class JobRunner {
   }
 
   /** Gives the output's stamp. `isRepeat` says that a worker may have died while it wrote the output. */
-  async run(job: Job, isRepeat: boolean): Promise<Stamp> {
+  async run(job: Job, isRepeat: boolean, overwrite = true): Promise<Stamp> {
     const output = this.#folder.locate(job.output);
     if ((await stat(output).catch(ignore))?.isFile() === false) throw refusal(job.output, 'is not a regular file');
     if (isRepeat) await removeLeftovers([output]);
@@ -47,7 +47,13 @@ export class JobRunner {
 
     const bytes = await this.#converter.convert(input.path, input.stamp.size, { preset, format: job.format });
     // The folders may have changed during the work.
-    await writeWholeFile(this.#folder.locate(job.output), bytes, { overwrite: true });
+    const target = this.#folder.locate(job.output);
+    await writeWholeFile(target, bytes, { overwrite }).catch(async (error: unknown) => {
+      if (!hasCode(error, 'file-exists')) throw error;
+      // These very bytes are from an earlier run of this job.
+      const found = await readWholeFile(target, bytes.length).catch(ignore);
+      if (!found || Buffer.compare(found, bytes) !== 0) throw alreadyExists(job.output);
+    });
     return (await this.#find(job.output)).stamp;
   }
 

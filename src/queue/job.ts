@@ -11,6 +11,12 @@ import { inputParametersOf, type Step } from '../operations/registry.js';
 
 const VERSION = 1;
 
+/** A job of this name leaves alone a file that is in its way. The name says so, since older workers refuse a new key. */
+export const CREATING_JOB = 'create';
+export const REPLACING_JOB = 'apply';
+/** How long a finished job stays in Redis. */
+export const KEPT_SECONDS = 7 * 86_400;
+
 /** Its paths start from the shared folder. */
 export interface Job {
   readonly version: typeof VERSION;

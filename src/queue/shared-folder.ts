@@ -1,8 +1,8 @@
-import { lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { isFolder, isWithin, portableWay } from '../batch/paths.js';
 import { KilnError } from '../core/errors.js';
 import { readFailure } from '../node/files.js';
+import { lstatSync, realpathSync } from '../node/fs.js';
 
 /** The folder that all machines see, each perhaps under another path. */
 export class SharedFolder {
@@ -10,7 +10,7 @@ export class SharedFolder {
 
   constructor(path: string) {
     if (!isFolder(path)) throw new KilnError('invalid-parameter', `--root must be a folder, got ${path}`);
-    this.path = realpathSync.native(path);
+    this.path = realpathSync(path);
   }
 
   /** A job's name for a path on this machine. */
@@ -35,7 +35,7 @@ export class SharedFolder {
 /** The end of the path need not exist yet. */
 function realPathOf(path: string, name: string): string {
   try {
-    if (lstatSync(path, { throwIfNoEntry: false })) return realpathSync.native(path);
+    if (lstatSync(path, { throwIfNoEntry: false })) return realpathSync(path);
   } catch (error) {
     // A link to nothing ends here: there is no telling where it will lead.
     throw readFailure(name, error);

@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { watch } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -131,4 +133,28 @@ test('on many cores, threads share the files, with the same results, failures an
   const pictures = (folder) =>
     filesIn(cwd, folder).flatMap((name) => (name.endsWith('.ppm') ? levelOf(cwd, `${folder}/${name}`) : []));
   expect(pictures('library')).toEqual(pictures('alone'));
+});
+
+test.each([
+  ['stdout', ['--json']],
+  ['stderr', []],
+])('a reader that closes %s stops no batch, and hides no failure', async (stream, flags) => {
+  const cwd = folderWith({ ...manyFiles(40, 200), 'in/bad.ppm': 'words' });
+  const child = spawn(process.execPath, [CLI, ...invertTo('out', ...flags)], { cwd });
+  child[stream].destroy();
+  const [status] = await once(child, 'exit');
+  expect([status, filesIn(cwd, 'out').length]).toEqual([1, 40 + 1]);
+});
+
+test.each([
+  ['an overlay', ['--composite', 'out/a.ppm'], 7],
+  ['a table', ['--lut', 'out/a.ppm'], flatCube(51)],
+  ['a recipe', ['--recipe', 'out/a.ppm'], '{ "version": 1, "steps": [] }'],
+  ['a shader', ['--shader', 'out/a.ppm'], 'fn pixel(color: vec4f, position: vec2i) -> vec4f { return color; }'],
+])('a batch does not replace %s that it reads', (_, flags, content) => {
+  const cwd = folderWith({ 'in/a.ppm': 1, 'out/a.ppm': content });
+  const before = contentsOf(cwd);
+  const { status, stderr } = runKiln(['apply', 'in', ...flags, '-o', 'out/', '--overwrite'], { cwd });
+  expect([status, stderr]).toEqual([2, expect.stringContaining('would replace the input out/a.ppm')]);
+  expect(contentsOf(cwd)).toEqual(before);
 });

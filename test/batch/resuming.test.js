@@ -81,3 +81,22 @@ test('batches that share a folder keep their records, and a newer journal is lef
   await expect(resume()).rejects.toThrow('needs a newer Kiln');
   expect(filesIn(folder, 'out')).toHaveLength(7);
 });
+
+test.each([
+  ['by its length', '"bytes":17', 'done in/c.ppm out/c.ppm', 51],
+  ['and is of another length', '"bytes":18', 'failed in/c.ppm file-exists', 99],
+  ['by a job, which only a queue can ask', '"job":"kiln-0"', 'failed in/c.ppm file-exists', 99],
+])('a file where a new output was to be written, known %s', async (_, intent, report, level) => {
+  const { folder, resume, journal } = await finishedBatch();
+  appendFileSync(journal, `{"version":1,"output":"c.ppm","input":"../in/c.ppm",${intent}}\n`);
+  writeFiles(folder, { 'in/c.ppm': 4, 'out/c.ppm': 99 });
+  expect([(await resume()).reports[0], levelOf(folder, 'out/c.ppm')]).toEqual([report, level]);
+});
+
+test('a write that failed gives no right to a file that is put there later', async () => {
+  const folder = folderWith({ 'in/sub/a.ppm': 1, 'out/sub': 'a file where a folder is needed' });
+  expect((await runIn(folder, 'in')).reports).toEqual(['failed in/sub/a.ppm write-failed']);
+  rmSync(join(folder, 'out/sub'));
+  writeFiles(folder, { 'out/sub/a.ppm': 'my own' });
+  expect((await runIn(folder, 'in', { resume: true })).reports).toEqual(['failed in/sub/a.ppm file-exists']);
+});

@@ -179,8 +179,8 @@ test.each([
   ['a heavy step on many icons', HEAVY, 1e4, 5000, 'auto'],
   ['a shader', { name: '--shader', transform: (image) => image, needsGpu: true }, 1e4, 1, 'auto'],
 ])('for %s, auto looks for a GPU only if it pays', async (_, instruction, pixels, count, wanted) => {
-  // A file with no header that a codec knows is taken to have a pixel for each byte.
-  const file = { bytes: new Uint8Array(pixels), name: 'photo' };
+  const side = Math.round(Math.sqrt(pixels));
+  const file = { bytes: Buffer.from(`P6 ${side} ${side} 255\n`), name: 'photo' };
   const load = await weigh(await loadPreset(kiln, 'test', [instruction], {}), [{ file, count }]);
   expect(['auto', 'gpu', 'cpu'].map((backend) => arrange(load, { backend, cores: 4 }).backend)).toEqual([
     wanted,

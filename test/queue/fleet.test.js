@@ -1,8 +1,10 @@
+import { once } from 'node:events';
 import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { CLI, ROOT, runCommand, runKiln, startKiln, temporaryFolder } from '../support/cli.js';
-import { contentsOf, filesIn, flatCube, folderWith, levelOf, manyFiles } from '../support/folders.js';
+import { contentsOf, filesIn, flatCube, folderWith, levelOf, manyFiles, writeFiles } from '../support/folders.js';
 import { startRedis } from './redis.js';
 
 const PATIENTLY = { timeout: 60_000 };
@@ -90,6 +92,56 @@ test('Ctrl-C takes the jobs back; after a kill they go on, and resuming collects
   await worker.kill('SIGINT');
   const resumed = await applyThrough(redis.url, cwd, '--invert', '--resume').exited;
   expect(resumed).toMatchObject({ status: 0, stderr: expect.stringContaining('5 done') });
+});
+
+test("resuming leaves a stranger's file where a job failed, and replaces what a job wrote unseen", async () => {
+  const redis = await startRedis();
+  const cwd = folderWith({ 'in/bad.ppm': 'words', 'in/good.ppm': 1, 'in/late.ppm': 2 });
+  const queue = redis.openQueue();
+  const killed = applyThrough(redis.url, cwd, '--invert');
+  await vi.waitUntil(async () => (await queue.count()) === 3, PATIENTLY);
+  await killed.kill();
+  writeFiles(cwd, { 'out/late.ppm': 98 });
+  const worker = await startWorker(redis.url, cwd);
+  await vi.waitUntil(async () => (await queue.getJobCountByTypes('completed', 'failed')) === 3, PATIENTLY);
+  expect(worker.output.stderr).toContain('out/late.ppm exists already');
+
+  writeFiles(cwd, { 'in/bad.ppm': 3, 'in/good.ppm': 5, 'out/bad.ppm': 99 });
+  const { status, stdout } = await applyThrough(redis.url, cwd, '--invert', '--resume', '--json').exited;
+  const failed = Array(2).fill({ error: { code: 'file-exists' } });
+  expect([status, JSON.parse(stdout.trim().split('\n').at(-1))]).toMatchObject([1, { done: 1, failed }]);
+  expect(['bad', 'good', 'late'].map((name) => levelOf(cwd, `out/${name}.ppm`))).toEqual([99, 250, 98]);
+});
+
+test('a worker clears away jobs that ended over a week ago, though no other has ended since', async () => {
+  const redis = await startRedis();
+  const cwd = folderWith({ 'in/bad.ppm': 'words', 'in/new.ppm': 1, 'in/old.ppm': 2 });
+  const first = await startWorker(redis.url, cwd);
+  await applyThrough(redis.url, cwd).exited;
+  await first.kill('SIGINT');
+  const queue = redis.openQueue();
+  const namesLeft = async () => (await queue.getJobs(['completed', 'failed'])).map(({ data }) => data.input);
+  const longAgo = Date.now() - 8 * 86_400_000;
+  for (const state of ['completed', 'failed']) {
+    const [{ id }] = (await queue.getJobs([state])).filter(({ data }) => data.input !== 'in/new.ppm');
+    await queue.opts.connection.zadd(`bull:kiln:${state}`, longAgo, id);
+    await queue.opts.connection.hset(`bull:kiln:${id}`, 'finishedOn', longAgo);
+  }
+  await startWorker(redis.url, cwd);
+  await vi.waitUntil(async () => (await queue.getJobCountByTypes('completed', 'failed')) < 2, PATIENTLY);
+  expect(await namesLeft()).toEqual(['in/new.ppm']);
+});
+
+test("rediss:// sends the server's name", async () => {
+  const server = createServer().listen(0, 'localhost');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close());
+  const apply = applyThrough(`rediss://localhost:${server.address().port}`, folderWith({ 'in/a.ppm': 1 }));
+  const [socket] = await once(server, 'connection');
+  const [greeting] = await once(socket, 'data');
+  socket.destroy();
+  // TLS's first message has the name in the clear.
+  expect([greeting.includes('localhost'), (await apply.exited).status]).toEqual([true, 1]);
 });
 
 test('jobs that Redis forgets are added again, and an outage keeps no one from stopping', async () => {

@@ -19,7 +19,7 @@ function sharedFolder() {
   const links = { away: '../root-2', 'away.ppm': '../root-2/private.ppm', 'new.ppm': '../root-2/new.ppm', here: '.' };
   for (const [name, target] of Object.entries(links)) symlinkSync(target, join(folder, 'root', name));
   const runner = new JobRunner(kiln, new SharedFolder(join(folder, 'root')), { memoryBudget: 2 ** 30 });
-  return { folder, run: async (changes, isRepeat) => runner.run(parseJob({ ...JOB, ...changes }), isRepeat) };
+  return { folder, run: async (changes, ...how) => runner.run(parseJob({ ...JOB, ...changes }), ...how) };
 }
 
 const OUTSIDE = 'leads outside the shared folder';
@@ -73,6 +73,14 @@ test("a repeated job clears away what a dead worker left of its output, and noth
   writeFiles(join(folder, 'root/out'), { [leftover('a.ppm')]: 'half', [leftover('b.ppm')]: 'half' });
   await run({}, true);
   expect(filesIn(folder, 'root/out')).toEqual([leftover('b.ppm'), 'a.ppm']);
+});
+
+test('a job that may replace nothing is still safe to run twice', async () => {
+  const { folder, run } = sharedFolder();
+  for (const isRepeat of [false, true]) expect(await run({}, isRepeat, false)).toMatchObject({ size: 17 });
+  writeFiles(folder, { 'root/out/a.ppm': 9 });
+  await expect(run({}, true, false)).rejects.toMatchObject({ code: 'file-exists' });
+  expect(levelOf(folder, 'root/out/a.ppm')).toBe(9);
 });
 
 test('a URL is read with its parts, and shown without its secrets', () => {

@@ -24,6 +24,7 @@ function usualRanges({ width, height }: Size): Readonly<Record<string, Range>> {
     y: [-height, height],
     width: [1, 2 * width],
     height: [1, 2 * height],
+    scale: [0.05, 2],
     all: margin,
     top: margin,
     right: margin,

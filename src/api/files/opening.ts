@@ -3,8 +3,8 @@ import { ignore } from '../../core/async/promises.js';
 import { asKilnError, isPlainObject, KilnError } from '../../core/errors.js';
 import { bytesOf } from '../../core/memory.js';
 import { integer, invalidParameter, Parameter, parseOptions } from '../../core/parameters.js';
-import type { Picture } from '../../core/pixels.js';
 import { checkClaim, checkFileSize } from '../../formats/file-checks.js';
+import { loadReader } from '../../formats/readers.js';
 import { claimOf, identify } from '../../formats/signatures.js';
 import type { DecodedPicture, DecoderSettings, LoadedFile, Platform } from '../../runtime/platform.js';
 import type { Session } from '../../runtime/session.js';
@@ -106,7 +106,7 @@ export async function decodeFile(
   const { format, title, reader } = signature;
   const unreadable = `${name} is ${title}, which this install cannot read: expected ${READABLE}`;
   if (reader === 'none') throw new KilnError('unsupported-format', unreadable);
-  if (reader === 'kiln') return { ...(await loadReader(format))(bytes, name, maxPixels), fileFormat: format };
+  if (reader === 'kiln') return { ...(await loadReader(format)).read(bytes, name, maxPixels), fileFormat: format };
 
   const claim = claimOf(bytes, format);
   if (claim) checkClaim(name, claim, bytes.length, maxPixels);
@@ -118,10 +118,4 @@ export async function decodeFile(
     }
     throw new KilnError('unsupported-format', unreadable, { cause: error });
   }
-}
-
-async function loadReader(format: string): Promise<(bytes: Uint8Array, name: string, maxPixels: number) => Picture> {
-  if (format === 'gif') return (await import('../../formats/gif/first-frame.js')).readFirstFrame;
-  if (format === 'bmp') return (await import('../../formats/bmp/read.js')).readBmp;
-  return (await import('../../formats/netpbm/read.js')).readNetpbm;
 }

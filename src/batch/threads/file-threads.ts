@@ -2,6 +2,7 @@
 import { Worker } from 'node:worker_threads';
 import { ignore } from '../../core/async/promises.js';
 import { KilnError } from '../../core/errors.js';
+import { OWN_URL } from '../../node/own-url.js';
 import type { Convert } from '../converter.js';
 import type { BatchItem } from '../plan.js';
 import type { ThreadReply, ThreadRequest, ThreadResult, ThreadSetup } from './file.worker.js';
@@ -49,7 +50,7 @@ class FileThread implements Member {
 
   constructor(setup: ThreadSetup, fallback: Convert, warn: (message: string) => void) {
     this.#fallback = fallback;
-    this.#worker = new Worker(new URL(WORKER_SCRIPT, import.meta.url), { workerData: setup, execArgv: [] });
+    this.#worker = new Worker(new URL(WORKER_SCRIPT, OWN_URL), { workerData: setup, execArgv: [] });
     this.#worker.on('error', ignore).on('message', (reply: ThreadReply) => {
       if (reply === 'ready') this.isReady = true;
       else if ('warning' in reply) warn(reply.warning);

@@ -9,8 +9,9 @@ import { KilnError, show } from '../../core/errors.js';
 import { number, parseParameter } from '../../core/parameters.js';
 import type { Size } from '../../core/region.js';
 import { ANIMATION_FORMATS, type AnimationFormat } from '../../runtime/animation-codecs.js';
-import { numberOrText, STANDARD_STREAM } from '../common.js';
+import { STANDARD_STREAM } from '../common.js';
 import { addRepeatsFlag } from '../flags/animation-steps.js';
+import { choiceOption, numberIn } from '../flags/values.js';
 import { addInputFlags, type InputFlags, type Opener, withOpener } from '../io/animation-input.js';
 import { claimOutput } from '../io/output.js';
 import { UsageError } from '../terminal.js';
@@ -31,10 +32,10 @@ export function addAnimate(program: Command): void {
     .description('join pictures into a GIF or an animated WebP')
     .argument('<inputs...>', 'files, folders or globs of one size, in order; an animation gives all its frames')
     .requiredOption('-o, --output <path>', 'the file to write, or - for stdout')
-    .option('--delay <ms>', 'how long each still is shown (default: 100)', numberOrText)
-    .addOption(new Option('--fps <rate>', 'the same, in frames a second').argParser(numberOrText).conflicts('delay'))
-    .addOption(new Option('--format <name>', 'default: by the extension, or gif on stdout').choices(ANIMATION_FORMATS))
-    .option('--quality <1-100>', 'for WebP', numberOrText)
+    .option('--delay <ms>', 'how long each still is shown (default: 100)', numberIn('ms'))
+    .addOption(new Option('--fps <rate>', 'the same, in frames a second').argParser(numberIn('fps')).conflicts('delay'))
+    .addOption(choiceOption('--format <name>', 'default: by the extension, or gif on stdout', ANIMATION_FORMATS))
+    .option('--quality <1-100>', 'for WebP', numberIn('quality'))
     .option('--lossless', 'for WebP')
     .option('--overwrite', 'replace the output if it exists');
   addInputFlags(addRepeatsFlag(command, 'forever')).action(animate);

@@ -2,7 +2,7 @@ import type { KilnEngine } from '../../api/engine.js';
 import { CONCURRENCY_OPTIONS } from '../../batch/converter.js';
 import { localExecutor } from '../../batch/local-executor.js';
 import { type BatchItem, planBatch } from '../../batch/plan.js';
-import { fingerprintOf, type Preset } from '../../batch/preset.js';
+import { factsOf, type Preset } from '../../batch/preset.js';
 import { BatchRun, type Executor } from '../../batch/run.js';
 import { hasCode } from '../../core/errors.js';
 import { parseOptions } from '../../core/parameters.js';
@@ -30,12 +30,11 @@ export async function applyToMany(
   preset: Preset,
   flags: ApplyFlags,
 ): Promise<void> {
-  const recipe = await fingerprintOf(preset, flags.format);
-  const plan = await planBatch(inputs, recipe, flags);
+  const plan = await planBatch(inputs, await factsOf(preset, flags.format), flags);
   const executor =
     flags.queue === undefined
       ? executorHere(reader, preset, flags)
-      : await executorOfWorkers(flags.queue, plan.items, preset, recipe, flags);
+      : await executorOfWorkers(flags.queue, plan.items, preset, plan.recipe, flags);
   const reporter = reporterFor(flags);
   await withStopSignal(async (signal) => {
     const run = new BatchRun(plan, { dryRun: flags.dryRun, signal, onProgress: (it) => reporter.progress(it) });

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { KilnEngine } from '../../api/engine.js';
@@ -18,6 +17,7 @@ import { FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../../
 import { identify } from '../../formats/signatures.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import { hostBytes } from '../../graph/types.js';
+import { existsSync } from '../../node/fs.js';
 import { HostPool } from '../../plan/host-pool.js';
 import { ANIMATION_FORMATS } from '../../runtime/animation-codecs.js';
 import { arrange } from '../../runtime/estimate.js';
@@ -27,13 +27,13 @@ import {
   addLimitFlags,
   backendOption,
   loadInput,
-  numberOrText,
   STANDARD_STREAM,
   withEngine,
 } from '../common.js';
 import { type EngineFlags, enginesOf } from '../engines.js';
 import { addInspectionOptions } from '../flags/inspection.js';
 import { addStepOptions } from '../flags/step-options.js';
+import { numberIn } from '../flags/values.js';
 import type { HeadStart } from '../head-start.js';
 import { claimOutput } from '../io/output.js';
 import { UsageError } from '../terminal.js';
@@ -72,7 +72,7 @@ export function addApply(program: Command, headStart?: HeadStart): void {
       `${FILE_FORMATS.join(', ')} (default: by the extension, or on stdout png, unless the input is animated)`,
       parseFormat,
     )
-    .option('--quality <1-100>', 'for JPEG, WebP and AVIF', numberOrText)
+    .option('--quality <1-100>', 'for JPEG, WebP and AVIF', numberIn('quality'))
     .option('--lossless', 'for WebP and AVIF')
     .option('--progressive', 'for JPEG and PNG')
     .option('--background <colour>', 'what transparency is laid over in JPEG, PPM and PGM (default: white)')

@@ -51,11 +51,11 @@ async function doctor(): Promise<void> {
         table(CHECKS.map(({ step }, i) => [`  ${JSON.stringify(step)}`, `${differences[i]} of 255 apart at most`])),
       );
       if (kiln.description.endsWith('(software)'))
-        print(`A software adapter is slower than the cpu. ${nodePlatform.gpuAdvice()}`);
+        print(`A software adapter is slower than the cpu. ${await nodePlatform.gpuAdvice()}`);
     });
   } catch (error) {
     if (error instanceof KilnError && error.code === 'no-gpu')
-      print(`gpu: none, so Kiln uses the cpu. ${nodePlatform.gpuAdvice()}`);
+      print(`gpu: none, so Kiln uses the cpu. ${await nodePlatform.gpuAdvice()}`);
     else verdict(`gpu: runs the checks (${reasonOf(error)})`, false);
   }
 }

@@ -11,8 +11,9 @@ import { integer, parseParameter } from '../../core/parameters.js';
 import { checkPixelCount } from '../../core/pixels.js';
 import { formatNamed, formatOfPath } from '../../formats/file-formats.js';
 import { refuseExisting } from '../../node/files.js';
-import { numberOrText, STANDARD_STREAM } from '../common.js';
+import { STANDARD_STREAM } from '../common.js';
 import { parseRange } from '../flags/animation-steps.js';
+import { numberIn, numberOrText } from '../flags/values.js';
 import { addInputFlags, type InputFlags, withOpener } from '../io/animation-input.js';
 import { UsageError } from '../terminal.js';
 
@@ -45,7 +46,7 @@ export function addFrames(program: Command): void {
     .option('--frames <start:end>', 'the frames from start up to end, counted from 0', ':')
     .option('--sheet', 'write one picture, with the frames in a grid')
     .option('--columns <count>', 'across the sheet (default: about as many as rows)', numberOrText)
-    .option('--cell-width <pixels>', `of each frame on the sheet (default: up to ${WIDEST_USUAL_CELL})`, numberOrText)
+    .option('--cell-width <pixels>', `of each frame on the sheet (default: up to ${WIDEST_USUAL_CELL})`, numberIn('px'))
     .option('--overwrite', 'replace files that exist');
   addInputFlags(command).addHelpText('after', HELP).action(frames);
 }

@@ -7,7 +7,8 @@ import type { Command } from 'commander';
 import { reasonOf } from '../../core/errors.js';
 import { integer, parseParameter } from '../../core/parameters.js';
 import { readWholeFile } from '../../node/files.js';
-import { backendOption, numberOrText } from '../common.js';
+import { backendOption } from '../common.js';
+import { numberOrText } from '../flags/values.js';
 import { print, report } from '../terminal.js';
 
 /** A browser keeps the user's steps for each port, so the same one is tried first each time. */

@@ -1,4 +1,3 @@
-import { realpath } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import type { KilnEngine } from '../../api/engine.js';
 import { ignore } from '../../core/async/promises.js';
@@ -9,13 +8,15 @@ import type { Size } from '../../core/region.js';
 import { parseObj } from '../../formats/obj.js';
 import { PARTICLE_LAYOUTS, type ParticleLayout } from '../../kernels/scene/particles/layout.js';
 import { readWholeFile } from '../../node/files.js';
+import { realpath } from '../../node/fs.js';
 import { ENGINE_OPTIONS, type EngineOptions } from '../../runtime/options.js';
 import { DefaultScene, type SceneFrame } from '../../scene/default-scene.js';
 import { SIGMA_RANGE } from '../../scene/glow.js';
 import { createMesh, type Mesh } from '../../scene/mesh.js';
 import { LONGEST_SIDE } from '../../scene/parameters.js';
-import { backendOption, numberOrText } from '../common.js';
+import { backendOption } from '../common.js';
 import { addInspectionOptions, type InspectionOptions, withInspectedEngine } from '../flags/inspection.js';
+import { choiceOption, numberOrText } from '../flags/values.js';
 import { metricsOf, readRun, type SceneRun, writeRun } from '../io/scene-files.js';
 import { compareRuns, describeTimings } from '../reports/scene-report.js';
 import { ExitCode, print, printable, report, table, UsageError } from '../terminal.js';
@@ -55,9 +56,7 @@ export function addScene(program: Command): void {
     .addOption(numberOption('--particles <count>', integer(0, 2 ** 24, 'how many particles').default(96)))
     .addOption(numberOption('--glow <pixels>', number(...SIGMA_RANGE, "the glow's sigma (default: 1.8% of each side)")))
     .addOption(
-      new Option('--layout <name>', 'an array of structs, or a struct of arrays')
-        .choices(PARTICLE_LAYOUTS)
-        .default('aos'),
+      choiceOption('--layout <name>', 'an array of structs, or a struct of arrays', PARTICLE_LAYOUTS).default('aos'),
     )
     .addOption(numberOption('--frames <count>', integer(1, 100_000, 'how many; the files show the last').default(1)))
     .addOption(numberOption('--frames-in-flight <count>', ENGINE_OPTIONS.framesInFlight, 'frames under way at once'))

@@ -5,14 +5,8 @@ import { number, parseOptions } from '../../core/parameters.js';
 import type { JobOutcome } from '../../queue/worker.js';
 import type { EngineOptions } from '../../runtime/options.js';
 import { type Limits, limitsOf } from '../../runtime/options.js';
-import {
-  addConcurrencyFlags,
-  addLimitFlags,
-  backendOption,
-  numberOrText,
-  withEngine,
-  withStopSignal,
-} from '../common.js';
+import { addConcurrencyFlags, addLimitFlags, backendOption, withEngine, withStopSignal } from '../common.js';
+import { numberIn, numberOrText } from '../flags/values.js';
 import { report } from '../terminal.js';
 
 interface WorkerFlags extends Limits, ConcurrencyOptions, Pick<EngineOptions, 'backend'> {
@@ -34,7 +28,7 @@ export function addWorker(program: Command): void {
     .description('do the jobs that "kiln apply --queue" adds, until stopped')
     .requiredOption('--queue <url>', 'the Redis to take jobs from, as redis://…')
     .requiredOption('--root <folder>', 'the shared folder; nothing outside it is read or written')
-    .option('--lease <seconds>', 'how long a silent worker keeps its jobs', numberOrText, 15)
+    .option('--lease <seconds>', 'how long a silent worker keeps its jobs', numberIn('s'), 15)
     .addOption(backendOption());
   addLimitFlags(addConcurrencyFlags(command))
     .option('--max-total-pixels <count>', 'the most pixels to accept in all frames together', numberOrText)

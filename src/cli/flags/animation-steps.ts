@@ -4,9 +4,9 @@ import type { OpenAnimationOptions } from '../../api/animation/opening.js';
 import type { CodedStep } from '../../batch/instructions.js';
 import { locateErrors, show } from '../../core/errors.js';
 import { listOperations, type OperationInfo } from '../../operations/registry.js';
-import { numberOrText } from '../common.js';
 import { UsageError } from '../terminal.js';
 import { stepOf } from './step-flags.js';
+import { numberIn, numberOrText } from './values.js';
 
 export interface AnimationFlags extends Pick<OpenAnimationOptions, 'strict' | 'maxTotalPixels'> {
   repeats?: number;
@@ -20,7 +20,8 @@ export function addReadingFlags(command: Command): Command {
 }
 
 export function addRepeatsFlag(command: Command, byDefault: string): Command {
-  const parse = (text: string): unknown => (text === 'forever' ? Number.POSITIVE_INFINITY : numberOrText(text));
+  const parse = (text: string): unknown =>
+    text.toLowerCase() === 'forever' ? Number.POSITIVE_INFINITY : numberOrText(text);
   return command.option('--repeats <count|forever>', `plays after the first (default: ${byDefault})`, parse);
 }
 
@@ -42,7 +43,7 @@ export function addAnimationFlags(command: Command, found: (step: CodedStep) => 
   );
   addStep('--reverse', 'play backwards', (animation) => animation.reverse());
   addStep('--speed <factor>', 'play this many times as fast', (animation, text) =>
-    animation.speed(numberOrText(text) as number),
+    animation.speed(numberIn('factor')(text) as number),
   );
   addStep('--equalize-together [value]', 'as --equalize, by one histogram of all frames', (animation, text) => {
     const { op: _, ...parameters } = stepOf(

@@ -4,9 +4,9 @@ import { standIn } from '../../batch/probe.js';
 import { show } from '../../core/errors.js';
 import { decodeText } from '../../core/text.js';
 import { readWholeFile } from '../../node/files.js';
-import { numberOrText } from '../common.js';
 import { UsageError } from '../terminal.js';
 import { parsePairs } from './pairs.js';
+import { booleanOrText, numbersOrTexts } from './values.js';
 
 /** Adds `--shader`. `found` is called for each use, in the order of the command line, with a way to load it. */
 export function addShaderFlag(command: Command, found: (load: () => Promise<CodedStep>) => void): void {
@@ -27,12 +27,13 @@ async function loadShader(text: string): Promise<CodedStep> {
   const effect = (await import('../../api/custom/pixel-function.js')).pixelFunction(wgsl, { name: path });
   const transform: Transform = (image) => effect.lower(image, parameters);
   // A bad parameter is refused before any picture is read.
-  transform(standIn({ width: 1, height: 1 }));
-  return { name: '--shader', identity: { wgsl, parameters }, transform, needsGpu: true };
+  transform(standIn());
+  return { name: '--shader', identity: { wgsl, parameters }, transform, needsGpu: true, file: path };
 }
 
 function parseValue(text: string): unknown {
-  if (text === 'true' || text === 'false') return text === 'true';
-  const items = text.split(/[\s,]+/).map(numberOrText);
+  const truth = booleanOrText(text);
+  if (typeof truth === 'boolean') return truth;
+  const items = numbersOrTexts('--shader', text);
   return items.length > 1 ? items : items[0];
 }

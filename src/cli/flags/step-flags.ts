@@ -3,9 +3,9 @@ import { show } from '../../core/errors.js';
 import type { ParameterInfo } from '../../core/parameters.js';
 import { closest } from '../../core/suggest.js';
 import { listOperations, OPERATION_NAMES, type OperationInfo } from '../../operations/registry.js';
-import { numberOrText } from '../common.js';
 import { UsageError } from '../terminal.js';
 import { parsePairs } from './pairs.js';
+import { booleanOrText, numberIn, numberOrText, numbersOrTexts } from './values.js';
 
 export function flagOf(name: string): string {
   return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
@@ -28,44 +28,61 @@ export function addStepFlags(command: Command, found: (step: Record<string, unkn
 /** Reads `3`, `sigma=3,border=wrap` or `3,border=wrap`. */
 export function stepOf({ name, parameters, bare }: OperationInfo, text: string): Record<string, unknown> {
   const flag = flagOf(name);
-  const pairs = parsePairs(flag, text, { pattern: '[a-zA-Z][\\w-]*', bare, normalise: camelCase });
+  const plain = (key: string): string => key.replaceAll('-', '').toLowerCase();
+  const normalise = (key: string): string => Object.keys(parameters).find((it) => plain(it) === plain(key)) ?? key;
+  const hasSides = 'width' in parameters && 'height' in parameters;
+  const pairs = parsePairs(flag, hasSides ? withSidesNamed(text) : text, {
+    pattern: '[a-zA-Z][\\w-]*',
+    bare,
+    normalise,
+  });
+  if ('scale' in parameters) moveSharesToScale(pairs);
   const values = Array.from(pairs, ([key, value]) => {
     if (key === undefined || key === 'op') {
       throw new UsageError(`${flag}: expected key=value, got ${show(key ? `${key}=${value}` : value)}`);
     }
-    return [key, parseValue(Object.hasOwn(parameters, key) ? parameters[key] : undefined, value.trim())];
+    return [key, parseValue(flag, Object.hasOwn(parameters, key) ? parameters[key] : undefined, value.trim())];
   });
   return { op: name, ...Object.fromEntries(values) };
 }
 
-function camelCase(key: string): string {
-  return key.replace(/-([a-z])/g, (_, letter: string) => letter.toUpperCase());
+const SIDE = '([\\d.]+(?: ?px|%)?)?';
+const SIDES = new RegExp(`^\\s*${SIDE} ?(?<!p)[x×] ?${SIDE}\\s*(?=,|$)`, 'i');
+
+/** Writes out a first value such as `800x600`, `800x` or `x600`. */
+function withSidesNamed(text: string): string {
+  return text.replace(SIDES, (whole, width?: string, height?: string) => {
+    return [width && `width=${width}`, height && `height=${height}`].filter(Boolean).join() || whole;
+  });
+}
+
+/** Sides that are all the same share of the picture's, as in `50%`, are its scale. */
+function moveSharesToScale(pairs: Map<string | undefined, string>): void {
+  const sides = ['width', 'height'].filter((key) => pairs.has(key));
+  const [share, ...others] = new Set(sides.map((key) => pairs.get(key)?.trim()));
+  if (!share?.endsWith('%') || others.length > 0 || pairs.has('scale')) return;
+  for (const key of sides) pairs.delete(key);
+  pairs.set('scale', share);
 }
 
 /** Text that does not parse is passed on as it is, and the operation then says what it expected. */
-function parseValue(parameter: ParameterInfo | undefined, text: string): unknown {
+function parseValue(flag: string, parameter: ParameterInfo | undefined, text: string): unknown {
   switch (parameter?.kind) {
     case 'number':
     case 'integer':
-      return numberOrText(text);
+      return (parameter.unit ? numberIn(parameter.unit) : numberOrText)(text);
     case 'boolean':
-      return text === 'true' || (text === 'false' ? false : text);
+      return booleanOrText(text);
     case 'matrix':
-      return parseMatrix(text);
+      return parseMatrix(flag, text);
     default:
       return text;
   }
 }
 
 /** Reads JSON, or rows such as `1 2 1 / 2 4 2 / 1 2 1`. */
-function parseMatrix(text: string): unknown {
-  if (!text.startsWith('['))
-    return text.split(/[/;]/).map((row) =>
-      row
-        .trim()
-        .split(/[\s,]+/)
-        .map(numberOrText),
-    );
+function parseMatrix(flag: string, text: string): unknown {
+  if (!text.startsWith('[')) return text.split(/[/;]/).map((row) => numbersOrTexts(flag, row));
   try {
     return JSON.parse(text);
   } catch {

@@ -1,11 +1,13 @@
 // What info, frames and animate have in common: each opens its inputs as animations.
+
 import type { Command } from 'commander';
 import { type OpenedAnimation, readAnimation } from '../../api/animation/opening.js';
 import type { KilnEngine } from '../../api/engine.js';
 import type { LoadedFile } from '../../api/files/opening.js';
 import type { EngineOptions } from '../../runtime/options.js';
-import { backendOption, loadInput, numberOrText, withEngine } from '../common.js';
+import { backendOption, loadInput, withEngine } from '../common.js';
 import { type AnimationFlags, addReadingFlags } from '../flags/animation-steps.js';
+import { numberOrText } from '../flags/values.js';
 
 export type InputFlags = AnimationFlags & Pick<EngineOptions, 'backend' | 'maxPixels' | 'maxFileBytes'>;
 

@@ -2,6 +2,7 @@ import { allocatePixels } from '../../core/channels.js';
 import { viewAs } from '../../core/memory.js';
 import { isOpaque, type Picture } from '../../core/pixels.js';
 import { checkClaim, damagedFile } from '../file-checks.js';
+import type { Outline } from '../readers.js';
 import { type Header, readHeader, rowBytesOf } from './header.js';
 
 /** A run of two bytes covers up to 255 pixels. */
@@ -11,7 +12,12 @@ const MOST_SKIPPED_PIXELS = 2 ** 24;
 /** What a run of no pixels means. Any other value counts the indices that follow it. */
 const [END_OF_ROW, END_OF_PICTURE, JUMP] = [0, 1, 2];
 
-export function readBmp(bytes: Uint8Array, name: string, maxPixels: number): Picture {
+export function outline(bytes: Uint8Array, name: string): Outline {
+  const { width, height } = readHeader(bytes, name);
+  return { width, height, format: 'u8', channels: 4 };
+}
+
+export function read(bytes: Uint8Array, name: string, maxPixels: number): Picture {
   const header = readHeader(bytes, name);
   const { width, height, bits, hasRuns, masks, palette, pixels } = header;
   const leastBytes = hasRuns

@@ -2,13 +2,18 @@ import { allocatePixels } from '../../core/channels.js';
 import { viewAs } from '../../core/memory.js';
 import { isOpaque, type Picture } from '../../core/pixels.js';
 import { areaOf } from '../../core/region.js';
-import { checkIndex } from '../animation-index.js';
+import { checkIndex, numberAt } from '../animation-index.js';
 import { damagedFile } from '../file-checks.js';
+import type { Outline } from '../readers.js';
 import { indexGif } from './gif-index.js';
 import { decodeFrame } from './patches.js';
 
+export function outline(bytes: Uint8Array): Outline {
+  return { width: numberAt(bytes, 6, 2), height: numberAt(bytes, 8, 2), format: 'u8', channels: 4 };
+}
+
 /** A GIF as a still, by the rules that it plays by. Other decoders paint the background, or grow the canvas. */
-export function readFirstFrame(bytes: Uint8Array, name: string, maxPixels: number): Picture {
+export function read(bytes: Uint8Array, name: string, maxPixels: number): Picture {
   const index = indexGif(bytes);
   const { width, height, frames, damage } = index;
   if (damage)

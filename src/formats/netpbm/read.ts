@@ -4,6 +4,7 @@ import type { Channels } from '../../core/layout.js';
 import { FULL_SCALE } from '../../core/layout.js';
 import { isOpaque, type Picture } from '../../core/pixels.js';
 import { checkClaim, damagedFile } from '../file-checks.js';
+import type { Outline } from '../readers.js';
 import { Scanner } from './scanner.js';
 
 interface Header {
@@ -24,17 +25,21 @@ interface Raster {
 /** By the digit after the P. */
 const [TEXT_PBM, TEXT_PPM, BINARY_PBM, BINARY_PPM, PAM] = [1, 3, 4, 6, 7];
 
+export function outline(bytes: Uint8Array, name: string): Outline {
+  return outlineOf(readHeader(new Scanner(bytes, name), kindOf(bytes)));
+}
+
 /** Reads the first picture of a PBM, PGM, PPM or PAM file. One whose values pass 255 gives `u16`. */
-export function readNetpbm(bytes: Uint8Array, name: string, maxPixels: number): Picture {
-  const kind = Number(String.fromCharCode(bytes[1]));
+export function read(bytes: Uint8Array, name: string, maxPixels: number): Picture {
+  const kind = kindOf(bytes);
   const text = new Scanner(bytes, name);
-  const header = kind === PAM ? readPamHeader(text) : readHeader(text, kind);
+  const header = readHeader(text, kind);
   const { width, height, channels, top } = header;
   if (top < 1 || top > FULL_SCALE.u16) throw damagedFile(name, `expected a largest value of 1 to 65535, got ${top}`);
   const { available, leastBytes, next } = rasterOf(text, kind, header);
   checkClaim(name, { width, height, leastBytes }, available, maxPixels);
 
-  const format = top > FULL_SCALE.u8 ? 'u16' : 'u8';
+  const { format, channels: stored } = outlineOf(header);
   const full = FULL_SCALE[format];
   const levels = Uint16Array.from({ length: top + 1 }, (_, value) => Math.round((value * full) / top));
   function nextLevel(): number {
@@ -43,7 +48,6 @@ export function readNetpbm(bytes: Uint8Array, name: string, maxPixels: number): 
     return levels[value];
   }
   const gray = channels < 3;
-  const stored = channels === 2 ? 4 : (channels as Channels);
   const data = allocatePixels(format, width * height, stored);
   if (channels !== 2) for (let i = 0; i < data.length; i++) data[i] = nextLevel();
   else {
@@ -55,7 +59,21 @@ export function readNetpbm(bytes: Uint8Array, name: string, maxPixels: number): 
   return { width, height, channels: stored, data, opaque: stored < 4 || isOpaque(data), gray };
 }
 
+function kindOf(bytes: Uint8Array): number {
+  return Number(String.fromCharCode(bytes[1]));
+}
+
+function outlineOf({ width, height, channels, top }: Header): Outline {
+  return {
+    width,
+    height,
+    format: top > FULL_SCALE.u8 ? 'u16' : 'u8',
+    channels: channels === 2 ? 4 : (channels as Channels),
+  };
+}
+
 function readHeader(text: Scanner, kind: number): Header {
+  if (kind === PAM) return readPamHeader(text);
   return {
     width: text.number('the width'),
     height: text.number('the height'),

@@ -6,6 +6,7 @@ import { FULL_SCALE } from '../../core/layout.js';
 import { checkPixelCount, isOpaque, type Picture, type PixelFormat, pixelArray } from '../../core/pixels.js';
 import type { Size } from '../../core/region.js';
 import { damagedFile } from '../../formats/file-checks.js';
+import type { Outline } from '../../formats/readers.js';
 import type { DecodedPicture, DecoderSettings, LoadedFile, Shrinking } from '../../runtime/platform.js';
 import { loadSharp } from './load-sharp.js';
 import { metadataOf } from './metadata.js';
@@ -79,8 +80,12 @@ export async function decode(file: LoadedFile, format: string, settings: Decoder
   return { width, height, channels, data, ...facts, metadata: metadataOf(header) };
 }
 
-/** How many channels a file is decoded to. */
-export function channelsOf({ hasAlpha, channels }: Header): Channels {
+/** What a file is decoded to, upright. */
+export function outlineOf(header: Header, name: string): Outline {
+  return { ...header.autoOrient, format: pixelFormatOf(header, name), channels: channelsOf(header) };
+}
+
+function channelsOf({ hasAlpha, channels }: Header): Channels {
   return hasAlpha ? 4 : channels === 1 ? 1 : 3;
 }
 

@@ -13,7 +13,7 @@ const QUARTER_TURN = [
 export const hueRotate = defineOperation({
   summary: 'Turns every hue round the colour wheel.',
   details: "The matrix is that of CSS's `hue-rotate()`.",
-  parameters: { degrees: number(-1e6, 1e6, 'Positive turns red towards yellow.') },
+  parameters: { degrees: number(-1e6, 1e6, 'Positive turns red towards yellow.').in('deg') },
   bare: 'degrees',
   example: { degrees: 120 },
   lower(image, { degrees }) {

@@ -9,8 +9,8 @@ export const levels = defineOperation({
   summary: 'Sets the black and white points, and bends the midtones.',
   details: '((c − black) / (white − black))^(1 / gamma), where a negative base counts as 0.',
   parameters: {
-    black: number(-10, 10, 'The value that becomes black. The scale is 0..1, not 0..255.').default(0),
-    white: number(-10, 10, 'The value that becomes white.').default(1),
+    black: number(-10, 10, 'The value that becomes black. The scale is 0..1, not 0..255.').in('%').default(0),
+    white: number(-10, 10, 'The value that becomes white.').in('%').default(1),
     gamma: number(0.01, 100, 'Above 1 lightens, and below 1 darkens.').default(1),
   },
   bare: 'black',

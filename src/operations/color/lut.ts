@@ -10,7 +10,7 @@ export const lut = defineOperation({
     "A value outside the table's domain takes that of its edge.",
   parameters: {
     table: colorTable('The table.'),
-    amount: number(0, 1, "How far each colour moves towards the table's.").default(1),
+    amount: number(0, 1, "How far each colour moves towards the table's.").in('%').default(1),
   },
   bare: 'table',
   example: { table: 'look' },

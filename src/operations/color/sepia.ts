@@ -12,7 +12,7 @@ const SEPIA = [
 export const sepia = defineOperation({
   summary: 'Tones the picture brown, like an old print.',
   details: "The matrix is that of CSS's `sepia()`.",
-  parameters: { amount: number(0, 1, '0 changes nothing.').default(1) },
+  parameters: { amount: number(0, 1, '0 changes nothing.').in('%').default(1) },
   bare: 'amount',
   example: {},
   lower: (image, { amount }) => applyColorMatrix(image, 'sepia', partWayTo(SEPIA, amount)),

@@ -4,7 +4,7 @@ import { defineOperation } from '../operation.js';
 
 export const threshold = defineOperation({
   summary: 'White where luma is above a level, and black elsewhere.',
-  parameters: { level: number(0, 1, 'The scale is 0..1, not 0..255.').default(0.5) },
+  parameters: { level: number(0, 1, 'The scale is 0..1, not 0..255.').in('%').default(0.5) },
   bare: 'level',
   example: { level: 0.5 },
   lower: (image, { level }) => applyThreshold(image, level),

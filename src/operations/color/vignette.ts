@@ -9,9 +9,9 @@ export const vignette = defineOperation({
     "Let d be a pixel's distance from the centre, on ellipses of the image's shape, with 1 at the corners. The colour's " +
     'share is amount × its alpha × smoothstep(radius, radius + feather, d).',
   parameters: {
-    amount: number(0, 1, "The colour's share where the effect is full.").default(0.5),
-    radius: number(0, 1, 'Where it starts: 0 is the centre, and 1 the corners.').default(0.4),
-    feather: number(0.01, 2, 'How much further out it is full.').default(0.6),
+    amount: number(0, 1, "The colour's share where the effect is full.").in('%').default(0.5),
+    radius: number(0, 1, 'Where it starts: 0 is the centre, and 1 the corners.').in('%').default(0.4),
+    feather: number(0.01, 2, 'How much further out it is full.').in('%').default(0.6),
     color: color('What the corners fade to.').default('black'),
   },
   bare: 'amount',

@@ -7,8 +7,8 @@ export const adaptiveThreshold = defineOperation({
   summary: "White where luma is above its window's mean luma less an offset, and black elsewhere.",
   details: 'It suits a page that is unevenly lit. Alpha stays as it is, and does not weight the mean.',
   parameters: {
-    radius: integer(0, LARGEST_BOX_RADIUS, 'The window is 2 × radius + 1 pixels wide.'),
-    offset: number(-1, 1, 'On the scale 0..1. A little above 0 keeps plain paper white.').default(0),
+    radius: integer(0, LARGEST_BOX_RADIUS, 'The window is 2 × radius + 1 pixels wide.').in('px'),
+    offset: number(-1, 1, 'On the scale 0..1. A little above 0 keeps plain paper white.').in('%').default(0),
     border,
   },
   bare: 'radius',

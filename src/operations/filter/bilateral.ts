@@ -11,9 +11,11 @@ export const bilateral = defineOperation({
     '`exp(−d² / 2 sigmaSpace² − (|ΔR| + |ΔG| + |ΔB|)² / 2 sigmaColor²)`. Alpha stays as it is.',
   ].join(' '),
   parameters: {
-    radius: integer(0, LARGEST_BILATERAL_RADIUS, "The disc's radius. The cost grows with its square."),
-    sigmaColor: number(LEAST_SIGMA, 3, 'How unlike two colours may be, on the scale 0..1, not 0..255.').default(0.1),
-    sigmaSpace: number(LEAST_SIGMA, 1000, 'In pixels; by default half the radius.').optional(),
+    radius: integer(0, LARGEST_BILATERAL_RADIUS, "The disc's radius. The cost grows with its square.").in('px'),
+    sigmaColor: number(LEAST_SIGMA, 3, 'How unlike two colours may be, on the scale 0..1, not 0..255.')
+      .in('%')
+      .default(0.1),
+    sigmaSpace: number(LEAST_SIGMA, 1000, 'In pixels; by default half the radius.').in('px').optional(),
     border,
   },
   bare: 'radius',

@@ -14,7 +14,7 @@ export const convolve = defineOperation({
       'The weights, row by row.',
     ),
     divisor: number(-1e9, 1e9, "By default the kernel's sum, or 1 where that is 0.").optional(),
-    offset: number(-1000, 1000, 'Added after dividing; 1 is white.').default(0),
+    offset: number(-1000, 1000, 'Added after dividing; 1 is white.').in('%').default(0),
     border,
   },
   bare: 'kernel',

@@ -20,8 +20,10 @@ export const gaussianBlur = defineOperation({
     'and alpha is blurred too. A σ over 8 is approximated to within 2 levels in 255, at a cost that does not grow.',
   ].join(' '),
   parameters: {
-    sigma: number(0, LARGEST_SIGMA, 'The standard deviation, in pixels.').optional(),
-    radius: number(0, 2 * LARGEST_SIGMA, 'Twice sigma.').optional(),
+    sigma: number(0, LARGEST_SIGMA, 'The standard deviation, in pixels.').in('px').optional(),
+    radius: number(0, 2 * LARGEST_SIGMA, 'Twice sigma.')
+      .in('px')
+      .optional(),
     border,
   },
   bare: 'sigma',

@@ -7,7 +7,7 @@ import { border, defineOperation, radiusUpTo } from '../operation.js';
 const details = 'Red, green, blue and alpha are each ranked on their own, and the result is exact.';
 
 const windowUpTo = (largest: number) => ({
-  radius: integer(0, largest, 'The window is 2 × radius + 1 pixels wide.'),
+  radius: integer(0, largest, 'The window is 2 × radius + 1 pixels wide.').in('px'),
   border,
 });
 

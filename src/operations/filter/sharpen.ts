@@ -8,8 +8,8 @@ export const sharpen = defineOperation({
   summary: 'Sharpens by unsharp masking: c + amount × (c − gaussianBlur(c)).',
   details: 'The blur is weighted by alpha, and is not rounded to the format. Alpha stays as it is.',
   parameters: {
-    sigma: number(0, LARGEST_SIGMA, 'The size of the detail to bring out, in pixels.').default(1),
-    amount: number(0, 100, '0 changes nothing.').default(1),
+    sigma: number(0, LARGEST_SIGMA, 'The size of the detail to bring out, in pixels.').in('px').default(1),
+    amount: number(0, 100, '0 changes nothing.').in('%').default(1),
     border,
   },
   bare: 'sigma',

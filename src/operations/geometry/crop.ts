@@ -7,8 +7,8 @@ import { LARGEST_SIDE, side } from './sides.js';
 export const crop = defineOperation({
   summary: 'Keeps a rectangle, which must lie inside the image.',
   parameters: {
-    x: integer(0, LARGEST_SIDE, 'Its left edge.').default(0),
-    y: integer(0, LARGEST_SIDE, 'Its top edge.').default(0),
+    x: integer(0, LARGEST_SIDE, 'Its left edge.').in('px').default(0),
+    y: integer(0, LARGEST_SIDE, 'Its top edge.').in('px').default(0),
     width: side('Its width.'),
     height: side('Its height.'),
   },

@@ -1,4 +1,4 @@
-import { Parameter } from '../../core/parameters.js';
+import { lowerCased, Parameter } from '../../core/parameters.js';
 import type { Region, Size } from '../../core/region.js';
 
 export const FITS = ['cover', 'contain', 'fill', 'inside', 'outside'] as const;
@@ -32,13 +32,14 @@ const POSITIONS = new Map<unknown, Anchor>(Object.entries({ ...ANCHORS, ...SHARP
 export function position(doc: string): Parameter<keyof typeof ANCHORS | keyof typeof SHARP_SPELLINGS, Anchor> {
   const choices = Object.keys(ANCHORS);
   return new Parameter({ kind: 'choice', doc, choices, expected: `one of ${choices.join(', ')}` }, (input) =>
-    POSITIONS.get(input),
+    POSITIONS.get(lowerCased(input)),
   );
 }
 
 interface Fitting {
   readonly width: number | undefined;
   readonly height: number | undefined;
+  readonly scale?: number;
   readonly fit: Fit;
   readonly position: Anchor;
   readonly enlarge: boolean;
@@ -67,11 +68,12 @@ interface Scale {
   readonly from: number;
 }
 
-function scaledSize(source: Size, { width, height, fit, enlarge }: Fitting): Size {
+function scaledSize(source: Size, { width, height, scale, fit, enlarge }: Fitting): Size {
   const across = width === undefined ? undefined : { to: width, from: source.width };
   const down = height === undefined ? undefined : { to: height, from: source.height };
-  const ascending = [across, down].filter((scale) => scale !== undefined).sort((a, b) => a.to * b.from - b.to * a.from);
-  const common = ascending[fit === 'cover' || fit === 'outside' ? ascending.length - 1 : 0];
+  const ascending = [across, down].filter((it) => it !== undefined).sort((a, b) => a.to * b.from - b.to * a.from);
+  const fitted = ascending[fit === 'cover' || fit === 'outside' ? ascending.length - 1 : 0];
+  const common = scale === undefined ? fitted : { to: scale, from: 1 };
   const scaleSide = (size: number, own: Scale = common): number => {
     const { to, from } = fit === 'fill' ? own : common;
     return to > from && !enlarge ? size : Math.max(1, Math.round((size * to) / from));

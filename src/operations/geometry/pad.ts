@@ -5,12 +5,13 @@ import { gather, inOrder } from '../../kernels/geometry/gather/gather.js';
 import { border, defineOperation } from '../operation.js';
 import { checkSides, LARGEST_SIDE } from './sides.js';
 
-const margin = (edge: string) => integer(0, LARGEST_SIDE, `Pixels to add ${edge}, in place of all.`).optional();
+const margin = (edge: string) =>
+  integer(0, LARGEST_SIDE, `Pixels to add ${edge}, in place of all.`).in('px').optional();
 
 export const pad = defineOperation({
   summary: 'Adds margins, filled with a colour or from the image itself.',
   parameters: {
-    all: integer(0, LARGEST_SIDE, 'Pixels to add on each side.').default(0),
+    all: integer(0, LARGEST_SIDE, 'Pixels to add on each side.').in('px').default(0),
     top: margin('above'),
     right: margin('on the right'),
     bottom: margin('below'),

@@ -1,6 +1,6 @@
 import { color } from '../../core/color.js';
 import { KilnError } from '../../core/errors.js';
-import { boolean, choice } from '../../core/parameters.js';
+import { boolean, choice, number } from '../../core/parameters.js';
 import { areaOf, clip, type Region, type Size } from '../../core/region.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import { gather, inOrder, type Picking } from '../../kernels/geometry/gather/gather.js';
@@ -15,7 +15,7 @@ import { checkSides, side } from './sides.js';
 const MOST_SWELLING = 4;
 
 export const resize = defineOperation({
-  summary: 'Scales to a width, a height or a box. A missing side keeps the aspect ratio.',
+  summary: 'Scales to a width, a height or a box, or by a factor. A missing side keeps the aspect ratio.',
   details: [
     '`cover` fills the box and crops the rest, `contain` fits inside it and pads the rest, and `fill` stretches.',
     '`inside` and `outside` keep the whole picture, at the largest size within the box or the smallest that covers it.',
@@ -26,6 +26,7 @@ export const resize = defineOperation({
   parameters: {
     width: side('The width of the box.').optional(),
     height: side('The height of the box.').optional(),
+    scale: number(0.000001, 1000, 'In place of a box: what both sides are multiplied by.').in('%').optional(),
     fit: choice(FITS, 'What to do where the box has another shape than the image.').default('cover'),
     filter: choice(['lanczos3', 'bicubic', 'bilinear', 'area', 'nearest'], 'How pixels are mixed.').default('lanczos3'),
     position: position('The part that cover keeps, or where contain puts the image.').default('center'),
@@ -36,8 +37,10 @@ export const resize = defineOperation({
   bare: 'width',
   example: { width: 100, height: 100 },
   lower(image, { filter, background, linear, ...fitting }) {
-    if (fitting.width === undefined && fitting.height === undefined) {
-      throw new KilnError('invalid-parameter', 'resize: expected a width or a height, got neither');
+    const hasBox = fitting.width !== undefined || fitting.height !== undefined;
+    if (hasBox === (fitting.scale !== undefined)) {
+      const got = hasBox ? 'both' : 'neither';
+      throw new KilnError('invalid-parameter', `resize: expected a width or a height, or else a scale, got ${got}`);
     }
     const { scaled, window } = layOut(image.type, fitting);
     checkSides('resize', window);

@@ -11,7 +11,7 @@ import { checkSides } from './sides.js';
 export const rotate = defineOperation({
   summary: 'Turns the picture clockwise about its centre, on a canvas that grows to fit. Right angles are exact.',
   parameters: {
-    degrees: number(-1e6, 1e6, 'The angle; a negative one turns anticlockwise.'),
+    degrees: number(-1e6, 1e6, 'The angle; a negative one turns anticlockwise.').in('deg'),
     crop: boolean("With true, the canvas keeps the source's size.").default(false),
     ...SAMPLING,
   },

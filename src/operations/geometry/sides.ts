@@ -6,7 +6,7 @@ import type { Size } from '../../core/region.js';
 export const LARGEST_SIDE = 1_000_000;
 
 export function side(doc: string): Parameter<number> {
-  return integer(1, LARGEST_SIDE, doc);
+  return integer(1, LARGEST_SIDE, doc).in('px');
 }
 
 /** For a size that follows from the parameters. */

@@ -8,7 +8,7 @@ export const autoLevels = defineOperation({
     '(c − low) / (high − low), where low and high are the extreme levels that are left when floor(clip × N) of the N ' +
     'visible pixels are set aside at each end. A channel with one level left is not changed.',
   parameters: {
-    clip: number(0, 0.49, 'The share of pixels that may become black, and as many white.').default(0.001),
+    clip: number(0, 0.49, 'The share of pixels that may become black, and as many white.').in('%').default(0.001),
     mode: choice(
       ['channels', 'luma'],
       "channels stretches each apart, which removes a cast; luma stretches all alike, by luma's range.",

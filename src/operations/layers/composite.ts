@@ -14,9 +14,9 @@ export const composite = defineOperation({
   parameters: {
     image: anotherImage('The layer, of any size and format.'),
     mode: choice(BLEND_MODES, 'How its colours mix with those below.').default('normal'),
-    opacity: number(0, 1, "Multiplies the layer's alpha.").default(1),
-    x: integer(-FARTHEST, FARTHEST, "Where the layer's left edge goes.").default(0),
-    y: integer(-FARTHEST, FARTHEST, "Where the layer's top edge goes.").default(0),
+    opacity: number(0, 1, "Multiplies the layer's alpha.").in('%').default(1),
+    x: integer(-FARTHEST, FARTHEST, "Where the layer's left edge goes.").in('px').default(0),
+    y: integer(-FARTHEST, FARTHEST, "Where the layer's top edge goes.").in('px').default(0),
   },
   bare: 'image',
   example: { image: 'badge', mode: 'hard-light', x: 20, y: 40 },

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readFirstFrame } from '../../../src/formats/gif/first-frame.ts';
+import { read as readFirstFrame } from '../../../src/formats/gif/first-frame.ts';
 import { playGif } from '../../reference/animation.js';
 import { growingRow, randomGif } from '../../support/animations.js';
 import { expectKilnError } from '../../support/expectations.js';
