@@ -4,11 +4,11 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { abiAssemblyScript, abiConstant } from './lib/abi.mjs';
-import { buildBrowser } from './lib/build-browser.mjs';
+import { ALIASES, buildBrowser, licencesOf } from './lib/build-browser.mjs';
 import { buildCli } from './lib/build-cli.mjs';
 import { buildPlayground } from './lib/build-playground.mjs';
 import { filesUnder, fingerprint, isFresh, markFresh, root } from './lib/project.mjs';
-import { entriesAssemblyScript, entriesTypeScript, findEntries } from './lib/wasm-entries.mjs';
+import { entriesAssemblyScript, entriesTypeScript, findEntries, signaturesTypeScript } from './lib/wasm-entries.mjs';
 import { wgslPlugin } from './lib/wgsl-modules.mjs';
 
 const ENTRY_POINTS = ['node/index', 'batch/index', 'scene/index', 'samples/landscape'];
@@ -29,6 +29,7 @@ async function buildWasm() {
   generateSource('abi.as', abiAssemblyScript());
   generateSource('entries.as', entriesAssemblyScript(entries));
   generateSource('entries', entriesTypeScript(entries));
+  generateSource('signatures', signaturesTypeScript(entries));
   const stamp = fingerprint([
     ...kernels,
     'src/generated/abi.as.ts',
@@ -72,7 +73,7 @@ await buildWorker('node');
 await buildWorker('browser');
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
-await esbuild.build({
+const { metafile } = await esbuild.build({
   absWorkingDir: root,
   entryPoints: ENTRY_POINTS.map((name) => `src/${name}.ts`),
   outdir: 'dist',
@@ -83,8 +84,11 @@ await esbuild.build({
   platform: 'node',
   target: 'es2022',
   packages: 'external',
+  alias: ALIASES,
   plugins: [wgslPlugin()],
+  metafile: true,
 });
+writeFileSync(join(root, 'dist/chunks/licenses.txt'), licencesOf(Object.keys(metafile.inputs)).join('\n\n'));
 await buildBrowser();
 await buildPlayground();
 await buildCli();

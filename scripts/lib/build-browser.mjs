@@ -8,7 +8,10 @@ import { wgslPlugin } from './wgsl-modules.mjs';
 
 const ENTRY_POINTS = { index: 'src/browser/index.ts', scene: 'src/scene/index.ts' };
 const GPU_BACKEND = 'src/gpu/gpu-backend.ts';
-const NEEDS_GPU = /^src\/(gpu\/tiling|api\/custom)\//;
+const NEEDS_GPU = /^src\/(gpu\/(tiling\/|commands\/pass-timer)|api\/custom\/)/;
+
+/** The parser alone. The package's main file is larger, and hides its imports from a program's own bundler. */
+export const ALIASES = { 'jsonc-parser': './node_modules/jsonc-parser/lib/esm/impl/parser.js' };
 
 /**
  * esbuild gives a chunk to each set of entry points that share code, and a dozen small files compress far worse than
@@ -48,7 +51,7 @@ export function licencesOf(inputs) {
 async function minifyAgain(path) {
   const [code, content] = [path, `${path}.map`].map((file) => readFileSync(join(root, file), 'utf8'));
   const sourceMap = { content, url: `${basename(path)}.map`, includeSources: true };
-  const smaller = await minify(code, { module: true, ecma: 2022, compress: { passes: 2 }, sourceMap });
+  const smaller = await minify(code, { module: true, ecma: 2022, compress: { passes: 3 }, sourceMap });
   writeFileSync(join(root, path), smaller.code);
   writeFileSync(join(root, `${path}.map`), smaller.map);
 }
@@ -66,6 +69,7 @@ export async function buildBrowser() {
     format: 'esm',
     platform: 'browser',
     target: 'es2022',
+    alias: ALIASES,
     plugins: [wgslPlugin({ deferred: true }), oneFirstChunk],
     // That import is bare, of a package that has no side effects.
     logOverride: { 'ignored-bare-import': 'silent' },

@@ -40,21 +40,48 @@ export function entriesAssemblyScript(entries) {
   return entries.map(({ name, path }) => `export { ${name} } from '../../${path.replace(/\.ts$/, '')}';`).join('\n');
 }
 
-function functionOf({ name, parameters }) {
+/** What the host passes: a span's own four arguments come from the task. */
+function signatureOf({ parameters }) {
   const leading = parameters.slice(0, 4);
   const perSpan = leading.map(({ type }) => type).join(' ') === SPAN_TYPES && leading[3].name === 'span';
   const own = parameters.slice(perSpan ? 4 : 0);
   const members = own.map(({ name, type }) => `${name}: ${bindingOf(type)[0]}`).join('; ');
-  const args = own.map(({ name, type }) => bindingOf(type)[1](`args.${name}`)).join(', ');
-  const signature = `(${own.length > 0 ? `args: { ${members} }` : ''}): ${perSpan ? 'SpanCall' : 'Call'}`;
-  return `export const ${name} = ${signature} => ({ entry: '${name}', args: [${args}]${perSpan ? ', perSpan: true' : ''} });`;
+  return { own, perSpan, declared: own.length > 0 ? `args: { ${members} }` : '' };
 }
 
+const TYPES = [
+  "import type { StructValue } from '../core/structs.js';",
+  "import type { Address, View } from '../graph/cpu-pass.js';",
+];
+
+/** The typed calls, which every page loads with the kernels. They hold no more than each entry's number. */
 export function entriesTypeScript(entries) {
+  const calls = entries.map((entry, number) => {
+    const { perSpan, declared } = signatureOf(entry);
+    const [type, maker] = perSpan ? ['SpanCall', 'spanCallOf'] : ['Call', 'callOf'];
+    return `export const ${entry.name}: (${declared}) => ${type} = /* @__PURE__ */ ${maker}(${number});`;
+  });
+  return [
+    "import type * as abi from '../core/abi.js';",
+    "import { type Call, callOf, type SpanCall, spanCallOf } from '../graph/cpu-pass.js';",
+    ...TYPES,
+    ...calls,
+  ].join('\n');
+}
+
+/** By each entry's number, its name and its arguments in order. Only the CPU backend needs them. */
+export function signaturesTypeScript(entries) {
+  const rows = entries.map((entry) => {
+    const { own, declared } = signatureOf(entry);
+    const args = own.map(({ name, type }) => bindingOf(type)[1](`args.${name}`));
+    return `  ['${entry.name}', (${declared}) => [${args.join(', ')}]],`;
+  });
   return [
     "import * as abi from '../core/abi.js';",
-    "import { packStruct, type StructValue } from '../core/structs.js';",
-    "import type { Address, Call, SpanCall, View } from '../graph/cpu-pass.js';",
-    ...entries.map(functionOf),
+    "import { packStruct } from '../core/structs.js';",
+    ...TYPES,
+    'export const SIGNATURES: [name: string, inOrder: (args: never) => (number | DataView)[]][] = [',
+    ...rows,
+    '];',
   ].join('\n');
 }

@@ -1,12 +1,18 @@
 import type { Platform } from '../runtime/platform.js';
 import { findAdapter, gpuAdvice } from './adapter.js';
 import { capture, decode } from './decoding.js';
+import { waitForDevice } from './device-waiting.js';
 import { download, fetchFile } from './files.js';
 import { prepareWorkers, startWorker, yieldToEventLoop } from './workers.js';
 
+// A server that renders pages may import this module, and have no navigator.
+const { hardwareConcurrency, deviceMemory: gigabytes }: { hardwareConcurrency?: number; deviceMemory?: number } =
+  globalThis.navigator ?? {};
+
 export const browserPlatform: Platform = {
-  // A server that renders pages may import this module, and have no navigator.
-  cores: globalThis.navigator?.hardwareConcurrency || 1,
+  cores: hardwareConcurrency || 1,
+  memoryBytes: gigabytes && gigabytes * 2 ** 30,
+  waitForDevice,
   prepareWorkers,
   startWorker,
   yieldToEventLoop,

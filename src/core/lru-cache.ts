@@ -39,6 +39,11 @@ export class LruCache<Key, Value> {
     this.#entries.delete(key);
   }
 
+  /** The least recently used first. */
+  keys(): Iterable<Key> {
+    return this.#entries.keys();
+  }
+
   clear(): void {
     this.#entries.clear();
   }

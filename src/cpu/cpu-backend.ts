@@ -1,7 +1,6 @@
 // The CPU backend cuts a plan into stages, and each stage into tiles. A tile becomes a task, which takes it through all
 // of the stage's passes while it is in one core's cache. The scheduler says which thread runs each task.
 import { throwIfAborted } from '../core/async/abort.js';
-import { Semaphore } from '../core/async/semaphore.js';
 import { asKilnError } from '../core/errors.js';
 import type { RowCopy, WholeKernel } from '../graph/kernel.js';
 import type { CachedNode } from '../graph/nodes.js';
@@ -9,11 +8,12 @@ import type { Backend, ExecuteOptions, PlanMaker } from '../plan/backend.js';
 import { HostPool } from '../plan/host-pool.js';
 import { HostValues } from '../plan/host-values.js';
 import { deathsAfter } from '../plan/lifetimes.js';
-import type { Pass, Plan } from '../plan/plan.js';
+import { type Pass, type Plan, tabulating } from '../plan/plan.js';
 import { markPhase, type Profile, startProfile } from '../plan/profile.js';
 import { PlanReport, reportPass } from '../plan/report.js';
 import { type Stage, stagesOf } from '../plan/stages.js';
 import { HeldValues } from './held-values.js';
+import { RequestOrder } from './request-order.js';
 import { SourceMemory } from './source-memory.js';
 import { TaskBuilder } from './tasks/task-builder.js';
 import { TileTask } from './tasks/tile-task.js';
@@ -25,18 +25,19 @@ import { WorkerDeath } from './workers/worker-pool.js';
 /** How much is copied at a time, between which the event loop may have a turn. */
 const BAND_PIXELS = 2 ** 19;
 
-/** Runs plans in WebAssembly SIMD. Requests take turns, since each one can keep every thread busy. */
+/** Workers outlive the object that started them, so those of an engine that is dropped are ended here. */
+const dropped = new FinalizationRegistry<Scheduler>((scheduler) => scheduler.dispose());
+
+/** Runs plans in WebAssembly SIMD. */
 export class CpuBackend implements Backend {
   readonly kind = 'cpu';
   readonly description: string;
   readonly #scheduler: Scheduler;
-  readonly #mutex = new Semaphore();
   readonly #pool = new HostPool();
-  #cache = new HeldValues(this.#pool);
+  readonly #cache = new HeldValues(this.#pool);
+  readonly #order = new RequestOrder(this.#cache);
   /** One thread has no use for it. */
   #sources: SourceMemory | undefined;
-
-  readonly #isHeld = (node: CachedNode): boolean => this.#cache.get(node) !== undefined;
 
   static async create(platform: CpuPlatform, threads: number = platform.cores): Promise<CpuBackend> {
     try {
@@ -48,26 +49,26 @@ export class CpuBackend implements Backend {
 
   private constructor(scheduler: Scheduler) {
     this.#scheduler = scheduler;
+    dropped.register(this, scheduler);
     if (scheduler.threads > 1) this.#sources = new SourceMemory();
     this.description = `WebAssembly SIMD on ${scheduler.threads} thread${scheduler.threads === 1 ? '' : 's'}`;
   }
 
   async execute(makePlan: PlanMaker, options: ExecuteOptions): Promise<Profile> {
     try {
-      const run = (): Promise<Profile> =>
-        this.#run(makePlan, options).catch((error: unknown) => {
-          // The pool starts a new worker. The dead one's task may be half done, so the request starts over.
-          if (error instanceof WorkerDeath) return this.#run(makePlan, options);
-          throw error;
-        });
-      return await this.#mutex.run(run, { signal: options.signal });
+      const run = (): Promise<Profile> => this.#admit(makePlan, options);
+      return await run().catch((error: unknown) => {
+        // The pool starts a new worker. The dead one's task may be half done, so the request starts over.
+        if (error instanceof WorkerDeath) return run();
+        throw error;
+      });
     } catch (error) {
       throw asKilnError(error, 'cpu-failed', 'the CPU backend failed');
     }
   }
 
   explain(makePlan: PlanMaker): PlanReport {
-    const plan = makePlan(this.#isHeld);
+    const plan = makePlan(this.#cache.has);
     return this.#report(stagesOf(plan), this.#valuesOf(plan));
   }
 
@@ -80,25 +81,36 @@ export class CpuBackend implements Backend {
   }
 
   release(node: CachedNode, released: () => void): void {
-    void this.#mutex.run(() => {
-      this.#cache.delete(node);
-      released();
+    this.#order.release(node, released);
+  }
+
+  async dispose(): Promise<void> {
+    await this.#order.allEnded();
+    this.#scheduler.dispose();
+    this.#pool.clear();
+    this.#sources = undefined;
+    this.#cache.clear();
+  }
+
+  #admit(makePlan: PlanMaker, options: ExecuteOptions): Promise<Profile> {
+    let planningMs = 0;
+    const timed: PlanMaker = (isHeld) => {
+      const started = performance.now();
+      const plan = makePlan(isHeld);
+      planningMs = performance.now() - started;
+      return plan;
+    };
+    return this.#order.admit(timed, options.signal, (plan) => {
+      // The profile counts the planning, but not the wait for a turn that came after it.
+      const profile = { ...startProfile('cpu'), startedAt: performance.now() - planningMs };
+      const letGo = this.#cache.retain(plan);
+      return this.#run(plan, profile, options).finally(letGo);
     });
   }
 
-  dispose(): Promise<void> {
-    return this.#mutex.run(() => {
-      this.#scheduler.dispose();
-      this.#pool.clear();
-      this.#sources = undefined;
-      this.#cache = new HeldValues(this.#pool);
-    });
-  }
-
-  async #run(makePlan: PlanMaker, { signal, onPlan }: ExecuteOptions): Promise<Profile> {
+  async #run(plan: Plan, profile: Profile, { signal, onPlan }: ExecuteOptions): Promise<Profile> {
     throwIfAborted(signal);
-    const profile = startProfile('cpu');
-    const plan = makePlan(this.#isHeld);
+    await this.#scheduler.runSteps(tabulating(plan, 'cpu'), signal);
     const values = this.#valuesOf(plan, this.#sources);
     const stages = stagesOf(plan);
     const deaths = deathsAfter(plan, stages);

@@ -5,33 +5,55 @@ import { ValueCache } from '../plan/value-cache.js';
 
 /** The CPU backend's cache. Memory that came from the pool goes back to it, so a stream of frames allocates nothing. */
 export class HeldValues {
-  readonly #cache: ValueCache<Uint8Array>;
-  /** How many nodes hold each piece of pooled memory. A source's own memory has no count. */
+  /** It changes whenever a plan might. */
+  version = 0;
+  readonly #pool: HostAllocator;
+  #cache = new ValueCache<Uint8Array>((bytes) => this.#letGo(bytes));
+  /** How many nodes and running requests hold each piece of pooled memory. A source's own memory has no count. */
   readonly #holders = new WeakMap<Uint8Array, number>();
 
   constructor(pool: HostAllocator) {
-    this.#cache = new ValueCache((bytes) => {
-      if (this.#count(bytes, -1) === 0) pool.give(bytes);
-    });
+    this.#pool = pool;
   }
+
+  readonly has = (node: CachedNode): boolean => this.get(node) !== undefined;
 
   get(node: CachedNode): Uint8Array | undefined {
     return this.#cache.get(node);
   }
 
   delete(node: CachedNode): void {
+    this.version++;
     this.#cache.delete(node);
+  }
+
+  clear(): void {
+    this.#cache = new ValueCache((bytes) => this.#letGo(bytes));
+  }
+
+  /** Keeps a plan's inputs out of the pool, even if another request evicts them, until the result is called. */
+  retain({ inputs }: Plan): () => void {
+    const used = inputs.flatMap(({ held }) => (held && this.get(held)) ?? []);
+    for (const bytes of used) this.#count(bytes, 1);
+    return () => {
+      for (const bytes of used) this.#letGo(bytes);
+    };
   }
 
   /** Takes over what a finished plan is to cache. */
   add(plan: Plan, values: HostValues): void {
     const cached = valuesOf(plan).filter(({ cacheAs }) => cacheAs.length > 0);
+    this.version += cached.length;
     // All are counted first, since adding one may evict another.
     for (const value of cached) {
       if (!value.source && !value.held) this.#holders.set(values.of(value), 0);
       this.#count(values.of(value), value.cacheAs.length);
     }
     for (const value of cached) for (const node of value.cacheAs) this.#cache.set(node, values.of(value));
+  }
+
+  #letGo(bytes: Uint8Array): void {
+    if (this.#count(bytes, -1) === 0) this.#pool.give(bytes);
   }
 
   #count(bytes: Uint8Array, change: number): number | undefined {

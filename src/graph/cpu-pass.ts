@@ -24,19 +24,28 @@ export function offsetBy(address: Address, bytes: number): Address {
   return (address + bytes) as Address;
 }
 
-/** The name of a WebAssembly export, or a JavaScript function, which keeps its task on the calling thread. */
-export type Entry = string | ((memory: ArrayBuffer, ...args: number[]) => void);
+/** An entry in JavaScript, which keeps its task on the calling thread. */
+export type ScriptEntry = (memory: ArrayBuffer, ...args: number[]) => void;
 
 export interface Call {
-  readonly entry: Entry;
-  /** A struct is copied into the thread's memory, and passed by its address. */
-  readonly args: readonly (number | DataView)[];
+  /** A number stands for a WebAssembly export. */
+  readonly entry: number | ScriptEntry;
+  /** By name. A script's are passed in the order written. */
+  readonly args?: object;
   readonly perSpan?: false;
 }
 
 /** A call of an entry that starts with `x, y, count, span`. A span is a part of a row, as four planes of floats. */
 export interface SpanCall extends Omit<Call, 'perSpan'> {
   readonly perSpan: true;
+}
+
+export function callOf(entry: number): (args?: object) => Call {
+  return (args) => ({ entry, args });
+}
+
+export function spanCallOf(entry: number): (args?: object) => SpanCall {
+  return (args) => ({ entry, args, perSpan: true });
 }
 
 /**

@@ -108,8 +108,8 @@ export type Resource = DeviceBuffer | Table | ForeignTexture;
 export type Bindings = Readonly<Record<string, Input | Resource | UniformValue>>;
 
 /**
- * The size of a dispatch. `threads` and `workgroups` round up, and fold into z past the device's limit, which
- * `grid.wgsl` undoes. `exactly` is passed on as it is, and `indirect` names a buffer of three workgroup counts.
+ * The size of a dispatch. `threads` and `workgroups` round up, and may be folded or cut, so their shaders must find
+ * their place through `grid.wgsl`. `exactly` is passed on as it is, and `indirect` names a buffer of three workgroup counts.
  */
 export type Grid =
   | { readonly threads: readonly [number, number?] }

@@ -1,4 +1,5 @@
 // What a kernel must offer. Its kind says how its work may be cut up, which is all that the backends need to know.
+import type { Stepwise } from '../core/async/stepwise.js';
 import type { Region } from '../core/region.js';
 import type { CpuPass, CpuTile } from './cpu-pass.js';
 import type { GpuPass } from './gpu-pass.js';
@@ -15,6 +16,8 @@ interface KernelBase {
   inputsFor?(region: Region): readonly Input[];
   /** Roughly how many multiply-adds each pixel or element takes. It sizes strips and submissions. */
   readonly cost: number;
+  /** Those that grow with a side of the image. A backend works them out first, between turns of the event loop. */
+  tables?(backend: 'gpu' | 'cpu'): readonly Stepwise<unknown>[];
   /** Records commands. It must not touch a device: plans are recorded to be measured and printed too. */
   gpu(pass: GpuPass): void;
 }

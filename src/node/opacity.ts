@@ -2,6 +2,7 @@
 // third of the time of a loop in JavaScript.
 import { HEAP_START } from '../core/abi.js';
 import { isOpaque } from '../core/pixels.js';
+import { resolveCall } from '../cpu/tasks/task-builder.js';
 import { compileKernels } from '../cpu/tasks/wasm-module.js';
 import * as wasm from '../generated/entries.js';
 import type { Address } from '../graph/cpu-pass.js';
@@ -14,7 +15,7 @@ export async function loadOpacityCheck(): Promise<typeof isOpaque> {
   memory.grow(1);
   const window = new Uint8ClampedArray(memory.buffer, HEAP_START, WINDOW_BYTES + 4);
   const [from, result] = [HEAP_START, HEAP_START + WINDOW_BYTES] as Address[];
-  const { entry, args } = wasm.commonBits({ result, from, length: WINDOW_BYTES });
+  const { entry, args } = resolveCall(wasm.commonBits({ result, from, length: WINDOW_BYTES }));
   const findCommonBits = (exports[entry as string] as (...args: unknown[]) => void).bind(undefined, ...args);
   return (data) => {
     if (data.BYTES_PER_ELEMENT > 1 || data.length < WINDOW_BYTES) return isOpaque(data);

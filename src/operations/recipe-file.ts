@@ -1,4 +1,4 @@
-import { printParseErrorCode, visit } from 'jsonc-parser';
+import { type ParseErrorCode, visit } from 'jsonc-parser';
 import { show } from '../core/errors.js';
 import { bytesOf } from '../core/memory.js';
 import { decodeText } from '../core/text.js';
@@ -10,16 +10,17 @@ const DEEPEST = 32;
 
 const QUOTES = 'names and text go in straight double quotes, and numbers look like 0.5';
 
-const PROBLEMS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
-  PropertyNameExpected: 'expected a name in double quotes',
-  ValueExpected: 'expected a value',
-  ColonExpected: 'expected a colon',
-  CommaExpected: 'expected a comma',
-  CloseBraceExpected: 'expected }',
-  CloseBracketExpected: 'expected ]',
-  EndOfFileExpected: 'expected nothing more',
-  UnexpectedEndOfComment: 'expected */',
-  UnexpectedEndOfString: 'expected a closing quote',
+/** By the parser's numbers. Their names would bring its whole front file into every page. */
+const PROBLEMS: Partial<Record<ParseErrorCode, string>> = {
+  3: 'expected a name in double quotes',
+  4: 'expected a value',
+  5: 'expected a colon',
+  6: 'expected a comma',
+  7: 'expected }',
+  8: 'expected ]',
+  9: 'expected nothing more',
+  11: 'expected */',
+  12: 'expected a closing quote',
 };
 
 /**
@@ -64,7 +65,7 @@ function parseJson(text: string): unknown {
       onLiteralValue: (value) => innermost().values.push(value),
       onError(code, offset, length, line, column) {
         const found = length > 0 ? show(text.slice(offset, offset + length)) : 'the end of the text';
-        const problem = PROBLEMS[printParseErrorCode(code)];
+        const problem = PROBLEMS[code];
         fail(line, column, `${problem ?? 'expected JSON'}, got ${found}${problem ? '' : `; ${QUOTES}`}`);
       },
     },

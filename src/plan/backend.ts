@@ -1,3 +1,4 @@
+import { KilnError } from '../core/errors.js';
 import type { GpuTraits } from '../graph/gpu-pass.js';
 import type { CachedNode, SourceNode } from '../graph/nodes.js';
 import type { ImageType } from '../graph/types.js';
@@ -53,3 +54,6 @@ export interface Backend {
   /** Lets the requests under way finish, then frees everything. */
   dispose(): Promise<void>;
 }
+
+/** A driver's refusal of a shader in which no user's mistake was found. The CPU may still do the work. */
+export class CompileFailure extends KilnError {}

@@ -41,3 +41,21 @@ export function valuesOf(plan: Plan): Value[] {
   for (const { outputs } of plan.passes) for (const value of outputs) values.push(value);
   return values;
 }
+
+/** In multiply-adds, roughly. `sizeOf` counts the pixels or elements of the pass's values, however they are given. */
+export function workOfPass<T>(
+  { kernel }: Pass,
+  inputs: readonly T[],
+  outputs: readonly T[],
+  sizeOf: (value: T) => number,
+): number {
+  let size = 0;
+  // A tile kernel states its cost for each pixel that it makes.
+  for (const it of kernel.kind === 'tile' ? outputs : inputs.concat(outputs)) size = Math.max(size, sizeOf(it));
+  return kernel.cost * size;
+}
+
+/** Works out the kernels' tables. It yields wherever the event loop should have a turn, which as a rule is never. */
+export function* tabulating({ passes }: Plan, backend: 'gpu' | 'cpu'): Generator<void> {
+  for (const { kernel } of passes) for (const table of kernel.tables?.(backend) ?? []) yield* table.steps();
+}

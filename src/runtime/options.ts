@@ -14,7 +14,7 @@ export interface EngineOptions {
   device?: GPUDevice;
   /** Time each request, for `lastProfile`. A function is also called with each profile. */
   profile?: boolean | ((profile: Profile) => void);
-  /** The most bytes of GPU memory to hold in images and arrays; by default 2 GiB. */
+  /** The most bytes of GPU memory to hold in images and arrays; by default 2 GiB, and less on a small machine. */
   memoryBudget?: number;
   /** How many requests the GPU may have under way at once; by default 3. */
   framesInFlight?: number;

@@ -2,6 +2,7 @@ import type { isOpaque, Picture } from '../core/pixels.js';
 import type { Size } from '../core/region.js';
 import type { CpuPlatform } from '../cpu/workers/scheduler.js';
 import type { FileFormat } from '../formats/file-formats.js';
+import type { GpuPlatform } from '../gpu/device/gpu-platform.js';
 import type { AnimationCodecs } from './animation-codecs.js';
 
 /** A file's content, and what messages call it. */
@@ -46,15 +47,15 @@ export interface EncoderSettings {
 export type CodecFormat = Exclude<FileFormat, 'gif' | 'bmp' | 'ppm' | 'pgm'>;
 
 /** All that differs between Node and a browser. An entry point hands one to the engine. */
-export interface Platform extends CpuPlatform, AnimationCodecs {
+export interface Platform extends CpuPlatform, GpuPlatform, AnimationCodecs {
   /** Memory that may hold junk. Unlike zeroed memory it is often warm, and then takes a third of the time to fill. */
   allocate(byteLength: number): ArrayBuffer;
   /** A quicker `isOpaque`, where the platform can afford to load one. */
   loadOpacityCheck?(): Promise<typeof isOpaque>;
   /** Gives no adapter, and prints nothing, where there is none. */
   findAdapter(options: { software: boolean }): Promise<GPUAdapter | undefined>;
-  /** What to do about a missing adapter. */
-  gpuAdvice(): string;
+  /** Why there may be no adapter, and what to do about it. */
+  gpuAdvice(): Promise<string>;
   /** It may give up, with `checkFileSize`, on a file of more than `maxBytes`, or with `throwIfAborted`. */
   readFile(path: string, maxBytes: number, signal?: AbortSignal): Promise<Uint8Array>;
   /** Leaves the whole file or none of it, and creates missing folders. */

@@ -3,7 +3,7 @@ import { ignore, WaitGroup } from '../core/async/promises.js';
 import { hasCode, KilnError, reasonOf } from '../core/errors.js';
 import type { CachedNode } from '../graph/nodes.js';
 import { describeType } from '../graph/types.js';
-import type { Backend, ExecuteOptions, PlanMaker } from '../plan/backend.js';
+import { type Backend, CompileFailure, type ExecuteOptions, type PlanMaker } from '../plan/backend.js';
 import { valuesOf } from '../plan/plan.js';
 import type { Profile } from '../plan/profile.js';
 import type { PlanReport } from '../plan/report.js';
@@ -28,7 +28,7 @@ export class RecoveringBackend implements Backend {
   readonly #underWay = new WaitGroup();
   #current: Backend;
   #replacement: Promise<void> | undefined;
-  /** For the requests that the GPU has no room for. */
+  /** For the requests that the GPU has no room for, or whose shaders its driver refuses. */
   #standby: Promise<Backend> | undefined;
 
   constructor(first: Backend, alternatives: Alternatives) {
@@ -88,7 +88,8 @@ export class RecoveringBackend implements Backend {
         return await backend.execute(this.#watchPins(makePlan, backend), options);
       } catch (error) {
         if (backend.kind === 'cpu' || error instanceof PinLost) throw error;
-        if (hasCode(error, 'out-of-memory', 'too-large')) return this.#onStandby(error, makePlan, options);
+        if (hasCode(error, 'out-of-memory', 'too-large') || error instanceof CompileFailure)
+          return this.#onStandby(error, makePlan, options);
         if (!hasCode(error, 'device-lost')) throw error;
         if (backend === this.#current) this.#replacement ??= this.#replace(error, losses < MOST_LOSSES);
         await this.#replacement;

@@ -49,7 +49,9 @@ describeBackends('against its float64 reference', (kiln) => {
 
 function shadersOf({ node, session }) {
   const plan = planRequest([{ node }], { isHeld: () => false, fuse: fuseRun });
-  return dispatchesOf(recordPlan(plan, traitsOf(session.backend.device)).passes).map(({ shader }) => shader);
+  return dispatchesOf(recordPlan(plan, { traits: traitsOf(session.backend.device), mostWork: Infinity }).passes).map(
+    ({ shader }) => shader,
+  );
 }
 
 // A software driver is given loops where a card is given them written out, and other tunings.

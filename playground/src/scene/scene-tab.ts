@@ -47,7 +47,7 @@ export class SceneTab implements Tab {
     this.#kiln = kiln;
     this.#entered = entered;
     this.#simulation = new Simulation(kiln);
-    const isFast = kiln.device?.adapterInfo.isFallbackAdapter === false;
+    const isFast = kiln.device?.adapterInfo?.isFallbackAdapter === false;
     const size = isFast ? { count: 100_000, height: 1080 } : { count: 10_000, height: 360 };
     this.#settings = { ...size, layout: 'aos', view: 'both', sigma: 0.8, tileSize: isFast ? 32 : 16 };
 

@@ -34,6 +34,15 @@ export function onAbort(signal: AbortSignal | undefined, listener: Listener): ()
   return () => listeners.delete(listener);
 }
 
+/** Stops waiting when the signal is aborted. The work itself goes on. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  return new Promise((resolve, reject) => {
+    throwIfAborted(signal);
+    const stopListening = onAbort(signal, (aborted) => reject(abortError(aborted)));
+    void work.then(resolve, reject).then(stopListening);
+  });
+}
+
 function startListening(signal: AbortSignal): Set<Listener> {
   const listeners = new Set<Listener>();
   listenersOf.set(signal, listeners);

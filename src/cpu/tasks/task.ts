@@ -3,7 +3,10 @@
 import { SPAN_PIXELS } from '../../core/abi.js';
 import { copyRows, type Rows } from '../../core/memory.js';
 import type { Region } from '../../core/region.js';
-import type { Entry } from '../../graph/cpu-pass.js';
+import type { ScriptEntry } from '../../graph/cpu-pass.js';
+
+/** Text names a WebAssembly export. */
+export type Entry = string | ScriptEntry;
 
 /** Rows to copy between host memory and a thread's WebAssembly memory. */
 export interface Transfer {

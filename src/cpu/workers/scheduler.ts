@@ -1,8 +1,9 @@
 import { throwIfAborted } from '../../core/async/abort.js';
+import { IdleTimer } from '../../core/async/idle-timer.js';
 import { allFinished } from '../../core/async/promises.js';
 import type { Task, TaskRunner } from '../tasks/task.js';
 import { compileKernels, newRunner } from '../tasks/wasm-module.js';
-import { type PoolWorker, WorkerPool } from './worker-pool.js';
+import { type Holder, type PoolWorker, WorkerPool } from './worker-pool.js';
 import type { WorkerEvents, WorkerHandle } from './worker-protocol.js';
 
 /** What the CPU backend needs from its platform. */
@@ -33,6 +34,8 @@ const LONGEST_BLOCK_MS = 4;
 const QUEUE_DEPTH = 2;
 /** The calling thread cannot feed a worker while it runs a task itself, so it posts further ahead where tasks abound. */
 const DEEPEST_QUEUE = 4;
+/** A worker's memory never shrinks, so after this long without work it ends. */
+const IDLE_MS = 30_000;
 
 /**
  * Decides where tasks run. The calling thread feeds the workers first. Where tasks are short it is one of the threads
@@ -43,6 +46,7 @@ export class Scheduler {
   readonly #platform: CpuPlatform;
   readonly #local: TaskRunner;
   readonly #pool: WorkerPool;
+  readonly #idle = new IdleTimer(IDLE_MS, () => this.#pool.dispose());
   #blockedMs = 0;
   /** Work that is still to be done here, in place of starting any worker. */
   #allowance = 0;
@@ -77,7 +81,7 @@ export class Scheduler {
     const staysHere = workers <= 0 || work <= Math.max(SMALL_WORK, this.#allowance);
     this.#allowance -= work;
     if (staysHere) return this.runHere(count, signal, (index) => this.#local.run(build(index)));
-    return this.#share(count, workers, areShort, signal, build);
+    return this.#idle.during(() => this.#share(count, workers, areShort, signal, build));
   }
 
   /** Calls `action` with each index on this thread, and gives the event loop its turns. */
@@ -88,6 +92,13 @@ export class Scheduler {
       action(next);
       this.#blockedMs += performance.now() - started;
       if (this.#blockedMs > LONGEST_BLOCK_MS) await this.#yield();
+    }
+  }
+
+  async runSteps(steps: Iterable<void>, signal: AbortSignal | undefined): Promise<void> {
+    for (const _ of steps) {
+      await this.#yield();
+      throwIfAborted(signal);
     }
   }
 
@@ -105,14 +116,15 @@ export class Scheduler {
     // A task that fails stays in the set, so that its error is thrown.
     const posted = new Set<Promise<unknown>>();
     let hasFailed = false;
+    const holder = areShort ? undefined : Symbol();
     try {
       for (let next = 0; next < count && !hasFailed; next++) {
         throwIfAborted(signal);
         const started = performance.now();
         const task = build(next);
-        const worker = this.#workerFor(task, workers, areShort, count - next);
+        const worker = this.#workerFor(task, workers, holder, count - next);
         if (worker) {
-          const running: Promise<unknown> = worker.run(task).then(() => posted.delete(running));
+          const running: Promise<unknown> = worker.run(task, holder).then(() => posted.delete(running));
           running.catch(() => (hasFailed = true));
           posted.add(running);
         } else this.#local.run(task);
@@ -126,9 +138,9 @@ export class Scheduler {
     }
   }
 
-  #workerFor(task: Task, workers: number, isShort: boolean, tasksLeft: number): PoolWorker | undefined {
+  #workerFor(task: Task, workers: number, holder: Holder, tasksLeft: number): PoolWorker | undefined {
     if (callsJavaScript(task)) return undefined;
-    if (!isShort) return this.#pool.leastBusy(workers);
+    if (holder) return this.#pool.leastBusy(workers, holder);
     // The last task is done sooner here than behind another.
     if (tasksLeft === 1) return this.#pool.free(workers, 1);
     const evenShare = Math.floor(tasksLeft / (workers + 1));

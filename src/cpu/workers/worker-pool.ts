@@ -5,7 +5,11 @@ import type { TaskReply, WorkerEvents, WorkerHandle } from './worker-protocol.js
 
 type StartWorker = (events: WorkerEvents) => WorkerHandle;
 
+/** Long tasks name who posted them, and hold their worker against all others, who would wait long behind them. */
+export type Holder = symbol | undefined;
+
 interface Waiter {
+  readonly holder: Holder;
   resolve(reply: TaskReply): void;
   reject(error: KilnError): void;
 }
@@ -43,14 +47,18 @@ export class PoolWorker {
     return this.#waiters.length;
   }
 
-  async run(task: Task): Promise<void> {
+  isOpenTo(asking: Holder): boolean {
+    return this.#waiters.every(({ holder }) => holder === undefined || holder === asking);
+  }
+
+  async run(task: Task, holder: Holder): Promise<void> {
     const { sharesParcels = false } = this.#handle;
     const packed = packTask(task, this.#spareParcels.pop(), sharesParcels);
     const transfer = sharesParcels ? [] : [packed.parcel as ArrayBuffer];
     const { parcel = packed.parcel, failure } = await new Promise<TaskReply>((resolve, reject) => {
       this.#handle.post({ task: packed.task, parcel: transfer[0] }, transfer);
       this.#handle.setBusy(true);
-      this.#waiters.push({ resolve, reject });
+      this.#waiters.push({ holder, resolve, reject });
     });
     if (failure !== undefined) throw new KilnError('cpu-failed', `a CPU kernel failed: ${failure}`);
     packed.unpack(parcel);
@@ -75,9 +83,9 @@ export class WorkerPool {
     this.#startWorker = startWorker;
   }
 
-  /** The worker with the fewest tasks among the first `count`, even if it has yet to start. */
-  leastBusy(count: number): PoolWorker {
-    const best = leastBusyOf(this.#first(count));
+  /** The worker with the fewest tasks among the first `count`, even if it has yet to start. If others hold all, one more. */
+  leastBusy(count: number, holder: Holder): PoolWorker {
+    const best = leastBusyOf(this.#first(count, holder));
     return best && (best.taskCount === 0 || this.#workers.size >= count) ? best : this.#addWorker();
   }
 
@@ -98,8 +106,8 @@ export class WorkerPool {
     this.#workers.clear();
   }
 
-  #first(count: number): PoolWorker[] {
-    return [...this.#workers].slice(0, count);
+  #first(count: number, holder?: Holder): PoolWorker[] {
+    return [...this.#workers].filter((worker) => worker.isOpenTo(holder)).slice(0, count);
   }
 
   #addWorker(): PoolWorker {

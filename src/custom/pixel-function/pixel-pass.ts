@@ -37,7 +37,7 @@ export function applyPixelProgram(image: ImageNode, program: PixelProgram, call:
     ...Object.fromEntries(program.parameters.map((parameter, i) => [`kiln_${i}`, parameters[parameter.name]])),
   };
   if (!neighborhood) {
-    const cpu = (): SpanCall => ({ entry: twinEntry(call, image.type), args: [], perSpan: true });
+    const cpu = (): SpanCall => ({ entry: twinEntry(call, image.type), perSpan: true });
     return pointwiseNode(image, { name, wgsl, bindings, userModule: module, cost: PIXEL_COST, cpu }, NOTHING_KNOWN);
   }
 
@@ -54,7 +54,7 @@ export function applyPixelProgram(image: ImageNode, program: PixelProgram, call:
     gpu: (pass, { source }) => dispatchQuads(pass, shader, { ...bindings, kiln_radius: radius, source }, rows),
     cpu(views, tile, { source }) {
       const entry = twinEntry(call, image.type, { region: tile.regionOf(source), format, radius });
-      return { entry, args: [views.source], perSpan: true };
+      return { entry, args: { source: views.source }, perSpan: true };
     },
   })(image, { border });
 }

@@ -35,7 +35,7 @@ export const LARGEST_RADIUS = 1024;
 const SIGNATURE = 'fn pixel(color: vec4f, position: vec2i) -> vec4f';
 const COMPACT_SIGNATURE = /^fnpixel\([^:]+:vec4f,[^:]+:vec2i,?\)->vec4f\{/;
 /** The names that the linker replaces wherever they stand, a local variable's included, and those that it makes. */
-const LINKER_NAME = /^(gridFold$|sourceView$|resultView$|step\d+_|kiln_|user_)/;
+const LINKER_NAME = /^(grid(Fold|Origin)$|sourceView$|resultView$|step\d+_|kiln_|user_)/;
 
 export function readPixelProgram(written: UserSource): PixelProgram {
   const source = parseSource(written);

@@ -4,7 +4,7 @@ import type { SampleFormat } from '../../core/layout.js';
 import { FULL_SCALE, SAMPLE_ARRAYS } from '../../core/layout.js';
 import type { Region, Size } from '../../core/region.js';
 import { viewStruct } from '../../core/structs.js';
-import type { Entry } from '../../graph/cpu-pass.js';
+import type { ScriptEntry } from '../../graph/cpu-pass.js';
 import { needsGpu } from '../needs-gpu.js';
 
 type Color = [red: number, green: number, blue: number, alpha: number];
@@ -40,7 +40,7 @@ export interface Surroundings {
 type Sampler = (x: number, y: number, dx: number, dy: number) => Color;
 
 /** An entry `(x, y, count, span, view?)` that takes each pixel of a span through the twin. */
-export function twinEntry<Values>(call: TwinCall<Values>, size: Size, surroundings?: Surroundings): Entry {
+export function twinEntry<Values>(call: TwinCall<Values>, size: Size, surroundings?: Surroundings): ScriptEntry {
   const { name, twin, parameters } = call;
   if (!twin) throw needsGpu(name, ', or give pixelFunction() a JavaScript twin in its cpu option');
   const imageSize = [size.width, size.height] as const;

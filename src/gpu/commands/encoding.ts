@@ -3,6 +3,7 @@ import { bytesOf, roundUp } from '../../core/memory.js';
 import { DeviceBuffer, ForeignBuffer, ForeignTexture, type Surface, Table } from '../../graph/gpu-pass.js';
 import type { Layout } from '../../wgsl/layout.js';
 import { writeUniform } from '../../wgsl/uniforms.js';
+import type { PassPart } from './batches.js';
 import type { Frame } from './frame.js';
 import type { Command, Dispatch, RecordedPass } from './recording.js';
 import type { ScheduledDispatch } from './schedule.js';
@@ -39,9 +40,9 @@ export class PassEncoder {
   }
 
   /** The calls must go through the recording's passes in order. */
-  encode(encoder: GPUCommandEncoder, passes: readonly RecordedPass[]): void {
-    for (const pass of passes) {
-      for (const command of pass.commands) this.#encodeCommand(encoder, pass, command);
+  encode(encoder: GPUCommandEncoder, parts: readonly PassPart[]): void {
+    for (const { pass, commands } of parts) {
+      for (const command of commands) this.#encodeCommand(encoder, pass, command);
       // Timestamps stand only at the ends of a compute pass. Without them, one serves for many of ours.
       if (this.#frame.timer) this.#endCompute();
     }

@@ -1,5 +1,7 @@
 // Takes a recording to the device: it finds the schedule, leases buffers, uploads, encodes, submits and reads back.
 // Each request under way has a frame, and a few frames take turns, so one is read back while the next uploads.
+
+import { throwIfAborted } from '../../core/async/abort.js';
 import { allFinished, ignore, WaitGroup } from '../../core/async/promises.js';
 import { Semaphore } from '../../core/async/semaphore.js';
 import { LruCache } from '../../core/lru-cache.js';
@@ -7,29 +9,30 @@ import type { DeviceBuffer, GpuTraits } from '../../graph/gpu-pass.js';
 import { markPhase, type Profile } from '../../plan/profile.js';
 import { traitsOf } from '../device/adapter.js';
 import { CheckedDevice } from '../device/checked-device.js';
+import type { GpuPlatform } from '../device/gpu-platform.js';
 import { PipelineCache } from '../device/pipeline-cache.js';
-import { BufferPool, Lease } from '../memory/buffer-pool.js';
+import { BufferPool, Lease, type MemoryLimits } from '../memory/buffer-pool.js';
 import { type Download, Downloads } from '../memory/downloads.js';
 import { SMALL_TRANSFER_BYTES, writeSmall } from '../memory/small-transfers.js';
 import { Uploads } from '../memory/uploads.js';
+import { activityOf, type Batch, batchesOf } from './batches.js';
 import { PassEncoder } from './encoding.js';
 import { Frame } from './frame.js';
 import type { FrameWork, Scheduled } from './frame-work.js';
-import { addPassTimes, joinGroups } from './pass-timer.js';
-import type { RecordedPass, Recording } from './recording.js';
+import { addPassTimes, joinGroups } from './pass-times.js';
+import type { RecordedPass, Recording, RecordingTarget } from './recording.js';
 import { Schedule } from './schedule.js';
 import { shapeOf } from './shape.js';
+import type { WorkLimit } from './work-limit.js';
 
 export interface FrameQueueOptions {
   readonly framesInFlight: number;
-  readonly memoryBudget: number;
+  readonly memory: MemoryLimits;
   readonly profile: boolean;
+  readonly platform: GpuPlatform;
+  readonly workLimit: WorkLimit;
 }
 
-/** About half a second of an integrated GPU, in multiply-adds. Drivers reset a card that is busy for two. */
-const MOST_WORK_PER_SUBMISSION = 5e10;
-/** The device starts on a long chain while the rest of it is encoded. */
-const MOST_PASSES_PER_SUBMISSION = 200;
 const MOST_SCHEDULES = 64;
 
 /** A frame's work, once it is in the device's queue. */
@@ -44,35 +47,44 @@ interface Submission {
 }
 
 /** One device, and the frames, pipelines and buffers that are reused on it. */
-export class FrameQueue {
+export class FrameQueue implements RecordingTarget {
   readonly device: CheckedDevice;
   readonly traits: GpuTraits;
   readonly pool: BufferPool;
   readonly pipelines: PipelineCache;
   readonly uploads: Uploads;
   readonly #downloads: Downloads;
+  readonly #workLimit: WorkLimit;
+  readonly #isTimed: boolean;
   readonly #schedules = new LruCache<string, Schedule>(MOST_SCHEDULES);
   readonly #frameCount: Semaphore;
   /** The last one goes out first, so that a light load keeps only one warm. */
   readonly #idleFrames: Frame[];
   readonly #inFlight = new WaitGroup();
+  #lastEndedAt = 0;
 
   /** `evict` drops one cached value when memory is short, and says whether there was one. */
   constructor(device: GPUDevice, options: FrameQueueOptions, evict: () => boolean) {
-    this.device = new CheckedDevice(device);
+    this.device = new CheckedDevice(device, options.platform);
+    this.#workLimit = options.workLimit;
     this.traits = traitsOf(device);
-    this.pool = new BufferPool(this.device, options.memoryBudget, this.traits.maxBindingBytes, async () => {
+    this.pool = new BufferPool(this.device, options.memory, this.traits.maxBindingBytes, async () => {
       if (evict()) return true;
       if (this.#inFlight.size === 0) return false;
       await this.#inFlight.oneEnded();
       return true;
     });
-    this.pipelines = new PipelineCache(this.device);
+    this.pipelines = new PipelineCache(this.device, !this.traits.software);
     this.uploads = new Uploads(this.device);
     this.#downloads = new Downloads(this.device);
-    const newFrame = (): Frame => new Frame(this.device, options.profile);
+    const newFrame = (): Frame => new Frame(this.device);
+    this.#isTimed = options.profile && device.features.has('timestamp-query');
     this.#idleFrames = Array.from({ length: options.framesInFlight }, newFrame);
     this.#frameCount = new Semaphore(options.framesInFlight);
+  }
+
+  get mostWork(): number {
+    return this.#workLimit.value;
   }
 
   schedule(recording: Recording): Scheduled {
@@ -108,10 +120,17 @@ export class FrameQueue {
     }
   }
 
+  /** Gives back the memory that waits to be used again. */
+  trim(): void {
+    this.pool.trim();
+    this.uploads.trim();
+    this.#downloads.trim();
+  }
+
   async destroy(): Promise<void> {
     await this.#inFlight.allEnded();
     await this.uploads.destroy();
-    this.#downloads.destroy();
+    this.#downloads.trim();
     for (const frame of this.#idleFrames) frame.destroy();
     this.pool.destroy();
   }
@@ -142,18 +161,20 @@ export class FrameQueue {
     markPhase(profile, 'compile');
 
     await frame.ring.reset(ringBytes);
+    if (this.#isTimed) frame.timer ??= new (await import('./pass-timer.js')).PassTimer(device);
     await frame.timer?.reset(dispatches.length);
     const largeDownloads = await frame.readback.reset(work.downloads);
     const bound = [frame.ring.buffer, ...leases.map(({ buffer }) => buffer), ...shape.foreign].map(idOf).join();
     const bindGroups = schedule.bindGroups.getOrCreate(bound, () => []);
     const passEncoder = new PassEncoder(device.raw, frame, dispatches, bindGroups, bufferOf);
     const passes = joinGroups(recording.passes);
-    const batches = splitIntoSubmissions(passes);
+    const batches = batchesOf(passes, this.mostWork);
+    let earlier: Promise<void> | undefined;
     let readback: Promise<void> | undefined;
     for (const batch of batches) {
       const isLast = batch === batches.at(-1);
       const accepted = device.submit(activityOf(batch), (encoder) => {
-        passEncoder.encode(encoder, batch);
+        passEncoder.encode(encoder, batch.parts);
         if (isLast) {
           frame.timer?.resolve(encoder);
           frame.readback.encode(encoder, bufferOf);
@@ -165,14 +186,31 @@ export class FrameQueue {
       });
       if (isLast && !frame.readback.isEmpty) readback = frame.readback.read(accepted);
       readback?.catch(ignore);
+      const running = this.#workLimit.note(batch.work) ? this.#time(batch).catch(ignore) : undefined;
       markPhase(profile, 'submit');
       // After a failure, the frame is free only once its buffer is unmapped again.
       await accepted.catch(() => allFinished([accepted, readback ?? accepted]));
+      // Only two heavy submissions are in the queue at a time, so that a signal can stop the rest.
+      if (!isLast) {
+        await earlier;
+        throwIfAborted(work.signal);
+      }
+      earlier = running;
       markPhase(profile, 'wait');
     }
     profile.pipelinesCompiled += device.counts.pipelines - before.pipelines;
     profile.buffersAllocated += device.counts.buffers - before.buffers;
     return { passes, timed: passEncoder.timed, leaseOf, readback, largeDownloads };
+  }
+
+  /** Resolves when the batch that has just been submitted has run. */
+  async #time(batch: Batch): Promise<void> {
+    const submittedAt = performance.now();
+    await this.device.wait(activityOf(batch), this.device.raw.queue.onSubmittedWorkDone());
+    const startedAt = Math.max(submittedAt, this.#lastEndedAt);
+    this.#lastEndedAt = performance.now();
+    // A software driver compiles as it first runs a shader, and no system resets it.
+    if (!this.traits.software) this.#workLimit.learn(batch.work, this.#lastEndedAt - startedAt);
   }
 
   async #leaseSlots({ inputs, shape, schedule }: FrameWork, frame: Frame): Promise<Lease[]> {
@@ -211,24 +249,4 @@ let idCount = 0;
 function idOf(object: object): number {
   if (!ids.has(object)) ids.set(object, idCount++);
   return ids.get(object) as number;
-}
-
-function activityOf(passes: readonly RecordedPass[]): string {
-  return passes.length > 0 ? `running ${[...new Set(passes.map(({ name }) => name))].join(', ')}` : 'copying';
-}
-
-/** There is at least one batch, which the small transfers need. */
-function splitIntoSubmissions(passes: readonly RecordedPass[]): RecordedPass[][] {
-  const batches: RecordedPass[][] = [[]];
-  let work = 0;
-  for (const pass of passes) {
-    const isFull = batches[batches.length - 1].length === MOST_PASSES_PER_SUBMISSION;
-    if (isFull || (work > 0 && work + pass.work > MOST_WORK_PER_SUBMISSION)) {
-      batches.push([]);
-      work = 0;
-    }
-    batches[batches.length - 1].push(pass);
-    work += pass.work;
-  }
-  return batches;
 }

@@ -17,6 +17,8 @@ export interface FrameWork extends Scheduled {
   /** For each of the recording's inputs: bytes to upload, or a lease, one use of which the frame takes over. */
   readonly inputs: readonly (Uint8Array | Lease)[];
   readonly downloads: readonly Download[];
+  /** Stops it between submissions. */
+  readonly signal?: AbortSignal;
   /** Called once the device has accepted the commands. */
   accepted?(leaseOf: (buffer: DeviceBuffer) => Lease): void;
 }

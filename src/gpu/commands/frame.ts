@@ -2,20 +2,19 @@ import type { CheckedDevice } from '../device/checked-device.js';
 import type { Lease } from '../memory/buffer-pool.js';
 import { Readback } from '../memory/small-transfers.js';
 import { UniformRing } from '../memory/uniform-ring.js';
-import { PassTimer } from './pass-timer.js';
+import type { PassTimer } from './pass-timer.js';
 
 /** What one request uses until the device has finished with it. A few frames take turns. */
 export class Frame {
   readonly ring: UniformRing;
   readonly readback: Readback;
   /** Absent unless the engine profiles and the device has timestamps. */
-  readonly timer: PassTimer | undefined;
+  timer: PassTimer | undefined;
   readonly #leases: Lease[] = [];
 
-  constructor(device: CheckedDevice, timed: boolean) {
+  constructor(device: CheckedDevice) {
     this.ring = new UniformRing(device);
     this.readback = new Readback(device);
-    this.timer = timed && device.raw.features.has('timestamp-query') ? new PassTimer(device) : undefined;
   }
 
   /** Takes over one of the lease's uses, until the frame completes. */

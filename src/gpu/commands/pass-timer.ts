@@ -1,7 +1,6 @@
-import type { Profile } from '../../plan/profile.js';
 import type { CheckedDevice } from '../device/checked-device.js';
 import { BufferUsage, MapMode } from '../device/flags.js';
-import type { RecordedPass } from './recording.js';
+import type { PassTime } from './pass-times.js';
 
 /** A query set holds at most 4,096 timestamps. Passes past that are not measured. */
 const MOST_PASSES = 2048;
@@ -12,11 +11,6 @@ interface Resources {
   readonly querySet: GPUQuerySet;
   readonly resolved: GPUBuffer;
   readonly readable: GPUBuffer;
-}
-
-interface PassTime {
-  readonly startMs: number;
-  readonly ms: number;
 }
 
 /** Timestamps round each compute pass of one frame. */
@@ -80,43 +74,5 @@ export class PassTimer {
     this.#resources?.resolved.destroy();
     this.#resources?.readable.destroy();
     this.#resources = undefined;
-  }
-}
-
-/** Joins each group's passes into one, so that a single pair of timestamps stands round them. */
-export function joinGroups(passes: readonly RecordedPass[]): RecordedPass[] {
-  const joined: RecordedPass[] = [];
-  for (const pass of passes) {
-    const { group } = pass;
-    const earlier = group && joined.at(-1)?.group === group ? joined.pop() : undefined;
-    if (earlier)
-      joined.push({ ...earlier, commands: earlier.commands.concat(pass.commands), work: earlier.work + pass.work });
-    else joined.push(group ? { ...pass, name: group } : pass);
-  }
-  return joined;
-}
-
-/** Adds a frame's passes to a profile. `times` has an entry for each of `timed`, where a pass may stand twice. */
-export function addPassTimes(
-  profile: Profile,
-  passes: readonly RecordedPass[],
-  timed: readonly RecordedPass[],
-  times: readonly PassTime[] = [],
-): void {
-  const earlierMs = profile.gpuMs ?? 0;
-  for (const pass of passes) {
-    const first = times[timed.indexOf(pass)];
-    if (!first) {
-      profile.passes.push({ name: pass.name, startMs: null, ms: null });
-      continue;
-    }
-    const last = times[timed.lastIndexOf(pass)];
-    const endMs = last.startMs + last.ms;
-    profile.passes.push({
-      name: pass.name,
-      startMs: earlierMs + first.startMs,
-      ms: Math.max(0, endMs - first.startMs),
-    });
-    profile.gpuMs = earlierMs + endMs;
   }
 }

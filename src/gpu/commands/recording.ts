@@ -22,11 +22,13 @@ import type { Kernel } from '../../graph/kernel.js';
 import { Input } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
 import { deathsAfter } from '../../plan/lifetimes.js';
-import { type Pass, type Plan, type Value, valuesOf } from '../../plan/plan.js';
+import { type Pass, type Plan, type Value, valuesOf, workOfPass } from '../../plan/plan.js';
 import { link } from '../../wgsl/link.js';
 import type { Constants } from '../../wgsl/module.js';
 import type { Shader, ShaderSpec, Triple } from '../../wgsl/shader.js';
 import type { UniformValue } from '../../wgsl/uniforms.js';
+
+const GRID_START: readonly number[] = [0, 0];
 
 export interface Dispatch {
   readonly kind: 'dispatch';
@@ -35,6 +37,10 @@ export interface Dispatch {
   readonly workgroups: Triple | DeviceBuffer;
   readonly resources: Readonly<Record<string, Resource>>;
   readonly uniforms: Readonly<Record<string, UniformValue>>;
+  /** Its share of its pass's multiply-adds, roughly. */
+  readonly work: number;
+  /** Its shader finds its place through `grid.wgsl`. */
+  readonly mayBeCut?: boolean;
   /** Makes it a draw. */
   readonly surface?: Surface;
 }
@@ -47,8 +53,6 @@ export type Command =
 export interface RecordedPass {
   readonly name: string;
   readonly commands: readonly Command[];
-  /** In multiply-adds, roughly. */
-  readonly work: number;
   readonly inputs: readonly DeviceBuffer[];
   readonly outputs: readonly DeviceBuffer[];
   /** Passes in a row with the same group are timed as one, under this name. */
@@ -72,11 +76,18 @@ export interface RecordedPlan extends Recording {
   readonly buffers: ReadonlyMap<Value, DeviceBuffer>;
 }
 
+/** What commands are recorded for. */
+export interface RecordingTarget {
+  readonly traits: GpuTraits;
+  /** A dispatch with more multiply-adds than this is cut into parts. */
+  readonly mostWork: number;
+}
+
 export function bufferOfValue({ label, type }: Value): DeviceBuffer {
   return type.kind === 'image' ? new DeviceImage(label, wholeOf(type), type) : new DeviceBuffer(label, type.byteLength);
 }
 
-export function recordPlan(plan: Plan, traits: GpuTraits): RecordedPlan {
+export function recordPlan(plan: Plan, target: RecordingTarget): RecordedPlan {
   const values = valuesOf(plan);
   const buffers = new Map<Value, DeviceBuffer>();
   for (const value of values) buffers.set(value, bufferOfValue(value));
@@ -84,7 +95,7 @@ export function recordPlan(plan: Plan, traits: GpuTraits): RecordedPlan {
   return {
     buffers,
     inputs: find(plan.inputs),
-    passes: plan.passes.map((pass) => recordPass(pass, traits, find(pass.inputs), find(pass.outputs))),
+    passes: plan.passes.map((pass) => recordPass(pass, target, find(pass.inputs), find(pass.outputs))),
     results: find([...plan.reads.map(({ value }) => value), ...values.filter(({ cacheAs }) => cacheAs.length > 0)]),
     deaths: () =>
       deathsAfter(
@@ -96,20 +107,36 @@ export function recordPlan(plan: Plan, traits: GpuTraits): RecordedPlan {
 
 export function recordPass(
   pass: Pass,
-  traits: GpuTraits,
+  { traits, mostWork }: RecordingTarget,
   inputs: readonly DeviceBuffer[],
   outputs: readonly DeviceBuffer[],
 ): RecordedPass {
   const { kernel, group } = pass;
   const recorder = new Recorder(pass, traits, inputs, outputs);
   kernel.gpu(recorder);
-  // A tile kernel states its cost for each pixel that it makes.
-  let size = 0;
-  for (const it of kernel.kind === 'tile' ? outputs : inputs.concat(outputs)) {
-    size = Math.max(size, it instanceof DeviceImage ? areaOf(it.region) : it.byteLength / 4);
-  }
-  const work = kernel.cost * size;
-  return { name: kernel.name, commands: recorder.commands, work, inputs, outputs, group };
+  const commands = recorder.finish(workOfPass(pass, inputs, outputs, sizeOf), mostWork);
+  return { name: kernel.name, commands, inputs, outputs, group };
+}
+
+/** Cuts across the rows where there are enough of them. The parts run one after another, with the same result. */
+function cutDispatch(whole: Dispatch, mostWork: number): Dispatch[] {
+  const workgroups = whole.workgroups as Triple;
+  const wanted = Math.ceil(whole.work / mostWork);
+  const axis = workgroups[1] >= Math.min(wanted, workgroups[0]) ? 1 : 0;
+  const step = Math.max(1, Math.floor(workgroups[axis] / wanted));
+  return Array.from({ length: Math.ceil(workgroups[axis] / step) }, (_, i) => {
+    const count = Math.min(step, workgroups[axis] - i * step);
+    return {
+      ...whole,
+      workgroups: workgroups.with(axis, count) as unknown as Triple,
+      uniforms: { ...whole.uniforms, gridOrigin: GRID_START.with(axis, i * step) },
+      work: (whole.work * count) / workgroups[axis],
+    };
+  });
+}
+
+function sizeOf(buffer: DeviceBuffer): number {
+  return buffer instanceof DeviceImage ? areaOf(buffer.region) : buffer.byteLength / 4;
 }
 
 export function dispatchesOf(passes: readonly RecordedPass[]): Dispatch[] {
@@ -130,7 +157,8 @@ class Recorder implements GpuPass {
   readonly isLive: boolean;
   readonly outputs: readonly DeviceBuffer[];
   readonly result: DeviceImage;
-  readonly commands: Command[] = [];
+  readonly #commands: Command[] = [];
+  readonly #dispatches: { work: number }[] = [];
   readonly #kernel: Kernel;
   readonly #inputs: readonly DeviceBuffer[];
 
@@ -158,13 +186,28 @@ class Recorder implements GpuPass {
     // WebGPU warns of an empty dispatch, and Dawn prints the warning to stdout.
     if (!(workgroups instanceof DeviceBuffer) && workgroups.includes(0)) return;
     const { resources, uniforms } = this.#bind(bindings);
-    uniforms.gridFold = fold;
-    this.commands.push({ kind: 'dispatch', shader, workgroups, resources, uniforms });
+    uniforms.gridFold = fold ?? GRID_START;
+    uniforms.gridOrigin = GRID_START;
+    this.#add({ kind: 'dispatch', shader, workgroups, resources, uniforms, work: 0, mayBeCut: fold !== undefined });
   }
 
   draw(spec: ShaderSpec, surface: Surface, bindings: Bindings): void {
     const shader = this.#link(spec, bindings);
-    this.commands.push({ kind: 'dispatch', shader, workgroups: [1, 1, 1], surface, ...this.#bind(bindings) });
+    this.#add({ kind: 'dispatch', shader, workgroups: [1, 1, 1], surface, ...this.#bind(bindings), work: 0 });
+  }
+
+  /** Shares the pass's work evenly among its dispatches, and cuts those that are too heavy and can be. */
+  finish(work: number, mostWork: number): Command[] {
+    for (const dispatch of this.#dispatches) dispatch.work = work / this.#dispatches.length;
+    if (work <= mostWork) return this.#commands;
+    return this.#commands.flatMap((it): Command[] =>
+      it.kind === 'dispatch' && it.mayBeCut ? cutDispatch(it, mostWork) : [it],
+    );
+  }
+
+  #add(dispatch: Dispatch): void {
+    this.#commands.push(dispatch);
+    this.#dispatches.push(dispatch);
   }
 
   /** A shader is specialised on the layout and the border of each image that is bound to it. */
@@ -199,18 +242,18 @@ class Recorder implements GpuPass {
   }
 
   clear(buffer: DeviceBuffer): void {
-    this.commands.push({ kind: 'clear', buffer });
+    this.#commands.push({ kind: 'clear', buffer });
   }
 
   copy(from: DeviceBuffer, to: DeviceBuffer, byteLength: number): void {
-    this.commands.push({ kind: 'copy', from, to, byteLength });
+    this.#commands.push({ kind: 'copy', from, to, byteLength });
   }
 
   /** `fold` is how far each step in z moves a workgroup in x and y. */
-  #size(shader: Shader, grid: Grid): { workgroups: Triple | DeviceBuffer; fold: readonly [number, number] } {
-    if ('exactly' in grid) return { workgroups: grid.exactly, fold: [0, 0] };
+  #size(shader: Shader, grid: Grid): { workgroups: Triple | DeviceBuffer; fold?: readonly [number, number] } {
+    if ('exactly' in grid) return { workgroups: grid.exactly };
     if ('indirect' in grid) {
-      return { workgroups: grid.indirect instanceof Input ? this.buffer(grid.indirect) : grid.indirect, fold: [0, 0] };
+      return { workgroups: grid.indirect instanceof Input ? this.buffer(grid.indirect) : grid.indirect };
     }
     const [[across, down = 1], [perX, perY]] =
       'threads' in grid ? [grid.threads, shader.workgroupSize] : [grid.workgroups, [1, 1]];

@@ -29,16 +29,25 @@ export async function requestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
   }
 }
 
-export function describeAdapter(info: GPUAdapterInfo): string {
-  const name = info.device || info.description || `${info.vendor} ${info.architecture}`.trim() || 'an unnamed adapter';
-  return `${name.replace(/-+$/, '')}${info.isFallbackAdapter ? ' (software)' : ''}`;
+/** Older browsers have no `info` on an adapter or a device, or say only on the adapter that it is software. */
+type Info = Partial<GPUAdapterInfo> | undefined;
+
+/** Whether an adapter is known to be a card. */
+export function isHardware({ info, isFallbackAdapter }: { info: Info; isFallbackAdapter?: boolean }): boolean {
+  return info !== undefined && !(info.isFallbackAdapter ?? isFallbackAdapter);
+}
+
+export function describeAdapter({ device, description, vendor, architecture, isFallbackAdapter }: Info = {}): string {
+  const name = device || description || [vendor, architecture].join(' ').trim() || 'an unnamed adapter';
+  return `${name.replace(/-+$/, '')}${isFallbackAdapter ? ' (software)' : ''}`;
 }
 
 export function traitsOf({ features, limits, adapterInfo }: GPUDevice): GpuTraits {
+  const { subgroupMinSize = 4, subgroupMaxSize = 128, isFallbackAdapter = false } = (adapterInfo as Info) ?? {};
   return {
     subgroups: features.has('subgroups'),
-    subgroupSizes: [adapterInfo.subgroupMinSize ?? 4, adapterInfo.subgroupMaxSize ?? 128],
-    software: adapterInfo.isFallbackAdapter,
+    subgroupSizes: [subgroupMinSize, subgroupMaxSize],
+    software: isFallbackAdapter,
     maxWorkgroupBytes: limits.maxComputeWorkgroupStorageSize,
     maxWorkgroupInvocations: limits.maxComputeInvocationsPerWorkgroup,
     maxWorkgroupSize: [

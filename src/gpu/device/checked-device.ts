@@ -1,4 +1,5 @@
 import { KilnError, reasonOf } from '../../core/errors.js';
+import type { GpuPlatform } from './gpu-platform.js';
 
 const SCOPES = ['validation', 'out-of-memory', 'internal'] as const;
 
@@ -7,10 +8,12 @@ export class CheckedDevice {
   readonly raw: GPUDevice;
   /** Running totals, which the profiler reads. */
   readonly counts = { buffers: 0, pipelines: 0 };
+  readonly #platform: GpuPlatform;
   #lostReason: string | undefined;
 
-  constructor(raw: GPUDevice) {
+  constructor(raw: GPUDevice, platform: GpuPlatform) {
     this.raw = raw;
+    this.#platform = platform;
     void raw.lost.then(({ message, reason }) => {
       this.#lostReason = reasonOf(message || reason);
     });
@@ -41,7 +44,7 @@ export class CheckedDevice {
   /** Awaits one of the device's promises. */
   async wait<T>(activity: string, pending: Promise<T>): Promise<T> {
     try {
-      const result = await pending;
+      const result = await this.#platform.waitForDevice(pending, this.raw);
       this.throwIfLost(activity);
       return result;
     } catch (error) {

@@ -1,6 +1,7 @@
 import { ignore } from '../../core/async/promises.js';
-import { KilnError, reasonOf } from '../../core/errors.js';
+import { hasCode, reasonOf } from '../../core/errors.js';
 import { LruCache } from '../../core/lru-cache.js';
+import { CompileFailure } from '../../plan/backend.js';
 import type { LinkedShader, Shader } from '../../wgsl/shader.js';
 import type { CheckedDevice } from './checked-device.js';
 import { ShaderStage } from './flags.js';
@@ -16,17 +17,20 @@ const MOST_PIPELINES = 512;
 /** Compiles each shader once, off the calling thread. */
 export class PipelineCache {
   readonly #device: CheckedDevice;
+  readonly #unrolls: boolean;
   readonly #pipelines = new LruCache<string, Promise<Pipeline>>(MOST_PIPELINES);
 
-  constructor(device: CheckedDevice) {
+  constructor(device: CheckedDevice, unrolls: boolean) {
     this.#device = device;
+    this.#unrolls = unrolls;
   }
 
   get(shader: Shader): Promise<Pipeline> {
     const { key } = shader;
     return this.#pipelines.getOrCreate(key, () =>
       this.#compile(shader).catch((error: unknown) => {
-        this.#pipelines.delete(key);
+        // A driver would take as long to refuse it again.
+        if (!(error instanceof CompileFailure)) this.#pipelines.delete(key);
         throw error;
       }),
     );
@@ -38,7 +42,7 @@ export class PipelineCache {
     const device = this.#device.raw;
     await shader.load?.();
     const { entryPoint, bindings, uniforms, ...linked } = shader.linked();
-    const code = linked.code(!device.adapterInfo.isFallbackAdapter);
+    const code = linked.code(this.#unrolls);
     const activity = `compiling ${label}`;
     this.#device.counts.pipelines++;
     let module: GPUShaderModule | undefined;
@@ -56,12 +60,13 @@ export class PipelineCache {
       const pipeline = await this.#device.wait(activity, compiling as Promise<Pipeline['pipeline']>);
       return { pipeline, layout, bindings, uniforms };
     } catch (error) {
+      if (hasCode(error, 'device-lost', 'out-of-memory')) throw error;
       // The rejection says little; the module knows the place.
-      const problem = (await module?.getCompilationInfo())?.messages.find(({ type }) => type === 'error');
-      if (!problem) throw error;
-      const line = code.split('\n')[problem.lineNum - 1]?.trim();
-      const place = `line ${problem.lineNum}, column ${problem.linePos}`;
-      throw new KilnError('shader-error', `${label}, ${place}: ${reasonOf(problem)}, in \`${line}\``, { cause: error });
+      const problem = await (await import('./diagnostics.js')).firstErrorOf(module, code);
+      if (!problem) throw new CompileFailure('gpu-failed', reasonOf(error), { cause: error });
+      const number = code.slice(0, problem.offset).split('\n').length;
+      const message = `${label}, line ${number}: ${problem.reason}, in \`${code.split('\n')[number - 1].trim()}\``;
+      throw new CompileFailure('shader-error', message, { cause: error });
     }
   }
 }

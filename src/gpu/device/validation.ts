@@ -1,4 +1,3 @@
-import { reasonOf } from '../../core/errors.js';
 import { applyEdits, errorAt, offsetBeforeEdits, type UserModule } from '../../wgsl/user-source.js';
 import type { CheckedDevice } from './checked-device.js';
 
@@ -11,8 +10,8 @@ export async function validateModule(device: CheckedDevice, source: UserModule):
       module = device.raw.createShaderModule({ label: source.name, code });
     });
   } catch (error) {
-    const problem = (await module?.getCompilationInfo())?.messages.find(({ type }) => type === 'error');
+    const problem = await (await import('./diagnostics.js')).firstErrorOf(module, code);
     if (!problem) throw error;
-    throw errorAt(source, offsetBeforeEdits(problem.offset, source.edits), reasonOf(problem));
+    throw errorAt(source, offsetBeforeEdits(problem.offset, source.edits), problem.reason);
   }
 }

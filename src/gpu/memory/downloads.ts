@@ -53,7 +53,8 @@ export class Downloads {
     return Math.min(byteLength, host.length);
   }
 
-  destroy(): void {
-    for (const buffer of this.#idle) buffer.destroy();
+  /** Destroys the buffers that are not in use. */
+  trim(): void {
+    for (const buffer of this.#idle.splice(0)) buffer.destroy();
   }
 }

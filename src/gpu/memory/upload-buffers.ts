@@ -53,13 +53,21 @@ export class UploadBuffers {
     }
   }
 
+  /** Destroys the buffers that are not in use. */
+  trim(): void {
+    for (const { buffer } of this.#mapped.splice(0)) {
+      this.#all.delete(buffer);
+      buffer.destroy();
+    }
+  }
+
   async destroy(): Promise<void> {
     await this.#mapping.allEnded();
     for (const buffer of this.#all) buffer.destroy();
   }
 
   #mapAgain(buffer: GPUBuffer): Promise<unknown> {
-    return buffer.mapAsync(MapMode.WRITE).then(
+    return this.#device.wait('mapping an upload buffer', buffer.mapAsync(MapMode.WRITE)).then(
       () => this.#mapped.push(new Staging(buffer)),
       // The device is lost, and making another buffer will say so.
       () => this.#all.delete(buffer),

@@ -76,15 +76,21 @@ export class Uploads {
     }
   }
 
+  /** Gives back the staging memory. What was staged is copied again at its upload. */
+  trim(): void {
+    this.#takeStaged(undefined);
+    this.#buffers.trim();
+  }
+
   destroy(): Promise<void> {
     return this.#buffers.destroy();
   }
 
   /** What was staged of any other source is dropped. */
-  #takeStaged(host: Uint8Array): Staged | undefined {
+  #takeStaged(host: Uint8Array | undefined): Staged | undefined {
     const staged = this.#staged;
     this.#staged = undefined;
-    if (staged?.host.deref() === host) return staged;
+    if (host && staged?.host.deref() === host) return staged;
     this.#buffers.giveBack(staged?.buffers ?? []);
     return undefined;
   }

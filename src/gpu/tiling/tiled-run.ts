@@ -4,7 +4,7 @@ import { pixelBytes } from '../../core/layout.js';
 import { allocateBytes, copyRows, type Rows } from '../../core/memory.js';
 import { areaOf } from '../../core/region.js';
 import { type DeviceBuffer, DeviceImage } from '../../graph/gpu-pass.js';
-import type { ImageType } from '../../graph/types.js';
+import { hostBytes, type ImageType } from '../../graph/types.js';
 import { HostPool } from '../../plan/host-pool.js';
 import { HostValues } from '../../plan/host-values.js';
 import { deathsAfter } from '../../plan/lifetimes.js';
@@ -12,6 +12,8 @@ import type { Plan, Value } from '../../plan/plan.js';
 import type { Profile } from '../../plan/profile.js';
 import { piecesOf, type Stage, stagesOf } from '../../plan/stages.js';
 import type { FrameQueue } from '../commands/frame-queue.js';
+import { bufferOfValue } from '../commands/recording.js';
+import { Lease } from '../memory/buffer-pool.js';
 import type { Download } from '../memory/downloads.js';
 import { type RecordedTile, type TileLimits, tilesOfStage } from './tiles.js';
 
@@ -101,4 +103,27 @@ export class TiledRun {
       copyRows(from, to, width * bytesPerPixel, height);
     }
   }
+}
+
+/** The bytes of values, of which those that are held on the device are read back. */
+export async function bringToHost(
+  queue: FrameQueue,
+  values: readonly Value[],
+  find: (value: Value) => Lease | Uint8Array,
+  profile: Profile,
+): Promise<Uint8Array[]> {
+  const inputs: Lease[] = [];
+  const downloads: Download[] = [];
+  const onHost = values.map((value) => {
+    const data = find(value);
+    if (!(data instanceof Lease)) return data;
+    const download = { from: bufferOfValue(value), into: allocateBytes(hostBytes(value.type)) };
+    inputs.push(data.retain());
+    downloads.push(download);
+    return download.into;
+  });
+  const buffers = downloads.map(({ from }) => from);
+  const scheduled = queue.schedule({ inputs: buffers, passes: [], results: buffers, deaths: () => [] });
+  await (await queue.start({ ...scheduled, inputs, downloads }, profile)).finished;
+  return onHost;
 }

@@ -1,17 +1,16 @@
 import { KilnError } from '../../core/errors.js';
 import { formatBytes, roundUp } from '../../core/memory.js';
 import { type Region, wholeOf } from '../../core/region.js';
-import { type DeviceBuffer, DeviceImage, type GpuTraits } from '../../graph/gpu-pass.js';
+import { type DeviceBuffer, DeviceImage } from '../../graph/gpu-pass.js';
 import type { Input } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
 import type { Value } from '../../plan/plan.js';
 import { extentOf, knownRegion, regionsOf, type Stage } from '../../plan/stages.js';
-import { bufferOfValue, type Recording, recordPass } from '../commands/recording.js';
+import { bufferOfValue, type Recording, type RecordingTarget, recordPass } from '../commands/recording.js';
 import { assignSlots, type Footprint } from '../commands/slots.js';
 
 /** What a stage's tiles must fit. */
-export interface TileLimits {
-  readonly traits: GpuTraits;
+export interface TileLimits extends RecordingTarget {
   /** Tiles are cut down to this where they can be. */
   readonly wantedBytes: number;
   readonly mostBytes: number;
@@ -94,7 +93,7 @@ function recordTile(stage: Stage, region: Region | undefined, limits: TileLimits
       return buffer;
     });
     made = pass.outputs.map((value) => partOf(value, () => regions[i]));
-    return recordPass(pass, limits.traits, reads, made);
+    return recordPass(pass, limits, reads, made);
   });
   const outputs = new Map(made.map((buffer, i) => [buffer, stage[stage.length - 1].outputs[i]]));
   const recording = {

@@ -40,5 +40,5 @@ fn acrossTeams(member: TeamMember, term: Term) -> Combined {
 
 @compute @workgroup_size(WORKGROUP_X)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
-  work(TeamMember(thread, 0, 1), workgroupAt(workgroup).x);
+  work(TeamMember(thread, thread, 0, 1), workgroupAt(workgroup).x);
 }

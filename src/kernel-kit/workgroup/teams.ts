@@ -3,7 +3,6 @@ import plainWgsl from './teams-plain.wgsl';
 import subgroupsWgsl from './teams-subgroups.wgsl';
 
 export interface TeamSettings {
-  /** A multiple of the widest subgroup, where there are subgroups. */
   readonly threads: number;
   readonly subgroups: boolean;
   /** The type of what threads combine. */

@@ -9,6 +9,8 @@
 
 struct TeamMember {
   team: u32,
+  // How many threads the earlier teams have. Teams need not be equally wide.
+  first: u32,
   lane: u32,
   width: u32,
 }
@@ -29,10 +31,10 @@ fn combineVector(terms: vec4<Term>) -> Term {
 
 // Stands in for local_invocation_index, but runs through one team after another.
 fn threadOf(member: TeamMember) -> u32 {
-  return member.team * member.width + member.lane;
+  return member.first + member.lane;
 }
 
 // Where each thread takes `steps` items: a team's items are contiguous, and so are those of one step.
 fn itemOf(member: TeamMember, step: i32, steps: u32) -> u32 {
-  return (member.team * steps + u32(step)) * member.width + member.lane;
+  return member.first * steps + u32(step) * member.width + member.lane;
 }

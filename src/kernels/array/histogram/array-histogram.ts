@@ -37,7 +37,7 @@ export function countElements(array: ArrayNodes, range: Bins): ArrayNodes<'u32'>
       pass.clear(counts);
       pass.dispatch(
         { label: 'array histogram', modules: [arrayHistogramWgsl], workgroup: ARRAY_LINE, constants },
-        { workgroups: [stridingWorkgroups(boundOf(counted) / 4, ARRAY_LINE)] },
+        { exactly: [stridingWorkgroups(boundOf(counted) / 4, ARRAY_LINE), 1, 1] },
         { source: counted.source, elementCount: elementCountOf(counted), counts, ...binning },
       );
     },

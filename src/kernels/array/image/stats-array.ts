@@ -15,7 +15,7 @@ export function momentsToArray(measured: BufferNode): ArrayNodes<'f32'> {
     gpu: (pass) =>
       pass.dispatch(
         { label: 'stats to array', modules: [statsArrayWgsl] },
-        { workgroups: [1] },
+        { exactly: [1, 1, 1] },
         { moments, result: pass.outputs[0] },
       ),
     async cpu(pass) {

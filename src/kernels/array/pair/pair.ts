@@ -26,7 +26,7 @@ export function pairedWith<Type extends ElementType>(partner: ArrayNodes<Type>, 
       const [[firstLength, secondLength], [firstPairing, secondPairing]] = [lengths, pairings];
       const [shorter, pairing] = pass.outputs;
       const bindings = { firstLength, secondLength, firstPairing, secondPairing, shorter, pairing };
-      pass.dispatch({ label: 'pair lengths', modules: [pairWgsl] }, { workgroups: [1] }, bindings);
+      pass.dispatch({ label: 'pair lengths', modules: [pairWgsl] }, { exactly: [1, 1, 1] }, bindings);
     },
     async cpu(pass) {
       const wordsOf = (input: Input): Uint32Array => viewAs(Uint32Array, pass.input(input));

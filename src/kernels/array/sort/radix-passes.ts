@@ -100,8 +100,8 @@ export function recordSort(
     const sortedValues = values ? results[passesLeft % 2] : unused;
     const counts = { digitNumber, tilesPerRun, runCount, earlierInRun, digitTotals, runPlaces };
     const bindings = { ...from, ...counts, elementCount: elementCountOf(array) };
-    pass.dispatch(countShader(type, shape), { workgroups: [runCount] }, { ...bindings, runCounts: runPlaces });
-    pass.dispatch(PLACE_RUNS, { workgroups: [RADIX / 4] }, counts);
+    pass.dispatch(countShader(type, shape), { exactly: [runCount, 1, 1] }, { ...bindings, runCounts: runPlaces });
+    pass.dispatch(PLACE_RUNS, { exactly: [RADIX / 4, 1, 1] }, counts);
     const scattering = { ...bindings, sortedKeys, sortedValues, writesKeys: passesLeft > 0 };
     pass.dispatch(scatterShader(type, shape, !!values), { workgroups: [tiles] }, scattering);
     from = { keys: sortedKeys, values: values ? sortedValues : sortedKeys };

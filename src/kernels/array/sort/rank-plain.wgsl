@@ -11,7 +11,12 @@ const SQUAD_WIDTH = 32;
 var<workgroup> holders: array<array<atomic<u32>, RADIX>, SQUADS>;
 
 fn squadOf(member: TeamMember) -> TeamMember {
-  return TeamMember(threadOf(member) / SQUAD_WIDTH, threadOf(member) % SQUAD_WIDTH, SQUAD_WIDTH);
+  let lane = threadOf(member) % SQUAD_WIDTH;
+  return TeamMember(threadOf(member) / SQUAD_WIDTH, threadOf(member) - lane, lane, SQUAD_WIDTH);
+}
+
+fn squadCount() -> u32 {
+  return SQUADS;
 }
 
 // How many keys with this digit the squad has met before this one.

@@ -2,6 +2,7 @@
 
 #import DIGIT_BITS from abi
 #import TeamMember from kernel-kit/workgroup/teams
+#import countLanes, firstLanes, lanesBelow, ownLanes, teamCount from kernel-kit/workgroup/teams-subgroups
 #import tallies from ./scatter
 #expect WIDEST_SUBGROUP
 
@@ -9,17 +10,8 @@ fn squadOf(member: TeamMember) -> TeamMember {
   return member;
 }
 
-// A ballot with the bits of the first `count` lanes set.
-fn firstLanes(count: u32) -> vec4u {
-  let starts = vec4u(0, 32, 64, 96);
-  let bits = min(max(vec4u(count), starts) - starts, vec4u(32));
-  let lanes = select((vec4u(1) << bits) - 1, vec4u(0xffffffff), bits == vec4u(32));
-  // Words that no subgroup of this device reaches are constant, and drop out of the code.
-  return select(vec4u(), lanes, starts < vec4u(WIDEST_SUBGROUP));
-}
-
-fn countLanes(ballot: vec4u) -> u32 {
-  return dot(countOneBits(ballot), vec4u(1));
+fn squadCount() -> u32 {
+  return teamCount();
 }
 
 fn lowestLane(ballot: vec4u) -> u32 {
@@ -30,12 +22,13 @@ fn lowestLane(ballot: vec4u) -> u32 {
 
 // How many keys with this digit the squad has met before this one.
 fn rankInSquad(squad: TeamMember, digit: u32) -> u32 {
-  var peers = firstLanes(squad.width);
+  // Words that no subgroup of this device reaches are constant, and drop out of the code.
+  var peers = ownLanes & firstLanes(WIDEST_SUBGROUP);
   @unroll for (var bit = 0; bit < DIGIT_BITS; bit++) {
     let isSet = (digit & (1u << u32(bit))) != 0;
     peers &= subgroupBallot(isSet) ^ vec4u(select(0xffffffffu, 0u, isSet));
   }
-  let peersBelow = countLanes(peers & firstLanes(squad.lane));
+  let peersBelow = countLanes(peers & lanesBelow);
   var earlier = 0u;
   if (peersBelow == 0) {
     earlier = atomicAdd(&tallies[squad.team][digit], countLanes(peers));

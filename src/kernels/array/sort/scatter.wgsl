@@ -1,14 +1,14 @@
 // Each workgroup moves one tile's keys, and their values, to their places in the order of one digit. The tile is
 // ordered in workgroup memory first, so that the keys with one digit are written side by side.
 //
-// Threads rank their keys in squads, which the piece that gives `squadOf` and `rankInSquad` forms.
+// Threads rank their keys in squads, which the piece that gives `squadOf`, `squadCount` and `rankInSquad` forms.
 
 #import RADIX from abi
 #import elementOf, LAST_KEY from kernel-kit/array/elements
 #import WORKGROUP_X from kernel-kit/workgroup/grid
 #import itemOf, TeamMember, threadOf from kernel-kit/workgroup/teams
 #import digitOf, DIGITS_PER_THREAD, elementCount, ownDigit, TILE_LENGTH, tilesPerRun from ./digits
-#expect acrossLanes, acrossTeams, HAS_VALUES, rankInSquad, squadOf, SQUADS, STEPS, sumBeforeLane
+#expect acrossLanes, acrossTeams, HAS_VALUES, rankInSquad, squadCount, squadOf, SQUADS, STEPS, sumBeforeLane
 
 var<storage, read> keys: array<u32>;
 var<storage, read> values: array<u32>;
@@ -49,6 +49,24 @@ fn placeOf(member: TeamMember, step: i32) -> u32 {
   return u32(step) * WORKGROUP_X + threadOf(member);
 }
 
+// For subgroups that have so few lanes that there are more squads than tallies. Each key counts the earlier ones itself.
+fn moveKeysSlowly(thread: u32, tile: u32) {
+  let start = tile * TILE_LENGTH;
+  for (var at = start + thread; at < min(start + TILE_LENGTH, elementCount); at += WORKGROUP_X) {
+    let digit = digitOf(keys[at]);
+    var place = runPlaces[tile / tilesPerRun][digit] + earlierInRun[tile][digit];
+    for (var earlier = start; earlier < at; earlier++) {
+      place += u32(digitOf(keys[earlier]) == digit);
+    }
+    if (!HAS_VALUES || writesKeys != 0) {
+      sortedKeys[place] = keys[at];
+    }
+    if (HAS_VALUES) {
+      sortedValues[place] = values[at];
+    }
+  }
+}
+
 fn work(member: TeamMember, tile: u32) {
   let start = tile * TILE_LENGTH;
   if (start >= elementCount) {
@@ -83,13 +101,15 @@ fn work(member: TeamMember, tile: u32) {
   }
   workgroupBarrier();
 
+  let hadTallies = squadCount() <= SQUADS;
+  let written = select(0, count, hadTallies);
   var destinations: array<u32, STEPS>;
   @unroll for (var step = 0; step < STEPS; step++) {
     ownKeys[step] = ordered[placeOf(member, step)];
     destinations[step] = displacements[digitOf(ownKeys[step])] + placeOf(member, step);
   }
   @unroll for (var step = 0; step < STEPS; step++) {
-    if (placeOf(member, step) < count && (!HAS_VALUES || writesKeys != 0)) {
+    if (placeOf(member, step) < written && (!HAS_VALUES || writesKeys != 0)) {
       sortedKeys[destinations[step]] = ownKeys[step];
     }
   }
@@ -101,9 +121,12 @@ fn work(member: TeamMember, tile: u32) {
     }
     workgroupBarrier();
     @unroll for (var step = 0; step < STEPS; step++) {
-      if (placeOf(member, step) < count) {
+      if (placeOf(member, step) < written) {
         sortedValues[destinations[step]] = ordered[placeOf(member, step)];
       }
     }
+  }
+  if (!hadTallies) {
+    moveKeysSlowly(threadOf(member), tile);
   }
 }

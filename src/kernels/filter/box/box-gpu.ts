@@ -1,7 +1,7 @@
 // A box filter's two dispatches: means down the columns, and then along the rows.
 import { isBounded, type PixelLayout } from '../../../core/layout.js';
 import { roundUp } from '../../../core/memory.js';
-import { type Bindings, DeviceImage, type GpuPass } from '../../../graph/gpu-pass.js';
+import { type Bindings, DeviceImage, type GpuPass, quadsIn } from '../../../graph/gpu-pass.js';
 import type { Input } from '../../../graph/nodes.js';
 import type { ImageType } from '../../../graph/types.js';
 import { sourceBorder, threadPerQuad, weighting } from '../../../kernel-kit/image/image.js';
@@ -24,6 +24,8 @@ const BOX_TUNING = {
   // A thread first fills its window, so long bands save work, while there are enough of them to fill the card.
   // Bytes take less work for each load, so they need more.
   bands: { floats: [8, 32], bytes: [24, 64] },
+  /** A narrow image gets more bands still, until it has this many threads. */
+  fewestThreads: 8192,
 };
 
 export interface BoxPass {
@@ -51,7 +53,11 @@ export function boxOnGpu(pass: GpuPass, { source, radius, opaque, fromLuma, bind
   const lanes = inBytes ? 4 : layout.channels;
   const between = new DeviceImage('means of columns', { ...result.region, x, width }, layout);
   const [fewestBands, mostBands] = BOX_TUNING.bands[inBytes ? 'bytes' : 'floats'];
-  const bandRows = roundUp(Math.min(height / fewestBands, Math.max(height / mostBands, 2 * radius)), batch);
+  const bandsToFill = pass.traits.software ? 1 : BOX_TUNING.fewestThreads / quadsIn(width);
+  const bandRows = roundUp(
+    Math.min(height / Math.max(fewestBands, bandsToFill), Math.max(height / mostBands, 2 * radius)),
+    batch,
+  );
   const shaderFor = (down: boolean): ShaderSpec => ({
     label: 'box',
     modules: [

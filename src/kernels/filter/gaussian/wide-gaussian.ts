@@ -70,9 +70,10 @@ export function wideSharpen(image: ImageNode, sigma: number, amount: number, bor
 /** A quadratic B-spline at `centre`, `scale` times its natural width. */
 function splineTaps(centre: number, scale: number): Taps {
   const start = Math.ceil(centre - 1.5 * scale);
-  const weights = Array.from({ length: 3 * scale }, (_, i) => {
+  const weights: number[] = [];
+  for (let i = 0; i < 3 * scale; i++) {
     const distance = Math.abs(start + i - centre) / scale;
-    return (distance < 0.5 ? 0.75 - distance ** 2 : 0.5 * (1.5 - distance) ** 2) / scale;
-  });
+    weights.push((distance < 0.5 ? 0.75 - distance ** 2 : 0.5 * (1.5 - distance) ** 2) / scale);
+  }
   return { start, weights };
 }

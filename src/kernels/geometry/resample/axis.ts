@@ -1,3 +1,4 @@
+import { Stepwise } from '../../../core/async/stepwise.js';
 import { type Border, foldIndex } from '../../../core/border.js';
 import { LruCache } from '../../../core/lru-cache.js';
 
@@ -7,6 +8,8 @@ export interface Taps {
   readonly weights: readonly number[];
 }
 
+type Span = [start: number, length: number];
+
 /** Output `i` weighs the source from `starts[i]` on, by `weights[offsets[i]]` up to `weights[offsets[i + 1]]`. */
 export interface AxisTable<Weights = Float32Array> {
   readonly starts: Int32Array;
@@ -14,11 +17,14 @@ export interface AxisTable<Weights = Float32Array> {
   readonly weights: Weights;
 }
 
-export function tabulate<Weights extends Float32Array | Int32Array>(
+/** About two milliseconds' worth. */
+const WEIGHTS_A_STEP = 2 ** 15;
+
+export function* tabulate<Weights extends Float32Array | Int32Array>(
   size: number,
   tapsOf: (index: number) => Taps,
   type: new (length: number) => Weights,
-): AxisTable<Weights> {
+): Generator<void, AxisTable<Weights>> {
   const starts = new Int32Array(size);
   const offsets = new Int32Array(size + 1);
   let weights = new type(0);
@@ -32,12 +38,14 @@ export function tabulate<Weights extends Float32Array | Int32Array>(
       weights = roomier;
     }
     for (let tap = 0; tap < taps.weights.length; tap++) weights[offsets[i] + tap] = taps.weights[tap];
+    if ((offsets[i] % WEIGHTS_A_STEP) + taps.weights.length >= WEIGHTS_A_STEP) yield;
   }
   return { starts, offsets, weights: weights.slice(0, offsets[size]) as Weights };
 }
 
 /** A table has several weights for each pixel of an axis. Past this, they would take gigabytes. */
 export const LONGEST_AXIS = 2 ** 22;
+const BLOCK = 256;
 const recentAxes = new LruCache<string, Axis>(32);
 
 /** How one axis of a resampling maps source pixels to outputs. Its tables are built when they are first needed. */
@@ -45,8 +53,9 @@ export class Axis {
   readonly sourceSize: number;
   readonly size: number;
   readonly border: Border;
-  readonly #tapsOf: (index: number) => Taps;
-  #table: AxisTable | undefined;
+  readonly tabulation: Stepwise<AxisTable>;
+  /** The reach of each block of outputs that has been asked for, since a search for tiles asks for long runs. */
+  readonly #blocks: Span[] = [];
 
   /** `key` names `tapsOf`, so that a chain that is built again for each frame reuses its tables. */
   static of(key: string, sourceSize: number, size: number, border: Border, tapsOf: (index: number) => Taps): Axis {
@@ -58,12 +67,11 @@ export class Axis {
     this.sourceSize = sourceSize;
     this.size = size;
     this.border = border;
-    this.#tapsOf = tapsOf;
+    this.tabulation = new Stepwise(tabulate(size, (i) => this.#folded(tapsOf(i)), Float32Array));
   }
 
   get table(): AxisTable {
-    this.#table ??= tabulate(this.size, (i) => this.#folded(this.#tapsOf(i)), Float32Array);
-    return this.#table;
+    return this.tabulation.value;
   }
 
   /** How many source pixels each output moves on by, on average. */
@@ -74,13 +82,20 @@ export class Axis {
   }
 
   /** The source pixels that `count` outputs from `first` on depend on. */
-  reach(first: number, count: number): [start: number, length: number] {
+  reach(first: number, count: number): Span {
     const { starts, offsets } = this.table;
     let start = starts[first];
     let end = start;
     for (let i = first; i < first + count; i++) {
-      start = Math.min(start, starts[i]);
-      end = Math.max(end, starts[i] + offsets[i + 1] - offsets[i]);
+      let from = starts[i];
+      let length = offsets[i + 1] - offsets[i];
+      if (i % BLOCK === 0 && i + BLOCK < first + count) {
+        this.#blocks[i / BLOCK] ??= this.reach(i, BLOCK);
+        [from, length] = this.#blocks[i / BLOCK];
+        i += BLOCK - 1;
+      }
+      start = Math.min(start, from);
+      end = Math.max(end, from + length);
     }
     return [start, end - start];
   }

@@ -1,3 +1,4 @@
+import { Stepwise } from '../../../core/async/stepwise.js';
 import { roundUp } from '../../../core/memory.js';
 import * as wasm from '../../../generated/entries.js';
 import type { Address, CpuTile } from '../../../graph/cpu-pass.js';
@@ -16,9 +17,12 @@ const LANE_BITS = 6;
 /** Longer sums need finer weights, which leave too few bits between the axes. */
 const MOST_WHOLE_TAPS = 4096;
 
-const pairTableOf = perAxis(({ size, table }: Axis): PairTable | undefined => {
-  const { starts, offsets, weights } = table;
-  const taps = starts.reduce((most, _, i) => Math.max(most, offsets[i + 1] - offsets[i]), 0);
+const pairTableOf = perAxis((axis: Axis) => new Stepwise(tabulatePairs(axis)));
+
+function* tabulatePairs({ size, tabulation }: Axis): Generator<void, PairTable | undefined> {
+  const { starts, offsets, weights } = yield* tabulation.steps();
+  let taps = 0;
+  for (let i = 0; i < size; i++) taps = Math.max(taps, offsets[i + 1] - offsets[i]);
   if (taps > MOST_WHOLE_TAPS) return undefined;
   let largest = 0;
   for (let i = 0; i < weights.length; i++) largest = Math.max(largest, Math.abs(weights[i]));
@@ -29,8 +33,8 @@ const pairTableOf = perAxis(({ size, table }: Axis): PairTable | undefined => {
     start: starts[i] >> 1,
     weights: inPairs(weights.subarray(offsets[i], offsets[i + 1]), starts[i] & 1, 2 ** shift),
   });
-  return { ...tabulate(size, pairsOf, Int32Array), shift };
-});
+  return { ...(yield* tabulate(size, pairsOf, Int32Array)), shift };
+}
 
 /** Rounds the running total and not each weight, so that they still sum to 1 and a flat picture stays flat. */
 function inPairs(weights: Float32Array, skipped: number, one: number): number[] {
@@ -45,13 +49,15 @@ function inPairs(weights: Float32Array, skipped: number, one: number): number[] 
   return pairs;
 }
 
+/** There are none unless the pixels stay in whole numbers. */
+export function pairTablesOf(resampling: ResamplePass): Stepwise<PairTable | undefined>[] {
+  const { format, source, opaque, linear, across, down } = resampling;
+  const staysInBytes = format === 'u8' && source.node.type.format === 'u8' && opaque && !linear;
+  return staysInBytes ? [pairTableOf(across), pairTableOf(down)] : [];
+}
+
 export function resampleOnCpu(tile: CpuTile, resampling: ResamplePass): void {
-  const staysInBytes =
-    resampling.format === 'u8' &&
-    resampling.source.node.type.format === 'u8' &&
-    resampling.opaque &&
-    !resampling.linear;
-  const [across, down] = staysInBytes ? [resampling.across, resampling.down].map((axis) => pairTableOf(axis)) : [];
+  const [across, down] = pairTablesOf(resampling).map(({ value }) => value);
   if (across && down) resampleBytes(tile, resampling, across, down);
   else resampleFloats(tile, resampling);
 }

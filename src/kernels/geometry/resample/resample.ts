@@ -5,7 +5,7 @@ import { GRAY_OR_RGBA, type ImageNode, Input, tileNode } from '../../../graph/no
 import type { ImageType } from '../../../graph/types.js';
 import type { Weighting } from '../../../kernel-kit/image/image.js';
 import { type Axis, LONGEST_AXIS } from './axis.js';
-import { resampleOnCpu } from './resample-cpu.js';
+import { pairTablesOf, resampleOnCpu } from './resample-cpu.js';
 import { resampleOnGpu } from './resample-gpu.js';
 
 export interface Resampling extends Weighting {
@@ -48,6 +48,7 @@ export function resample(image: ImageNode, across: Axis, down: Axis, settings: R
     name,
     inputs: [source],
     cost: 4 * type.channels * (1 + 1 / growth),
+    tables: (backend) => [across.tabulation, down.tabulation, ...(backend === 'cpu' ? pairTablesOf(resampling) : [])],
     gpu: (pass) => resampleOnGpu(pass, resampling),
     cpu: (tile) => resampleOnCpu(tile, resampling),
   });

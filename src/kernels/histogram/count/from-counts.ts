@@ -21,7 +21,7 @@ export function deriveFromCounts(histograms: BufferNode, { name, byteLength, gpu
     cost: 32,
     gpu(pass) {
       const bindings = { ...gpu.uniforms, counts, result: pass.outputs[0] };
-      pass.dispatch(gpu.shader, { workgroups: [gpu.workgroups] }, bindings);
+      pass.dispatch(gpu.shader, { exactly: [gpu.workgroups, 1, 1] }, bindings);
     },
     cpu: (pass) =>
       pass.run(1, 0, (task) => {

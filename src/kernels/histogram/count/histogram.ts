@@ -50,7 +50,7 @@ export function countHistogram(image: ImageNode, channels: readonly HistogramCha
       pass.clear(counts);
       pass.dispatch(
         { label: 'histogram', modules: [histogramWgsl], workgroup: ARRAY_LINE, constants },
-        { workgroups: [Math.min(MOST_WORKGROUPS, stridingWorkgroups(quadsIn(width) * height, ARRAY_LINE))] },
+        { exactly: [Math.min(MOST_WORKGROUPS, stridingWorkgroups(quadsIn(width) * height, ARRAY_LINE)), 1, 1] },
         { source, counts, bins },
       );
     },

@@ -20,7 +20,7 @@ export function equalizationMap(histogram: BufferNode, levels: number, stretches
         workgroup: ARRAY_LINE,
         constants: { LEVELS: levels },
       };
-      pass.dispatch(shader, { workgroups: [channels] }, { counts, map: pass.outputs[0], stretches });
+      pass.dispatch(shader, { exactly: [channels, 1, 1] }, { counts, map: pass.outputs[0], stretches });
     },
     cpu: (pass) =>
       pass.run(channels, 0, (task, channel) => {

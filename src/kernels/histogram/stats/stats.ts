@@ -29,12 +29,12 @@ export function measureMoments(image: ImageNode): BufferNode {
       const parts = new DeviceBuffer('stats parts', workgroups * MOMENTS_BYTES);
       pass.dispatch(
         { label: 'stats', modules: [statsWgsl], workgroup: REDUCTION },
-        { workgroups: [workgroups] },
+        { exactly: [workgroups, 1, 1] },
         { source, parts },
       );
       pass.dispatch(
         { label: 'stats total', modules: [statsTotalWgsl], workgroup: REDUCTION },
-        { workgroups: [1] },
+        { exactly: [1, 1, 1] },
         { parts, total: pass.outputs[0] },
       );
     },
