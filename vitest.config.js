@@ -7,7 +7,8 @@ export default defineConfig({
   plugins: [wgslModules],
   test: {
     include: ['test/**/*.test.js'],
-    setupFiles: ['test/support/setup.js'],
+    // "npm run test:firefox" sets up and runs those.
+    exclude: process.env.KILN_FIREFOX ? [] : ['test/firefox'],
     // Ending a worker thread during GPU work crashes Dawn.
     pool: 'forks',
     maxWorkers: 2,

@@ -1,6 +1,7 @@
 // What the tests need from the system, beyond npm's packages.
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { root, run } from './project.mjs';
 
@@ -37,4 +38,20 @@ export function ensureProgram(commands, purpose) {
   const folders = (process.env.PATH ?? '').split(delimiter);
   if (commands.some((command) => folders.some((folder) => existsSync(join(folder, command))))) return;
   installPackages([commands[0]], purpose);
+}
+
+/** Installs a package from conda-forge in a folder of its own, unless it is there already, and gives that folder. */
+export function ensureCondaPackage(spec) {
+  const folder = join(homedir(), '.cache/kiln-gpu', spec.replace('=', '-'));
+  const stamp = join(folder, '.installed');
+  if (existsSync(stamp)) return folder;
+  if (spawnSync('micromamba', ['--version']).status !== 0) {
+    console.error(`The tests need ${spec} from conda-forge. Put micromamba on the PATH, and they install it.`);
+    process.exit(1);
+  }
+  console.error(`Installing ${spec}…`);
+  rmSync(folder, { recursive: true, force: true });
+  run('micromamba', ['create', '--yes', '--quiet', '--prefix', folder, '--channel', 'conda-forge', spec]);
+  writeFileSync(stamp, '');
+  return folder;
 }

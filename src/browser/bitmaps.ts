@@ -12,10 +12,10 @@ const TILE = { width: 4096, height: 4096 };
 /** A bitmap's pixels, upright, in sRGB and with straight alpha. */
 export async function readBitmap(bitmap: ImageBitmap): Promise<Picture> {
   const { width, height } = bitmap;
-  const data = throughCanvas(bitmap);
-  const opaque = isOpaque(data);
-  const exact = opaque ? undefined : await throughVideoFrame(bitmap).catch(() => undefined);
-  return { width, height, channels: 4, data: exact && showAlike(exact, data) ? exact : data, opaque, gray: false };
+  const rounded = throughCanvas(bitmap);
+  const opaque = isOpaque(rounded);
+  const data = opaque ? rounded : await (await import('./straight-alpha.js')).withExactColors(bitmap, rounded);
+  return { width, height, channels: 4, data, opaque, gray: false };
 }
 
 /** Works everywhere, but a canvas holds 8 premultiplied bits, which rounds the colours of translucent pixels. */
@@ -36,36 +36,4 @@ function readTile(bitmap: ImageBitmap, { x, y, width, height }: Region): Levels 
   if (!context) throw new KilnError('out-of-memory', `the browser has no memory for a canvas of ${width}×${height}`);
   context.drawImage(bitmap, -x, -y);
   return context.getImageData(0, 0, width, height).data;
-}
-
-/** The bitmap's own bytes. Nothing promises that they are upright, in sRGB or not premultiplied. */
-async function throughVideoFrame(bitmap: ImageBitmap): Promise<Levels | undefined> {
-  const frame = new VideoFrame(bitmap, { timestamp: 0 });
-  try {
-    if (frame.format !== 'RGBA' && frame.format !== 'BGRA') return undefined;
-    const data = allocatePixels('u8', bitmap.width * bitmap.height);
-    // Asking copyTo for RGBA would premultiply on the way.
-    await frame.copyTo(data);
-    if (frame.format === 'BGRA') swapRedAndBlue(data);
-    return data;
-  } finally {
-    frame.close();
-  }
-}
-
-function swapRedAndBlue(data: Levels): void {
-  for (let i = 0; i < data.length; i += 4) {
-    const blue = data[i];
-    data[i] = data[i + 2];
-    data[i + 2] = blue;
-  }
-}
-
-/** Whether they differ by no more than premultiplying and dividing again can explain. */
-function showAlike(one: Levels, other: Levels): boolean {
-  for (let i = 0; i < one.length; i++) {
-    const weight = i % 4 === 3 ? 255 : other[i | 3];
-    if (Math.abs(one[i] - other[i]) * weight > 2 * 255) return false;
-  }
-  return true;
 }

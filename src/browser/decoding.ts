@@ -1,7 +1,10 @@
 import { asKilnError, KilnError } from '../core/errors.js';
 import { checkPixelCount, isOpaque, type Picture } from '../core/pixels.js';
+import { isCutOff } from '../formats/cut-off.js';
+import { damagedFile } from '../formats/file-checks.js';
 import type { DecoderSettings, LoadedFile } from '../runtime/platform.js';
 import { readBitmap } from './bitmaps.js';
+import { requireReadableCanvas } from './canvas-privacy.js';
 
 const VISUAL = /^\[object (Image(Bitmap|Data)|OffscreenCanvas|VideoFrame|HTML(Canvas|Image|Video)Element)]$/;
 
@@ -9,6 +12,7 @@ const VISUAL = /^\[object (Image(Bitmap|Data)|OffscreenCanvas|VideoFrame|HTML(Ca
 const ALWAYS_READ = ['png', 'jpeg', 'gif', 'webp'];
 
 export async function decode(file: LoadedFile, format: string, { maxPixels }: DecoderSettings): Promise<Picture> {
+  if (isCutOff(file.bytes, format)) throw damagedFile(file.name, 'it ends before its picture does');
   try {
     return await pictureOf(new Blob([file.bytes.slice()]), file.name, maxPixels);
   } catch (error) {
@@ -49,10 +53,11 @@ async function copyOf({ width, height, data }: ImageData, maxPixels: number): Pr
   return { width, height, channels: 4, data: data.slice(), opaque: isOpaque(data), gray: false };
 }
 
-async function pictureOf(source: ImageBitmapSource, name: string, maxPixels: number): Promise<Picture> {
+export async function pictureOf(source: ImageBitmapSource, name: string, maxPixels: number): Promise<Picture> {
   const bitmap = await createImageBitmap(source, { premultiplyAlpha: 'none' });
   try {
     checkPixelCount(name, bitmap.width, bitmap.height, maxPixels);
+    requireReadableCanvas('read-failed', `read ${name}`);
     return await readBitmap(bitmap);
   } finally {
     bitmap.close();

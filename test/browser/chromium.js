@@ -60,11 +60,12 @@ export async function openPage(browser, url, options) {
   return page;
 }
 
-/** Serves a folder on loopback. `pages` gives other paths' content, and `isolated` makes it cross-origin isolated. */
+/** Serves a folder on loopback. `pages` gives other paths' content or handlers, and `isolated` makes it cross-origin isolated. */
 export async function serve(folder, { pages = {}, isolated = false } = {}) {
   const server = createServer((request, response) => {
     const { pathname } = new URL(request.url, 'http://127.0.0.1');
     const path = pathname.endsWith('/') ? `${pathname}index.html` : pathname;
+    if (typeof pages[path] === 'function') return pages[path](request, response);
     try {
       const body = pages[path] ?? readFileSync(join(folder, path.replaceAll('/', sep)));
       const type = MEDIA_TYPES[extname(path)] ?? 'application/octet-stream';

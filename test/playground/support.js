@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect } from 'vitest';
-import { fromPage } from '../browser/library/page.js';
+import { fromPage } from '../browser/page-helpers.js';
 import { CLI } from '../support/cli.js';
 
 /** Runs `kiln play` on a free port, until `stop` is called. */

@@ -1,5 +1,6 @@
 // JPEG's Huffman tables: reading and writing them, and fitting one to a picture.
 import { HUFFMAN_LOOKUP_BITS } from '../../core/abi.js';
+import { codeLengths } from '../code-lengths.js';
 
 const LONGEST_CODE = 16;
 const LOOKUPS = 2 ** HUFFMAN_LOOKUP_BITS;
@@ -60,26 +61,12 @@ export function codesOf(tables: readonly HuffmanTable[]): Uint32Array {
   return codes;
 }
 
-/** The table that codes symbols of these counts in the fewest bits, by the package-merge method. */
+/** The table that codes symbols of these counts in the fewest bits. */
 export function bestTable(counts: ArrayLike<number>): HuffmanTable {
   const symbols = Array.from(counts, (_, symbol) => symbol).filter((symbol) => counts[symbol] > 0);
   symbols.sort((a, b) => counts[b] - counts[a]);
   // Lightest first. No code may be all ones, so that one goes to a symbol that never comes.
   const leaves = Float64Array.of(...symbols.map((symbol) => counts[symbol]), 0).reverse();
-  // Each level has the leaves, and the items of the level before in pairs.
-  const levels = [leaves];
-  while (levels.length < LONGEST_CODE) {
-    const items = levels[0];
-    const pairs = new Float64Array(items.length >> 1).map((_, i) => items[2 * i] + items[2 * i + 1]);
-    levels.unshift(Float64Array.of(...leaves, ...pairs).sort());
-  }
-  // A leaf's code has a bit for each level at which it is among the lightest items.
-  const lengths = new Uint8Array(leaves.length);
-  let taken = 2 * symbols.length;
-  for (const items of levels) {
-    let leaf = 0;
-    for (const weight of items.subarray(0, taken)) if (weight === leaves[leaf]) lengths[leaf++]++;
-    taken = 2 * (taken - leaf);
-  }
+  const lengths = codeLengths(leaves, LONGEST_CODE);
   return symbols.map((symbol, i) => ({ symbol, length: lengths[symbols.length - i] }));
 }

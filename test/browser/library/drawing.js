@@ -6,7 +6,7 @@ import { saturate } from '../../reference/operations/color.js';
 import { equalize } from '../../reference/operations/equalize.js';
 import { expectPixels } from '../../support/expectations.js';
 import { noise } from '../../support/images.js';
-import { fromPage, toPage } from './page.js';
+import { fromPage, toPage } from '../page-helpers.js';
 
 const SOURCE = noise(40, 20, { translucent: true });
 const IMAGE = fromPixels(SOURCE);

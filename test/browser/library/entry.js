@@ -13,7 +13,7 @@ import { ROOT, temporaryFolder } from '../../support/cli.js';
 import { expectPixels } from '../../support/expectations.js';
 import { noise } from '../../support/images.js';
 import { serve } from '../chromium.js';
-import { fromPage } from './page.js';
+import { fromPage } from '../page-helpers.js';
 
 const SOURCE = noise(24, 16);
 // A dilation is exact, so the two steps are held to the accuracy of one.

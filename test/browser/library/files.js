@@ -7,7 +7,7 @@ import { engineFor } from '../../support/engines.js';
 import { checkProperty, expectPixels } from '../../support/expectations.js';
 import { flat, noise, paint } from '../../support/images.js';
 import { anyPicture, LARGE_PICTURES, pictureOf } from '../../support/pictures.js';
-import { fromPage, toPage } from './page.js';
+import { fromPage, toPage } from '../page-helpers.js';
 
 const TRANSLUCENT = noise(31, 17, { translucent: true });
 const SMOOTH = paint(32, 16, (x, y) => [x / 40, y / 40, 0.5, 1]);

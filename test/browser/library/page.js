@@ -1,30 +1,9 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
 import { ROOT } from '../../support/cli.js';
 import { launchChromium, openPage, serve } from '../chromium.js';
+import { PAGE_HELPERS } from '../page-helpers.js';
 
-// What the tests' scripts find as globals. Pixels cross to and from a page with their data as a plain list.
-const HELPERS = `
-  import * as library from '/dist/browser/index.js';
-  Object.assign(globalThis, library, {
-    library,
-    imageDataOf: ({ width, height, data }) => new ImageData(Uint8ClampedArray.from(data), width, height),
-    plain: ({ width, height, data }) => ({ width, height, data: [...data] }),
-    shownOn(canvas) {
-      const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
-      copy.drawImage(canvas, 0, 0);
-      return plain(copy.getImageData(0, 0, canvas.width, canvas.height));
-    },
-    failureOf: (promise) => promise.then(() => 'no error', (error) => [error.name, error.code, error.message].join(' ')),
-  });`;
-const PAGE = `<!doctype html><body style="margin: 0"><script type="module">${HELPERS}</script>`;
-
-export function toPage({ width, height, data }) {
-  return { width, height, data: [...data] };
-}
-
-export function fromPage({ width, height, data }) {
-  return { width, height, data: Uint8ClampedArray.from(data) };
-}
+const PAGE = `<!doctype html><body style="margin: 0"><script type="module">${PAGE_HELPERS}</script>`;
 
 /**
  * Declares a suite for a Chromium with WebGPU, and for one without. `define` gets the backend that each should give,
