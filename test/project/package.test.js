@@ -1,8 +1,10 @@
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { build } from 'esbuild';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ROOT, runCommand } from '../support/cli.js';
+import { filesIn, folderWith, writeFiles } from '../support/folders.js';
 
 const PROGRAM = `
 import { createEngine, KilnError, type Pixels } from 'kiln-gpu';
@@ -18,6 +20,21 @@ export const floats: Float32Array = (await photo.pixels({ into: new Float32Array
 // @ts-expect-error: sigma is a number
 export const wrong = () => photo.gaussianBlur({ sigma: '3' });
 `;
+
+const BUNDLED = `
+import { createEngine, parseRecipe } from 'kiln-gpu';
+import { runBatch } from 'kiln-gpu/batch';
+
+async function main() {
+  const kiln = await createEngine({ backend: process.argv[2] });
+  const steps = parseRecipe('{ "version": 1, "steps": [{ "op": "invert" }, { "op": "boxBlur", "radius": 700 }] }');
+  await kiln.fromPixels({ width: 1, height: 1, data: Uint8Array.of(5, 5, 5, 255) }).save('one.png', { overwrite: true });
+  await runBatch(kiln, 'on?.png', { steps, output: 'bundled/', overwrite: true });
+  console.log(kiln.backend, (await (await kiln.open('bundled/one.png')).pixels()).data[0]);
+}
+main();
+`;
+const JOB = 'apply in.png --saturate 1.4 --gaussian-blur 3 --equalize -o out.png'.split(' ');
 
 const folder = mkdtempSync(join(tmpdir(), 'kiln-package-'));
 const run = (command, ...args) => runCommand(command, args, { cwd: folder });
@@ -50,10 +67,47 @@ test('the installed package and its command run the main job', () => {
     'import("./program.js").then(({ result }) => console.log(result.join()))',
   );
   expect(printed).toMatchObject({ stdout: '0,255,function,KilnError\n', stderr: '' });
-  const job = 'apply in.png --saturate 1.4 --gaussian-blur 3 --equalize -o out.png'.split(' ');
-  expect(run('npx', '--no', 'kiln', ...job)).toMatchObject({ status: 0 });
+  expect(run('npx', '--no', 'kiln', ...JOB)).toMatchObject({ status: 0 });
   expect(JSON.parse(run('npx', '--no', 'kiln', 'info', 'out.png', '--json').stdout).stats.red).toMatchObject({
     min: 0,
     max: 1,
+  });
+});
+
+test.each([
+  ['esm', 'mjs'],
+  ['cjs', 'cjs'],
+])('a bundle for Node in %s runs on both backends', async (format, extension) => {
+  const outfile = join(folder, `bundle.${extension}`);
+  const settings = { bundle: true, platform: 'node', format, external: ['sharp', 'webgpu'], outfile };
+  const { warnings } = await build({ stdin: { contents: BUNDLED, resolveDir: folder }, ...settings });
+  expect(warnings).toEqual([]);
+  for (const backend of ['cpu', 'gpu']) {
+    expect(run(process.execPath, outfile, backend)).toMatchObject({ stdout: `${backend} 250\n`, stderr: '' });
+  }
+});
+
+test("the manual's way of installing for a server with no GPU leaves out Dawn and the queue, and works", () => {
+  const [, manifest] = /```json\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/installing.md'), 'utf8'));
+  const [tarball] = readdirSync(folder).filter((name) => name.endsWith('.tgz'));
+  const cwd = folderWith({ 'package.json': manifest, 'none/package.json': '{}', 'in.png': 9 });
+  cpSync(join(folder, tarball), join(cwd, 'kiln-gpu.tgz'));
+  expect(runCommand('npm', ['install', '--prefer-offline', '--no-audit'], { cwd })).toMatchObject({ status: 0 });
+  expect(
+    filesIn(cwd, 'node_modules').filter((path) => /dawn|redis|bullmq/.test(path) && !path.startsWith('kiln')),
+  ).toEqual([]);
+  const kiln = (...args) => runCommand('npx', ['--no', 'kiln', ...args], { cwd });
+  expect(kiln(...JOB)).toMatchObject({ status: 0, stderr: '' });
+  expect(kiln('doctor')).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/webgpu package.* is not installed/),
+  });
+
+  writeFiles(cwd, { 'none/index.js': "throw new Error('version GLIBC_2.34 not found');" });
+  const cause = /did not load \(version GLIBC_2.34 not found\)\. It needs /;
+  expect(kiln('doctor').stdout).toMatch(cause);
+  expect(kiln(...JOB, '--overwrite', '--backend', 'gpu')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(cause),
   });
 });
