@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { ignore } from '../core/async/promises.js';
 import { hasCode, isPlainObject, KilnError } from '../core/errors.js';
 import { makeFolder, readWholeFile, removeLeftovers, writeFailure, writeWholeFile } from '../node/files.js';
@@ -27,11 +28,11 @@ interface Paths {
 }
 
 /**
- * Says that an output is about to be written, and how to tell it from a stranger's file: by its length, or by asking
+ * Says that an output is about to be written, and how to tell it from a stranger's file: by its checksum, or by asking
  * its job. With neither, the file there was the batch's own already.
  */
 export interface Intent {
-  readonly bytes?: number;
+  readonly crc32?: number;
   readonly job?: string;
   /** The modification time of a stranger's file that the batch was allowed to replace. */
   readonly replaces?: string;
@@ -43,10 +44,12 @@ export type Note = Intent & Partial<Receipt>;
 type JournalEntry = Paths & Note;
 
 /** Whether a note shows a file to be what a batch wrote, or was about to replace. */
-export function vouchesFor(note: Note | undefined, { size, modified }: Stamp): boolean {
+export async function vouchesFor(note: Note | undefined, path: string, { size, modified }: Stamp): Promise<boolean> {
   if (!note) return false;
   if (note.recipe !== undefined || note.replaces === modified) return true;
-  return note.job === undefined && (note.bytes ?? size) === size;
+  if (note.crc32 === undefined) return note.job === undefined;
+  // A pipe, which has no size, would never end.
+  return size > 0 && note.crc32 === (await readWholeFile(path, size).then(crc32, ignore));
 }
 
 /** A folder's record of the outputs that batches wrote there. docs/batches.md describes the format. */

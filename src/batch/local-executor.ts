@@ -1,9 +1,10 @@
 // Does a batch in this process: it weighs the work, starts the engines and threads that suit it, and writes the files.
+import { crc32 } from 'node:zlib';
 import type { KilnEngine } from '../api/engine.js';
 import { throwIfAborted } from '../core/async/abort.js';
 import { forEachConcurrently } from '../core/async/semaphore.js';
 import { hasCode, KilnError } from '../core/errors.js';
-import { alreadyExists, writeWholeFile } from '../node/files.js';
+import { writeOrMatchFile } from '../node/files.js';
 import { type Arrangement, arrange, type Machine, type Workload } from '../runtime/estimate.js';
 import { limitsOf } from '../runtime/options.js';
 import { type ConcurrencyOptions, type Convert, converterOf } from './converter.js';
@@ -37,10 +38,9 @@ export function localExecutor(
         try {
           throwIfAborted(signal);
           owner.session.assertOpen('runBatch');
-          if (item.earlierJob && !item.replaces) throw alreadyExists(item.output);
           bytes = await convert(item, signal);
-          await log.begin(item, { bytes: bytes.length });
-          await writeWholeFile(item.output, bytes, { overwrite: item.replaces });
+          await log.begin(item, { crc32: crc32(bytes), job: item.earlierJob });
+          await writeOrMatchFile(item.output, bytes, { overwrite: item.replaces });
         } catch (error) {
           if (!isAboutOneFile(error)) throw error;
           return log.fail(item, error);

@@ -39,11 +39,11 @@ export interface BatchItem {
   readonly stamp: Stamp;
   /** Whether there is a file at the output, which may be replaced. */
   readonly replaces: boolean;
-  /** Whether that file is an earlier output. */
+  /** Whether a file at the output is an earlier output. */
   readonly isOurs: boolean;
-  /** Its modification time. */
+  /** That file's modification time. */
   readonly outputModified?: string;
-  /** A queued job that may have written the file at the output. Only the queue can tell. */
+  /** A job that an earlier run queued for this output. It may have written the file there, or be yet to. */
   readonly earlierJob?: string;
 }
 
@@ -70,6 +70,7 @@ interface Candidate extends Found {
   error?: KilnError;
   source?: Sighting;
   existing?: Sighting;
+  isOurs?: boolean;
 }
 
 interface Sighting extends Stamp {
@@ -106,6 +107,7 @@ export async function planBatch(
       return undefined;
     });
     file.existing = (await sight(file.output).catch(ignore)) ?? undefined;
+    file.isOurs = file.existing && (await vouchesFor(journal.find(file), file.output, file.existing));
   });
   const stepFiles = files.map(async (input) => ({ input, source: await sight(input).catch(ignore) }));
   refuseClashes(
@@ -143,17 +145,16 @@ function refuseClashes(files: readonly Candidate[], stepFiles: readonly Pick<Can
 }
 
 function fateOf(file: Candidate, journal: Journal, recipe: string, options: PlanOptions): BatchItem | Settled {
-  const { input, output, error, source, existing } = file;
+  const { input, output, error, source, existing, isOurs = false } = file;
   if (!source) return { input, error };
   const stamp = { size: source.size, modified: source.modified };
   const note = journal.find(file);
-  const isOurs = existing !== undefined && vouchesFor(note, existing);
   const isCurrent = note?.recipe === recipe && note.size === stamp.size && note.modified === stamp.modified;
   if (options.resume && existing && isCurrent && note.bytes === existing.size) return { input, output };
   // Resuming replaces only what is shown to be this input's output.
   const replaces = existing !== undefined && Boolean(options.overwrite || (options.resume && isOurs));
-  const earlierJob = existing && options.resume ? note?.job : undefined;
-  if (existing && !replaces && !earlierJob) return { input, output, error: alreadyExists(output) };
+  const earlierJob = note?.job;
+  if (existing && !replaces && !(options.resume && earlierJob)) return { input, output, error: alreadyExists(output) };
   try {
     return {
       input,

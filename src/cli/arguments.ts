@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { pathOfBytes } from '../node/fs.js';
+import { pathOfBytes, realpathSync } from '../node/fs.js';
 
 const COMMAND_LINE = '/proc/self/cmdline';
 const LOST_BYTE = '\ufffd';
@@ -11,4 +11,11 @@ export function readArguments(): string[] {
   return pathOfBytes(readFileSync(COMMAND_LINE))
     .split('\0')
     .slice(-args.length - 1, -1);
+}
+
+/** The same goes for the working folder, from which `node:path` resolves every relative path. */
+export function restoreWorkingFolder(): void {
+  if (!process.cwd().includes(LOST_BYTE)) return;
+  const folder = realpathSync('.');
+  process.cwd = () => folder;
 }

@@ -56,20 +56,15 @@ export class CpuBackend implements Backend {
 
   async execute(makePlan: PlanMaker, options: ExecuteOptions): Promise<Profile> {
     try {
-      const run = (): Promise<Profile> => this.#admit(makePlan, options);
-      return await run().catch((error: unknown) => {
-        // The pool starts a new worker. The dead one's task may be half done, so the request starts over.
-        if (error instanceof WorkerDeath) return run();
-        throw error;
-      });
+      return await this.#admit(makePlan, options);
     } catch (error) {
       throw asKilnError(error, 'cpu-failed', 'the CPU backend failed');
     }
   }
 
   explain(makePlan: PlanMaker): PlanReport {
-    const plan = makePlan(this.#cache.has);
-    return this.#report(stagesOf(plan), this.#valuesOf(plan));
+    const plan = makePlan((node) => this.#cache.get(node) !== undefined);
+    return this.#report(stagesOf(plan), this.#valuesOf(plan, this.#cache));
   }
 
   lend(byteLength: number): Uint8Array | undefined {
@@ -100,18 +95,20 @@ export class CpuBackend implements Backend {
       planningMs = performance.now() - started;
       return plan;
     };
-    return this.#order.admit(timed, options.signal, (plan) => {
-      // The profile counts the planning, but not the wait for a turn that came after it.
-      const profile = { ...startProfile('cpu'), startedAt: performance.now() - planningMs };
-      const letGo = this.#cache.retain(plan);
-      return this.#run(plan, profile, options).finally(letGo);
+    return this.#order.admit(timed, options.signal, (plan, held) => {
+      const run = (): Promise<Profile> => {
+        // The profile counts the planning, but not the wait for a turn that came after it.
+        const profile = { ...startProfile('cpu'), startedAt: performance.now() - planningMs };
+        return this.#run(plan, this.#valuesOf(plan, held, this.#sources), profile, options);
+      };
+      // The pool replaces a dead worker. Its task may be half done, so the request starts over.
+      return run().catch((error: unknown) => (error instanceof WorkerDeath ? run() : Promise.reject(error)));
     });
   }
 
-  async #run(plan: Plan, profile: Profile, { signal, onPlan }: ExecuteOptions): Promise<Profile> {
+  async #run(plan: Plan, values: HostValues, profile: Profile, { signal, onPlan }: ExecuteOptions): Promise<Profile> {
     throwIfAborted(signal);
     await this.#scheduler.runSteps(tabulating(plan, 'cpu'), signal);
-    const values = this.#valuesOf(plan, this.#sources);
     const stages = stagesOf(plan);
     const deaths = deathsAfter(plan, stages);
     onPlan?.(this.#report(stages, values));
@@ -151,9 +148,9 @@ export class CpuBackend implements Backend {
     return new PlanReport('cpu', passes);
   }
 
-  #valuesOf(plan: Plan, sources?: SourceMemory): HostValues {
+  #valuesOf(plan: Plan, cache: Pick<HeldValues, 'get'>, sources?: SourceMemory): HostValues {
     const inputs = plan.inputs.map(({ source, held }) =>
-      source ? (sources?.bytesOf(source) ?? source.bytes) : this.#cache.get(held as CachedNode),
+      source ? (sources?.bytesOf(source) ?? source.bytes) : cache.get(held as CachedNode),
     );
     return new HostValues(plan, inputs as Uint8Array[], this.#pool);
   }

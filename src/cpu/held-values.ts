@@ -8,15 +8,13 @@ export class HeldValues {
   /** It changes whenever a plan might. */
   version = 0;
   readonly #pool: HostAllocator;
-  #cache = new ValueCache<Uint8Array>((bytes) => this.#letGo(bytes));
+  #cache = new ValueCache<Uint8Array>((bytes) => this.letGo(bytes));
   /** How many nodes and running requests hold each piece of pooled memory. A source's own memory has no count. */
   readonly #holders = new WeakMap<Uint8Array, number>();
 
   constructor(pool: HostAllocator) {
     this.#pool = pool;
   }
-
-  readonly has = (node: CachedNode): boolean => this.get(node) !== undefined;
 
   get(node: CachedNode): Uint8Array | undefined {
     return this.#cache.get(node);
@@ -28,16 +26,18 @@ export class HeldValues {
   }
 
   clear(): void {
-    this.#cache = new ValueCache((bytes) => this.#letGo(bytes));
+    this.#cache = new ValueCache((bytes) => this.letGo(bytes));
   }
 
-  /** Keeps a plan's inputs out of the pool, even if another request evicts them, until the result is called. */
-  retain({ inputs }: Plan): () => void {
-    const used = inputs.flatMap(({ held }) => (held && this.get(held)) ?? []);
-    for (const bytes of used) this.#count(bytes, 1);
-    return () => {
-      for (const bytes of used) this.#letGo(bytes);
-    };
+  /** Keeps a value out of the pool until `letGo`, even if another request evicts it. */
+  retain(node: CachedNode): Uint8Array | undefined {
+    const bytes = this.get(node);
+    if (bytes) this.#count(bytes, 1);
+    return bytes;
+  }
+
+  letGo(bytes: Uint8Array): void {
+    if (this.#count(bytes, -1) === 0) this.#pool.give(bytes);
   }
 
   /** Takes over what a finished plan is to cache. */
@@ -50,10 +50,6 @@ export class HeldValues {
       this.#count(values.of(value), value.cacheAs.length);
     }
     for (const value of cached) for (const node of value.cacheAs) this.#cache.set(node, values.of(value));
-  }
-
-  #letGo(bytes: Uint8Array): void {
-    if (this.#count(bytes, -1) === 0) this.#pool.give(bytes);
   }
 
   #count(bytes: Uint8Array, change: number): number | undefined {

@@ -3,7 +3,7 @@ import type { FileHandle } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { ignore } from '../core/async/promises.js';
-import { KilnError, reasonOf } from '../core/errors.js';
+import { hasCode, KilnError, reasonOf } from '../core/errors.js';
 import { checkFileSize, DEFAULT_MAX_FILE_BYTES } from '../formats/file-checks.js';
 import { chmod, link, lstat, mkdir, open, readFolder, realpath, rename, stat, unlink, writeFile } from './fs.js';
 
@@ -131,6 +131,18 @@ export async function writeWholeFile(
   } finally {
     await outlastLock(() => unlink(temporary)).catch(ignore);
   }
+}
+
+/** Takes a file with these very bytes for written already, as it is when work is done a second time. */
+export async function writeOrMatchFile(
+  path: string,
+  bytes: Uint8Array,
+  options: { overwrite: boolean },
+): Promise<void> {
+  await writeWholeFile(path, bytes, options).catch(async (error: unknown) => {
+    const found = hasCode(error, 'file-exists') && (await readWholeFile(path, bytes.length).catch(ignore));
+    if (!found || Buffer.compare(found, bytes) !== 0) throw error;
+  });
 }
 
 /** Removes the temporary files of processes that were killed while they wrote these paths. */

@@ -5,7 +5,7 @@ import type { Stamp } from '../batch/journal.js';
 import { type BatchItem, stampOf } from '../batch/plan.js';
 import type { BatchLog } from '../batch/run.js';
 import { ignore } from '../core/async/promises.js';
-import { alreadyExists, removeLeftovers } from '../node/files.js';
+import { removeLeftovers } from '../node/files.js';
 import { stat } from '../node/fs.js';
 import { CREATING_JOB, failureOfReason, type Job, KEPT_SECONDS, REPLACING_JOB } from './job.js';
 
@@ -64,31 +64,32 @@ export class Follower {
   async #submit(group: readonly Order[]): Promise<void> {
     const earlier = await this.#fetch(group);
     const wanted: Order[] = [];
-    for (const [i, { id, job, item: planned }] of group.entries()) {
+    for (const [i, { id, job: data, item: planned }] of group.entries()) {
       const stamp = await stampIfWrittenBy(earlier[i], planned);
       if (stamp) {
         await this.#log.succeed(planned, stamp.size);
         continue;
       }
-      const item = await this.#traceOutput(planned);
-      // A job that is still under way may have written the file a moment ago.
-      const isUnderWay = earlier[i] && !earlier[i].finishedOn;
-      if (item.earlierJob && !item.replaces && !isUnderWay) {
-        this.#log.fail(item, alreadyExists(item.output));
-        continue;
-      }
-      if (earlier[i]?.finishedOn) await this.#queue.remove(id);
+      const item = await this.#supersede(planned, id);
+      const job = earlier[i];
+      if (job && (job.finishedOn || job.name !== nameFor(item))) await this.#queue.remove(id);
       await this.#log.begin(item, { job: id });
-      wanted.push({ id, job, item });
+      wanted.push({ id, job: data, item });
     }
     for (const order of wanted) this.#open.add(order);
     await this.#add(wanted);
   }
 
-  /** What a job wrote for an older input or older steps may be replaced, like any output. */
-  async #traceOutput(item: BatchItem): Promise<BatchItem> {
-    const isOurs = item.earlierJob && (await stampIfWrittenBy(await this.#queue.getJob(item.earlierJob), item));
-    return isOurs ? { ...item, isOurs: true, replaces: true } : item;
+  /** A job for an older input or older steps is withdrawn or, if a worker holds it, awaited. Its file may be replaced. */
+  async #supersede(item: BatchItem, id: string): Promise<BatchItem> {
+    const { earlierJob } = item;
+    if (earlierJob === undefined || earlierJob === id) return item;
+    let job = await this.#queue.getJob(earlierJob);
+    while (job && !job.finishedOn && !this.#signal?.aborted && !(await this.#queue.remove(earlierJob))) {
+      await pause(POLL_MS);
+      job = await this.#queue.getJob(earlierJob);
+    }
+    return (await stampIfWrittenBy(job, item)) ? { ...item, isOurs: true, replaces: true } : item;
   }
 
   /** Jobs are taken in order, so it looks no further than a group of which none has been. */
@@ -118,12 +119,16 @@ export class Follower {
 
   async #add(orders: readonly Order[]): Promise<void> {
     const jobs = orders.map(({ id, job, item }) => ({
-      name: item.replaces ? REPLACING_JOB : CREATING_JOB,
+      name: nameFor(item),
       data: job,
       opts: { ...JOB_POLICY, jobId: id },
     }));
     if (jobs.length > 0) await this.#queue.addBulk(jobs);
   }
+}
+
+function nameFor({ replaces }: BatchItem): string {
+  return replaces ? REPLACING_JOB : CREATING_JOB;
 }
 
 /** The stamp of the item's output, if that file is the job's result. */

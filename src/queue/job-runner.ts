@@ -5,9 +5,9 @@ import type { Stamp } from '../batch/journal.js';
 import { stampOf } from '../batch/plan.js';
 import { loadPreset, type Preset } from '../batch/preset.js';
 import { ignore } from '../core/async/promises.js';
-import { hasCode, KilnError } from '../core/errors.js';
+import { KilnError } from '../core/errors.js';
 import { LruCache } from '../core/lru-cache.js';
-import { alreadyExists, readFailure, readWholeFile, removeLeftovers, writeWholeFile } from '../node/files.js';
+import { readFailure, removeLeftovers, writeOrMatchFile } from '../node/files.js';
 import { stat } from '../node/fs.js';
 import type { Job } from './job.js';
 import type { SharedFolder } from './shared-folder.js';
@@ -47,13 +47,7 @@ export class JobRunner {
 
     const bytes = await this.#converter.convert(input.path, input.stamp.size, { preset, format: job.format });
     // The folders may have changed during the work.
-    const target = this.#folder.locate(job.output);
-    await writeWholeFile(target, bytes, { overwrite }).catch(async (error: unknown) => {
-      if (!hasCode(error, 'file-exists')) throw error;
-      // These very bytes are from an earlier run of this job.
-      const found = await readWholeFile(target, bytes.length).catch(ignore);
-      if (!found || Buffer.compare(found, bytes) !== 0) throw alreadyExists(job.output);
-    });
+    await writeOrMatchFile(this.#folder.locate(job.output), bytes, { overwrite });
     return (await this.#find(job.output)).stamp;
   }
 

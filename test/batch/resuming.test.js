@@ -1,7 +1,8 @@
 import { appendFileSync, readFileSync, rmSync, truncateSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { filesIn, flatCube, folderWith, levelOf, writeFiles } from '../support/folders.js';
+import { filesIn, flatCube, folderWith, grayFile, levelOf, writeFiles } from '../support/folders.js';
 import { runIn } from './support.js';
 
 const STEPS = [{ op: 'lut', table: 'look' }];
@@ -83,13 +84,14 @@ test('batches that share a folder keep their records, and a newer journal is lef
 });
 
 test.each([
-  ['by its length', '"bytes":17', 'done in/c.ppm out/c.ppm', 51],
-  ['and is of another length', '"bytes":18', 'failed in/c.ppm file-exists', 99],
-  ['by a job, which only a queue can ask', '"job":"kiln-0"', 'failed in/c.ppm file-exists', 99],
-])('a file where a new output was to be written, known %s', async (_, intent, report, level) => {
+  ['by its checksum', `"crc32":${crc32(grayFile(99))}`, 99, 'done in/c.ppm out/c.ppm', 51],
+  ['by another checksum', `"crc32":${crc32(grayFile(98))}`, 99, 'failed in/c.ppm file-exists', 99],
+  ['by a job, and other than its result', '"job":"kiln-0"', 99, 'failed in/c.ppm file-exists', 99],
+  ['by a job, and the same as its result', '"job":"kiln-0"', 51, 'done in/c.ppm out/c.ppm', 51],
+])('a file where a new output was to be written, known %s', async (_, intent, found, report, level) => {
   const { folder, resume, journal } = await finishedBatch();
   appendFileSync(journal, `{"version":1,"output":"c.ppm","input":"../in/c.ppm",${intent}}\n`);
-  writeFiles(folder, { 'in/c.ppm': 4, 'out/c.ppm': 99 });
+  writeFiles(folder, { 'in/c.ppm': 4, 'out/c.ppm': found });
   expect([(await resume()).reports[0], levelOf(folder, 'out/c.ppm')]).toEqual([report, level]);
 });
 
@@ -97,6 +99,6 @@ test('a write that failed gives no right to a file that is put there later', asy
   const folder = folderWith({ 'in/sub/a.ppm': 1, 'out/sub': 'a file where a folder is needed' });
   expect((await runIn(folder, 'in')).reports).toEqual(['failed in/sub/a.ppm write-failed']);
   rmSync(join(folder, 'out/sub'));
-  writeFiles(folder, { 'out/sub/a.ppm': 'my own' });
+  writeFiles(folder, { 'out/sub/a.ppm': 99 });
   expect((await runIn(folder, 'in', { resume: true })).reports).toEqual(['failed in/sub/a.ppm file-exists']);
 });

@@ -36,6 +36,13 @@ describe.runIf(process.platform === 'linux')('a name that is not UTF-8', () => {
     expect([status, existsSync(latin1(cwd, 'out/café.ppm'))]).toEqual([0, true]);
   });
 
+  test('may be that of the working folder', () => {
+    const cwd = oldArchive();
+    const line = 'cd in/*/ && "$0" "$1" apply . ../*.ppm -o ../../out/';
+    const { status } = runCommand('sh', ['-c', line, process.execPath, CLI], { cwd });
+    expect([status, existsSync(latin1(cwd, 'out/été/a.ppm'))]).toEqual([0, true]);
+  });
+
   test('keeps all its bytes', () => {
     const folder = folderWith({});
     const byte = fc.oneof(fc.integer({ min: 128, max: 255 }), fc.constantFrom(65, 0xc3, 0xa9, 0xed, 0xb3));

@@ -21,6 +21,7 @@ test.each([
   ['resize', '50%', { scale: 0.5 }],
   ['resize', 'height=150%,enlarge=FALSE', { scale: 1.5, enlarge: false }],
   ['crop', '30x20,x=5px', { width: 30, height: 20, x: 5 }],
+  ['crop', '30x20+5+0', { width: 30, height: 20, x: 5, y: 0 }],
   ['rotate', '90deg', { degrees: 90 }],
   ['hueRotate', '-30 °', { degrees: -30 }],
   ['saturate', '110%', { amount: 1.1 }],
@@ -30,12 +31,13 @@ test.each([
   ['convolve', '1, 2, 1', { kernel: [[1, 2, 1]] }],
   ['convolve', '1,2,1, 2,4', undefined],
   ['convolve', '0,5 0 0,5', undefined],
+  ['convolve', '1,5e-1 0 1', undefined],
   ['convolve', '0,5, 0, 0,5', undefined],
   ['curves', '0,0 / 1,1', { points: [0, 1].map((it) => [it, it]) }],
   ['curves', '0 0 / 0,5 0,7 / 1 1', undefined],
 ])('%s reads %j', (op, text, parameters) => {
   if (parameters) expect(read(op, text)).toEqual({ op, ...parameters });
-  else expect(() => read(op, text)).toThrow(/"\d,\d" in .* may be one number or two/);
+  else expect(() => read(op, text)).toThrow(/"\d,\d\S*" in .* may be one number or two/);
 });
 
 test('other flags take their units too', () => {
@@ -80,7 +82,7 @@ test.each([
   ['--convolve', '0,5 0 0,5', 'write 0.5 for one, or 0 5 for two'],
   ['--gaussian-blur', '50%', 'sigma must be a number from 0 to 1000, got "50%"'],
   ['--saturate', '3px', 'got "3px"'],
-  ['--resize', '50%x25%', 'got "50%"'],
+  ['--resize', '50%x25%', 'one share for both sides, got 50% and 25%'],
   ['--resize', '20,scale=2', 'got both'],
 ])('%s %j is refused', (flag, text, message) => {
   const { status, stderr } = runKiln(['apply', 'in.ppm', flag, text, '-o', 'out.ppm'], {

@@ -4,7 +4,7 @@ import { nodePlatform } from '../../src/node/platform.ts';
 import { fromPixels } from '../reference/image.js';
 import { boxBlur } from '../reference/operations/blur.js';
 import { expectKilnError, expectPixels } from '../support/expectations.js';
-import { noise } from '../support/images.js';
+import { flat, noise } from '../support/images.js';
 
 /** Large enough to be worth a second thread. */
 const source = noise(901, 700, { translucent: true });
@@ -68,6 +68,16 @@ test('a worker that dies with a task is replaced, and the work is done again', a
   expectBlurred(await untilShared(counts, request));
   expectBlurred(await untilShared(counts, request));
   expect(counts.workers).toBe(2);
+});
+
+test('the work is done again even if its kept input has been disposed of meanwhile', async () => {
+  const { kiln } = await engineWith(1, { post: (send, worker, task) => (task === 1 ? worker.terminate() : send()) });
+  const gray = flat(8, 8, [90, 90, 90, 255]);
+  const kept = kiln.fromPixels(gray).saturate(1).keep();
+  await kept.ready();
+  const blurred = kept.boxBlur(1500).pixels();
+  kept.dispose();
+  expect(await blurred).toEqual(gray);
 });
 
 test('where workers cannot start, short tasks still run, and long ones say why they cannot', async () => {

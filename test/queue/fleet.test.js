@@ -113,6 +113,25 @@ test("resuming leaves a stranger's file where a job failed, and replaces what a 
   expect(['bad', 'good', 'late'].map((name) => levelOf(cwd, `out/${name}.ppm`))).toEqual([99, 250, 98]);
 });
 
+test.each([
+  ['other steps take the place of its job', ['--brightness', '2', '--resume'], {}, 2],
+  ['--overwrite holds for its job too', ['--invert', '--overwrite'], { 'out/a.ppm': 99 }, 254],
+])('after a kill, %s', async (_, flags, files, level) => {
+  const redis = await startRedis();
+  const cwd = folderWith({ 'in/a.ppm': 1 });
+  const queue = redis.openQueue();
+  const waiting = async () => JSON.stringify((await queue.getWaiting()).map((job) => [job?.id, job?.name]));
+  const killed = applyThrough(redis.url, cwd, '--invert');
+  await vi.waitUntil(async () => (await queue.count()) === 1, PATIENTLY);
+  await killed.kill();
+  const before = await waiting();
+  writeFiles(cwd, files);
+  const again = applyThrough(redis.url, cwd, ...flags);
+  await vi.waitUntil(async () => ![before, '[]'].includes(await waiting()), PATIENTLY);
+  await startWorker(redis.url, cwd);
+  expect([(await again.exited).status, levelOf(cwd, 'out/a.ppm')]).toEqual([0, level]);
+});
+
 test('a worker clears away jobs that ended over a week ago, though no other has ended since', async () => {
   const redis = await startRedis();
   const cwd = folderWith({ 'in/bad.ppm': 'words', 'in/new.ppm': 1, 'in/old.ppm': 2 });

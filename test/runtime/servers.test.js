@@ -81,6 +81,31 @@ test('a kept result that is disposed of behind a heavy request serves earlier re
   await later;
 });
 
+test('a heavy request holds up the freeing of no kept result that it does not use', async () => {
+  const { kiln } = await stalledEngine();
+  const kept = kiln
+    .fromPixels(flat(8, 8, GRAY))
+    .invert()
+    .keep();
+  await kept.ready();
+  kept.dispose();
+  await expectKilnError(() => kept.pixels(), 'disposed');
+});
+
+test("requests that share a caller's array keep their order", async () => {
+  const { kiln, heavy, resume } = await stalledEngine();
+  const { data: into } = flat(8, 8, [0, 0, 0, 255]);
+  const inverted = (pixels) => kiln.fromPixels(pixels, { copy: false }).invert();
+  const requests = [
+    heavy.pixels({ into }),
+    inverted({ width: 8, height: 8, data: into }).pixels(),
+    inverted(flat(8, 8, [1, 1, 1, 255])).pixels({ into }),
+  ];
+  await resume();
+  const [, between] = await Promise.all(requests);
+  expect([between.data[0], into[0]]).toEqual([255 - 90, 254]);
+});
+
 describeBackends('one signal', (kiln) => {
   test('gets one listener, however many requests share it', async () => {
     const { signal } = new AbortController();

@@ -36,7 +36,7 @@ export function stepOf({ name, parameters, bare }: OperationInfo, text: string):
     bare,
     normalise,
   });
-  if ('scale' in parameters) moveSharesToScale(pairs);
+  if ('scale' in parameters) moveSharesToScale(flag, pairs);
   const values = Array.from(pairs, ([key, value]) => {
     if (key === undefined || key === 'op') {
       throw new UsageError(`${flag}: expected key=value, got ${show(key ? `${key}=${value}` : value)}`);
@@ -47,20 +47,21 @@ export function stepOf({ name, parameters, bare }: OperationInfo, text: string):
 }
 
 const SIDE = '([\\d.]+(?: ?px|%)?)?';
-const SIDES = new RegExp(`^\\s*${SIDE} ?(?<!p)[x×] ?${SIDE}\\s*(?=,|$)`, 'i');
+const SIDES = new RegExp(`^\\s*${SIDE} ?(?<!p)[x×] ?${SIDE}(?:\\+(\\d+)\\+(\\d+))?\\s*(?=,|$)`, 'i');
 
-/** Writes out a first value such as `800x600`, `800x` or `x600`. */
+/** Writes out a first value such as `800x600`, `800x`, `x600` or `800x600+10+20`. */
 function withSidesNamed(text: string): string {
-  return text.replace(SIDES, (whole, width?: string, height?: string) => {
-    return [width && `width=${width}`, height && `height=${height}`].filter(Boolean).join() || whole;
-  });
+  const values = SIDES.exec(text)?.slice(1) ?? [];
+  const pairs = ['width', 'height', 'x', 'y'].flatMap((key, i) => (values[i] ? `${key}=${values[i]}` : []));
+  return pairs.length > 0 ? text.replace(SIDES, pairs.join()) : text;
 }
 
 /** Sides that are all the same share of the picture's, as in `50%`, are its scale. */
-function moveSharesToScale(pairs: Map<string | undefined, string>): void {
+function moveSharesToScale(flag: string, pairs: Map<string | undefined, string>): void {
   const sides = ['width', 'height'].filter((key) => pairs.has(key));
   const [share, ...others] = new Set(sides.map((key) => pairs.get(key)?.trim()));
-  if (!share?.endsWith('%') || others.length > 0 || pairs.has('scale')) return;
+  if (!share?.endsWith('%') || pairs.has('scale')) return;
+  if (others.length > 0) throw new UsageError(`${flag}: expected one share for both sides, got ${share} and ${others}`);
   for (const key of sides) pairs.delete(key);
   pairs.set('scale', share);
 }

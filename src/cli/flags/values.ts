@@ -38,7 +38,7 @@ export function numberIn(unit: keyof typeof UNITS): (text: string) => number | s
 /** Reads numbers with commas or spaces between them. Where it has both, `0,5` may be a half, and is refused. */
 export function numbersOrTexts(flag: string, text: string): (number | string)[] {
   const words = text.trim().split(/\s*,?\s+/);
-  const doubtful = words.length > 1 && words.find((word) => /^[+-]?\d+,\d+$/.test(word));
+  const doubtful = words.length > 1 && words.find((word) => /^[+-]?\d+,\d+(e[+-]?\d+)?$/i.test(word));
   if (doubtful) {
     const choices = `write ${doubtful.replace(',', '.')} for one, or ${doubtful.replace(',', ' ')} for two`;
     throw new UsageError(`${flag}: ${show(doubtful)} in ${show(text.trim())} may be one number or two; ${choices}`);
