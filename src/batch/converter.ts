@@ -29,8 +29,8 @@ export const CONCURRENCY_OPTIONS = {
 
 /** The part of the budget for files that are still encoded. */
 const FILES_SHARE = 1 / 4;
-/** Results' memory that is idle may be this much of the budget. */
-const IDLE_SHARE = 1 / 8;
+/** Results take up to this much of the budget. All of it is used again, since workers are slow to let go of shared memory. */
+const RESULTS_SHARE = 1 / 4;
 const LARGEST_SPARE = 2 ** 24;
 
 /** What becomes of a file that needs more than the whole budget. */
@@ -52,7 +52,7 @@ export class FileConverter {
     this.#excess = excess;
     this.#fileBytes = new Semaphore(memoryBudget * FILES_SHARE);
     this.#pixelBytes = new Semaphore(memoryBudget * (1 - FILES_SHARE));
-    this.#results = new HostPool(memoryBudget * IDLE_SHARE);
+    this.#results = new HostPool(memoryBudget * RESULTS_SHARE);
   }
 
   convert(path: string, fileBytes: number, conversion: Conversion): Promise<Uint8Array> {
