@@ -60,17 +60,15 @@ export function moduleOfWgsl(file, { deferred = false } = {}) {
     if (from === 'abi') {
       return names.map((name) => {
         if (!abiWgsl(name)) throw new Error(`${path} imports ${name}, which src/core/abi.ts lacks`);
-        return `/* @__PURE__ */ fileModule('${name}', [], '${abiWgsl(name)}')`;
+        return `/* @__PURE__ */ fileModule('${name}', '${abiWgsl(name)}')`;
       });
     }
     lines.push(`import module${i} from ${specifier(from)};`);
     return as ? `/* @__PURE__ */ instanceOf(module${i}, '${as}')` : `module${i}`;
   });
   const download = downloadOf(path);
-  const text = deferred
-    ? `async () => (await import('shaders:${download}')).default[${filesOf(download).indexOf(path)}]`
-    : JSON.stringify(textOf(path));
-  const args = [`'${WGSL_FILES.indexOf(path)}'`, `[${modules}]`, text];
+  if (deferred) lines.push(`import download from 'download:${download}';`);
+  const args = [WGSL_FILES.indexOf(path), deferred ? 'download' : JSON.stringify(textOf(path)), ...modules];
   return [...lines, `export default /* @__PURE__ */ fileModule(${args.join(', ')});`].join('\n');
 }
 
@@ -79,10 +77,17 @@ export function wgslPlugin(options) {
     name: 'wgsl-modules',
     setup(build) {
       build.onLoad({ filter: /\.wgsl$/ }, ({ path }) => ({ contents: moduleOfWgsl(path, options) }));
-      build.onResolve({ filter: /^shaders:/ }, ({ path }) => ({ path: path.split(':')[1], namespace: 'shaders' }));
-      build.onLoad({ filter: /./, namespace: 'shaders' }, ({ path }) => ({
-        contents: `export default ${JSON.stringify(filesOf(path).map(textOf))};`,
+      build.onResolve({ filter: /^(download|shaders):/ }, ({ path }) => {
+        const [namespace, folder] = path.split(':');
+        return { path: folder, namespace };
+      });
+      build.onLoad({ filter: /./, namespace: 'download' }, ({ path }) => ({
+        contents: `export default () => import('shaders:${path}');`,
       }));
+      build.onLoad({ filter: /./, namespace: 'shaders' }, ({ path }) => {
+        const texts = filesOf(path).map((file) => [WGSL_FILES.indexOf(file), textOf(file)]);
+        return { contents: `export default ${JSON.stringify(Object.fromEntries(texts))};` };
+      });
     },
   };
 }

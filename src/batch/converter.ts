@@ -21,10 +21,8 @@ export interface ConcurrencyOptions {
 const MACHINE_BYTES = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
 
 export const CONCURRENCY_OPTIONS = {
-  concurrency: integer(1, 1024, 'Files at once.').default(Math.min(1024, availableParallelism() + 2)),
-  memoryBudget: integer(2 ** 20, Number.MAX_SAFE_INTEGER, 'Bytes of host memory.').default(
-    Math.min(2 ** 32, Math.ceil(MACHINE_BYTES / 4)),
-  ),
+  concurrency: integer(1, 1024).default(Math.min(1024, availableParallelism() + 2)),
+  memoryBudget: integer(2 ** 20, Number.MAX_SAFE_INTEGER).default(Math.min(2 ** 32, Math.ceil(MACHINE_BYTES / 4))),
 };
 
 /** The part of the budget for files that are still encoded. */

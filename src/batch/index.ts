@@ -32,18 +32,17 @@ export interface BatchOptions extends PlanOptions, FileOptions, ConcurrencyOptio
 }
 
 const BATCH_OPTIONS = {
-  output: satisfying<string>('text', 'a pattern or a folder', 'Where the results go.', isPath),
-  steps: satisfying<unknown>('steps', 'steps, a recipe or a function', 'What to do.', () => true).default([]),
+  output: satisfying<string>('text', 'a pattern or a folder', isPath),
+  steps: satisfying<unknown>('steps', 'steps, a recipe or a function', () => true).default([]),
   inputs: INPUT_PATHS,
-  revision: satisfying<string>('text', 'text', 'Stands for a function.', (it) => typeof it === 'string').optional(),
+  revision: satisfying<string>('text', 'text', (it) => typeof it === 'string').optional(),
   format: FORMAT.optional(),
-  overwrite: boolean('Whether to replace files.').default(false),
-  resume: boolean('Whether to skip what is done.').default(false),
-  dryRun: boolean('Whether only to plan.').default(false),
+  overwrite: boolean().default(false),
+  resume: boolean().default(false),
+  dryRun: boolean().default(false),
   onProgress: satisfying<RunOptions['onProgress']>(
     'listener',
     'a function',
-    'Told of each file.',
     (it) => typeof it === 'function',
   ).optional(),
   signal: signalParameter,

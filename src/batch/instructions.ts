@@ -46,7 +46,6 @@ export type Instruction = StepList | CodedStep;
 export const INPUT_PATHS = satisfying<StepList['inputs']>(
   'inputs',
   'an object of paths',
-  'The files that the steps name.',
   (it) => isPlainObject(it) && Object.values(it).every(isPath),
 ).default({});
 

@@ -25,9 +25,9 @@ const { signal: _, ...ENCODING } = ENCODE_OPTIONS;
 
 export const FILE_OPTIONS = {
   ...ENCODING,
-  shrinkOnLoad: boolean('Whether thumbnails are decoded small.').default(false),
-  strict: boolean('Whether damage is an error.').default(false),
-  maxTotalPixels: integer(1, Number.MAX_SAFE_INTEGER, 'The most pixels in all frames.').optional(),
+  shrinkOnLoad: boolean().default(false),
+  strict: boolean().default(false),
+  maxTotalPixels: integer(1, Number.MAX_SAFE_INTEGER).optional(),
   repeats: REPEATS.optional(),
 };
 

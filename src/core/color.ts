@@ -37,7 +37,7 @@ export function isGray([red, green, blue]: Color): boolean {
   return red === green && green === blue;
 }
 
-export function color(doc: string): Parameter<string, Color> {
+export function color(doc = ''): Parameter<string, Color> {
   const expected = 'a CSS colour: a name, #rrggbb, rgb(), hsl() or hwb()';
   return new Parameter({ kind: 'color', doc, expected }, (input) =>
     typeof input === 'string' ? parseColor(input) : undefined,

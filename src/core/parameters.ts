@@ -26,10 +26,10 @@ export class Parameter<Input, Value = Input, Required extends boolean = true> {
   readonly parse: (input: unknown) => Value | undefined;
 
   constructor(
-    info: Omit<ParameterInfo, 'required'> & { required?: boolean },
+    info: Omit<ParameterInfo, 'required' | 'doc'> & Partial<ParameterInfo>,
     parse: (input: unknown) => Value | undefined,
   ) {
-    this.info = { required: true, ...info };
+    this.info = { required: true, doc: '', ...info };
     this.parse = parse;
   }
 
@@ -58,24 +58,26 @@ export type InputsOf<S extends Schema> = {
 /** That object once it is checked, with its defaults filled in. */
 export type ValuesOf<S extends Schema> = { [K in keyof S]: S[K]['types']['value'] };
 
-export function number(min: number, max: number, doc: string): Parameter<number> {
+// A `doc` is for what users see listed: the parameters of operations and of pixel functions. Options need none.
+
+export function number(min: number, max: number, doc = ''): Parameter<number> {
   return new Parameter({ kind: 'number', doc, min, max, expected: `a number from ${min} to ${max}` }, (input) =>
     typeof input === 'number' && input >= min && input <= max ? input : undefined,
   );
 }
 
-export function integer(min: number, max: number, doc: string): Parameter<number> {
+export function integer(min: number, max: number, doc = ''): Parameter<number> {
   const inRange = number(min, max, doc).parse;
   return new Parameter({ kind: 'integer', doc, min, max, expected: `a whole number from ${min} to ${max}` }, (input) =>
     Number.isInteger(input) ? inRange(input) : undefined,
   );
 }
 
-export function boolean(doc: string): Parameter<boolean> {
-  return satisfying('boolean', 'true or false', doc, (input) => typeof input === 'boolean');
+export function boolean(doc = ''): Parameter<boolean> {
+  return satisfying('boolean', 'true or false', (input) => typeof input === 'boolean', doc);
 }
 
-export function choice<const T extends string>(choices: readonly T[], doc: string): Parameter<T> {
+export function choice<const T extends string>(choices: readonly T[], doc = ''): Parameter<T> {
   const expected = `one of ${choices.join(', ')}`;
   return new Parameter({ kind: 'choice', doc, choices, expected }, (input) =>
     choices.find((name) => lowerCased(name) === lowerCased(input)),
@@ -110,8 +112,8 @@ export function matrix(
 export function satisfying<T>(
   kind: string,
   expected: string,
-  doc: string,
   accepts: (input: unknown) => boolean,
+  doc = '',
 ): Parameter<T> {
   return new Parameter({ kind, doc, expected }, (input) => (accepts(input) ? (input as T) : undefined));
 }

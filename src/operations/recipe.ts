@@ -36,7 +36,7 @@ const SCHEMAS = new Map<string, Schema>(Object.entries(all).map(([name, { parame
 const RECIPE_KEYS = ['version', 'steps'];
 
 export const APPLY_OPTIONS = {
-  inputs: satisfying<Inputs>('inputs', 'an object of images and tables', 'By name.', isPlainObject).default({}),
+  inputs: satisfying<Inputs>('inputs', 'an object of images and tables', isPlainObject, 'By name.').default({}),
 };
 
 /** Adds a list of steps, or a recipe's, to the graph. */

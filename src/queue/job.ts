@@ -34,11 +34,11 @@ export type JobSteps = Pick<Job, 'recipe' | 'inputs' | 'options'>;
 /** Limits are each worker's own affair. */
 const { maxTotalPixels: _limit, repeats: _repeats, ...JOB_OPTIONS } = FILE_OPTIONS;
 
-const PATH = satisfying<string>('text', 'a path within the shared folder', 'A file.', isPath);
-const OBJECT = satisfying<Record<string, unknown>>('object', 'an object', 'A part of the job.', isPlainObject);
+const PATH = satisfying<string>('text', 'a path within the shared folder', isPath);
+const OBJECT = satisfying<Record<string, unknown>>('object', 'an object', isPlainObject);
 
 const JOB = {
-  version: satisfying('integer', `${VERSION}`, 'The format.', (it) => it === VERSION),
+  version: satisfying('integer', `${VERSION}`, (it) => it === VERSION),
   input: PATH,
   output: PATH,
   format: FORMAT.optional(),

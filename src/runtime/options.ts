@@ -37,31 +37,30 @@ export interface EngineOptions {
 }
 
 export const ENGINE_OPTIONS = {
-  backend: choice(BACKEND_CHOICES, 'Where to compute.').default('auto'),
-  device: satisfying<GPUDevice>('device', 'a GPUDevice', 'A device to share.', isDevice).optional(),
+  backend: choice(BACKEND_CHOICES).default('auto'),
+  device: satisfying<GPUDevice>('device', 'a GPUDevice', isDevice).optional(),
   profile: satisfying<NonNullable<EngineOptions['profile']>>(
     'listener',
     'true, false or a function',
-    'Whether to time requests.',
     (input) => typeof input === 'boolean' || typeof input === 'function',
   ).default(false),
-  memoryBudget: integer(2 ** 16, Number.MAX_SAFE_INTEGER, 'Bytes of GPU memory.').default(2 ** 31),
-  framesInFlight: integer(1, 8, 'Requests under way at once.').default(3),
-  threads: integer(1, 256, 'CPU workers.').optional(),
-  maxPixels: integer(1, 2 ** 30, 'The largest image.').default(DEFAULT_MAX_PIXELS),
-  maxSteps: integer(1, 2 ** 30, 'The longest recipe.').default(10_000),
-  maxRadius: integer(0, 2 ** 30, 'How far a filter may read.').optional(),
-  onPlan: listener<'onPlan'>('Gets each plan.').optional(),
-  onPassOutput: listener<'onPassOutput'>("Gets each pass's outputs.").optional(),
-  onWarning: listener<'onWarning'>('Gets warnings.').default((message) => console.warn(`kiln: ${message}`)),
-  maxFileBytes: integer(1, Number.MAX_SAFE_INTEGER, 'The largest file.').default(DEFAULT_MAX_FILE_BYTES),
+  memoryBudget: integer(2 ** 16, Number.MAX_SAFE_INTEGER).default(2 ** 31),
+  framesInFlight: integer(1, 8).default(3),
+  threads: integer(1, 256).optional(),
+  maxPixels: integer(1, 2 ** 30).default(DEFAULT_MAX_PIXELS),
+  maxSteps: integer(1, 2 ** 30).default(10_000),
+  maxRadius: integer(0, 2 ** 30).optional(),
+  onPlan: listener<'onPlan'>().optional(),
+  onPassOutput: listener<'onPassOutput'>().optional(),
+  onWarning: listener<'onWarning'>().default((message) => console.warn(`kiln: ${message}`)),
+  maxFileBytes: integer(1, Number.MAX_SAFE_INTEGER).default(DEFAULT_MAX_FILE_BYTES),
 };
 
 /** The options once they are checked, with their defaults. */
 export type EngineSettings = ValuesOf<typeof ENGINE_OPTIONS>;
 
-function listener<Name extends keyof EngineOptions>(doc: string): Parameter<NonNullable<EngineOptions[Name]>> {
-  return satisfying('listener', 'a function', doc, (input) => typeof input === 'function');
+function listener<Name extends keyof EngineOptions>(): Parameter<NonNullable<EngineOptions[Name]>> {
+  return satisfying('listener', 'a function', (input) => typeof input === 'function');
 }
 
 function isDevice(input: unknown): boolean {

@@ -30,7 +30,7 @@ export interface TileBins {
   readonly heatMap: KilnImage;
 }
 
-const BIN_OPTIONS = { tileSize: integer(1, 65535, "A tile's side, in pixels.").default(32) };
+const BIN_OPTIONS = { tileSize: integer(1, 65535).default(32) };
 
 export function binsOf(session: Session, particles: ParticleNodes, options: unknown): TileBins {
   const { tileSize, ...size } = parsePictureOptions(session, 'bin', BIN_OPTIONS, options);

@@ -21,8 +21,8 @@ const CAMERA_OPTIONS = {
   position: vector('Where the rays start.').optional(),
   target: vector('What the camera looks at.').optional(),
   up: vector('Which way is up.').default([0, 1, 0]),
-  fov: number(0.01, 170, 'The vertical field of view, in degrees.').default(40),
-  aspect: number(1e-5, 1e5, 'Width over height.').optional(),
+  fov: number(0.01, 170).default(40),
+  aspect: number(1e-5, 1e5).optional(),
 };
 
 type Lens = Pick<ShotSettings, 'origin' | 'right' | 'down' | 'forward' | 'pixelSize'>;

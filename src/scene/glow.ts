@@ -32,11 +32,11 @@ const GLOW_OPTIONS = {
     { ...sigmas.info, expected: `a number from ${SIGMA_RANGE.join(' to ')}, or a list of two` },
     (input) => sigmas.parse(typeof input === 'number' ? [input, input] : input),
   ).default(2),
-  intensity: number(0, 1000, 'What one particle adds at its centre.').default(1),
+  intensity: number(0, 1000).default(1),
   background: rgb('Where there is no glow.').default([0.03, 0.05, 0.08]),
   halo: rgb('Added in proportion to the glow.').default([0.12, 0.25, 0.6]),
   core: rgb('Added where the glow is strong.').default([0.9, 0.7, 0.28]),
-  method: choice(['tiled', 'all-pairs'], 'Which particles a pixel looks at.').default('tiled'),
+  method: choice(['tiled', 'all-pairs']).default('tiled'),
 };
 
 export function glowOf(session: Session, particles: ParticleNodes, options: unknown): KilnImage {

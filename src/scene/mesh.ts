@@ -63,14 +63,14 @@ const MESH_DATA = {
 const RENDER_OPTIONS = {
   camera: group('Where the rays go.'),
   light: group('A distant light.'),
-  texture: satisfying<KilnImage>('image', 'an image', 'The colours.', (it) => it instanceof KilnImage).optional(),
-  filter: choice(['nearest', 'bilinear'], 'How the texture is sampled.').default('nearest'),
+  texture: satisfying<KilnImage>('image', 'an image', (it) => it instanceof KilnImage).optional(),
+  filter: choice(['nearest', 'bilinear']).default('nearest'),
   background: group('What rays that miss see.'),
 };
 
 const LIGHT_OPTIONS = {
   direction: vector('Towards the light.').default([-0.35, 0.65, 0.68]),
-  ambient: number(0, 1, 'How bright the unlit side is.').default(0.18),
+  ambient: number(0, 1).default(0.18),
 };
 
 const BACKGROUND_OPTIONS = {

@@ -15,8 +15,8 @@ export const LARGEST_COORDINATE = 1e12;
 export const LONGEST_SIDE = 65535;
 
 const SIZE_OPTIONS = {
-  width: integer(1, LONGEST_SIDE, 'In pixels.'),
-  height: integer(1, LONGEST_SIDE, 'In pixels.'),
+  width: integer(1, LONGEST_SIDE),
+  height: integer(1, LONGEST_SIDE),
 };
 
 /** Checks the options of something that draws: `schema`, and a width and height that the engine accepts. */

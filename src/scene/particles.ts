@@ -47,15 +47,15 @@ const PARTICLE_DATA = {
   velocities: numberList('Two for each particle.').optional(),
 };
 
-const PARTICLE_OPTIONS = { layout: choice(PARTICLE_LAYOUTS, 'How they lie in memory.').default('aos') };
+const PARTICLE_OPTIONS = { layout: choice(PARTICLE_LAYOUTS).default('aos') };
 
 const STEP_OPTIONS = {
-  dt: number(-1e6, 1e6, 'The time of one step.'),
-  steps: integer(1, 10_000, 'How many steps to take.').default(1),
+  dt: number(-1e6, 1e6),
+  steps: integer(1, 10_000).default(1),
   bounds: group('The walls.'),
 };
 
-const wall = number(-LARGEST_COORDINATE, LARGEST_COORDINATE, 'Where the wall stands.');
+const wall = number(-LARGEST_COORDINATE, LARGEST_COORDINATE);
 const BOUNDS_OPTIONS = { left: wall.default(0), top: wall.default(0), right: wall.default(1), bottom: wall.default(1) };
 
 /** One of the two buffers. */

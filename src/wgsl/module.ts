@@ -18,15 +18,14 @@ export interface WgslModule {
 /** Each is declared in WGSL under its name: a number or a truth as a constant, and text as an alias of that type. */
 export type Constants = Readonly<Record<string, number | boolean | string>>;
 
+/** Gives the texts of a folder's files, by their keys. */
+type Download = () => Promise<{ default: Readonly<Record<string, string>> }>;
+
 /** A .wgsl file. A page downloads its text only when a pipeline is compiled, since plans need only the key. */
-export function fileModule(
-  key: string,
-  imports: readonly WgslModule[],
-  source: string | (() => Promise<string>),
-): WgslModule {
+export function fileModule(key: string | number, source: string | Download, ...imports: WgslModule[]): WgslModule {
   let text = typeof source === 'string' ? source : undefined;
-  const download = async (): Promise<unknown> => (text = await (source as () => Promise<string>)());
-  return { key, imports, code: () => text ?? '', load: () => (text === undefined ? download() : undefined) };
+  const download = async (): Promise<unknown> => (text = (await (source as Download)()).default[key]);
+  return { key: `${key}`, imports, code: () => text ?? '', load: () => (text === undefined ? download() : undefined) };
 }
 
 export function instanceOf(template: WgslModule, name: string): WgslModule {

@@ -23,7 +23,7 @@ export interface AnimationFrame {
 }
 
 const FRAME_OPTIONS = { signal: signalParameter };
-const SPEED_FACTOR = number(0.01, 100, 'How many times as fast.');
+const SPEED_FACTOR = number(0.01, 100);
 
 /** A lazy, immutable animation. Each edit gives a new one, and no frame is decoded until it is asked for. */
 export class KilnAnimation {
@@ -68,7 +68,7 @@ export class KilnAnimation {
   /** Seeks to one frame, counted from 0. */
   async frame(index: number, options?: Abortable): Promise<AnimationFrame> {
     this.session.assertOpen('frame');
-    parseParameter('frame', 'the index', integer(0, this.frameCount - 1, 'Which frame.'), index);
+    parseParameter('frame', 'the index', integer(0, this.frameCount - 1), index);
     const { signal } = parseOptions('frame', FRAME_OPTIONS, options);
     throwIfAborted(signal);
     const image = new KilnImage(this.session, await this.sequence.nodeAt(index, signal));
@@ -124,8 +124,8 @@ export class KilnAnimation {
   /** The frames from `start` up to, but not including, `end`. A negative number counts from the end. */
   trim(start: number, end: number = this.frameCount): KilnAnimation {
     const count = this.frameCount;
-    parseParameter('trim', 'start', integer(-count, count - 1, 'The first frame.'), start);
-    parseParameter('trim', 'end', integer(-count, count, 'The first frame to leave out.'), end);
+    parseParameter('trim', 'start', integer(-count, count - 1), start);
+    parseParameter('trim', 'end', integer(-count, count), end);
     const indices = [...this.sequence.delaysMs.keys()].slice(start, end);
     if (indices.length === 0) throw invalidParameter('trim', 'end', `after start, which is ${start}`, end);
     return this.#with(selectFrames(this.sequence, indices));

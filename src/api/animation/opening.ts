@@ -34,8 +34,8 @@ export interface OpenedAnimation {
 }
 
 const OPEN_OPTIONS = {
-  strict: boolean('Whether damage is an error.').default(false),
-  maxTotalPixels: integer(1, Number.MAX_SAFE_INTEGER, 'The most pixels in all frames.').default(2 ** 32),
+  strict: boolean().default(false),
+  maxTotalPixels: integer(1, Number.MAX_SAFE_INTEGER).default(2 ** 32),
   signal: signalParameter,
 };
 

@@ -28,11 +28,11 @@ export interface AnimationSaveOptions extends AnimationEncodeOptions {
   overwrite?: boolean;
 }
 
-const FORMAT = choice(ANIMATION_FORMATS, 'The file format.');
+const FORMAT = choice(ANIMATION_FORMATS);
 
 const ENCODE_OPTIONS = {
-  quality: integer(1, 100, 'For WebP.').optional(),
-  lossless: boolean('For WebP.').optional(),
+  quality: integer(1, 100).optional(),
+  lossless: boolean().optional(),
   repeats: REPEATS.optional(),
   signal: signalParameter,
 };
@@ -40,7 +40,7 @@ const ENCODE_OPTIONS = {
 const SAVE_OPTIONS = {
   ...ENCODE_OPTIONS,
   format: FORMAT.optional(),
-  overwrite: boolean('Whether to replace a file that exists.').default(true),
+  overwrite: boolean().default(true),
 };
 
 export async function encodeSequence(

@@ -9,12 +9,11 @@ const LONGEST_DELAY_MS = 655_350;
 const SHORTEST_DELAY_MS = 20;
 const GIF_TICK_MS = 10;
 
-export const DELAY = number(0, LONGEST_DELAY_MS, 'How long a frame is shown.');
+export const DELAY = number(0, LONGEST_DELAY_MS);
 
 export const REPEATS = satisfying<number>(
   'integer',
   'a whole number from 0 to 65535, or Infinity',
-  'How often it plays again after the first time.',
   (input) => input === Number.POSITIVE_INFINITY || (typeof input === 'number' && (input & 0xffff) === input),
 );
 

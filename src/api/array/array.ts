@@ -22,8 +22,8 @@ export interface ScanOptions {
   inclusive?: boolean;
 }
 
-const SCAN_OPTIONS = { inclusive: boolean('Whether each sum takes in its own element.').default(false) };
-const REDUCTION = choice(REDUCTIONS, 'What to work out.');
+const SCAN_OPTIONS = { inclusive: boolean().default(false) };
+const REDUCTION = choice(REDUCTIONS);
 
 export type ArrayMaker = <Type extends ElementType>(session: Session, nodes: ArrayNodes<Type>) => KilnArray<Type>;
 

@@ -15,7 +15,7 @@ export function parseBins(type: ElementType, options: unknown): Bins {
   const [bound, least, most] =
     type === 'f32' ? [number, -LARGEST_FLOAT, LARGEST_FLOAT] : [integer, ...ELEMENT_RANGES[type]];
   const schema = {
-    bins: integer(1, 65536, 'How many even parts the range is cut into.').default(256),
+    bins: integer(1, 65536).default(256),
     min: bound(least, most, 'Where the first bin starts.').default(0),
     // One past the largest integer, so that the whole type can be cut evenly.
     max: bound(least, most + 1, 'Where the last bin ends.').optional(),

@@ -22,17 +22,17 @@ export interface ToImageOptions {
   format?: PixelFormat;
 }
 
-const FORMAT = choice(PIXEL_FORMATS, 'How each channel is stored.').optional();
+const FORMAT = choice(PIXEL_FORMATS).optional();
 
 const TO_ARRAY_OPTIONS = {
-  channels: choice(['rgba', 'red', 'green', 'blue', 'alpha', 'luma', 'packed'], 'What to take.').default('rgba'),
+  channels: choice(['rgba', 'red', 'green', 'blue', 'alpha', 'luma', 'packed']).default('rgba'),
   format: FORMAT,
 };
 
 const TO_IMAGE_OPTIONS = {
-  width: integer(1, 2 ** 30, 'In pixels.'),
-  height: integer(1, 2 ** 30, 'In pixels.'),
-  channels: choice(['rgba', 'gray', 'packed'], 'What the elements are.').optional(),
+  width: integer(1, 2 ** 30),
+  height: integer(1, 2 ** 30),
+  channels: choice(['rgba', 'gray', 'packed']).optional(),
   format: FORMAT,
 };
 

@@ -38,10 +38,10 @@ export interface ReadOptions extends Abortable {
 
 const ARRAY_DATA = 'a Uint32Array, Int32Array or Float32Array';
 
-const ARRAY_OPTIONS = { copy: boolean('Whether to copy the data.').default(true) };
+const ARRAY_OPTIONS = { copy: boolean().default(true) };
 
 const READ_OPTIONS = {
-  into: satisfying<ArrayData>('array', ARRAY_DATA, 'The array to fill.', (it) => !!elementTypeOf(it)).optional(),
+  into: satisfying<ArrayData>('array', ARRAY_DATA, (it) => !!elementTypeOf(it)).optional(),
   signal: signalParameter,
 };
 

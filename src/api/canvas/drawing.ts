@@ -23,15 +23,14 @@ const FARTHEST = 2 ** 24;
 const SMALLEST_REGION = 2 ** -4;
 
 const DRAW_OPTIONS = {
-  fit: choice(FITS, 'What to do where the shapes differ.').default('contain'),
+  fit: choice(FITS).default('contain'),
   region: satisfying<Region>(
     'region',
     `{ x, y, width, height }, with sides of ${SMALLEST_REGION} or more`,
-    'The part to show.',
     isRegion,
   ).optional(),
-  smooth: boolean('Whether to interpolate when enlarging.').default(true),
-  size: choice(['screen', 'image', 'keep'], "What sets the canvas's size.").default('screen'),
+  smooth: boolean().default(true),
+  size: choice(['screen', 'image', 'keep']).default('screen'),
 };
 
 /** What Kiln knows of a canvas. Draws are numbered, since a quick one may overtake a slow one. */

@@ -14,7 +14,7 @@ import { ArrayQuery, KilnArray } from '../array/array.js';
 import { KilnImage } from '../image/image.js';
 import { KilnBuffer } from './buffer.js';
 
-const SIDE = integer(1, 2 ** 30, 'In pixels.');
+const SIDE = integer(1, 2 ** 30);
 
 export function bindUniform(owner: string, { name, layout }: BufferResource, value: unknown): Uint8Array {
   if (value instanceof KilnArray || value instanceof ArrayQuery || value instanceof KilnBuffer) {

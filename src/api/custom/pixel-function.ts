@@ -51,12 +51,7 @@ export function pixelFunction<Values = ParameterValues>(
   options?: PixelFunctionOptions<Values>,
 ): PixelFunction<Values> {
   checkWgsl('pixelFunction', wgsl);
-  const twin = satisfying<Twin<ParameterValues>>(
-    'function',
-    'a function',
-    'The twin.',
-    (it) => typeof it === 'function',
-  );
+  const twin = satisfying<Twin<ParameterValues>>('function', 'a function', (it) => typeof it === 'function');
   const schema = { name: sourceName.default('pixel function'), cpu: twin.optional() };
   const { name, cpu } = parseOptions('pixelFunction', schema, options);
   return new PixelFunction(readPixelProgram({ name, text: wgsl }), cpu);

@@ -3,7 +3,6 @@ import { invalidParameter, satisfying } from '../../core/parameters.js';
 export const sourceName = satisfying<string>(
   'text',
   'a string that is not empty',
-  'What errors and profiles call it.',
   (input) => typeof input === 'string' && input !== '',
 );
 

@@ -28,13 +28,11 @@ export interface OpenedFile extends DecodedPicture {
   readonly fileFormat: string;
 }
 
-const SIDE = integer(1, 2 ** 30, 'In pixels.').optional();
+const SIDE = integer(1, 2 ** 30).optional();
 
 const OPEN_OPTIONS = {
-  shrinkTo: new Parameter(
-    { kind: 'size', doc: 'The size that is needed.', expected: '{ width, height }, or one of them' },
-    (input) =>
-      isPlainObject(input) ? parseOptions('open: shrinkTo', { width: SIDE, height: SIDE }, input) : undefined,
+  shrinkTo: new Parameter({ kind: 'size', expected: '{ width, height }, or one of them' }, (input) =>
+    isPlainObject(input) ? parseOptions('open: shrinkTo', { width: SIDE, height: SIDE }, input) : undefined,
   ).optional(),
   signal: signalParameter,
 };

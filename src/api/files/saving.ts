@@ -47,29 +47,29 @@ export interface SaveOptions extends EncodeOptions {
 }
 
 export const FORMAT = new Parameter<FileFormat>(
-  { kind: 'choice', choices: FILE_FORMATS, expected: `one of ${FILE_FORMATS.join(', ')}`, doc: 'The file format.' },
+  { kind: 'choice', choices: FILE_FORMATS, expected: `one of ${FILE_FORMATS.join(', ')}` },
   formatNamed,
 );
 
-const ANY_COLOR = color('What transparency is laid over.');
+const ANY_COLOR = color();
 const BACKGROUND = new Parameter<string, Color>({ ...ANY_COLOR.info, expected: 'an opaque CSS colour' }, (input) => {
   const parsed = ANY_COLOR.parse(input);
   return parsed?.[3] === 1 ? parsed : undefined;
 });
 
 export const ENCODE_OPTIONS = {
-  quality: integer(1, 100, 'For lossy formats.').optional(),
-  lossless: boolean('For formats that can be either.').optional(),
-  progressive: boolean('Whether a coarse picture comes first.').optional(),
+  quality: integer(1, 100).optional(),
+  lossless: boolean().optional(),
+  progressive: boolean().optional(),
   background: BACKGROUND.default('white'),
-  keepMetadata: boolean('Whether to write the metadata.').default(false),
+  keepMetadata: boolean().default(false),
   signal: signalParameter,
 };
 
 const SAVE_OPTIONS = {
   ...ENCODE_OPTIONS,
   format: FORMAT.optional(),
-  overwrite: boolean('Whether to replace a file that exists.').default(true),
+  overwrite: boolean().default(true),
 };
 
 /** With a `pool`, the pixels go to the encoder in memory from there. */

@@ -42,16 +42,16 @@ export interface GpuBufferSource extends GpuBufferLayout {
 export interface ToGpuBufferOptions extends GpuBufferLayout, Abortable {}
 
 const LAYOUT = {
-  offset: integer(0, 2 ** 32, 'Where the first row starts.').default(0),
-  bytesPerRow: integer(4, 2 ** 32, 'How far apart the rows start.').optional(),
+  offset: integer(0, 2 ** 32).default(0),
+  bytesPerRow: integer(4, 2 ** 32).optional(),
 };
 
 const SOURCE = {
   ...LAYOUT,
-  buffer: satisfying<GPUBuffer>('buffer', 'a GPUBuffer', 'The pixels.', () => true),
-  width: integer(1, 2 ** 30, 'In pixels.'),
-  height: integer(1, 2 ** 30, 'In pixels.'),
-  format: choice(PIXEL_FORMATS, 'How each channel is stored.').default('u8'),
+  buffer: satisfying<GPUBuffer>('buffer', 'a GPUBuffer', () => true),
+  width: integer(1, 2 ** 30),
+  height: integer(1, 2 ** 30),
+  format: choice(PIXEL_FORMATS).default('u8'),
 };
 
 /** The textures that can be handed over, and the format of an image that is read from each. */

@@ -41,10 +41,9 @@ const HISTOGRAM_OPTIONS = {
   channels: satisfying<readonly HistogramChannel[]>(
     'list',
     `a list of one or more of ${HISTOGRAM_CHANNELS.join(', ')}`,
-    'What to count.',
     (list) => Array.isArray(list) && list.length > 0 && Array.from(list).every((it) => HISTOGRAM_CHANNELS.includes(it)),
   ).default(['red', 'green', 'blue']),
-  bins: integer(1, 65536, 'How many even parts 0..1 is cut into.').default(256),
+  bins: integer(1, 65536).default(256),
 };
 
 interface Counts {

@@ -59,13 +59,13 @@ const LAYOUTS: ReadonlyMap<number, string> = new Map([
 ]);
 
 const FROM_PIXELS_OPTIONS = {
-  copy: boolean('Whether to copy the data.').default(true),
-  opaque: boolean('Whether every alpha is known to be 1.').default(false),
+  copy: boolean().default(true),
+  opaque: boolean().default(false),
 };
 
 const PIXELS_OPTIONS = {
-  format: choice(PIXEL_FORMATS, 'The type of the result.').optional(),
-  into: satisfying<PixelData>('array', PIXEL_DATA, 'The array to fill.', (it) => formatOf(it) !== undefined).optional(),
+  format: choice(PIXEL_FORMATS).optional(),
+  into: satisfying<PixelData>('array', PIXEL_DATA, (it) => formatOf(it) !== undefined).optional(),
   signal: signalParameter,
 };
 

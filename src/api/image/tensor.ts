@@ -45,16 +45,11 @@ function perChannel(min: number, doc: string): Parameter<number | ArrayLike<numb
 }
 
 const TENSOR_OPTIONS = {
-  layout: choice(['chw', 'hwc'], 'The order of the axes.').default('chw'),
-  channels: choice(['rgb', 'bgr', 'rgba', 'gray'], 'The channels.').default('rgb'),
+  layout: choice(['chw', 'hwc']).default('chw'),
+  channels: choice(['rgb', 'bgr', 'rgba', 'gray']).default('rgb'),
   mean: perChannel(-LARGEST_VALUE, 'What to subtract.').default(0),
   deviation: perChannel(SMALLEST_DEVIATION, 'What to divide by.').default(1),
-  into: satisfying<Float32Array>(
-    'array',
-    'a Float32Array',
-    'The array to fill.',
-    (it) => formatOf(it) === 'f32',
-  ).optional(),
+  into: satisfying<Float32Array>('array', 'a Float32Array', (it) => formatOf(it) === 'f32').optional(),
   signal: signalParameter,
 };
 

@@ -41,7 +41,7 @@ interface ChainEntry extends StepState {
   readonly handle: LiveStep;
 }
 
-const ENABLED = boolean('Whether the step runs.');
+const ENABLED = boolean();
 
 /** A source and steps that can be changed. Only a changed step and those after it are computed again. */
 export class LiveChain implements Disposable {
@@ -166,7 +166,7 @@ function changed(definition: StepDefinition, change: unknown): StepDefinition {
 }
 
 function checkIndex(owner: string, index: unknown, last: number): number {
-  return parseParameter(owner, 'the index', integer(0, last, 'A place in the chain.'), index);
+  return parseParameter(owner, 'the index', integer(0, last), index);
 }
 
 function disposed(): KilnError {

@@ -24,7 +24,7 @@ interface AnimateOptions extends InputFlags, AnimationEncodeOptions {
   overwrite?: boolean;
 }
 
-const FRAME_RATE = number(0.01, 50, 'Frames a second.').optional();
+const FRAME_RATE = number(0.01, 50).optional();
 
 export function addAnimate(program: Command): void {
   const command = program

@@ -29,7 +29,7 @@ interface FramesOptions extends InputFlags {
 const INDEX = '{index}';
 const WIDEST_USUAL_CELL = 240;
 const CELL_GAP = 4;
-const SHEET_SETTING = integer(1, 65535, "A measure of the sheet's grid.").optional();
+const SHEET_SETTING = integer(1, 65535).optional();
 
 const HELP = `
   kiln frames in.gif -o frames/

@@ -14,7 +14,7 @@ import { print, report } from '../terminal.js';
 /** A browser keeps the user's steps for each port, so the same one is tried first each time. */
 const USUAL_PORT = 5456;
 const ANY_PORT = 0;
-const PORT = integer(0, 65535, 'Where to listen.');
+const PORT = integer(0, 65535);
 
 /** This code is bundled into a folder beside that one. */
 const SITE = new URL('../playground/', import.meta.url);

@@ -53,17 +53,17 @@ export function addScene(program: Command): void {
     .addOption(
       new Option('--size <WxH>', 'in pixels').argParser(parseSize).default({ width: 512, height: 320 }, '512x320'),
     )
-    .addOption(numberOption('--particles <count>', integer(0, 2 ** 24, 'how many particles').default(96)))
+    .addOption(numberOption('--particles <count>', integer(0, 2 ** 24).default(96)))
     .addOption(numberOption('--glow <pixels>', number(...SIGMA_RANGE, "the glow's sigma (default: 1.8% of each side)")))
     .addOption(
       choiceOption('--layout <name>', 'an array of structs, or a struct of arrays', PARTICLE_LAYOUTS).default('aos'),
     )
-    .addOption(numberOption('--frames <count>', integer(1, 100_000, 'how many; the files show the last').default(1)))
+    .addOption(numberOption('--frames <count>', integer(1, 100_000).default(1)))
     .addOption(numberOption('--frames-in-flight <count>', ENGINE_OPTIONS.framesInFlight, 'frames under way at once'))
     .option('--mesh <file>', 'an OBJ file to draw in place of the quad')
     .option('--texture <file>', 'an image to use in place of the checker')
     .option('--check <folder>', "compare with an earlier run's files, and show both timings")
-    .addOption(numberOption('--tolerance <levels>', integer(0, 255, 'how far --check lets a pixel move').default(1)))
+    .addOption(numberOption('--tolerance <levels>', integer(0, 255).default(1)))
     .addOption(backendOption())
     .addHelpText('after', HELP)
     .action(runScene);

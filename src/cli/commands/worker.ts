@@ -18,7 +18,7 @@ interface WorkerFlags extends Limits, ConcurrencyOptions, Pick<EngineOptions, 'b
 
 const WORKER_OPTIONS = {
   ...CONCURRENCY_OPTIONS,
-  lease: number(1, 86_400, 'In seconds.'),
+  lease: number(1, 86_400),
   maxTotalPixels: FILE_OPTIONS.maxTotalPixels,
 };
 

@@ -10,7 +10,6 @@ export interface Abortable {
 export const signalParameter = satisfying<AbortSignal>(
   'signal',
   'an AbortSignal',
-  'Stops the work.',
   (input) => typeof (input as Partial<AbortSignal> | null)?.aborted === 'boolean',
 ).optional();
 

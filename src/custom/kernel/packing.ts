@@ -31,7 +31,7 @@ export function pack(owner: string, name: string, layout: Layout, value: unknown
 
 /** Reads the `{ length }` that stands for a list of zeros. */
 export function lengthOfZeros(place: string, { count }: ListLayout, value: unknown): number {
-  return parseOptions(place, { length: integer(count ?? 0, count ?? 2 ** 32 - 1, 'How many items.') }, value).length;
+  return parseOptions(place, { length: integer(count ?? 0, count ?? 2 ** 32 - 1) }, value).length;
 }
 
 /** It is 0 for a value of the wrong kind, which the packer then refuses. */
