@@ -1,6 +1,7 @@
 // What every entry point exports, beside its own createEngine.
 
 export type { Abortable } from '../core/async/abort.js';
+export type { ColorSpace } from '../core/color-spaces.js';
 export { KilnError, type KilnErrorCode } from '../core/errors.js';
 export type { ParameterInfo } from '../core/parameters.js';
 export type { PixelFormat, Pixels } from '../core/pixels.js';

@@ -9,6 +9,8 @@ export const ELEMENT_TYPES = ['u32', 'i32', 'f32'] as const;
 export const MEASURES = ['sum', 'min', 'max', 'count'] as const;
 /** What an array holds of each pixel. */
 export const PIXEL_PARTS = ['red', 'green', 'blue', 'alpha', 'luma', 'rgba', 'packed', 'gray'] as const;
+/** Transfer functions, from stored values to light. */
+export const CURVES = ['srgb', 'power', 'pq', 'hlg'] as const;
 /** Those of W3C Compositing and Blending. */
 // biome-ignore format: a line for each family
 export const BLEND_MODES = [
@@ -24,6 +26,7 @@ export const ENUMERATIONS = {
   ELEMENT_TYPES: ['ElementType', 'ELEMENT_'],
   MEASURES: ['Measure', 'MEASURE_'],
   PIXEL_PARTS: ['PixelPart', 'PART_'],
+  CURVES: ['Curve', 'CURVE_'],
   BLEND_MODES: ['BlendMode', 'BLEND_'],
 };
 

@@ -1,4 +1,5 @@
 import { isPlainObject, KilnError, show } from './errors.js';
+import type { Matrix } from './matrix.js';
 import { suggest } from './suggest.js';
 
 /** What a parameter accepts, as plain data: enough to build a control, a flag or a page of the manual. */
@@ -88,8 +89,6 @@ export function choice<const T extends string>(choices: readonly T[], doc = ''):
 export function lowerCased(input: unknown): unknown {
   return typeof input === 'string' ? input.toLowerCase() : input;
 }
-
-export type Matrix = readonly (readonly number[])[];
 
 const LARGEST_MATRIX_ENTRY = 1e9;
 

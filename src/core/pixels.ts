@@ -1,3 +1,4 @@
+import type { ColorSpace } from './color-spaces.js';
 import { KilnError } from './errors.js';
 import { type Channels, FULL_SCALE, SAMPLE_ARRAYS } from './layout.js';
 import { viewAs } from './memory.js';
@@ -18,6 +19,8 @@ export interface Pixels<Format extends PixelFormat = PixelFormat> {
   width: number;
   height: number;
   data: PixelArrays[Format];
+  /** Left out for sRGB. */
+  colorSpace?: ColorSpace;
 }
 
 /** Pixels as a codec gives or takes them, with what is known about them without looking. */

@@ -1,9 +1,7 @@
 // What a node's value is. An image's type says all that a kernel may assume about its pixels.
+import { type Colorimetry, type ColorSpace, SPACES } from '../core/color-spaces.js';
 import { type PixelLayout, pixelBytes, type SampleFormat } from '../core/layout.js';
 import type { Size } from '../core/region.js';
-
-/** `none` is for numbers that only lie in a grid, such as a palette's indices or a tensor. */
-export type ColorSpace = 'srgb' | 'none';
 
 /** What is known of an image without looking. Whatever makes an image states them; none is inherited. */
 export interface Facts {
@@ -16,7 +14,8 @@ export interface Facts {
 /** One channel is loaded as an opaque grey, so such an image has both facts. */
 export interface ImageType extends Size, PixelLayout, Facts {
   readonly kind: 'image';
-  readonly colorSpace: ColorSpace;
+  /** `none` is for numbers that only lie in a grid, such as a palette's indices or a tensor. */
+  readonly colorSpace: ColorSpace | 'none';
 }
 
 /** Anything that is not an image: an array, a histogram, a table. Its length is a multiple of 4. */
@@ -27,15 +26,22 @@ export interface BufferType {
 
 export type ValueType = ImageType | BufferType;
 
-/** An sRGB image of four channels. A fact that is left out is not known. */
-export function rgbaOf({ width, height }: Size, format: SampleFormat, facts: Partial<Facts> = {}): ImageType {
-  const { opaque = false, gray = false } = facts;
-  return { kind: 'image', width, height, format, channels: 4, colorSpace: 'srgb', opaque, gray };
+/** An image of four channels, by default in sRGB. A fact that is left out is not known. */
+export function rgbaOf(
+  { width, height }: Size,
+  format: SampleFormat,
+  { opaque = false, gray = false, colorSpace = 'srgb' }: Partial<Pick<ImageType, keyof Facts | 'colorSpace'>> = {},
+): ImageType {
+  return { kind: 'image', width, height, format, channels: 4, colorSpace, opaque, gray };
 }
 
 /** One number for each pixel, which is no colour. */
 export function planeOf({ width, height }: Size, format: SampleFormat): ImageType {
   return { kind: 'image', width, height, format, channels: 1, colorSpace: 'none', opaque: true, gray: true };
+}
+
+export function colorimetryOf({ colorSpace }: ImageType): Colorimetry {
+  return SPACES[colorSpace as ColorSpace];
 }
 
 export function bufferOf(byteLength: number): BufferType {

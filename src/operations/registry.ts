@@ -1,8 +1,10 @@
+import type { ColorSpace } from '../core/color-spaces.js';
 import { isPlainObject, KilnError, show } from '../core/errors.js';
-import { type ParameterInfo, parseOptions, type Schema, type ValuesOf } from '../core/parameters.js';
+import { type ParameterInfo, parseOptions } from '../core/parameters.js';
 import { checkPixelCount } from '../core/pixels.js';
 import { suggest } from '../core/suggest.js';
 import type { ImageNode } from '../graph/nodes.js';
+import { convertColors } from '../kernels/color/space/transform-light.js';
 import * as all from './all.js';
 import { type ImageInput, INPUT_KINDS, type InputKind, isImage, type KilnLut } from './inputs.js';
 import type { Operation, OptionsOf } from './operation.js';
@@ -84,7 +86,7 @@ export function lowerOperation(image: ImageNode, name: OperationName, argument: 
   return operations[name].lower(image, valuesFor(name, argument));
 }
 
-/** The same for a user's step, whose images must be the engine's own, and which must be within its limits. */
+/** The same for a user's step, which must be within the engine's limits. Its images are taken to this one's colour space. */
 export function lowerWithin(scope: Scope, image: ImageNode, name: OperationName, argument: unknown): ImageNode {
   for (const [key] of inputParametersOf(name)) {
     const input = (optionsFor(operations[name], argument) as Record<string, unknown> | null | undefined)?.[key];
@@ -96,6 +98,10 @@ export function lowerWithin(scope: Scope, image: ImageNode, name: OperationName,
   const values = valuesFor(name, argument);
   if (operation.radius)
     checkRadius(name, operation.radius.of(values), scope.settings.maxRadius ?? operation.radius.limit);
+  for (const [key, kind] of inputParametersOf(name)) {
+    if (kind === 'image' && values[key])
+      values[key] = convertColors(values[key] as ImageNode, image.type.colorSpace as ColorSpace);
+  }
   const result = operation.lower(image, values);
   checkPixelCount(name, result.type.width, result.type.height, scope.settings.maxPixels);
   return result;
@@ -109,7 +115,7 @@ function checkRadius(name: OperationName, radius: number, limit: number): void {
   );
 }
 
-function valuesFor(name: OperationName, argument: unknown): ValuesOf<Schema> {
+function valuesFor(name: OperationName, argument: unknown): Record<string, unknown> {
   return parseOptions(name, operations[name].parameters, optionsFor(operations[name], argument));
 }
 

@@ -44,5 +44,5 @@ export function tapOutputs(makeUntapped: PlanMaker): { makePlan: PlanMaker; outp
 
 function pixelsIn(type: ValueType, bytes: Uint8Array): Pixels | undefined {
   if (type.kind !== 'image' || type.format === 'u32') return undefined;
-  return asRgba({ ...type, data: pixelArray(type.format, bytes) });
+  return asRgba({ ...type, colorSpace: undefined, data: pixelArray(type.format, bytes) });
 }

@@ -4,7 +4,7 @@ import type { Size } from '../../core/region.js';
 export interface Canvas {
   width: number;
   height: number;
-  getContext(kind: string): unknown;
+  getContext(kind: string, options?: never): unknown;
 }
 
 /** A browser's class of this name, or nothing in a project that has no DOM types. */

@@ -1,7 +1,10 @@
+import { SPACES } from '../../core/color-spaces.js';
 import { asKilnError, KilnError } from '../../core/errors.js';
 import type { Pixels } from '../../core/pixels.js';
 import { areaOf, type Region, type Size } from '../../core/region.js';
 import type { ImageNode } from '../../graph/nodes.js';
+import { colorimetryOf } from '../../graph/types.js';
+import { convertColors } from '../../kernels/color/space/transform-light.js';
 import { drawOn, fitted, type RenderTarget } from '../../kernels/io/draw/draw.js';
 import type { Placement } from '../../kernels/io/draw/placement.js';
 import type { PreparedRequest, Session } from '../../runtime/session.js';
@@ -22,14 +25,19 @@ export interface Drawing {
 export type Repeat = () => boolean;
 
 /** A canvas keeps the first kind of context that it is asked for, so the GPU backend may have to use a 2D one. */
-export function showOnCanvas(session: Session, drawing: Drawing): PreparedRequest<Repeat> {
+export function showOnCanvas(session: Session, wanted: Drawing): PreparedRequest<Repeat> {
   const { device, description } = session.backend;
-  const webgpu = device && contextOf<GPUCanvasContext>(drawing.canvas, 'webgpu');
+  const isWide = colorimetryOf(wanted.image.type).primaries !== SPACES.srgb.primaries;
+  const drawing = {
+    ...wanted,
+    image: convertColors(wanted.image, isWide && hasWideCanvases() ? 'display-p3' : 'srgb'),
+  };
+  const webgpu = device && contextOf<GPUCanvasContext>(drawing, 'webgpu');
   if (webgpu) {
     const room = Math.min(device.limits.maxStorageBufferBindingSize, session.settings.memoryBudget / 2);
     return render(drawing, webgpu, { card: description, room });
   }
-  const flat = contextOf<CanvasRenderingContext2D>(drawing.canvas, '2d');
+  const flat = contextOf<CanvasRenderingContext2D>(drawing, '2d');
   if (flat) return paint(session, drawing, flat);
   const usable = device ? 'WebGPU or 2D' : '2D';
   throw new KilnError(
@@ -38,9 +46,13 @@ export function showOnCanvas(session: Session, drawing: Drawing): PreparedReques
   );
 }
 
-function contextOf<Context>(canvas: Canvas, kind: string): Context | null {
+function hasWideCanvases(): boolean {
+  return 'colorSpace' in (globalThis.ImageData?.prototype ?? {});
+}
+
+function contextOf<Context>({ canvas, image }: Drawing, kind: string): Context | null {
   try {
-    return canvas.getContext(kind) as Context | null;
+    return canvas.getContext(kind, { colorSpace: image.type.colorSpace } as never) as Context | null;
   } catch (error) {
     throw asKilnError(error, 'invalid-parameter', 'draw: the canvas gave no context');
   }
@@ -60,10 +72,10 @@ function render(
       throw new KilnError('too-large', `draw: this GPU's canvases have sides of at most ${longest}, got ${got}`);
     }
     prepare();
-    const now = context.getConfiguration?.();
-    if (now?.device !== device || now.format !== format || now.alphaMode !== 'premultiplied') {
-      context.configure({ device, format, alphaMode: 'premultiplied' });
-    }
+    const wanted = { device, format, alphaMode: 'premultiplied', colorSpace: image.type.colorSpace };
+    const now = context.getConfiguration?.() as Record<string, unknown> | null | undefined;
+    if (Object.entries(wanted).some(([key, value]) => (now?.[key] ?? 'srgb') !== value))
+      context.configure(wanted as GPUCanvasConfiguration);
     repeat = watchForClearing(canvas, device);
     return context.getCurrentTexture();
   };
@@ -110,7 +122,7 @@ function paint(
 
 // A function of its own, so that what it returns holds on to the pixels and not to the image.
 function painterOf(context: CanvasRenderingContext2D, size: Size, { x, y }: Region, pixels?: Pixels<'u8'>): Repeat {
-  const picture = pixels && new ImageData(pixels.data, pixels.width, pixels.height);
+  const picture = pixels && new ImageData(pixels.data, pixels.width, pixels.height, pixels as ImageDataSettings);
   return () => {
     if (context.canvas.width !== size.width || context.canvas.height !== size.height) return false;
     context.save();

@@ -1,5 +1,6 @@
 // Checks what a caller binds against what the kernel declares.
 
+import type { ColorSpace } from '../../core/color-spaces.js';
 import { isPlainObject, KilnError } from '../../core/errors.js';
 import { integer, invalidParameter, parseOptions } from '../../core/parameters.js';
 import { checkPixelCount } from '../../core/pixels.js';
@@ -9,6 +10,7 @@ import type { BufferResource, ImageResource } from '../../custom/kernel/resource
 import { sourceNode, withChannels } from '../../graph/nodes.js';
 import { bufferOf, rgbaOf } from '../../graph/types.js';
 import { convertFormat } from '../../kernels/color/convert.js';
+import { convertColors } from '../../kernels/color/space/transform-light.js';
 import { byteLengthOf, numbersIn, signatureOf } from '../../wgsl/layout.js';
 import { ArrayQuery, KilnArray } from '../array/array.js';
 import { KilnImage } from '../image/image.js';
@@ -23,18 +25,25 @@ export function bindUniform(owner: string, { name, layout }: BufferResource, val
   return pack(owner, name, layout, value).bytes;
 }
 
-export function bindImage(owner: string, resource: ImageResource, value: unknown, maxPixels: number): Bound {
+/** The images of one dispatch are all in `colorSpace`. */
+export function bindImage(
+  owner: string,
+  resource: ImageResource,
+  value: unknown,
+  maxPixels: number,
+  colorSpace: ColorSpace,
+): Bound {
   const { name, format, writes } = resource;
   if (value instanceof KilnImage) {
-    const node = withChannels(convertFormat(value.node, format ?? value.format), 4);
-    return { node, type: rgbaOf(node.type, node.type.format) };
+    const node = withChannels(convertFormat(convertColors(value.node, colorSpace), format ?? value.format), 4);
+    return { node, type: rgbaOf(node.type, node.type.format, { colorSpace }) };
   }
   if (!writes || !format || !isPlainObject(value)) {
     throw invalidParameter(owner, name, writes ? 'an image, or the { width, height } of a new one' : 'an image', value);
   }
   const { width, height } = parseOptions(`${owner}: ${name}`, { width: SIDE, height: SIDE }, value);
   checkPixelCount(`${owner}: ${name}`, width, height, maxPixels);
-  return { type: rgbaOf({ width, height }, format) };
+  return { type: rgbaOf({ width, height }, format, { colorSpace }) };
 }
 
 export function bindStorage(owner: string, resource: BufferResource, value: unknown): Bound {

@@ -54,11 +54,15 @@ export class KilnKernel<Results = KernelResults> {
     for (const name of Object.keys(bindings)) this.#find(name, resources, 'binding');
     const uniforms = new Map<KernelResource, Uint8Array>();
     const buffers = new Map<KernelResource, Bound>();
+    const first = resources.map(({ name }) => bindings[name]).find((value) => value instanceof KilnImage);
     for (const resource of resources) {
       const value = Object.hasOwn(bindings, resource.name) ? bindings[resource.name] : undefined;
       if (value === undefined) throw missing(owner, resource);
       if (resource.kind === 'image')
-        buffers.set(resource, bindImage(owner, resource, value, this.#session.settings.maxPixels));
+        buffers.set(
+          resource,
+          bindImage(owner, resource, value, this.#session.settings.maxPixels, first?.colorSpace ?? 'srgb'),
+        );
       else if (resource.kind === 'storage') buffers.set(resource, bindStorage(owner, resource, value));
       else uniforms.set(resource, bindUniform(owner, resource, value));
     }

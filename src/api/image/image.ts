@@ -1,3 +1,4 @@
+import type { ColorSpace } from '../../core/color-spaces.js';
 import { invalidParameter } from '../../core/parameters.js';
 import type { PixelFormat, Pixels } from '../../core/pixels.js';
 import type { FileFormat } from '../../formats/file-formats.js';
@@ -85,6 +86,10 @@ export class KilnImage implements Computable<Pixels> {
 
   get format(): PixelFormat {
     return this.node.type.format as PixelFormat;
+  }
+
+  get colorSpace(): ColorSpace {
+    return this.node.type.colorSpace as ColorSpace;
   }
 
   /** Applies steps that are given as data. */

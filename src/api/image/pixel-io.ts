@@ -1,5 +1,6 @@
 import { type Abortable, signalParameter } from '../../core/async/abort.js';
 import { asRgba, expandToRgba, type Samples } from '../../core/channels.js';
+import { COLOR_SPACES, type ColorSpace } from '../../core/color-spaces.js';
 import { KilnError, show } from '../../core/errors.js';
 import type { Channels } from '../../core/layout.js';
 import { pixelBytes, SAMPLE_ARRAYS } from '../../core/layout.js';
@@ -31,6 +32,8 @@ export interface PixelSource {
   readonly channels?: number;
   /** The bytes from the start of one row to the start of the next, where rows are padded. */
   readonly stride?: number;
+  /** By default `srgb`. */
+  readonly colorSpace?: ColorSpace;
 }
 
 export interface FromPixelsOptions {
@@ -75,8 +78,8 @@ export function nodeOfPicture(picture: Picture): SourceNode<ImageType> {
 }
 
 /** The picture that some bytes of an image's type hold. */
-export function pictureOf({ width, height, format, channels, opaque, gray }: ImageType, bytes: Uint8Array): Picture {
-  return { width, height, channels, opaque, gray, data: pixelArray(format as PixelFormat, bytes) };
+export function pictureOf(type: ImageType, bytes: Uint8Array): Picture {
+  return { ...(type as ImageType & Pick<Picture, 'colorSpace'>), data: pixelArray(type.format as PixelFormat, bytes) };
 }
 
 export function nodeOfPixels(session: Session, source: PixelSource, options: unknown): ImageNode {
@@ -89,8 +92,13 @@ export function nodeOfPixels(session: Session, source: PixelSource, options: unk
   const staysPut = !copy && samples.channels === 4 && from.pitch === rowBytes;
   const bytes = staysPut ? from.bytes.subarray(0, rowBytes * height) : session.allocateInternal(rowBytes * height);
   const data = pixelArray(format, bytes);
+  const colorSpace = COLOR_SPACES.find((it) => it === (source.colorSpace ?? 'srgb'));
+  if (!colorSpace) {
+    const expected = `expected a colorSpace of ${COLOR_SPACES.join(', ')}, got ${show(source.colorSpace)}`;
+    session.settings.onWarning(`fromPixels: ${expected}; it is taken as srgb`);
+  }
   const nodeOf = (opaque: boolean): SourceNode<ImageType> =>
-    nodeOfPicture({ width, height, channels, data, opaque, gray: samples.channels < 3 });
+    nodeOfPicture({ width, height, channels, data, opaque, gray: samples.channels < 3, colorSpace });
   if (channels !== samples.channels) return nodeOf(session.isOpaque(expandToRgba(samples, data)) || opaque);
   if (channels === 4 && !opaque) return withOpacityFound(session, nodeOf(false), staysPut ? undefined : from);
   if (!staysPut) copyRows(from, { bytes, pitch: rowBytes }, rowBytes, height);
@@ -153,7 +161,7 @@ export function preparePixels(session: Session, image: ImageNode, options: unkno
     signal,
     format = formatOf(into) ?? (image.type.format as PixelFormat),
   } = parseOptions('pixels', PIXELS_OPTIONS, options);
-  const { width, height } = image.type;
+  const { width, height, colorSpace } = image.type;
   if (into && formatOf(into) !== format) throw invalidParameter('pixels', 'into', `an array of ${format}`, into);
   if (into && into.length !== 4 * width * height) {
     throw invalidParameter(
@@ -166,11 +174,16 @@ export function preparePixels(session: Session, image: ImageNode, options: unkno
   const stored = convertFormat(image, format);
   const bytes = into ? bytesOf(into) : session.allocate(width * height * pixelBytes({ format, channels: 4 }));
   const data = into instanceof SAMPLE_ARRAYS[format] ? (into as Pixels['data']) : pixelArray(format, bytes);
-  if (stored.kind === 'source' && stored.type.channels < 4) {
-    // Pixels that are on the host already make no trip to the backend.
-    return { targets: [], signal, finish: () => asRgba(pictureOf(stored.type, stored.bytes), data) };
-  }
-  return { targets: [{ node: withChannels(stored, 4), into: bytes }], signal, finish: () => ({ width, height, data }) };
+  // Grey or RGB that is on the host already makes no trip to the backend.
+  const narrow = stored.kind === 'source' && stored.type.channels < 4 && pictureOf(stored.type, stored.bytes);
+  return {
+    targets: narrow ? [] : [{ node: withChannels(stored, 4), into: bytes }],
+    signal,
+    finish() {
+      if (narrow) asRgba(narrow, data);
+      return { width, height, data, ...(colorSpace !== 'srgb' && { colorSpace: colorSpace as ColorSpace }) };
+    },
+  };
 }
 
 function invalidPixels(message: string): KilnError {

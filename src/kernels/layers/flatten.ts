@@ -1,6 +1,8 @@
 import { type Color, isGray } from '../../core/color.js';
+import { colorIn } from '../../core/color-spaces.js';
 import * as wasm from '../../generated/entries.js';
 import type { ImageNode } from '../../graph/nodes.js';
+import { colorimetryOf } from '../../graph/types.js';
 import { definePointwise } from '../../kernel-kit/define-pointwise.js';
 import flattenWgsl from './flatten.wgsl';
 
@@ -13,5 +15,5 @@ const flatten = definePointwise<{ background: Color }>({
 
 /** Lays the image over a colour. */
 export function flattenOnto(image: ImageNode, background: Color): ImageNode {
-  return image.type.opaque ? image : flatten(image, { background });
+  return image.type.opaque ? image : flatten(image, { background: colorIn(background, colorimetryOf(image.type)) });
 }

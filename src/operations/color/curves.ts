@@ -1,4 +1,5 @@
-import { type Matrix, matrix, Parameter } from '../../core/parameters.js';
+import type { Matrix } from '../../core/matrix.js';
+import { matrix, Parameter } from '../../core/parameters.js';
 import type { PixelFormat } from '../../core/pixels.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import { applyLookup, lookupOf } from '../../kernels/color/lut/lut.js';

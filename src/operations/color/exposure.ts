@@ -7,5 +7,5 @@ export const exposure = defineOperation({
   parameters: { stops: number(-32, 32, 'Each doubles the light; negative darkens.') },
   bare: 'stops',
   example: { stops: -1.5 },
-  lower: (image, { stops }) => scaleLight(image, { gains: new Array(3).fill(2 ** stops) }, 'exposure'),
+  lower: (image, { stops }) => scaleLight(image, new Array(3).fill(2 ** stops), 'exposure'),
 });

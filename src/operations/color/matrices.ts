@@ -1,4 +1,4 @@
-import type { Matrix } from '../../core/parameters.js';
+import type { Matrix } from '../../core/matrix.js';
 
 const LUMA = [0.299, 0.587, 0.114];
 

@@ -1,4 +1,4 @@
-import type { Matrix } from '../../core/parameters.js';
+import type { Matrix } from '../../core/matrix.js';
 
 /**
  * `count` even samples, from the first point to the last, of a smooth curve through points in order of x. It is a

@@ -1,5 +1,7 @@
 import { color } from '../../core/color.js';
+import { colorIn } from '../../core/color-spaces.js';
 import { number } from '../../core/parameters.js';
+import { colorimetryOf } from '../../graph/types.js';
 import { applyVignette } from '../../kernels/color/vignette/vignette.js';
 import { defineOperation } from '../operation.js';
 
@@ -17,5 +19,5 @@ export const vignette = defineOperation({
   bare: 'amount',
   example: { amount: 0.8 },
   lower: (image, { amount, radius, feather, color }) =>
-    applyVignette(image, color, { radius, feather, strength: amount * color[3] }),
+    applyVignette(image, colorIn(color, colorimetryOf(image.type)), { radius, feather, strength: amount * color[3] }),
 });

@@ -1,9 +1,9 @@
 import { color } from '../../core/color.js';
+import { lightOf, luminanceOf } from '../../core/color-spaces.js';
 import { invalidParameter, number } from '../../core/parameters.js';
+import { colorimetryOf } from '../../graph/types.js';
 import { scaleLight } from '../../kernels/color/tone/tone.js';
 import { defineOperation } from '../operation.js';
-
-const LUMINANCE = [0.2126, 0.7152, 0.0722];
 
 export const whiteBalance = defineOperation({
   summary: 'Warms or cools the picture, or removes a colour cast.',
@@ -18,22 +18,15 @@ export const whiteBalance = defineOperation({
   bare: 'temperature',
   example: { temperature: 0.5 },
   lower(image, { temperature, tint, neutral }) {
-    const cast = neutral.slice(0, 3).map(toLinear);
+    const space = colorimetryOf(image.type);
+    const cast = lightOf(neutral, space);
     if (Math.min(...neutral.slice(0, 3)) < 0.5 / 255) {
       const levels = neutral.slice(0, 3).map((value) => Math.round(255 * value));
       throw invalidParameter('whiteBalance', 'neutral', 'a colour with some red, green and blue', `rgb(${levels})`);
     }
     const shift = [2 ** temperature, 2 ** -tint, 2 ** -temperature];
-    const scale = luminanceOf(cast) / luminanceOf(shift);
+    const scale = luminanceOf(cast, space) / luminanceOf(shift, space);
     const gains = shift.map((gain, channel) => (scale * gain) / cast[channel]);
-    return scaleLight(image, { gains }, 'whiteBalance');
+    return scaleLight(image, gains, 'whiteBalance');
   },
 });
-
-function luminanceOf(light: readonly number[]): number {
-  return light.reduce((total, value, channel) => total + value * LUMINANCE[channel], 0);
-}
-
-function toLinear(encoded: number): number {
-  return encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4;
-}

@@ -1,8 +1,12 @@
 import { color } from '../../core/color.js';
+import { SPACES } from '../../core/color-spaces.js';
 import { KilnError } from '../../core/errors.js';
 import { boolean, choice, number } from '../../core/parameters.js';
 import { areaOf, clip, type Region, type Size } from '../../core/region.js';
 import type { ImageNode } from '../../graph/nodes.js';
+import { colorimetryOf } from '../../graph/types.js';
+import { convertFormat } from '../../kernels/color/convert.js';
+import { transformLight } from '../../kernels/color/space/transform-light.js';
 import { gather, inOrder, type Picking } from '../../kernels/geometry/gather/gather.js';
 import type { Axis } from '../../kernels/geometry/resample/axis.js';
 import { resample } from '../../kernels/geometry/resample/resample.js';
@@ -47,7 +51,9 @@ export const resize = defineOperation({
     const part = clip(window, scaled);
     const keepsSize = scaled.width === image.type.width && scaled.height === image.type.height;
     const picture =
-      filter === 'nearest' || keepsSize ? picked(image, scaled, part) : filtered(image, scaled, part, filter, linear);
+      filter === 'nearest' || keepsSize
+        ? picked(image, scaled, part)
+        : (linear ? filteredInLight : filtered)(image, scaled, part, filter);
     if (areaOf(part) === areaOf(window)) return picture;
     const [across, down] = [inOrder(window.width, window.x), inOrder(window.height, window.y)];
     return gather(picture, { name: 'resize: pad', across, down, outside: background });
@@ -71,7 +77,15 @@ function picked(image: ImageNode, scaled: Size, part: Region): ImageNode {
   });
 }
 
-function filtered(image: ImageNode, scaled: Size, part: Region, filter: SmoothFilter, linear: boolean): ImageNode {
+/** The kernel has sRGB's curve built in. Any other is undone before it, in floats. */
+function filteredInLight(image: ImageNode, scaled: Size, part: Region, filter: SmoothFilter): ImageNode {
+  const [space, light] = [colorimetryOf(image.type), SPACES['srgb-linear']];
+  if (space.curve === 'srgb' || space === light) return filtered(image, scaled, part, filter, space !== light);
+  const mixed = filtered(transformLight(convertFormat(image, 'f32'), { from: space, to: light }), scaled, part, filter);
+  return convertFormat(transformLight(mixed, { from: light, to: space }), image.type.format);
+}
+
+function filtered(image: ImageNode, scaled: Size, part: Region, filter: SmoothFilter, linear = false): ImageNode {
   const { width, height, format, opaque } = image.type;
   const across = resizedAxis(filter, width, scaled.width, part.x, part.width);
   const down = resizedAxis(filter, height, scaled.height, part.y, part.height);

@@ -1,3 +1,4 @@
+import { convertImage } from '../color-spaces.js';
 import { luma, mapColors } from '../image.js';
 
 const eachChannel = (change) => (image, parameters) =>
@@ -137,6 +138,9 @@ export const vignette = {
 };
 
 export const convert = {
-  cases: [{ format: 'u8' }, { format: 'f32' }, { format: 'u16' }],
-  reference: (image, { format }) => ({ ...image, format }),
+  cases: [{ format: 'u8' }, { format: 'f32' }, { format: 'u16' }, { colorSpace: 'display-p3' }],
+  reference: (image, { format = image.format, colorSpace = 'srgb' }) => ({
+    ...convertImage(image, 'srgb', colorSpace),
+    format,
+  }),
 };

@@ -1,5 +1,5 @@
 import { MATRIX_WEIGHT_BITS } from '../../../core/abi.js';
-import type { Matrix } from '../../../core/parameters.js';
+import type { Matrix } from '../../../core/matrix.js';
 import * as wasm from '../../../generated/entries.js';
 import type { ImageNode } from '../../../graph/nodes.js';
 import { definePointwise } from '../../../kernel-kit/define-pointwise.js';

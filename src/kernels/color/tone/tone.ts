@@ -1,6 +1,9 @@
+import { diagonal } from '../../../core/matrix.js';
 import * as wasm from '../../../generated/entries.js';
 import type { ImageNode } from '../../../graph/nodes.js';
+import { colorimetryOf, type Facts } from '../../../graph/types.js';
 import { definePointwise } from '../../../kernel-kit/define-pointwise.js';
+import { transformLight } from '../space/transform-light.js';
 import powerCurveWgsl from './power-curve.wgsl';
 import scaleLightWgsl from './scale-light.wgsl';
 
@@ -30,12 +33,23 @@ export function applyPowerCurve(
   return powerCurve(image, { black, scale, leastBase, exponent: 1 / gamma }, name);
 }
 
-/** Multiplies red, green and blue, each by its gain, in linear light. */
-export const scaleLight = definePointwise<{ gains: readonly number[] }>({
+const scaleOnSrgbCurve = definePointwise<{ gains: readonly number[] }>({
   name: 'scaleLight',
   wgsl: scaleLightWgsl,
   cpu: ({ gains }, tile) => wasm.scaleLight({ gains: tile.read(Float32Array.from(gains)) }),
   perChannel: true,
   cost: 48,
-  result: ({ gray }, { gains }) => ({ gray: gray && gains.every((gain) => gain === gains[0]) }),
+  result: (image, { gains }) => ({ gray: staysGray(image, gains) }),
 });
+
+/** Multiplies red, green and blue, each by its gain, in linear light. */
+export function scaleLight(image: ImageNode, gains: readonly number[], name: string): ImageNode {
+  const space = colorimetryOf(image.type);
+  if (space.curve === 'srgb') return scaleOnSrgbCurve(image, { gains }, name);
+  const result = { gray: staysGray(image.type, gains) };
+  return transformLight(image, { from: space, to: space, matrix: diagonal(gains), result }, name);
+}
+
+function staysGray({ gray }: Facts, gains: readonly number[]): boolean {
+  return gray && new Set(gains).size === 1;
+}

@@ -1,5 +1,5 @@
 import type { Border } from '../../../core/border.js';
-import type { Matrix } from '../../../core/parameters.js';
+import type { Matrix } from '../../../core/matrix.js';
 import type { ImageNode } from '../../../graph/nodes.js';
 import { defineFilter } from '../../../kernel-kit/define-filter.js';
 import { isOpaqueBytes } from '../../../kernel-kit/image/fixed-point.js';

@@ -1,5 +1,6 @@
 import { type Border, foldIndex } from '../../../core/border.js';
 import { type Color, isGray } from '../../../core/color.js';
+import { colorIn } from '../../../core/color-spaces.js';
 import { FULL_SCALE, isBounded, pixelBytes, SAMPLE_ARRAYS } from '../../../core/layout.js';
 import { roundUp } from '../../../core/memory.js';
 import { clip, type Region, type Size } from '../../../core/region.js';
@@ -8,6 +9,7 @@ import type { Call, Views } from '../../../graph/cpu-pass.js';
 import { Table } from '../../../graph/gpu-pass.js';
 import type { RowCopy } from '../../../graph/kernel.js';
 import { GRAY_OR_RGBA, type ImageNode, Input, tileNode } from '../../../graph/nodes.js';
+import { colorimetryOf } from '../../../graph/types.js';
 import { foldRange } from '../../../kernel-kit/image/fold-range.js';
 import { dispatchQuads, transposed } from '../../../kernel-kit/image/image.js';
 import { IMAGE_TILE } from '../../../kernel-kit/workgroup/workgroups.js';
@@ -58,7 +60,9 @@ export function gather(image: ImageNode, gathering: Gathering): ImageNode {
   const { format } = image.type;
   const oriented = (region: Region): Region => (transposes ? transposed(region) : region);
   const [border, color]: [Border, Color] =
-    typeof outside === 'string' ? [outside, [0, 0, 0, 0]] : ['transparent', outside];
+    typeof outside === 'string'
+      ? [outside, [0, 0, 0, 0]]
+      : ['transparent', colorIn(outside, colorimetryOf(image.type))];
   const [columns, rows] = transposes ? (['height', 'width'] as const) : (['width', 'height'] as const);
   const across = new Picks(gathering.across, image.type[columns], border);
   const down = new Picks(gathering.down, image.type[rows], border);

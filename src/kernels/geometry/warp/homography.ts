@@ -1,4 +1,4 @@
-import type { Matrix } from '../../../core/parameters.js';
+import { adjugate, type Matrix, multiply } from '../../../core/matrix.js';
 import type { Region, Size } from '../../../core/region.js';
 
 /** Three rows of three. They give X, Y and W for a pixel (x, y, 1) of the result, whose source is at (X / W, Y / W). */
@@ -13,19 +13,15 @@ const STEPS = 2 ** 26;
 
 /** Inverts a 3×3 matrix, and scales it so that W is at most 1 over a result of `size`. Undefined if it is singular. */
 export function backwards(matrix: Matrix, size: Size): Homography | undefined {
-  const at = (row: number, column: number): number => matrix[row % 3][column % 3];
-  const products = (row: number, column: number): number[] => [
-    at(row + 1, column + 1) * at(row + 2, column + 2),
-    -at(row + 1, column + 2) * at(row + 2, column + 1),
-  ];
-  const sum = (terms: readonly number[]): number => terms.reduce((total, term) => total + term);
-  const terms = matrix[0].flatMap((entry, column) => products(0, column).map((product) => entry * product));
-  if (Math.abs(sum(terms)) <= SINGULAR * sum(terms.map(Math.abs))) return undefined;
+  const inverse = adjugate(matrix);
+  const [[determinant]] = multiply(matrix, inverse);
+  const [top, middle, bottom] = matrix.map((row) => [...row, ...row].map(Math.abs));
+  const terms = [0, 1, 2].map((i) => top[i] * (middle[i + 1] * bottom[i + 2] + middle[i + 2] * bottom[i + 1]));
+  if (Math.abs(determinant) <= SINGULAR * (terms[0] + terms[1] + terms[2])) return undefined;
 
-  const adjugate = [0, 1, 2].map((column) => [0, 1, 2].map((row) => sum(products(row, column))));
-  const [across, down, constant] = adjugate[2].map(Math.abs);
+  const [across, down, constant] = inverse[2].map(Math.abs);
   const largest = across * size.width + down * size.height + constant;
-  const scaled = adjugate.map((row) => row.map((entry) => entry / largest));
+  const scaled = inverse.map((row) => row.map((entry) => entry / largest));
   return scaled.flat().every((entry) => Math.abs(entry) < 1 / SINGULAR) ? scaled : undefined;
 }
 
