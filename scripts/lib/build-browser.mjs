@@ -3,11 +3,12 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
 import * as esbuild from 'esbuild';
 import { minify } from 'terser';
-import { root } from './project.mjs';
+import { filesUnder, root } from './project.mjs';
 import { wgslPlugin } from './wgsl-modules.mjs';
 
 const ENTRY_POINTS = { index: 'src/browser/index.ts', scene: 'src/scene/index.ts' };
 const GPU_BACKEND = 'src/gpu/gpu-backend.ts';
+const CPU_BACKEND = 'src/cpu/cpu-backend.ts';
 const NEEDS_GPU = /^src\/(gpu\/(tiling\/|commands\/pass-timer)|api\/custom\/)/;
 
 /** The parser alone. The package's main file is larger, and hides its imports from a program's own bundler. */
@@ -31,11 +32,39 @@ const oneFirstChunk = {
         : undefined;
     });
     build.onLoad({ filter: /./, namespace: 'later' }, ({ path }) => ({
-      contents: `import './${ENTRY_POINTS.index}'; ${NEEDS_GPU.test(path) ? `import './${GPU_BACKEND}';` : ''} export * from './${path}';`,
+      contents: [
+        `import './${ENTRY_POINTS.index}';`,
+        NEEDS_GPU.test(path) ? `import './${GPU_BACKEND}';` : '',
+        path === CPU_BACKEND ? FILL_CPU_HALVES : '',
+        `export * from './${path}';`,
+      ].join('\n'),
       resolveDir: root,
     }));
   },
 };
+
+/** The halves of kernels that only the CPU backend calls. They export nothing but functions and types. */
+const CPU_HALVES = filesUnder('src').filter((path) => /(?<!-on)-cpu\.ts$/.test(path));
+
+/** A page that has a GPU need not load those, so they come with the CPU backend, and the first chunk has stand-ins. */
+const cpuHalvesLater = {
+  name: 'cpu-halves-later',
+  setup(build) {
+    build.onResolve({ filter: /-cpu\.js$/ }, ({ path, resolveDir }) => {
+      const file = relative(root, join(resolveDir, path)).replaceAll(sep, '/').replace(/\.js$/, '.ts');
+      return CPU_HALVES.includes(file) ? { path: file, namespace: 'stand-in' } : undefined;
+    });
+    build.onLoad({ filter: /./, namespace: 'stand-in' }, ({ path }) => {
+      const names = readFileSync(join(root, path), 'utf8').match(/(?<=^export (async )?function )\w+/gm);
+      return { contents: `export let ${names}; export const fill = (half) => ({ ${names} } = half);` };
+    });
+  },
+};
+
+const FILL_CPU_HALVES = CPU_HALVES.map(
+  (path, i) =>
+    `import * as half${i} from './${path}'; import { fill as fill${i} } from './${path.replace(/ts$/, 'js')}'; fill${i}(half${i});`,
+).join('\n');
 
 /** The libraries are bundled, since a plain module script cannot import a package by name. Their licences go along. */
 export function licencesOf(inputs) {
@@ -70,7 +99,7 @@ export async function buildBrowser() {
     platform: 'browser',
     target: 'es2022',
     alias: ALIASES,
-    plugins: [wgslPlugin({ deferred: true }), oneFirstChunk],
+    plugins: [wgslPlugin({ deferred: true }), cpuHalvesLater, oneFirstChunk],
     // That import is bare, of a package that has no side effects.
     logOverride: { 'ignored-bare-import': 'silent' },
     metafile: true,

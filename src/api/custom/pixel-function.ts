@@ -1,7 +1,7 @@
 import { type ParameterInfo, parseOptions, type Schema, satisfying } from '../../core/parameters.js';
 import { applyPixelProgram, type ParameterValues } from '../../custom/pixel-function/pixel-pass.js';
 import { type PixelProgram, readPixelProgram } from '../../custom/pixel-function/pixel-program.js';
-import type { PixelContext, Twin } from '../../custom/pixel-function/twin.js';
+import type { PixelContext, Twin } from '../../custom/pixel-function/twin-cpu.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import { checkWgsl, sourceName } from './source-options.js';
 

@@ -8,7 +8,7 @@ import { dispatchQuads } from '../../kernel-kit/image/image.js';
 import neighborsWgsl from './neighbors.wgsl';
 import type { ParameterValue } from './pixel-parameters.js';
 import { LARGEST_RADIUS, type PixelProgram } from './pixel-program.js';
-import { type TwinCall, twinEntry } from './twin.js';
+import { type TwinCall, twinEntry } from './twin-cpu.js';
 
 export type ParameterValues = Readonly<Record<string, ParameterValue>>;
 

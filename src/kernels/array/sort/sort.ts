@@ -3,7 +3,10 @@ import { Input, wholeNodes } from '../../../graph/nodes.js';
 import { ArrayInput, type ArrayNodes, type ElementType } from '../../../kernel-kit/array/array.js';
 import { pairedWith } from '../pair/pair.js';
 import { recordSort } from './radix-passes.js';
-import { SORT_COST, sortOnHost } from './sorted-runs.js';
+import { sortOnHost } from './sort-cpu.js';
+
+/** For each element, on a GPU. */
+const SORT_COST = 128;
 
 /**
  * The elements in the ascending order of `keys`, and those with equal keys in the order that they had. Where the keys
@@ -20,7 +23,7 @@ export function sortArray<Type extends ElementType>(
   const [elements] = wholeNodes([array.elements.type], {
     name: values ? 'sort by keys' : 'sort',
     inputs: values ? [...order.inputs, values] : order.inputs,
-    cost: 4 * SORT_COST,
+    cost: SORT_COST,
     gpu(pass) {
       recordSort(pass, order.onDevice(pass), values && pass.buffer(values), pass.outputs[0], Math.max(1, keyBits));
     },

@@ -4,8 +4,6 @@ import { colorIn } from '../../../core/color-spaces.js';
 import { FULL_SCALE, isBounded, pixelBytes, SAMPLE_ARRAYS } from '../../../core/layout.js';
 import { roundUp } from '../../../core/memory.js';
 import { clip, type Region, type Size } from '../../../core/region.js';
-import * as wasm from '../../../generated/entries.js';
-import type { Call, Views } from '../../../graph/cpu-pass.js';
 import { Table } from '../../../graph/gpu-pass.js';
 import type { RowCopy } from '../../../graph/kernel.js';
 import { GRAY_OR_RGBA, type ImageNode, Input, tileNode } from '../../../graph/nodes.js';
@@ -15,6 +13,7 @@ import { dispatchQuads, transposed } from '../../../kernel-kit/image/image.js';
 import { IMAGE_TILE } from '../../../kernel-kit/workgroup/workgroups.js';
 import type { WorkgroupShape } from '../../../wgsl/shader.js';
 import gatherWgsl from './gather.wgsl';
+import { gatherFor, turnFor } from './gather-cpu.js';
 
 /** One axis of the result: how long it is, and where on the source's axis each of its pixels comes from. */
 export interface Picking {
@@ -85,7 +84,7 @@ export function gather(image: ImageNode, gathering: Gathering): ImageNode {
   const type = { ...source.node.type, width: gathering.across.size, height: gathering.down.size, opaque, gray };
   const onlyTurns = pixelBytes(type) === 4 && !across.reachesOutside && !down.reachesOutside;
   /** For each column and each row of `region`, its source as counted from the corner of `held`. */
-  const tablesFor = (region: Region, held: Region): [PickTable, PickTable] => {
+  const tablesFor = (region: Region, held: Region): [Int32Array, Int32Array] => {
     const { x, y } = oriented(held);
     return [across.table(region.x, region.width, x), down.table(region.y, region.height, y)];
   };
@@ -96,7 +95,7 @@ export function gather(image: ImageNode, gathering: Gathering): ImageNode {
     cost: type.channels,
     copies: rowCopyOf(gathering, image.type),
     gpu(pass) {
-      const [across, down] = tablesFor(pass.result.region, pass.image(source).region).map((it) => new Table(it.places));
+      const [across, down] = tablesFor(pass.result.region, pass.image(source).region).map((it) => new Table(it));
       const shader = { label: 'gather', modules: [gatherWgsl], constants: { TRANSPOSES: transposes } };
       const bindings = { source, across, down, background: levels.map((level) => level / full) };
       dispatchQuads(pass, { ...shader, workgroup: transposes ? TRANSPOSING : IMAGE_TILE }, bindings);
@@ -104,22 +103,18 @@ export function gather(image: ImageNode, gathering: Gathering): ImageNode {
     cpu(tile) {
       const views = { result: tile.result, source: tile.view(source) };
       const turn = onlyTurns && turnFor(views, gathering, tile.region);
-      if (turn) return tile.call(turn);
-      const tables = tablesFor(tile.region, tile.regionOf(source));
-      const [across, down] = tables.map(({ places }) => tile.read(places));
-      const background = tile.read(SAMPLE_ARRAYS[format].from(levels));
-      const [runStart, runLength] = transposes ? [0, 0] : tables[0].run;
-      tile.call(wasm.gatherPixels({ ...views, across, down, background, transposes, runStart, runLength }));
+      tile.call(
+        turn ||
+          gatherFor(
+            views,
+            tile,
+            tablesFor(tile.region, tile.regionOf(source)),
+            SAMPLE_ARRAYS[format].from(levels),
+            transposes,
+          ),
+      );
     },
   });
-}
-
-/** The entry in turn.as.ts that can make `region`, if one can. */
-function turnFor(views: Views, { across, down, transposes }: Gathering, { width, height }: Size): Call | undefined {
-  const [acrossStep, downStep] = [across.step, down.step];
-  if (!acrossStep || !downStep) return undefined;
-  if (!transposes) return acrossStep < 0 ? wasm.mirrorWords({ ...views, downStep }) : undefined;
-  return Math.min(width, height) >= 4 ? wasm.transposeWords({ ...views, acrossStep, downStep }) : undefined;
 }
 
 /** The part of a crop, a padding or a vertical flip that lies inside the source. */
@@ -138,7 +133,7 @@ class Picks {
   readonly #sourceSize: number;
   readonly #border: Border;
   /** Strips all have the same columns. */
-  #last: { key: string; table: PickTable } | undefined;
+  #last: { key: string; table: Int32Array } | undefined;
 
   constructor({ size, sourceOf }: Picking, sourceSize: number, border: Border) {
     this.reachesOutside = [sourceOf(0), sourceOf(size - 1)].some((end) => end < 0 || end >= sourceSize);
@@ -152,8 +147,8 @@ class Picks {
     return foldRange(Math.min(...ends), Math.max(...ends), this.#sourceSize, this.#border);
   }
 
-  /** `origin` is where the part of the source that is at hand starts. */
-  table(first: number, count: number, origin: number): PickTable {
+  /** `origin` is where the part of the source that is at hand starts. The table is padded to whole quads. */
+  table(first: number, count: number, origin: number): Int32Array {
     const key = `${first} ${count} ${origin}`;
     if (this.#last?.key === key) return this.#last.table;
     const places = new Int32Array(roundUp(count, 4));
@@ -161,24 +156,7 @@ class Picks {
       const place = foldIndex(this.#sourceOf(first + i), this.#sourceSize, this.#border);
       places[i] = place < 0 ? BACKGROUND : foldIndex(place - origin, this.#sourceSize, 'wrap');
     }
-    this.#last = { key, table: { places, run: longestRun(places.subarray(0, count)) } };
+    this.#last = { key, table: places };
     return this.#last.table;
   }
-}
-
-interface PickTable {
-  /** Padded to whole quads. */
-  readonly places: Int32Array;
-  readonly run: readonly [first: number, count: number];
-}
-
-/** The most neighbours that stay neighbours, which are copied as one block. */
-function longestRun(table: Int32Array): [first: number, count: number] {
-  let longest: [number, number] = [0, 0];
-  for (let i = 0, first = 0; i < table.length; i++) {
-    if (table[i] === BACKGROUND) first = i + 1;
-    else if (table[i] - table[first] !== i - first) first = i;
-    if (i + 1 - first > longest[1]) longest = [first, i + 1 - first];
-  }
-  return longest;
 }

@@ -12,7 +12,7 @@ import { CHUNK_LENGTH, chunkCount, chunkOf, type ElementType } from '../../../ke
 const MOST_CHUNKS = 64;
 const COUNTER_BYTES = CPU_SORT_PASSES * 2 ** CPU_DIGIT_BITS * 4;
 
-export const SORT_COST = 32;
+const SORT_COST = 32;
 
 /** Keys and, beside them, any values. */
 type Columns = readonly Uint32Array[];
