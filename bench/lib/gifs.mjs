@@ -35,7 +35,7 @@ function raw(width, height, frameCount, frameAt) {
   return writeGif({ width, height, palette: PALETTE, repeats: Number.POSITIVE_INFINITY, frames });
 }
 
-/** RawAnimation footage: every frame is whole. */
+/** Raw footage: every frame is whole. */
 export function footage(width, height, frameCount) {
   const photo = photograph(width, height);
   return raw(width, height, frameCount, (t) => ({ indexAt: (x, y) => photo(x + 3 * t, y) }));

@@ -15,11 +15,12 @@ import type { KilnArray } from './array/array.js';
 import { type ArrayData, type ArrayOptions, type ElementTypeOf, nodesOfData } from './array/io.js';
 import type { VisualSource } from './canvas/canvas.js';
 import type { KernelOptions, KernelResults, KilnKernel } from './custom/kernel.js';
+import type { FileInfo } from './files/info.js';
 import { openLut } from './files/lut-files.js';
-import { type FileSource, type OpenOptions, openFile } from './files/opening.js';
+import { type FileSource, loadFile, type OpenOptions, openFile } from './files/opening.js';
 import { type GpuBufferSource, nodeOfGpuBuffer, nodeOfGpuTexture } from './image/hand-offs.js';
 import { arrayOf, KilnImage } from './image/image.js';
-import { type FromPixelsOptions, nodeOfPicture, nodeOfPixels, type PixelSource } from './image/pixel-io.js';
+import { type FromPixelsOptions, nodeOfPixels, type PixelSource } from './image/pixel-io.js';
 import { LiveChain, type StepDefinition } from './live/live-chain.js';
 import { type Computable, RESULT } from './query.js';
 
@@ -59,11 +60,22 @@ export class KilnEngine implements AsyncDisposable {
     return this.session.lastProfile;
   }
 
-  /** Decodes a file, upright and in sRGB. In a browser it also takes a canvas, a video and the like. */
+  /** Decodes a file, upright and by default in sRGB. In a browser it also takes a canvas, a video and the like. */
   async open(source: FileSource | VisualSource, options?: OpenOptions): Promise<KilnImage> {
     this.session.assertOpen('open');
-    const picture = await openFile(this.session, source, options);
-    return new KilnImage(this.session, nodeOfPicture(picture), picture.metadata);
+    const { node, metadata } = await openFile(this.session, source, options);
+    return new KilnImage(this.session, node, metadata);
+  }
+
+  /** Reads a file's size, format, colour space, density, date and camera, and decodes no pixel. */
+  async readInfo(source: FileSource, options?: Abortable): Promise<FileInfo> {
+    this.session.assertOpen('readInfo');
+    const { signal } = parseOptions('readInfo', { signal: signalParameter }, options);
+    const read = async (): Promise<FileInfo> => {
+      const file = await loadFile(this.session, 'readInfo', source, signal);
+      return (await import('./files/info.js')).infoOf(file);
+    };
+    return this.session.admit(read, signal);
   }
 
   /** Reads a .cube file, 1D or 3D, for the `lut` operation. */
@@ -86,14 +98,14 @@ export class KilnEngine implements AsyncDisposable {
     return new KilnImage(this.session, nodeOfGpuTexture(this.session, texture));
   }
 
-  /** Opens a GIF or an animated WebP, and decodes no frame yet. Any other image is an animation of one frame. */
+  /** Opens a GIF, an animated WebP or a TIFF's pages, and decodes no frame yet. Any other image is an animation of one frame. */
   async openAnimation(source: FileSource, options?: OpenAnimationOptions): Promise<KilnAnimation> {
     this.session.assertOpen('openAnimation');
     return (await import('./animation/opening.js')).openAnimation(this.session, source, options);
   }
 
-  /** An animation of images that all have one size. */
-  fromFrames(frames: readonly FrameSource[], options?: FromFramesOptions): KilnAnimation {
+  /** An animation of images that all have one size. Those of an iterator are taken one at a time, as they are needed. */
+  fromFrames(frames: Iterable<FrameSource> | AsyncIterable<FrameSource>, options?: FromFramesOptions): KilnAnimation {
     this.session.assertOpen('fromFrames');
     return animationOfFrames(this.session, frames, options);
   }

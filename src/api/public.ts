@@ -5,7 +5,7 @@ export type { ColorSpace } from '../core/color-spaces.js';
 export { KilnError, type KilnErrorCode } from '../core/errors.js';
 export type { ParameterInfo } from '../core/parameters.js';
 export type { PixelFormat, Pixels } from '../core/pixels.js';
-export type { FileFormat } from '../formats/file-formats.js';
+export type { AnimationFormat, FileFormat } from '../formats/file-formats.js';
 export type { KilnLut } from '../operations/inputs.js';
 export { type ApplyOptions, type InputInfo, listInputs, type Recipe } from '../operations/recipe.js';
 export { parseRecipe } from '../operations/recipe-file.js';
@@ -13,7 +13,6 @@ export { listOperations, type OperationInfo, type Step } from '../operations/reg
 export type { PassProfile, Profile } from '../plan/profile.js';
 export type { DispatchReport, PassReport, PlanReport } from '../plan/report.js';
 export { toTrace } from '../plan/trace.js';
-export type { AnimationFormat } from '../runtime/animation-codecs.js';
 export type { EngineOptions } from '../runtime/options.js';
 export type { PassOutput } from '../runtime/pass-outputs.js';
 export type { AnimationFrame, KilnAnimation } from './animation/animation.js';
@@ -35,12 +34,14 @@ export {
   pixelFunction,
 } from './custom/pixel-function.js';
 export type { KilnEngine } from './engine.js';
+export type { EncodeOptions, SaveOptions } from './files/encode-options.js';
+export type { FileInfo } from './files/info.js';
 export type { OpenOptions } from './files/opening.js';
-export type { EncodeOptions, SaveOptions } from './files/saving.js';
 export type { GpuBufferSource, ToGpuBufferOptions } from './image/hand-offs.js';
 export type { KeptImage, KilnImage } from './image/image.js';
 export type { ChannelStats, Histogram, HistogramOptions, Stats } from './image/measurements.js';
 export type { FromPixelsOptions, PixelSource, PixelsOptions } from './image/pixel-io.js';
 export type { ImageTensor, TensorOptions } from './image/tensor.js';
 export type { LiveChain, LiveStep, StepDefinition } from './live/live-chain.js';
+export type { MainColor } from './palette/main-colors.js';
 export type { Query } from './query.js';

@@ -1,25 +1,33 @@
-import { isAnimationFile, readAnimation } from '../api/animation/opening.js';
+import { gifCanvases } from '../api/animation/gif/encoder.js';
+import { readAnimation } from '../api/animation/opening.js';
+import { countPages } from '../api/animation/pages.js';
+import { encodeFrames } from '../api/animation/saving.js';
 import type { KilnEngine } from '../api/engine.js';
-import { decodeFile, type LoadedFile, type OpenedFile } from '../api/files/opening.js';
-import { type EncodeOptions, prepareEncode } from '../api/files/saving.js';
+import { type DecodedPicture, decodeFile } from '../api/files/decoding.js';
+import { nodeOfFile } from '../api/files/opening.js';
+import { prepareEncode } from '../api/files/saving.js';
 import { KilnImage } from '../api/image/image.js';
-import { nodeOfPicture } from '../api/image/pixel-io.js';
 import { throwIfAborted } from '../core/async/abort.js';
+import { lowerCased } from '../core/parameters.js';
 import { areaOf } from '../core/region.js';
-import type { FileFormat } from '../formats/file-formats.js';
+import { ANIMATION_FORMATS, type FileFormat } from '../formats/file-formats.js';
+import { identify } from '../formats/signatures.js';
+import { isAnimatedWebp } from '../formats/webp/webp-index.js';
 import type { ImageNode } from '../graph/nodes.js';
 import type { HostAllocator } from '../plan/host-values.js';
-import { ANIMATION_FORMATS } from '../runtime/animation-codecs.js';
+import type { LoadedFile, Shrinking, Warn } from '../runtime/codecs.js';
 import type { Transform } from './instructions.js';
-import type { Preset } from './preset.js';
+import { encodeOptionsOf, type FileOptions, type Preset } from './preset.js';
 import { largestBytesOf, probeFile } from './probe.js';
 
 export interface Conversion {
   readonly preset: Preset;
   readonly format: FileFormat;
   readonly signal?: AbortSignal;
+  /** In place of the engine's `onWarning`. */
+  readonly warn?: Warn;
   /** A still picture's decoding, where it was begun while the engine started. */
-  readonly decoding?: Promise<OpenedFile>;
+  readonly decoding?: Promise<DecodedPicture>;
   /** Lends the memory for a still picture's result. */
   readonly pool?: HostAllocator;
   /** Runs the part that takes the memory, once about this many bytes are free. */
@@ -32,25 +40,48 @@ const PIXEL_BYTES = 4;
 
 /** A file's bytes in, and the output's bytes out. One file, a batch and a worker all come this way. */
 export function convert(kiln: KilnEngine, file: LoadedFile, conversion: Conversion): Promise<Uint8Array> {
-  return (isStill(file, conversion.preset) ? convertStill : convertAnimation)(kiln, file, conversion);
+  return (isStill(file, conversion) ? convertStill : convertAnimation)(kiln, file, conversion);
 }
 
-export function isStill(file: LoadedFile, { transforms }: Preset): boolean {
-  return !isAnimationFile(file.bytes) && transforms.every((transform) => typeof transform === 'function');
+/** A document's pages are no animation, so they count only where they stay pages. */
+export function isStill({ bytes }: LoadedFile, { preset, format }: Conversion): boolean {
+  const own = identify(bytes)?.format;
+  const hasFrames =
+    own === 'gif' || isAnimatedWebp(bytes) || (own === 'tiff' && format === own && countPages(bytes) > 1);
+  return !hasFrames && preset.transforms.every((transform) => typeof transform === 'function');
 }
 
-async function convertStill({ session }: KilnEngine, file: LoadedFile, conversion: Conversion): Promise<Uint8Array> {
-  const { preset, format, signal, withMemory = atOnce } = conversion;
+export function decodeStill(
+  { session }: KilnEngine,
+  file: LoadedFile,
+  { options }: Preset,
+  shrinkTo?: Shrinking,
+): Promise<DecodedPicture> {
+  return decodeFile(session, file, { ...readingOf(options), shrinkTo });
+}
+
+function readingOf({
+  colorSpace,
+  partial,
+  strict,
+}: FileOptions): Pick<FileOptions, 'colorSpace' | 'partial' | 'strict'> {
+  return { colorSpace: lowerCased(colorSpace) as typeof colorSpace, partial, strict };
+}
+
+async function convertStill(kiln: KilnEngine, file: LoadedFile, conversion: Conversion): Promise<Uint8Array> {
+  const { session } = kiln;
+  const { preset, format, signal, pool, warn = session.settings.onWarning, withMemory = atOnce } = conversion;
   const probe = await probeFile(file, preset);
-  const { shrinkTo } = probe;
   const transforms = (probe.transforms ?? preset.transforms) as readonly Transform[];
   return withMemory(COPIES * largestBytesOf(probe, preset), async () => {
     throwIfAborted(signal);
-    const picture = await (conversion.decoding ?? decodeFile(session, file, { shrinkTo }));
-    const node = transforms.reduce<ImageNode>((image, next) => next(image), nodeOfPicture(picture));
-    const options = encodingOf(conversion);
+    const picture = await (conversion.decoding ?? decodeStill(kiln, file, preset, probe.shrinkTo));
+    for (const warning of picture.warnings ?? []) warn(warning);
+    const source = nodeOfFile(picture, readingOf(preset.options).colorSpace);
+    const node = transforms.reduce<ImageNode>((image, next) => next(image), source);
+    const options = { ...encodeOptionsOf(preset.options), signal };
     return session.request('encode', () =>
-      prepareEncode(session, node, format, options, picture.metadata, conversion.pool),
+      prepareEncode(session, node, format, options, { metadata: picture.metadata, pool, warn }),
     );
   });
 }
@@ -60,31 +91,35 @@ async function convertAnimation(
   file: LoadedFile,
   conversion: Conversion,
 ): Promise<Uint8Array> {
-  const { preset, format, signal, withMemory = atOnce } = conversion;
-  const { strict, maxTotalPixels, quality, lossless, repeats } = preset.options;
-  const { animation: opened } = await readAnimation(session, file, { strict, maxTotalPixels });
+  const { preset, format, signal, warn = session.settings.onWarning, withMemory = atOnce } = conversion;
+  const { maxTotalPixels, repeats } = preset.options;
+  const { animation: opened } = await readAnimation(
+    session,
+    file,
+    { ...readingOf(preset.options), maxTotalPixels },
+    warn,
+  );
   const animation = preset.transforms.reduce(
     (result, transform) =>
       'edit' in transform ? transform.edit(result) : result.map(({ node }) => new KilnImage(session, transform(node))),
     opened,
   );
-  const animated = ANIMATION_FORMATS.find((name) => name === format);
-  // The encoder takes all frames at once.
-  const pixels = COPIES * areaOf(opened) + (animated ? animation.frameCount : 1) * areaOf(animation);
-  return withMemory(PIXEL_BYTES * pixels, async () => {
-    if (animated) return animation.encode(animated, { quality, lossless, repeats, signal });
-    const bytes = await (await animation.frame(0, { signal })).image.encode(format, encodingOf(conversion));
-    if (animation.frameCount > 1) {
-      const loss = `${format} holds one picture, so this is only the first of ${file.name}'s ${animation.frameCount} frames`;
-      session.settings.onWarning(`${loss}; write a .gif or a .webp, or use "kiln frames"`);
+  const options = { ...encodeOptionsOf(preset.options), signal };
+  const holdsFrames = ANIMATION_FORMATS.some((name) => name === format);
+  const { frameCount } = animation;
+  const held = format === 'gif' ? gifCanvases(animation, frameCount) : holdsFrames ? frameCount : 1;
+  return withMemory(PIXEL_BYTES * (COPIES * areaOf(opened) + held * areaOf(animation)), async () => {
+    if (holdsFrames) return encodeFrames(session, animation.source, format, { ...options, repeats }, warn);
+    const { node, metadata } = (await animation.frame(0, { signal })).image;
+    const bytes = await session.request('encode', () =>
+      prepareEncode(session, node, format, options, { metadata, warn }),
+    );
+    if (frameCount > 1) {
+      const loss = `${format} holds one picture, so this is only the first of ${file.name}'s ${frameCount} frames`;
+      warn(`${loss}; write a .gif or a .webp, or use "kiln frames"`);
     }
     return bytes;
   });
-}
-
-function encodingOf({ preset, signal }: Conversion): EncodeOptions {
-  const { quality, lossless, progressive, background, keepMetadata } = preset.options;
-  return { quality, lossless, progressive, background, keepMetadata, signal };
 }
 
 function atOnce<T>(_bytes: number, work: () => Promise<T>): Promise<T> {

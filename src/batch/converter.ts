@@ -7,6 +7,7 @@ import { sizeClass } from '../core/memory.js';
 import { integer } from '../core/parameters.js';
 import { readFileInto } from '../node/files.js';
 import { HostPool } from '../plan/host-pool.js';
+import type { Warn } from '../runtime/codecs.js';
 import { type Conversion, convert } from './convert.js';
 import type { BatchItem } from './plan.js';
 import type { Preset } from './preset.js';
@@ -81,7 +82,13 @@ export class FileConverter {
 /** Gives the bytes of an item's output. */
 export type Convert = (item: BatchItem, signal?: AbortSignal) => Promise<Uint8Array>;
 
-export function converterOf(kiln: KilnEngine, preset: Preset, memoryBudget: number, excess?: Excess): Convert {
+export function converterOf(
+  kiln: KilnEngine,
+  preset: Preset,
+  memoryBudget: number,
+  warn: Warn,
+  excess?: Excess,
+): Convert {
   const converter = new FileConverter(kiln, memoryBudget, excess);
-  return ({ input, stamp, format }, signal) => converter.convert(input, stamp.size, { preset, format, signal });
+  return ({ input, stamp, format }, signal) => converter.convert(input, stamp.size, { preset, format, signal, warn });
 }

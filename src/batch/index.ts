@@ -1,7 +1,7 @@
 // The entry point kiln-gpu/batch, which is for Node only.
 
 import { KilnEngine } from '../api/engine.js';
-import { FORMAT } from '../api/files/saving.js';
+import { FORMAT } from '../api/files/encode-options.js';
 import { KilnImage } from '../api/image/image.js';
 import { startEngine } from '../api/start-engine.js';
 import { signalParameter } from '../core/async/abort.js';

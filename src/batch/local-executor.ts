@@ -4,6 +4,7 @@ import type { KilnEngine } from '../api/engine.js';
 import { throwIfAborted } from '../core/async/abort.js';
 import { forEachConcurrently } from '../core/async/semaphore.js';
 import { hasCode, KilnError } from '../core/errors.js';
+import { LruCache } from '../core/lru-cache.js';
 import { writeOrMatchFile } from '../node/files.js';
 import { type Arrangement, arrange, type Machine, type Workload } from '../runtime/estimate.js';
 import { limitsOf } from '../runtime/options.js';
@@ -23,6 +24,8 @@ export interface EngineSource extends Machine {
     use: (kiln: KilnEngine) => Promise<void>,
   ): Promise<void>;
 }
+
+const MOST_REMEMBERED = 64;
 
 /** `owner` reads the samples. Other engines get its limits, and disposing of it stops the batch. */
 export function localExecutor(
@@ -55,8 +58,14 @@ export function localExecutor(
     const { settings } = owner.session;
     const { instructions, options } = preset;
     const setup = { engine: { ...choice, ...limitsOf(settings) }, instructions, options, memoryBudget: share };
+    // An option that a format ignores would be named for every file.
+    const said = new LruCache<string, boolean>(MOST_REMEMBERED);
+    const warn = (warning: string): void => {
+      if (!said.get(warning)) settings.onWarning(warning);
+      said.set(warning, true);
+    };
     await source.withEngine(choice, load, (kiln) =>
-      withFileThreads(engines - 1, setup, converterOf(kiln, preset, share), settings.onWarning, convertAll),
+      withFileThreads(engines - 1, setup, converterOf(kiln, preset, share, warn), warn, convertAll),
     );
   };
 }

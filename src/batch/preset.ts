@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { REPEATS } from '../api/animation/timing.js';
 import type { KilnEngine } from '../api/engine.js';
-import { ENCODE_OPTIONS, type EncodeOptions } from '../api/files/saving.js';
+import { ENCODE_OPTIONS, type EncodeOptions } from '../api/files/encode-options.js';
+import { type OpenOptions, READING_OPTIONS } from '../api/files/opening.js';
 import { isPlainObject } from '../core/errors.js';
 import { boolean, integer, parseOptions } from '../core/parameters.js';
 import { readWholeFile } from '../node/files.js';
@@ -10,7 +11,7 @@ import { type AnyTransform, type Instruction, inputFilesOf, transformOf } from '
 import type { StepFacts } from './plan.js';
 
 /** How each file is decoded and encoded. */
-export interface FileOptions extends Omit<EncodeOptions, 'signal'> {
+export interface FileOptions extends Omit<EncodeOptions, 'signal'>, Pick<OpenOptions, 'colorSpace' | 'partial'> {
   /** Decode a JPEG or WebP smaller where the first step shrinks it: several times faster, and a little less exact. */
   shrinkOnLoad?: boolean;
   /** Makes an error of damage to an animation, which is otherwise a warning. */
@@ -25,6 +26,7 @@ const { signal: _, ...ENCODING } = ENCODE_OPTIONS;
 
 export const FILE_OPTIONS = {
   ...ENCODING,
+  ...READING_OPTIONS,
   shrinkOnLoad: boolean().default(false),
   strict: boolean().default(false),
   maxTotalPixels: integer(1, Number.MAX_SAFE_INTEGER).optional(),
@@ -55,6 +57,11 @@ export async function loadPreset(
   return { instructions, transforms, firstStep: first && 'steps' in first ? first.steps[0] : undefined, options };
 }
 
+/** The part of the options that is for the encoder. */
+export function encodeOptionsOf(options: FileOptions): EncodeOptions {
+  return Object.fromEntries(Object.entries(options).filter(([key]) => Object.hasOwn(ENCODING, key)));
+}
+
 export async function factsOf(preset: Preset, format: string | undefined): Promise<StepFacts> {
   const files = preset.instructions.flatMap((it) => [
     ...(it.file === undefined ? [] : [it.file]),
@@ -75,10 +82,22 @@ async function fingerprintOf({ instructions, options }: Preset, format: string |
     }
   }
   const { quality, lossless, progressive, background, keepMetadata, shrinkOnLoad, repeats } = options;
+  const { colors, dither, effort, chromaSubsampling, copyright, artist, density, colorSpace, partial } = options;
   const settings = {
     ...{ format, quality, background, repeats: repeats?.toString() },
     ...{ lossless: lossless || undefined, progressive: progressive || undefined },
     ...{ keepMetadata: keepMetadata || undefined, shrinkOnLoad: shrinkOnLoad || undefined },
+    ...{
+      colors,
+      dither,
+      effort,
+      chromaSubsampling,
+      copyright,
+      artist,
+      density,
+      colorSpace,
+      partial: partial || undefined,
+    },
   };
   return digest(JSON.stringify({ files, settings, steps }, withSortedKeys));
 }

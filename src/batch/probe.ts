@@ -1,22 +1,23 @@
 // What can be known of a picture before it is decoded.
 
 import { isDeepStrictEqual } from 'node:util';
-import { isAnimationFile } from '../api/animation/opening.js';
-import type { LoadedFile } from '../api/files/opening.js';
 import { ignore } from '../core/async/promises.js';
 import { pixelBytes } from '../core/layout.js';
 import { LruCache } from '../core/lru-cache.js';
 import { parseOptions } from '../core/parameters.js';
 import { areaOf } from '../core/region.js';
+import { ANIMATION_FORMATS } from '../formats/file-formats.js';
+import { readHeader } from '../formats/read-header.js';
 import { loadReader, type Outline } from '../formats/readers.js';
 import { identify, type Signature } from '../formats/signatures.js';
 import { type ImageNode, sourceNode } from '../graph/nodes.js';
 import { rgbaOf } from '../graph/types.js';
-import { headerOf, outlineOf, SHRINKING_FORMATS, shrunkSize } from '../node/codecs/decode.js';
+import { examine, outlineOf } from '../node/codecs/decode.js';
+import { SHRINKING_FORMATS, shrunkSize } from '../node/codecs/shrinking.js';
 import { layOut } from '../operations/geometry/fit.js';
 import { resize } from '../operations/geometry/resize.js';
 import { lowerOperation } from '../operations/registry.js';
-import type { Shrinking } from '../runtime/platform.js';
+import type { LoadedFile, Shrinking } from '../runtime/codecs.js';
 import type { Transform } from './instructions.js';
 import type { Preset } from './preset.js';
 
@@ -36,7 +37,7 @@ const UNREADABLE: Probe = { outline: { width: 1, height: 1, format: 'u8', channe
 export async function probeFile(file: LoadedFile, { firstStep, transforms, options }: Preset): Promise<Probe> {
   const signature = identify(file.bytes);
   // A bad header is left for the decoder to report.
-  const whole = signature && (await readHeader(file, signature).catch(ignore));
+  const whole = signature && (await probeWhole(file, signature).catch(ignore));
   if (!whole) return UNREADABLE;
   const { outline, frames } = whole;
   const { format } = signature;
@@ -61,14 +62,15 @@ export async function probeFile(file: LoadedFile, { firstStep, transforms, optio
   return { ...shrunk, transforms: [resized, ...transforms] };
 }
 
-async function readHeader(file: LoadedFile, { format, reader }: Signature): Promise<Probe | undefined> {
+async function probeWhole(file: LoadedFile, { format, reader }: Signature): Promise<Probe | undefined> {
   if (reader === 'none') return undefined;
-  const countFrames = async (): Promise<number> => (isAnimationFile(file.bytes) && (await headerOf(file)).pages) || 1;
+  const { bytes, name } = file;
   const outline =
     reader === 'kiln'
-      ? (await loadReader(format)).outline(file.bytes, file.name)
-      : outlineOf(await headerOf(file), file.name);
-  return { outline, frames: await countFrames().catch(() => 1) };
+      ? (await loadReader(format)).outline(bytes, name)
+      : outlineOf((await examine(file, format)).found, name);
+  const mayHaveFrames = ANIMATION_FORMATS.some((it) => it === format);
+  return { outline, frames: (mayHaveFrames && (await readHeader(bytes, format, name)).frameCount) || 1 };
 }
 
 /** An image to lower steps on, for their errors, sizes and costs. It cannot be computed. */

@@ -1,8 +1,10 @@
 // Weighs a batch from the headers of a few of its files.
+
 import type { KilnEngine } from '../api/engine.js';
-import { type LoadedFile, loadFile } from '../api/files/opening.js';
+import { loadFile } from '../api/files/opening.js';
 import { ignore } from '../core/async/promises.js';
 import { areaOf } from '../core/region.js';
+import type { LoadedFile } from '../runtime/codecs.js';
 import { type Workload, workOf } from '../runtime/estimate.js';
 import type { BatchItem } from './plan.js';
 import type { Preset } from './preset.js';

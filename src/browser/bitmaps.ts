@@ -9,30 +9,30 @@ type Levels = PixelArrays['u8'];
 /** The largest canvas that every browser allows. */
 const TILE = { width: 4096, height: 4096 };
 
-/** A bitmap's pixels, upright, in sRGB and with straight alpha. */
-export async function readBitmap(bitmap: ImageBitmap): Promise<Picture> {
+/** A bitmap's pixels, upright and with straight alpha. */
+export async function readBitmap(bitmap: ImageBitmap, colorSpace: PredefinedColorSpace): Promise<Picture> {
   const { width, height } = bitmap;
-  const rounded = throughCanvas(bitmap);
+  const rounded = throughCanvas(bitmap, colorSpace);
   const opaque = isOpaque(rounded);
   const data = opaque ? rounded : await (await import('./straight-alpha.js')).withExactColors(bitmap, rounded);
-  return { width, height, channels: 4, data, opaque, gray: false };
+  return { width, height, channels: 4, data, opaque, gray: false, colorSpace };
 }
 
 /** Works everywhere, but a canvas holds 8 premultiplied bits, which rounds the colours of translucent pixels. */
-function throughCanvas(bitmap: ImageBitmap): Levels {
+function throughCanvas(bitmap: ImageBitmap, colorSpace: PredefinedColorSpace): Levels {
   const tiles = tilesOf(bitmap, TILE);
-  if (tiles.length === 1) return readTile(bitmap, tiles[0]);
+  if (tiles.length === 1) return readTile(bitmap, tiles[0], colorSpace);
   const data = allocatePixels('u8', bitmap.width * bitmap.height);
   for (const tile of tiles) {
-    const from = { bytes: bytesOf(readTile(bitmap, tile)), pitch: 4 * tile.width };
+    const from = { bytes: bytesOf(readTile(bitmap, tile, colorSpace)), pitch: 4 * tile.width };
     const to = { bytes: bytesOf(data).subarray(4 * (tile.y * bitmap.width + tile.x)), pitch: 4 * bitmap.width };
     copyRows(from, to, from.pitch, tile.height);
   }
   return data;
 }
 
-function readTile(bitmap: ImageBitmap, { x, y, width, height }: Region): Levels {
-  const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
+function readTile(bitmap: ImageBitmap, { x, y, width, height }: Region, colorSpace: PredefinedColorSpace): Levels {
+  const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true, colorSpace });
   if (!context) throw new KilnError('out-of-memory', `the browser has no memory for a canvas of ${width}×${height}`);
   context.drawImage(bitmap, -x, -y);
   return context.getImageData(0, 0, width, height).data;

@@ -1,29 +1,55 @@
 import { asKilnError, KilnError } from '../core/errors.js';
 import { FULL_SCALE } from '../core/layout.js';
 import { formatOf, type Picture } from '../core/pixels.js';
-import { dataViewOf, latin1 } from '../formats/signatures.js';
-import type { CodecFormat, EncoderSettings } from '../runtime/platform.js';
+import { chunksOf } from '../formats/webp/header.js';
+import type { EncoderSettings, Encoders, FileBytes, PngSettings } from '../runtime/codecs.js';
 import { canvasNoise, requireReadableCanvas } from './canvas-privacy.js';
 import { pictureOf } from './decoding.js';
+import { writePackedPng, writePng } from './png.js';
 
 /** As in Node. Browsers' own defaults differ. */
 const DEFAULT_QUALITY = 80;
 /** A quality of 1 asks for a lossless WebP. */
 const BEST_LOSSY = 0.999;
 
-export async function encode(
+export const encoders: Encoders = {
+  lacks: ['effort', 'chromaSubsampling'],
+  png: encodePng,
+  other: encodeOther,
+  animatedWebp: () =>
+    Promise.reject(new KilnError('unsupported-format', 'a browser cannot write an animated webp: use gif')),
+  wrap: (bytes) => bytes,
+};
+
+async function isCanvasExact({ opaque }: Picture): Promise<boolean> {
+  return (opaque || (await keepsStraightAlpha())) && canvasNoise() === 0;
+}
+
+async function encodePng(picture: Picture, { progressive, tags, indexed, isExact }: PngSettings): Promise<FileBytes> {
+  if (progressive) throw cannotWrite('a progressive png');
+  const packed = indexed && (await writePackedPng(indexed, tags));
+  if (packed && !isExact) return packed;
+  const suitsCanvas = !Object.values(tags).some(Boolean) && (await isCanvasExact(picture));
+  const plain = await (suitsCanvas
+    ? throughCanvas(picture, 'png', {})
+    : writePng(picture, levelsOf(picture).data, tags));
+  return packed && packed.length < plain.length ? packed : plain;
+}
+
+async function encodeOther(picture: Picture, format: string, settings: EncoderSettings): Promise<FileBytes> {
+  if (settings.progressive && format === 'jpeg') throw cannotWrite('a progressive jpeg');
+  if (format !== 'webp' || !settings.lossless || (await isCanvasExact(picture)))
+    return throughCanvas(picture, format, settings);
+  return (await import('./lossless-webp.js')).writeLosslessWebp(picture, levelsOf(picture).data);
+}
+
+async function throughCanvas(
   picture: Picture,
-  format: CodecFormat,
-  { quality = DEFAULT_QUALITY, lossless, progressive }: EncoderSettings,
-): Promise<Uint8Array<ArrayBuffer>> {
-  if (progressive) throw cannotWrite(`a progressive ${format}`);
+  format: string,
+  { quality = DEFAULT_QUALITY, lossless }: EncoderSettings,
+): Promise<FileBytes> {
   const levels = levelsOf(picture);
-  const mustBeExact = format === 'png' || (format === 'webp' && lossless);
   const isStraight = picture.opaque || (await keepsStraightAlpha());
-  if (mustBeExact && (!isStraight || canvasNoise() > 0)) {
-    if (format === 'png') return (await import('./png.js')).writePng(levels, levels.data);
-    return (await import('./lossless-webp.js')).writeLosslessWebp(levels, levels.data);
-  }
   requireReadableCanvas('write-failed', `encode ${format}`);
   const type = `image/${format}`;
   let file: Blob;
@@ -36,7 +62,7 @@ export async function encode(
   // Asked for a type that it lacks, a browser gives a PNG.
   if (file.type !== type) throw cannotWrite(format);
   const bytes = new Uint8Array(await file.arrayBuffer());
-  if (lossless && format !== 'png' && !isLosslessWebp(bytes)) throw cannotWrite(`a lossless ${format}`);
+  if (lossless && !chunksOf(bytes).some(([name]) => name === 'VP8L')) throw cannotWrite(`a lossless ${format}`);
   return bytes;
 }
 
@@ -74,14 +100,6 @@ function keepsStraightAlpha(): Promise<boolean> {
   };
   straightAlphaTrial ??= trial().catch(() => false);
   return straightAlphaTrial;
-}
-
-function isLosslessWebp(bytes: Uint8Array): boolean {
-  const view = dataViewOf(bytes);
-  for (let at = 12; at + 8 <= bytes.length; at += 8 + 2 * Math.ceil(view.getUint32(at + 4, true) / 2)) {
-    if (latin1(bytes.subarray(at, at + 4)) === 'VP8L') return true;
-  }
-  return false;
 }
 
 function cannotWrite(what: string): KilnError {

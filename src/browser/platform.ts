@@ -1,6 +1,6 @@
 import type { Platform } from '../runtime/platform.js';
 import { findAdapter, gpuAdvice } from './adapter.js';
-import { capture, decode } from './decoding.js';
+import { capture, decode, needsHeader } from './decoding.js';
 import { waitForDevice } from './device-waiting.js';
 import { download, fetchFile } from './files.js';
 import { prepareWorkers, startWorker, yieldToEventLoop } from './workers.js';
@@ -22,8 +22,8 @@ export const browserPlatform: Platform = {
   readFile: fetchFile,
   writeFile: download,
   capture,
+  needsHeader,
   decode,
   encodesAnyChannels: false,
-  encode: async (...args) => (await import('./encoding.js')).encode(...args),
-  encodeAnimation: async (animation, format) => (await import('./gif-encoding.js')).encodeAnimation(animation, format),
+  loadEncoders: async () => (await import('./encoding.js')).encoders,
 };

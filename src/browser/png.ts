@@ -1,18 +1,46 @@
-// A plain PNG writer, for a browser whose canvas would change the pixels. Node has a faster one.
+// A plain PNG writer, for what a canvas cannot write: tags, a palette, or pixels that it would change. Node has a faster one.
 import CRC32 from 'crc-32';
 import type { Size } from '../core/region.js';
-import { dataViewOf } from '../formats/signatures.js';
+import { bigEndian, type FilePart, joinParts } from '../formats/bytes.js';
+import type { IndexedPicture } from '../formats/color-index.js';
+import type { Tags } from '../formats/header.js';
+import { COLOR_TYPE, headChunk, PNG_SIGNATURE, type PngChunk, tagChunks } from '../formats/png/header.js';
+import { packedLayoutOf, packRows } from '../formats/png/packed.js';
+import { deflate } from '../formats/png/zlib-streams.js';
+import type { FileBytes } from '../runtime/codecs.js';
 
-const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
-const RGBA = 6;
 const PAETH = 4;
 
-export async function writePng(size: Size, rgba: Uint8ClampedArray): Promise<Uint8Array<ArrayBuffer>> {
-  const header = Uint8Array.of(...wordOf(size.width), ...wordOf(size.height), 8, RGBA, 0, 0, 0);
-  const deflating = new Blob([filterRows(size, rgba)]).stream().pipeThrough(new CompressionStream('deflate'));
-  const deflated = new Uint8Array(await new Response(deflating).arrayBuffer());
-  const parts = [SIGNATURE, ...chunk('IHDR', header), ...chunk('IDAT', deflated), ...chunk('IEND', new Uint8Array())];
-  return new Uint8Array(await new Blob(parts).arrayBuffer());
+export async function writePng(size: Size, rgba: Uint8ClampedArray, tags: Tags = {}): Promise<FileBytes> {
+  return fileOf(
+    [headChunk(size.width, size.height, 8, COLOR_TYPE.rgba), ...(await tagChunks(tags))],
+    filterRows(size, rgba),
+  );
+}
+
+/** Its rows are not filtered, which seldom helps a palette. */
+export async function writePackedPng(indexed: IndexedPicture, tags: Tags): Promise<FileBytes> {
+  const { width, height, indices } = indexed;
+  const layout = packedLayoutOf(indexed, !tags.profile);
+  const packed = packRows(indices, indexed, layout);
+  const rowBytes = packed.length / height;
+  const rows = new Uint8Array(height * (1 + rowBytes));
+  for (let y = 0; y < height; y++) rows.set(packed.subarray(y * rowBytes, (y + 1) * rowBytes), y * (1 + rowBytes) + 1);
+  return fileOf(
+    [headChunk(width, height, layout.bits, layout.colorType), ...(await tagChunks(tags)), ...layout.chunks],
+    rows,
+  );
+}
+
+async function fileOf(head: readonly PngChunk[], rows: Uint8Array): Promise<FileBytes> {
+  const chunks: PngChunk[] = [...head, ['IDAT', await deflate(rows)], ['IEND', new Uint8Array()]];
+  const partsOf = ([type, content]: PngChunk): FilePart[] => [
+    bigEndian(content.length, 4),
+    type,
+    content,
+    bigEndian(CRC32.buf(content, CRC32.bstr(type)), 4),
+  ];
+  return joinParts([PNG_SIGNATURE, ...chunks.flatMap(partsOf)]);
 }
 
 /** Each byte less that of its left, upper and upper-left neighbours which is nearest to their gradient. */
@@ -33,15 +61,4 @@ function filterRows({ width, height }: Size, rgba: Uint8ClampedArray): Uint8Arra
     }
   }
   return filtered;
-}
-
-function chunk(type: string, content: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer>[] {
-  const name = new TextEncoder().encode(type);
-  return [wordOf(content.length), name, content, wordOf(CRC32.buf(content, CRC32.buf(name)))];
-}
-
-function wordOf(value: number): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(4);
-  dataViewOf(bytes).setUint32(0, value);
-  return bytes;
 }

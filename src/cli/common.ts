@@ -1,11 +1,11 @@
 import type { Command, Option } from 'commander';
 import type { KilnEngine } from '../api/engine.js';
-import type { LoadedFile } from '../api/files/opening.js';
 import { loadFile } from '../api/files/opening.js';
 import { startEngine } from '../api/start-engine.js';
 import { KilnError } from '../core/errors.js';
 import { readWholeStream } from '../node/files.js';
 import { nodePlatform } from '../node/platform.js';
+import type { LoadedFile } from '../runtime/codecs.js';
 import { BACKEND_CHOICES, type EngineOptions } from '../runtime/options.js';
 import { choiceOption, numberIn, numberOrText } from './flags/values.js';
 import { report, UsageError } from './terminal.js';

@@ -11,6 +11,7 @@ import { addOps } from './commands/ops.js';
 import { addPlay } from './commands/play.js';
 import { addScene } from './commands/scene.js';
 import { addWorker } from './commands/worker.js';
+import { withBareFlagClosed } from './flags/encoding.js';
 import { suggestFlag } from './flags/step-flags.js';
 import type { HeadStart } from './head-start.js';
 import { ExitCode, outliveClosedPipes, report, UsageError } from './terminal.js';
@@ -30,7 +31,7 @@ export async function runProgram(args: readonly string[], headStart?: HeadStart)
   for (const add of COMMANDS) add(program);
   outliveClosedPipes();
   try {
-    await program.parseAsync(args, { from: 'user' });
+    await program.parseAsync(withBareFlagClosed(args), { from: 'user' });
     return Number(process.exitCode ?? ExitCode.done);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? ExitCode.done : ExitCode.badUsage;

@@ -50,6 +50,14 @@ export const WIRE_BYTES = 64;
 export const UNMAPPED = -1;
 export const CLAHE_BINS = 256;
 
+/** The quantiser counts opaque colours in cells of 6 bits a channel, and after those, translucent ones in 4, 4, 4 and 5. */
+export const OPAQUE_CELLS = 262_144;
+export const TRANSLUCENT_CELLS = 131_072;
+/** What it takes a full alpha for. It is so far from any other that solid pixels get solid colours. */
+export const OPAQUE_ALPHA = 383;
+/** Its dithering goes from 0 to this. */
+export const FULL_DITHER = 16;
+
 /** A JPEG code is looked up by its first this many bits or, if the others of its 16 are all ones, by its last. */
 export const HUFFMAN_LOOKUP_BITS = 10;
 

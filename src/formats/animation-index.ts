@@ -1,7 +1,6 @@
 import { KilnError } from '../core/errors.js';
 import { checkPixelCount } from '../core/pixels.js';
 import { areaOf, type Region, type Size } from '../core/region.js';
-import { dataViewOf, latin1 } from './signatures.js';
 
 /** What happens to a frame's rectangle once the frame has been shown. */
 export type Disposal = 'keep' | 'clear' | 'restore';
@@ -41,27 +40,4 @@ export function checkIndex(name: string, index: AnimationIndex, maxPixels: numbe
     'too-large',
     `${name}: ${frames.length} frames with ${total} pixels in all are over the limit of ${maxTotalPixels}, which the maxTotalPixels option raises`,
   );
-}
-
-/** Whether `text` stands in the bytes at `offset`. */
-export function hasText(bytes: Uint8Array, offset: number, text: string): boolean {
-  return latin1(bytes.subarray(offset, offset + text.length)) === text;
-}
-
-/** A little-endian number of `length` bytes. Those past the end count as 0. */
-export function numberAt(bytes: Uint8Array, offset: number, length: number): number {
-  let value = 0;
-  for (let i = length - 1; i >= 0; i--) value = 256 * value + (bytes[offset + i] ?? 0);
-  return value;
-}
-
-/** The name of the format, where the file is an animation of a kind that Kiln cannot play. */
-export function unreadAnimation(bytes: Uint8Array): string | undefined {
-  if (hasText(bytes, 4, 'ftypavis')) return 'AVIF';
-  if (!hasText(bytes, 0, '\x89PNG')) return undefined;
-  const view = dataViewOf(bytes);
-  for (let at = 8; at + 8 <= bytes.length && !hasText(bytes, at + 4, 'IDAT'); at += 12 + view.getUint32(at)) {
-    if (hasText(bytes, at + 4, 'acTL')) return 'PNG';
-  }
-  return undefined;
 }

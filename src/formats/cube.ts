@@ -24,6 +24,8 @@ const KEYWORDS = {
   DOMAIN_MAX: 3,
   LUT_1D_INPUT_RANGE: 2,
   LUT_3D_INPUT_RANGE: 2,
+  LUT_IN_VIDEO_RANGE: 0,
+  LUT_OUT_VIDEO_RANGE: 0,
 };
 type Keyword = keyof typeof KEYWORDS;
 type Header = Partial<Record<Keyword, number[]>>;
@@ -32,6 +34,8 @@ type Header = Partial<Record<Keyword, number[]>>;
 const MOST_ENTRIES = { '1D': 65536, '3D': 200 };
 const LARGEST_VALUE = 1e9;
 const NARROWEST_DOMAIN = 1e-9;
+/** Where black lies in video's range, and how far above it white does. */
+const [VIDEO_BLACK, VIDEO_SPAN] = [64 / 1023, 876 / 1023];
 
 /** Reads a .cube file. `name` is for messages. */
 export function decodeCube(bytes: Uint8Array, name: string): ColorTable {
@@ -48,10 +52,16 @@ export function decodeCube(bytes: Uint8Array, name: string): ColorTable {
   }
   const numbers = Float32Array.from(values);
   const cubeStart = 3 * (curves?.size ?? 0);
-  return {
-    curves: curves && { ...curves, rows: numbers.subarray(0, cubeStart) },
-    cube: cube && { ...cube, rows: numbers.subarray(cubeStart) },
-  };
+  const parts = [
+    curves && { ...curves, rows: numbers.subarray(0, cubeStart) },
+    cube && { ...cube, rows: numbers.subarray(cubeStart) },
+  ];
+  const [first, last = first] = parts.filter((it) => it !== undefined);
+  const toFullRange = (value: number): number => (value - VIDEO_BLACK) / VIDEO_SPAN;
+  if (header.LUT_IN_VIDEO_RANGE)
+    Object.assign(first, { low: first.low.map(toFullRange), high: first.high.map(toFullRange) });
+  if (header.LUT_OUT_VIDEO_RANGE) last.rows.set(last.rows.map(toFullRange));
+  return { curves: parts[0], cube: parts[1] };
 }
 
 function notACube(name: string): KilnError {
@@ -75,7 +85,7 @@ function readLines(text: string, name: string): { header: Header; values: number
     lineNumber++;
     const fields = line.trim().split(/\s+/);
     const keyword = /^[a-z]\w{3}/i.test(fields[0]) ? fields[0].toUpperCase() : undefined;
-    if (fields[0] === '' || keyword?.startsWith('TITLE')) continue;
+    if (fields[0] === '' || /^(BMD_)?TITLE/.test(keyword ?? '')) continue;
     if (keyword === undefined) values.push(...numbersIn(fields, 3, 'a row', damaged));
     else if (!Object.hasOwn(KEYWORDS, keyword)) {
       throw damaged(

@@ -1,29 +1,36 @@
 import { KilnError, show } from '../core/errors.js';
+import type { PixelFormat } from '../core/pixels.js';
 
 /** The formats that an image can be written in. */
 export const FILE_FORMATS = ['png', 'jpeg', 'webp', 'avif', 'tiff', 'gif', 'bmp', 'ppm', 'pgm'] as const;
 export type FileFormat = (typeof FILE_FORMATS)[number];
 
+/** Those that hold frames, and TIFF, whose pages stand for them. */
+export const ANIMATION_FORMATS = ['gif', 'webp', 'tiff'] as const;
+export type AnimationFormat = (typeof ANIMATION_FORMATS)[number];
+
 /** What a format can hold. */
 interface Capacity {
   readonly alpha: boolean;
-  /** 16 bits a channel. */
-  readonly deep: boolean;
+  /** The deepest values. */
+  readonly depth: PixelFormat;
+  /** A colour profile, and with it metadata. */
+  readonly profile: boolean;
   readonly longestSide: number;
 }
 
 const ANY_SIDE = Number.POSITIVE_INFINITY;
 
 export const CAPACITIES: Readonly<Record<FileFormat, Capacity>> = {
-  png: { alpha: true, deep: true, longestSide: ANY_SIDE },
-  jpeg: { alpha: false, deep: false, longestSide: 65500 },
-  webp: { alpha: true, deep: false, longestSide: 16383 },
-  avif: { alpha: true, deep: false, longestSide: 16384 },
-  tiff: { alpha: true, deep: true, longestSide: ANY_SIDE },
-  gif: { alpha: true, deep: false, longestSide: 65535 },
-  bmp: { alpha: true, deep: false, longestSide: ANY_SIDE },
-  ppm: { alpha: false, deep: true, longestSide: ANY_SIDE },
-  pgm: { alpha: false, deep: true, longestSide: ANY_SIDE },
+  png: { alpha: true, depth: 'u16', profile: true, longestSide: ANY_SIDE },
+  jpeg: { alpha: false, depth: 'u8', profile: true, longestSide: 65500 },
+  webp: { alpha: true, depth: 'u8', profile: true, longestSide: 16383 },
+  avif: { alpha: true, depth: 'u8', profile: true, longestSide: 16384 },
+  tiff: { alpha: true, depth: 'f32', profile: true, longestSide: ANY_SIDE },
+  gif: { alpha: true, depth: 'u8', profile: false, longestSide: 65535 },
+  bmp: { alpha: true, depth: 'u8', profile: false, longestSide: ANY_SIDE },
+  ppm: { alpha: false, depth: 'u16', profile: false, longestSide: ANY_SIDE },
+  pgm: { alpha: false, depth: 'u16', profile: false, longestSide: ANY_SIDE },
 };
 
 const OTHER_SPELLINGS: ReadonlyMap<string, FileFormat> = new Map([

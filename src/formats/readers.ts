@@ -11,7 +11,8 @@ export interface Outline extends Size {
 /** For a format that Kiln reads itself. */
 export interface FormatReader {
   outline(bytes: Uint8Array, name: string): Outline;
-  read(bytes: Uint8Array, name: string, maxPixels: number): Picture;
+  /** With `partial`, pixels that the file lacks are left as zeros. */
+  read(bytes: Uint8Array, name: string, maxPixels: number, partial?: boolean): Picture;
 }
 
 export async function loadReader(format: string): Promise<FormatReader> {

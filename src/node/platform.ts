@@ -3,9 +3,8 @@ import { setImmediate } from 'node:timers/promises';
 import { copySharedWith } from '../core/memory.js';
 import type { Platform } from '../runtime/platform.js';
 import { findAdapter, gpuAdvice } from './adapter.js';
-import { encodeAnimation } from './codecs/animation.js';
-import { decode } from './codecs/decode.js';
-import { encode } from './codecs/encode.js';
+import { decode, needsHeader } from './codecs/decode.js';
+import { encoders } from './codecs/encode.js';
 import { waitForDevice } from './device-waiting.js';
 import { readWholeFile, writeWholeFile } from './files.js';
 import { loadOpacityCheck } from './opacity.js';
@@ -26,8 +25,8 @@ export const nodePlatform: Platform = {
   gpuAdvice,
   readFile: readWholeFile,
   writeFile: writeWholeFile,
+  needsHeader,
   decode,
   encodesAnyChannels: true,
-  encode,
-  encodeAnimation,
+  loadEncoders: async () => encoders,
 };

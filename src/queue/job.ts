@@ -1,5 +1,5 @@
 // What stands in Redis. docs/queue.md describes the format.
-import { FORMAT } from '../api/files/saving.js';
+import { FORMAT } from '../api/files/encode-options.js';
 import { INPUT_PATHS, inputFilesOf } from '../batch/instructions.js';
 import { isPath } from '../batch/paths.js';
 import { FILE_OPTIONS, type FileOptions, type Preset } from '../batch/preset.js';

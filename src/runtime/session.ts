@@ -24,8 +24,18 @@ export interface PreparedRequest<T> {
   finish(): T | Promise<T>;
 }
 
+/** Computes targets for a request that is under way. */
+export type Compute = (targets: readonly Target[]) => Promise<void>;
+
+/** A request whose next targets may depend on its results so far. */
+export interface StagedRequest<T> extends Omit<PreparedRequest<T>, 'finish'> {
+  /** Whether `finish` will compute. */
+  readonly isStaged?: boolean;
+  finish(compute: Compute): T | Promise<T>;
+}
+
 interface Waiting {
-  readonly request: PreparedRequest<unknown>;
+  readonly request: StagedRequest<unknown>;
   resolve(result: unknown): void;
 }
 
@@ -42,6 +52,8 @@ export class Session {
   /** Requests wait here for one microtask, so that `combine` can still put them in one submission. */
   readonly #waiting = new Map<Promise<unknown>, Waiting>();
   readonly #underWay = new Semaphore(MOST_REQUESTS);
+  /** The backend and its kept results must outlast the later stages of the requests so far. */
+  #staged: Promise<unknown> | undefined;
   #disposal: Promise<void> | undefined;
 
   constructor(backend: Backend, platform: Platform, settings: EngineSettings, opacityCheck = isOpaque) {
@@ -56,7 +68,7 @@ export class Session {
   }
 
   /** Whatever `prepare` throws becomes a rejection. */
-  request<T>(action: string, prepare: () => PreparedRequest<T>): Promise<T> {
+  request<T>(action: string, prepare: () => StagedRequest<T>): Promise<T> {
     try {
       this.assertOpen(action);
       const request = prepare();
@@ -83,6 +95,12 @@ export class Session {
     const requests = group.map(({ request }) => request);
     const stop = signal ?? (group.length === 1 ? requests[0].signal : undefined);
     const served = this.#underWay.run(() => this.#serve(requests, stop), { signal: stop });
+    if (requests.some(({ isStaged }) => isStaged)) {
+      const staged = Promise.allSettled([this.#staged, served]).then(() => {
+        if (this.#staged === staged) this.#staged = undefined;
+      });
+      this.#staged = staged;
+    }
     for (const [i, { resolve }] of group.entries()) resolve(served.then((finished) => finished[i]));
   }
 
@@ -113,13 +131,18 @@ export class Session {
   /** Frees a cached value once the requests made so far are done with it, and then calls `released`. */
   release(node: CachedNode, released: () => void = ignore): void {
     this.#flush();
-    void this.#underWay.run(() => this.backend.release(node, released));
+    void this.#afterStages(() => this.backend.release(node, released));
   }
 
   dispose(): Promise<void> {
     this.#flush();
-    this.#disposal ??= this.#underWay.run(() => this.backend.dispose());
+    this.#disposal ??= this.#afterStages(() => this.backend.dispose());
     return this.#disposal;
+  }
+
+  #afterStages<T>(work: () => T | Promise<T>): Promise<T> {
+    const run = (): Promise<T> => this.#underWay.run(work);
+    return this.#staged?.then(run) ?? run();
   }
 
   #flush(): void {
@@ -127,7 +150,7 @@ export class Session {
   }
 
   async #serve(
-    requests: readonly PreparedRequest<unknown>[],
+    requests: readonly StagedRequest<unknown>[],
     signal: AbortSignal | undefined,
   ): Promise<Promise<unknown>[]> {
     await this.#compute(
@@ -136,7 +159,7 @@ export class Session {
     );
     const results = requests.map(async (request) => {
       for (const each of [signal, request.signal]) throwIfAborted(each);
-      return request.finish();
+      return request.finish((targets) => this.#compute(targets, request.signal ?? signal));
     });
     await Promise.allSettled(results);
     return results;

@@ -1,15 +1,16 @@
 import { type Abortable, signalParameter, throwIfAborted } from '../../core/async/abort.js';
 import { ignore } from '../../core/async/promises.js';
+import { KilnError } from '../../core/errors.js';
 import { allocateBytes } from '../../core/memory.js';
 import { integer, invalidParameter, number, parseOptions, parseParameter } from '../../core/parameters.js';
 import type { Size } from '../../core/region.js';
+import type { AnimationFormat } from '../../formats/file-formats.js';
 import { type ImageNode, sourceNode } from '../../graph/nodes.js';
 import { hostBytes, rgbaOf } from '../../graph/types.js';
-import type { AnimationFormat } from '../../runtime/animation-codecs.js';
 import type { Session } from '../../runtime/session.js';
 import { KilnImage } from '../image/image.js';
 import { equalizeTogether } from './equalize.js';
-import { checkSameSize, type FrameSequence, selectFrames } from './frame-sequence.js';
+import { checkSameSize, type FrameSequence, type FrameStream, framesOf, selectFrames } from './frame-sequence.js';
 import type { AnimationEncodeOptions, AnimationSaveOptions } from './saving.js';
 import { changeSpeed } from './timing.js';
 
@@ -30,14 +31,22 @@ export class KilnAnimation {
   /** @internal */
   readonly session: Session;
   /** @internal */
-  readonly sequence: FrameSequence;
+  readonly source: FrameSequence | FrameStream;
 
   /** @internal */
-  constructor(session: Session, sequence: FrameSequence) {
+  constructor(session: Session, source: FrameSequence | FrameStream) {
     this.session = session;
-    this.sequence = sequence;
+    this.source = source;
   }
 
+  /** @internal */
+  get sequence(): FrameSequence {
+    if (!('frames' in this.source)) return this.source;
+    const usable = 'so it has only map, frames, encode and save; for the rest, give fromFrames a list';
+    throw new KilnError('invalid-parameter', `this animation's frames come from an iterator, ${usable}`);
+  }
+
+  /** Where pages differ in size, it is the first one's. */
   get width(): number {
     return this.sequence.size().width;
   }
@@ -52,7 +61,7 @@ export class KilnAnimation {
 
   /** How often it plays again after the first time: 0 to play once, and `Infinity` to loop for ever. */
   get repeats(): number {
-    return this.sequence.repeats;
+    return this.source.repeats;
   }
 
   /** Each frame's stored delay. */
@@ -62,7 +71,7 @@ export class KilnAnimation {
 
   /** What `onWarning` has been told of the file so far. Damage inside a frame is found when that is decoded. */
   get warnings(): string[] {
-    return [...this.sequence.warnings];
+    return [...this.source.warnings];
   }
 
   /** Seeks to one frame, counted from 0. */
@@ -71,13 +80,23 @@ export class KilnAnimation {
     parseParameter('frame', 'the index', integer(0, this.frameCount - 1), index);
     const { signal } = parseOptions('frame', FRAME_OPTIONS, options);
     throwIfAborted(signal);
-    const image = new KilnImage(this.session, await this.sequence.nodeAt(index, signal));
+    const image = new KilnImage(
+      this.session,
+      await this.sequence.nodeAt(index, signal),
+      this.sequence.metadata?.[index],
+    );
     return { image, delayMs: this.sequence.delaysMs[index], index };
   }
 
   /** Streams the frames in order, in memory that does not grow with their number. */
   async *frames(options?: Abortable): AsyncGenerator<AnimationFrame, void> {
     const settings = parseOptions('frames', FRAME_OPTIONS, options);
+    if ('frames' in this.source) {
+      for await (const { node, metadata, ...timing } of framesOf(this.source, settings.signal)) {
+        yield { image: new KilnImage(this.session, node, metadata), delayMs: timing.delayMs, index: timing.index };
+      }
+      return;
+    }
     let next = 0;
     try {
       while (next < this.frameCount) {
@@ -97,22 +116,31 @@ export class KilnAnimation {
 
   /**
    * Applies a chain to every frame. `chain` is called whenever a frame is asked for, and on a blank image if the size
-   * is asked for first. Its results must all have one size.
+   * is asked for first. Its results must all have one size, unless they are pages.
    */
   map(chain: (image: KilnImage, index: number) => KilnImage): KilnAnimation {
     if (typeof chain !== 'function') throw invalidParameter('map', 'the chain', 'a function', chain);
+    const { source } = this;
     let size: Size | undefined;
     const lower = (node: ImageNode, index: number): ImageNode => {
       const result = chain(new KilnImage(this.session, node), index);
       if (!(result instanceof KilnImage)) throw invalidParameter('map', "the chain's result", 'an image', result);
-      size ??= result.node.type;
-      checkSameSize('map', index, result, size);
+      if (!source.arePages) size ??= result.node.type;
+      checkSameSize('map', index, result, size ?? result);
       return result.node;
     };
+    if ('frames' in source) {
+      return this.#with({
+        ...source,
+        async *frames(signal) {
+          for await (const frame of framesOf(source, signal)) yield { ...frame, node: lower(frame.node, frame.index) };
+        },
+      });
+    }
     return this.#with({
-      ...this.sequence,
-      size: () => size ?? lower(blankImage(this), 0).type,
-      nodeAt: async (index, signal) => lower(await this.sequence.nodeAt(index, signal), index),
+      ...source,
+      size: (index = 0) => size ?? lower(blankImage(source.size(index)), index).type,
+      nodeAt: async (index, signal) => lower(await source.nodeAt(index, signal), index),
     });
   }
 
@@ -141,18 +169,18 @@ export class KilnAnimation {
     return this.#with(changeSpeed(this.sequence, parseParameter('speed', 'the factor', SPEED_FACTOR, factor)));
   }
 
-  /** The bytes of a file in that format. All frames together may have at most the engine's `maxPixels`. */
+  /** The bytes of a file in that format. A WebP's frames together may have at most the engine's `maxPixels`. */
   async encode(format: AnimationFormat, options?: AnimationEncodeOptions): Promise<Uint8Array<ArrayBuffer>> {
-    return (await import('./saving.js')).encodeSequence(this.session, this.sequence, format, options);
+    return (await import('./saving.js')).encodeFrames(this.session, this.source, format, options);
   }
 
-  /** Writes a GIF or a WebP, whole or not at all, and creates missing folders. It has the limit of `encode`. */
+  /** Writes a GIF, a WebP or a TIFF of pages, whole or not at all, and creates missing folders. */
   async save(path: string, options?: AnimationSaveOptions): Promise<void> {
-    return (await import('./saving.js')).saveSequence(this.session, this.sequence, path, options);
+    return (await import('./saving.js')).saveFrames(this.session, this.source, path, options);
   }
 
-  #with(sequence: FrameSequence): KilnAnimation {
-    return new KilnAnimation(this.session, sequence);
+  #with(source: FrameSequence | FrameStream): KilnAnimation {
+    return new KilnAnimation(this.session, source);
   }
 }
 

@@ -56,7 +56,7 @@ async function countAllFrames(
   signal: AbortSignal | undefined,
 ): Promise<Uint32Array> {
   const totals = new Float64Array(channels.length * levelCount(format));
-  await forEachFrame(sequence, signal, (frame) =>
+  await forEachFrame(sequence, signal, ({ node: frame }) =>
     session.request('equalize', () => {
       const counts = new Uint32Array(totals.length);
       const node = countHistogram(convertFormat(frame, format), channels, levelCount(format));

@@ -1,9 +1,11 @@
-import { isPlainObject } from '../../core/errors.js';
-import { invalidParameter, parseOptions, parseParameter } from '../../core/parameters.js';
+import { throwIfAborted } from '../../core/async/abort.js';
+import { isPlainObject, KilnError } from '../../core/errors.js';
+import { boolean, invalidParameter, parseOptions, parseParameter } from '../../core/parameters.js';
+import type { Size } from '../../core/region.js';
 import type { Session } from '../../runtime/session.js';
 import { KilnImage } from '../image/image.js';
 import { KilnAnimation } from './animation.js';
-import { checkSameSize, sequenceOfNodes } from './frame-sequence.js';
+import { checkSameSize, sequenceOfFrames, type TimedFrame } from './frame-sequence.js';
 import { DELAY, REPEATS } from './timing.js';
 
 /** An image, or an image with a delay of its own, as `frames()` gives them. */
@@ -14,24 +16,52 @@ export interface FromFramesOptions {
   delayMs?: number;
   /** How often it plays again after the first time; by default `Infinity`. */
   repeats?: number;
+  /** The images are a document's pages, to be saved as a TIFF, and may differ in size. */
+  pages?: boolean;
 }
 
-const FROM_FRAMES_OPTIONS = { delayMs: DELAY.default(100), repeats: REPEATS.default(Number.POSITIVE_INFINITY) };
+const FROM_FRAMES_OPTIONS = {
+  delayMs: DELAY.default(100),
+  repeats: REPEATS.default(Number.POSITIVE_INFINITY),
+  pages: boolean().default(false),
+};
 
-export function animationOfFrames(session: Session, frames: readonly FrameSource[], options: unknown): KilnAnimation {
-  const { delayMs: usualDelayMs, repeats } = parseOptions('fromFrames', FROM_FRAMES_OPTIONS, options);
-  if (!Array.isArray(frames) || frames.length === 0) {
-    throw invalidParameter('fromFrames', 'the frames', 'a list of one or more images', frames);
+export function animationOfFrames(
+  session: Session,
+  frames: Iterable<unknown> | AsyncIterable<unknown>,
+  options: unknown,
+): KilnAnimation {
+  const { delayMs: usualDelayMs, repeats, pages: arePages } = parseOptions('fromFrames', FROM_FRAMES_OPTIONS, options);
+  const isIterable =
+    typeof frames === 'object' && frames !== null && (Symbol.asyncIterator in frames || Symbol.iterator in frames);
+  if (!isIterable || (frames as unknown[]).length === 0) {
+    throw invalidParameter('fromFrames', 'the frames', 'a list of one or more images, or an iterator of them', frames);
   }
-  const parsed = Array.from(frames, (frame: unknown, i) => {
+  let size: Size | undefined;
+  function parse(frame: unknown, i: number): TimedFrame {
     const { image, delayMs = usualDelayMs } = isPlainObject(frame) ? frame : { image: frame, delayMs: undefined };
     if (!(image instanceof KilnImage)) {
       throw invalidParameter('fromFrames', `frame ${i}`, 'an image or { image, delayMs }', frame);
     }
-    return { node: image.node, delayMs: parseParameter('fromFrames', `frame ${i}'s delayMs`, DELAY, delayMs) };
-  });
-  const nodes = parsed.map(({ node }) => node);
-  const delaysMs = parsed.map(({ delayMs }) => delayMs);
-  for (const [i, { type }] of nodes.entries()) checkSameSize('fromFrames', i, type, nodes[0].type);
-  return new KilnAnimation(session, sequenceOfNodes(nodes, delaysMs, repeats));
+    size ??= image.node.type;
+    if (!arePages) checkSameSize('fromFrames', i, image, size);
+    return {
+      node: image.node,
+      metadata: image.metadata,
+      delayMs: parseParameter('fromFrames', `frame ${i}'s delayMs`, DELAY, delayMs),
+    };
+  }
+  if (Array.isArray(frames))
+    return new KilnAnimation(session, { ...sequenceOfFrames(Array.from(frames, parse), repeats), arePages });
+
+  async function* stream(signal?: AbortSignal): AsyncGenerator<TimedFrame> {
+    let count = 0;
+    for await (const frame of frames) {
+      throwIfAborted(signal);
+      yield parse(frame, count++);
+    }
+    if (count === 0)
+      throw new KilnError('invalid-parameter', 'fromFrames: the iterator gave no frames; it can be read only once');
+  }
+  return new KilnAnimation(session, { repeats, warnings: [], arePages, frames: stream });
 }

@@ -1,25 +1,28 @@
 import { type Abortable, signalParameter, throwIfAborted } from '../../core/async/abort.js';
+import type { ColorSpace } from '../../core/color-spaces.js';
 import { KilnError } from '../../core/errors.js';
 import { allocateBytes } from '../../core/memory.js';
 import { boolean, integer, parseOptions } from '../../core/parameters.js';
 import { areaOf, clip } from '../../core/region.js';
-import { type AnimationIndex, checkIndex, unreadAnimation } from '../../formats/animation-index.js';
+import { type AnimationIndex, checkIndex } from '../../formats/animation-index.js';
 import { type GifIndex, indexGif } from '../../formats/gif/gif-index.js';
 import { decodeFrame } from '../../formats/gif/patches.js';
-import { identify } from '../../formats/signatures.js';
-import { indexWebp, isAnimatedWebp } from '../../formats/webp-index.js';
-import type { AnimationFormat } from '../../runtime/animation-codecs.js';
+import { readHeader } from '../../formats/read-header.js';
+import { indexWebp, isAnimatedWebp } from '../../formats/webp/webp-index.js';
+import { convertColors } from '../../kernels/color/space/transform-light.js';
+import type { LoadedFile } from '../../runtime/codecs.js';
 import type { Session } from '../../runtime/session.js';
-import { decodeFile, type FileSource, type LoadedFile, loadFile } from '../files/opening.js';
-import { nodeOfPicture } from '../image/pixel-io.js';
+import { decodeFile, signatureOfImage } from '../files/decoding.js';
+import { type FileSource, loadFile, nodeOfFile, type OpenOptions, READING_OPTIONS } from '../files/opening.js';
 import { KilnAnimation } from './animation.js';
-import { type FrameSequence, sequenceOfNodes } from './frame-sequence.js';
-import { GifPlayer } from './gif-player.js';
+import { type FrameSequence, sequenceOfFrames } from './frame-sequence.js';
+import { GifPlayer } from './gif/player.js';
+import { countPages, sequenceOfPages } from './pages.js';
 import type { Player } from './player.js';
 import { WebpPlayer } from './webp-player.js';
 
-export interface OpenAnimationOptions extends Abortable {
-  /** Makes an error of all that would be a warning, such as a file that is cut off. */
+export interface OpenAnimationOptions extends Abortable, Pick<OpenOptions, 'colorSpace' | 'partial'> {
+  /** Makes an error of a warning that frames are damaged or missing, as in a file that is cut off. */
   strict?: boolean;
   /** The most pixels in all frames together; by default 2³², which is about 2,000 frames of 1920×1080. */
   maxTotalPixels?: number;
@@ -34,6 +37,7 @@ export interface OpenedAnimation {
 }
 
 const OPEN_OPTIONS = {
+  ...READING_OPTIONS,
   strict: boolean().default(false),
   maxTotalPixels: integer(1, Number.MAX_SAFE_INTEGER).default(2 ** 32),
   signal: signalParameter,
@@ -55,19 +59,17 @@ export async function openAnimation(session: Session, source: FileSource, option
   return animation;
 }
 
-/** Whether the file may hold more than one picture. */
-export function isAnimationFile(bytes: Uint8Array): boolean {
-  return identify(bytes)?.format === 'gif' || isAnimatedWebp(bytes) || unreadAnimation(bytes) !== undefined;
-}
-
 export async function readAnimation(
   session: Session,
   file: LoadedFile,
   options?: OpenAnimationOptions,
+  onWarning = session.settings.onWarning,
 ): Promise<OpenedAnimation> {
-  const { strict, maxTotalPixels } = parseOptions('openAnimation', OPEN_OPTIONS, options);
+  const { signal: _, ...reading } = parseOptions('openAnimation', OPEN_OPTIONS, options);
+  const { strict, maxTotalPixels, colorSpace } = reading;
   const { bytes, name } = file;
-  const { maxPixels, onWarning } = session.settings;
+  const { format } = signatureOfImage(file);
+  const { maxPixels } = session.settings;
   const warnings: string[] = [];
   const warn = (warning: string): void => {
     if (warnings.includes(warning)) return;
@@ -78,34 +80,32 @@ export async function readAnimation(
     if (strict) throw new KilnError('damaged-file', `${name} ${damage}`);
     warn(warnings.length < MOST_WARNINGS ? `${name} ${damage}${outcome}` : `${name} may have more damaged frames`);
   };
-  const play = (
-    format: AnimationFormat,
-    index: AnimationIndex,
-    start: () => Player<AnimationIndex>,
-  ): OpenedAnimation => {
+  const opened = (sequence: Omit<FrameSequence, 'warnings'>, index?: AnimationIndex): OpenedAnimation => ({
+    animation: new KilnAnimation(session, { ...sequence, warnings }),
+    format,
+    index,
+  });
+  const check = (index: AnimationIndex): void => {
     checkIndex(name, index, maxPixels, maxTotalPixels);
     const count = index.frames.length;
     if (index.damage) reportDamage(index.damage, `; it has ${count} whole frame${count === 1 ? '' : 's'}`);
-    return { animation: new KilnAnimation(session, sequenceOfPlayer(index, start(), warnings)), format, index };
   };
 
-  if (identify(bytes)?.format === 'gif') {
+  if (format === 'gif') {
     const index = withUnclosedFrame(bytes, indexGif(bytes), maxPixels);
-    return play('gif', index, () => new GifPlayer(session, bytes, index, reportDamage));
+    check(index);
+    return opened(sequenceOfPlayer(index, new GifPlayer(session, bytes, index, reportDamage), colorSpace), index);
   }
   if (isAnimatedWebp(bytes)) {
-    const index = indexWebp(bytes);
-    return play('webp', index, () => new WebpPlayer(session, name, index));
+    const [index, header] = [indexWebp(bytes), await readHeader(bytes, format, name)];
+    check(index);
+    const sequence = sequenceOfPlayer(index, new WebpPlayer(session, name, index, colorSpace), 'keep');
+    return opened({ ...sequence, metadata: index.frames.map(() => header) }, index);
   }
-  const unread = unreadAnimation(bytes);
-  if (unread) {
-    const warning = `${name} is an animated ${unread}, of which only the first picture can be read`;
-    if (strict) throw new KilnError('unsupported-format', warning);
-    warn(warning);
-  }
-  const still = await decodeFile(session, file);
-  const sequence = { ...sequenceOfNodes([nodeOfPicture(still)], [0], 0), warnings };
-  return { animation: new KilnAnimation(session, sequence), format: still.fileFormat };
+  if (format === 'tiff' && countPages(bytes) > 1) return opened(await sequenceOfPages(session, file, reading, warn));
+  const still = await decodeFile(session, file, reading);
+  for (const warning of still.warnings ?? []) warn(warning);
+  return opened(sequenceOfFrames([{ node: nodeOfFile(still, colorSpace), delayMs: 0, metadata: still.metadata }], 0));
 }
 
 function copyOf(bytes: Uint8Array): Uint8Array {
@@ -124,9 +124,12 @@ function withUnclosedFrame(bytes: Uint8Array, index: GifIndex, maxPixels: number
 function sequenceOfPlayer(
   index: AnimationIndex,
   player: Player<AnimationIndex>,
-  warnings: readonly string[],
-): FrameSequence {
-  const nodeAt: FrameSequence['nodeAt'] = (frame, signal) => player.frame(frame, signal);
+  colorSpace: ColorSpace | 'keep',
+): Omit<FrameSequence, 'warnings'> {
+  const nodeAt: FrameSequence['nodeAt'] = async (frame, signal) => {
+    const canvas = await player.frame(frame, signal);
+    return colorSpace === 'keep' ? canvas : convertColors(canvas, colorSpace);
+  };
   const delaysMs = index.frames.map(({ delayMs }) => delayMs);
-  return { delaysMs, repeats: index.repeats, warnings, size: () => index, nodeAt, prepare: nodeAt };
+  return { delaysMs, repeats: index.repeats, size: () => index, nodeAt, prepare: nodeAt };
 }

@@ -20,7 +20,7 @@ const CLOSEST_CHECKPOINTS = 12;
 const MOST_RECENT = 6;
 const NO_FRAME = -1;
 
-/** Semaphore a file's patches into finished frames, in any order, by drawing on from the nearest canvas that it has. */
+/** Turns a file's patches into finished frames, in any order, by drawing on from the nearest canvas that it has. */
 export abstract class Player<Index extends AnimationIndex> {
   protected readonly index: Index;
   /** For each frame, the one that it is drawn on. */

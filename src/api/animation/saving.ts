@@ -1,22 +1,33 @@
-import { type Abortable, signalParameter, throwIfAborted } from '../../core/async/abort.js';
+import { throwIfAborted } from '../../core/async/abort.js';
+import type { ColorSpace } from '../../core/color-spaces.js';
 import { KilnError, show } from '../../core/errors.js';
-import { allocateBytes, bytesOf, viewAs } from '../../core/memory.js';
-import { boolean, choice, integer, invalidParameter, parseOptions, parseParameter } from '../../core/parameters.js';
-import type { Pixels } from '../../core/pixels.js';
+import { allocateBytes, bytesOf } from '../../core/memory.js';
+import { invalidParameter, Parameter, parseOptions, parseParameter } from '../../core/parameters.js';
 import { areaOf, type Size } from '../../core/region.js';
-import { CAPACITIES } from '../../formats/file-formats.js';
-import { ANIMATION_FORMATS, type AnimationFormat, type RawAnimation } from '../../runtime/animation-codecs.js';
-import type { Platform } from '../../runtime/platform.js';
-import type { Session } from '../../runtime/session.js';
+import { ANIMATION_FORMATS, type AnimationFormat, CAPACITIES, formatNamed } from '../../formats/file-formats.js';
+import { Spool } from '../../formats/spool.js';
+import { joinPages } from '../../formats/tiff/pages.js';
+import { tagWebp } from '../../formats/webp/header.js';
+import { convertColors } from '../../kernels/color/space/transform-light.js';
+import type { FileBytes, Warn } from '../../runtime/codecs.js';
+import type { Compute, Session } from '../../runtime/session.js';
+import { ENCODE_OPTIONS, type EncodeOptions, type EncodeSettings, SAVE_OPTIONS } from '../files/encode-options.js';
+import { pauseOf } from '../files/encoding.js';
+import { ignoredOptions, NOT_LOSSLESS } from '../files/ignored-options.js';
+import { encoding } from '../files/saving.js';
+import { hasAny, tagsFor } from '../files/tags.js';
 import { preparePixels } from '../image/pixel-io.js';
-import { type FrameSequence, forEachFrame } from './frame-sequence.js';
-import { REPEATS, storedDelays } from './timing.js';
+import {
+  checkSameSize,
+  type FrameSequence,
+  type FrameStream,
+  forEachFrame,
+  type TimedFrame,
+} from './frame-sequence.js';
+import { GifEncoder } from './gif/encoder.js';
+import { LONGEST_DELAY_MS, REPEATS, shownDelay } from './timing.js';
 
-export interface AnimationEncodeOptions extends Abortable {
-  /** From 1 to 100, for WebP. */
-  quality?: number;
-  /** For WebP. A GIF loses nothing where each frame has at most 255 colours, with transparent as one. */
-  lossless?: boolean;
+export interface AnimationEncodeOptions extends EncodeOptions {
   /** How often it plays again after the first time, in place of the animation's own number. */
   repeats?: number;
 }
@@ -28,107 +39,169 @@ export interface AnimationSaveOptions extends AnimationEncodeOptions {
   overwrite?: boolean;
 }
 
-const FORMAT = choice(ANIMATION_FORMATS);
-
-const ENCODE_OPTIONS = {
-  quality: integer(1, 100).optional(),
-  lossless: boolean().optional(),
-  repeats: REPEATS.optional(),
-  signal: signalParameter,
-};
-
-const SAVE_OPTIONS = {
-  ...ENCODE_OPTIONS,
-  format: FORMAT.optional(),
-  overwrite: boolean().default(true),
-};
-
-export async function encodeSequence(
-  session: Session,
-  sequence: FrameSequence,
-  name: unknown,
-  options: unknown,
-): Promise<Uint8Array<ArrayBuffer>> {
-  session.assertOpen('encode');
-  const format = parseParameter('encode', 'format', FORMAT, name);
-  const { repeats = sequence.repeats, signal, ...settings } = parseOptions('encode', ENCODE_OPTIONS, options);
-  const bytes = await session.platform.encodeAnimation(
-    { ...(await renderFrames(session, sequence, format, signal)), repeats },
-    format,
-    settings,
-  );
-  throwIfAborted(signal);
-  return bytes;
+/** One saving of an animation. */
+interface Saving {
+  readonly session: Session;
+  readonly source: FrameSequence | FrameStream;
+  readonly settings: EncodeSettings;
+  readonly repeats: number;
+  readonly warn: Warn;
 }
 
-export async function saveSequence(
+const FORMAT = new Parameter({ kind: 'choice', expected: `one of ${ANIMATION_FORMATS.join(', ')}` }, (input) =>
+  ANIMATION_FORMATS.find((format) => format === formatNamed(input)),
+);
+const OPTIONS = { ...ENCODE_OPTIONS, repeats: REPEATS.optional() };
+const GIF_TICK_MS = 10;
+
+export async function encodeFrames(
   session: Session,
-  sequence: FrameSequence,
+  source: FrameSequence | FrameStream,
+  name: unknown,
+  options: unknown,
+  warn = session.settings.onWarning,
+): Promise<FileBytes> {
+  session.assertOpen('encode');
+  const format = parseParameter('encode', 'format', FORMAT, name);
+  const settings = parseOptions('encode', OPTIONS, options);
+  const encoders = await session.platform.loadEncoders();
+  const said = ignoredOptions(format, settings, encoders.lacks);
+  for (const warning of said) warn(warning);
+  const saving = {
+    session,
+    source,
+    settings,
+    repeats: settings.repeats ?? source.repeats,
+    warn: (it: string) => said.includes(it) || warn(it),
+  };
+  const bytes = await { gif: encodeGif, webp: encodeWebp, tiff: encodePages }[format](saving);
+  throwIfAborted(settings.signal);
+  return encoders.wrap(bytes);
+}
+
+export async function saveFrames(
+  session: Session,
+  source: FrameSequence | FrameStream,
   path: unknown,
   options: unknown,
 ): Promise<void> {
   if (typeof path !== 'string' || path === '') throw invalidParameter('save', 'the path', 'a file name', path);
-  const { format = animationFormatOf(path), overwrite, ...settings } = parseOptions('save', SAVE_OPTIONS, options);
+  const schema = { ...SAVE_OPTIONS, ...OPTIONS, format: FORMAT.optional() };
+  const { format = animationFormatOf(path), overwrite } = parseOptions('save', schema, options);
   if (!format) {
     throw new KilnError(
       'unsupported-format',
-      `save: an animation needs a name that ends in .gif or .webp, got ${show(path)}; other formats hold only one frame`,
+      `save: an animation needs a name that ends in .gif or .webp, or in .tif for pages, got ${show(path)}; other formats hold only one frame`,
     );
   }
-  await session.platform.writeFile(path, await encodeSequence(session, sequence, format, settings), { overwrite });
-}
-
-/** A still is a GIF of one frame, which plays once. */
-export async function encodeStillGif(
-  platform: Platform,
-  { width, height, data }: Pixels,
-): Promise<Uint8Array<ArrayBuffer>> {
-  const pixels = bytesOf(data.slice());
-  roundAlpha(viewAs(Int32Array, pixels));
-  return platform.encodeAnimation({ width, height, data: pixels, delaysMs: [0], repeats: 0 }, 'gif', {});
+  const { format: _format, overwrite: _overwrite, ...rest } = (options ?? {}) as AnimationSaveOptions;
+  await session.platform.writeFile(path, await encodeFrames(session, source, format, rest), { overwrite });
 }
 
 export function animationFormatOf(path: string): AnimationFormat | undefined {
-  return ANIMATION_FORMATS.find((format) => path.toLowerCase().endsWith(`.${format}`));
+  return FORMAT.parse(/\.(\w+)$/.exec(path)?.[1]);
 }
 
-/** Computes every frame, each straight into its place in one array. */
-async function renderFrames(
-  session: Session,
-  sequence: FrameSequence,
-  format: AnimationFormat,
-  signal: AbortSignal | undefined,
-): Promise<Omit<RawAnimation, 'repeats'>> {
-  const delaysMs = storedDelays(sequence.delaysMs, format);
-  let raw: Omit<RawAnimation, 'repeats'> | undefined;
-  await forEachFrame(sequence, signal, async (node, index) => {
-    const { width, height, opaque } = node.type;
-    const frameBytes = 4 * areaOf(node.type);
-    if (!raw) {
-      checkRawSize(session, node.type, delaysMs.length, format);
-      raw = { width, height, delaysMs, data: allocateBytes(frameBytes * delaysMs.length) };
+/** Computes a few frames side by side, each as 8-bit RGBA into what `roomFor` gives, and has `take` take them in order. */
+async function renderFrames<Room extends ArrayBufferView>(
+  { session, source, settings: { signal } }: Saving,
+  format: 'gif' | 'webp',
+  roomFor: (frame: TimedFrame & { index: number }) => Room,
+  take: (pixels: Room, delayMs: number, isOpaque: boolean) => unknown,
+): Promise<void> {
+  const storedDelayOf = delayRounder(format === 'gif' ? GIF_TICK_MS : 1);
+  let first: TimedFrame | undefined;
+  let previous: Promise<unknown> | undefined;
+  await forEachFrame(source, signal, async (frame) => {
+    first ??= frame;
+    const { type } = frame.node;
+    checkSameSize(`a ${format}`, frame.index, type, first.node.type);
+    if (Math.max(type.width, type.height) > CAPACITIES[format].longestSide) {
+      const size = `${type.width}×${type.height}`;
+      throw new KilnError(
+        'too-large',
+        `${format} holds up to ${CAPACITIES[format].longestSide} pixels a side, got ${size}`,
+      );
     }
-    const into = raw.data.subarray(index * frameBytes, (index + 1) * frameBytes);
-    await session.request('encode', () => ({ ...preparePixels(session, node, { into }), signal }));
-    if (format === 'gif' && !opaque) roundAlpha(viewAs(Int32Array, into));
+    const [pixels, delayMs] = [roomFor(frame), storedDelayOf(frame.delayMs, frame.index)];
+    const node = convertColors(frame.node, format === 'gif' ? 'srgb' : (first.node.type.colorSpace as ColorSpace));
+    const computing = session.request('encode', () => preparePixels(session, node, { into: bytesOf(pixels), signal }));
+    previous = Promise.all([previous, computing]).then(() => take(pixels, delayMs, type.opaque));
+    await previous;
   });
-  return raw as Omit<RawAnimation, 'repeats'>;
 }
 
-export function checkRawSize({ settings }: Session, size: Size, frameCount: number, format: AnimationFormat): void {
-  const { width, height } = size;
-  const { longestSide } = CAPACITIES[format];
-  const refuse = (reason: string): never => {
-    throw new KilnError('too-large', `cannot write ${frameCount} frames of ${width}×${height} as ${format}: ${reason}`);
-  };
-  if (Math.max(width, height) > longestSide) refuse(`a side may be at most ${longestSide} pixels`);
-  if (areaOf(size) * frameCount > settings.maxPixels) {
-    const advice = 'resize or trim it, or raise the maxPixels option';
-    refuse(`the encoder takes all frames at once, up to ${settings.maxPixels} pixels; ${advice}`);
+async function encodeGif(saving: Saving): Promise<FileBytes> {
+  const { session, settings, repeats, warn } = saving;
+  const { signal } = settings;
+  const compute: Compute = (targets) => session.request('encode', () => ({ targets, signal, finish() {} }));
+  let encoder!: GifEncoder;
+  function roomFor({ node }: TimedFrame): Int32Array {
+    encoder ??= new GifEncoder({ compute, pause: pauseOf(session.platform, signal) }, node.type, settings);
+    return encoder.takeFrame();
   }
+  await renderFrames(saving, 'gif', roomFor, (...frame) => encoder.add(...frame));
+  const file = await encoder.finish(repeats);
+  if (settings.lossless && !encoder.isExact) warn(NOT_LOSSLESS);
+  return file;
 }
 
-/** A GIF's pixel is either there or not. The word's sign is the top bit of its alpha. */
-function roundAlpha(pixels: Int32Array): void {
-  for (let i = 0; i < pixels.length; i++) pixels[i] = (pixels[i] | 0xff000000) & (pixels[i] >> 31);
+async function encodeWebp(saving: Saving): Promise<FileBytes> {
+  const { session, source, settings, repeats } = saving;
+  const [spool, spare, delaysMs] = [new Spool(), [] as Uint8Array[], [] as number[]];
+  let first!: TimedFrame;
+  function roomFor(frame: TimedFrame & { index: number }): Uint8Array {
+    first ??= frame;
+    checkWebpSize(session, frame.node.type, 'frames' in source ? frame.index + 1 : source.delaysMs.length);
+    return spare.pop() ?? allocateBytes(4 * areaOf(frame.node.type));
+  }
+  await renderFrames(saving, 'webp', roomFor, (pixels, delayMs) => {
+    spool.write(pixels);
+    spare.push(pixels);
+    delaysMs.push(delayMs);
+  });
+  const data = allocateBytes(spool.length);
+  spool.read(data);
+  const { width, height, colorSpace } = first.node.type;
+  const file = await (await session.platform.loadEncoders()).animatedWebp(
+    { width, height, data, delaysMs, repeats },
+    settings,
+  );
+  const tags = tagsFor({ width, height, colorSpace: colorSpace as ColorSpace }, 'webp', settings, first.metadata);
+  return hasAny(tags) ? tagWebp(file, tags) : file;
+}
+
+export function checkWebpSize({ settings: { maxPixels } }: Session, size: Size, frameCount: number): void {
+  if (areaOf(size) * frameCount <= maxPixels) return;
+  const reason = `the encoder takes all frames at once, up to ${maxPixels} pixels; resize or trim it, or raise the maxPixels option`;
+  throw new KilnError(
+    'too-large',
+    `cannot write ${frameCount} frames of ${size.width}×${size.height} as webp: ${reason}`,
+  );
+}
+
+async function encodePages({ session, source, settings, warn }: Saving): Promise<FileBytes> {
+  const pages: FileBytes[] = [];
+  await forEachFrame(source, settings.signal, async ({ node, metadata, index }) => {
+    pages[index] = await session.request('encode', () => encoding(session, node, 'tiff', settings, { metadata, warn }));
+  });
+  return pages.length === 1 ? pages[0] : joinPages(pages);
+}
+
+/** Rounds delays to what a format stores. Each error is carried into the next delay, so that 30 frames a second stay 30. */
+function delayRounder(tick: number): (delayMs: number, index: number) => number {
+  let owed = 0;
+  return (delayMs, index) => {
+    if (delayMs > LONGEST_DELAY_MS) {
+      throw new KilnError(
+        'too-large',
+        `frame ${index} lasts ${delayMs} ms, and a file holds at most ${LONGEST_DELAY_MS}`,
+      );
+    }
+    // Rounding must not take a delay across the line below which players ignore it.
+    if (shownDelay(delayMs) !== delayMs) return tick * Math.round(delayMs / tick);
+    const stored = Math.max(10 + tick, tick * Math.round((delayMs + owed) / tick));
+    owed = Math.max(-tick / 2, owed + delayMs - stored);
+    return stored;
+  };
 }

@@ -1,13 +1,10 @@
-import { KilnError } from '../../core/errors.js';
 import { number, satisfying } from '../../core/parameters.js';
-import type { AnimationFormat } from '../../runtime/animation-codecs.js';
 import { type FrameSequence, selectFrames } from './frame-sequence.js';
 
 /** The longest delay that a GIF can store. */
-const LONGEST_DELAY_MS = 655_350;
+export const LONGEST_DELAY_MS = 655_350;
 /** The shortest delay of a GIF that players honour. */
 const SHORTEST_DELAY_MS = 20;
-const GIF_TICK_MS = 10;
 
 export const DELAY = number(0, LONGEST_DELAY_MS);
 
@@ -41,23 +38,4 @@ export function changeSpeed(sequence: FrameSequence, factor: number): FrameSeque
   }
   if (factor > 1) delaysMs.push(Math.max(SHORTEST_DELAY_MS, delaysMs.pop() as number));
   return selectFrames(sequence, indices, delaysMs);
-}
-
-/** Rounds to what the format stores. Each error is carried into the next delay, so that 30 frames a second stay 30. */
-export function storedDelays(delaysMs: readonly number[], format: AnimationFormat): number[] {
-  const tick = format === 'gif' ? GIF_TICK_MS : 1;
-  let owed = 0;
-  return delaysMs.map((delayMs, index) => {
-    if (delayMs > LONGEST_DELAY_MS) {
-      throw new KilnError(
-        'too-large',
-        `frame ${index} lasts ${delayMs} ms, and a file holds at most ${LONGEST_DELAY_MS}`,
-      );
-    }
-    // Rounding must not take a delay across the line below which players ignore it.
-    if (shownDelay(delayMs) !== delayMs) return tick * Math.round(delayMs / tick);
-    const stored = Math.max(10 + tick, tick * Math.round((delayMs + owed) / tick));
-    owed = Math.max(-tick / 2, owed + delayMs - stored);
-    return stored;
-  });
 }

@@ -1,12 +1,15 @@
 import { allocatePixels, asRgba } from '../../core/channels.js';
+import type { ColorSpace } from '../../core/color-spaces.js';
 import { KilnError } from '../../core/errors.js';
 import { isOpaque, type Pixels } from '../../core/pixels.js';
 import { areaOf, clip, type Region } from '../../core/region.js';
-import { stillOfFrame, type WebpIndex } from '../../formats/webp-index.js';
+import { stillOfFrame, type WebpIndex } from '../../formats/webp/webp-index.js';
 import { type ImageNode, type SourceNode, sourceNode } from '../../graph/nodes.js';
 import { rgbaOf } from '../../graph/types.js';
 import type { Session } from '../../runtime/session.js';
-import { decodeFile } from '../files/opening.js';
+import { decodeFile } from '../files/decoding.js';
+import { nodeOfFile } from '../files/opening.js';
+import { preparePixels } from '../image/pixel-io.js';
 import { covers, Player } from './player.js';
 
 /**
@@ -16,11 +19,13 @@ import { covers, Player } from './player.js';
 export class WebpPlayer extends Player<WebpIndex> {
   readonly #session: Session;
   readonly #name: string;
+  readonly #colorSpace: ColorSpace | 'keep';
 
-  constructor(session: Session, name: string, index: WebpIndex) {
+  constructor(session: Session, name: string, index: WebpIndex, colorSpace: ColorSpace | 'keep') {
     super(index);
     this.#session = session;
     this.#name = name;
+    this.#colorSpace = colorSpace;
   }
 
   protected standsAlone(frame: number): boolean {
@@ -40,7 +45,7 @@ export class WebpPlayer extends Player<WebpIndex> {
       if (blends) layOver(row, colors);
       else row.set(colors);
     }
-    return sourceNode(rgbaOf(this.index, 'u8', { opaque: isOpaque(canvas) }), canvas);
+    return sourceNode(rgbaOf(this.index, 'u8', { opaque: isOpaque(canvas), colorSpace: patch.colorSpace }), canvas);
   }
 
   protected async toHost(canvas: ImageNode): Promise<ImageNode> {
@@ -50,9 +55,14 @@ export class WebpPlayer extends Player<WebpIndex> {
   async #decode(frame: number): Promise<Pixels<'u8'>> {
     const entry = this.index.frames[frame];
     const name = `frame ${frame} of ${this.#name}`;
-    const patch = await decodeFile(this.#session, { bytes: stillOfFrame(this.index, entry), name });
+    const [session, colorSpace] = [this.#session, this.#colorSpace];
+    const patch = await decodeFile(session, { bytes: stillOfFrame(this.index, entry), name }, { colorSpace });
+    const node = nodeOfFile(patch, colorSpace);
     const { width, height } = entry.region;
-    if (patch.width === width && patch.height === height) return asRgba(patch) as Pixels<'u8'>;
+    if (patch.width === width && patch.height === height) {
+      if (node.kind === 'source') return { ...asRgba(patch), colorSpace: patch.colorSpace } as Pixels<'u8'>;
+      return session.request('frame', () => preparePixels(session, node, {})) as Promise<Pixels<'u8'>>;
+    }
     const got = `${patch.width}×${patch.height}`;
     throw new KilnError('damaged-file', `${name} is damaged: expected ${width}×${height} pixels, got ${got}`);
   }

@@ -26,6 +26,11 @@ export function isCanvas(value: unknown): value is Canvas {
   return typeof getContext === 'function' && Number.isInteger(width) && Number.isInteger(height);
 }
 
+/** Whether this browser's canvases can be in Display P3. */
+export function hasWideCanvases(): boolean {
+  return 'colorSpace' in (globalThis.ImageData?.prototype ?? {});
+}
+
 /** @internal The canvas as a part of a page, where it is one. It may belong to another frame. */
 export function elementOf(canvas: Canvas): HTMLCanvasElement | undefined {
   return 'clientWidth' in canvas ? (canvas as unknown as HTMLCanvasElement) : undefined;

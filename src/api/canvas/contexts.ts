@@ -9,7 +9,7 @@ import { drawOn, fitted, type RenderTarget } from '../../kernels/io/draw/draw.js
 import type { Placement } from '../../kernels/io/draw/placement.js';
 import type { PreparedRequest, Session } from '../../runtime/session.js';
 import { preparePixels } from '../image/pixel-io.js';
-import { type Canvas, elementOf } from './canvas.js';
+import { type Canvas, elementOf, hasWideCanvases } from './canvas.js';
 
 /** One picture for one canvas. */
 export interface Drawing {
@@ -44,10 +44,6 @@ export function showOnCanvas(session: Session, wanted: Drawing): PreparedRequest
     'invalid-parameter',
     `draw: expected a new canvas or a ${usable} one, got one with another context`,
   );
-}
-
-function hasWideCanvases(): boolean {
-  return 'colorSpace' in (globalThis.ImageData?.prototype ?? {});
 }
 
 function contextOf<Context>({ canvas, image }: Drawing, kind: string): Context | null {

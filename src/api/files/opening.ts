@@ -1,16 +1,19 @@
 import { type Abortable, signalParameter, throwIfAborted } from '../../core/async/abort.js';
 import { ignore } from '../../core/async/promises.js';
+import { COLOR_SPACES, type ColorSpace } from '../../core/color-spaces.js';
 import { asKilnError, isPlainObject, KilnError } from '../../core/errors.js';
 import { bytesOf } from '../../core/memory.js';
-import { integer, invalidParameter, Parameter, parseOptions } from '../../core/parameters.js';
-import { checkClaim, checkFileSize } from '../../formats/file-checks.js';
-import { loadReader } from '../../formats/readers.js';
-import { claimOf, identify } from '../../formats/signatures.js';
-import type { DecodedPicture, DecoderSettings, LoadedFile, Platform } from '../../runtime/platform.js';
+import { boolean, choice, integer, invalidParameter, Parameter, parseOptions } from '../../core/parameters.js';
+import { checkFileSize } from '../../formats/file-checks.js';
+import type { Metadata } from '../../formats/header.js';
+import type { ImageNode } from '../../graph/nodes.js';
+import { applyLookup, lookupOf } from '../../kernels/color/lut/lut.js';
+import { convertColors } from '../../kernels/color/space/transform-light.js';
+import type { LoadedFile } from '../../runtime/codecs.js';
 import type { Session } from '../../runtime/session.js';
 import type { VisualSource } from '../canvas/canvas.js';
-
-export type { LoadedFile };
+import { nodeOfPicture } from '../image/pixel-io.js';
+import { type DecodedPicture, decodeFile } from './decoding.js';
 
 /** A path, a file's bytes, or a Blob. */
 export type FileSource = string | Uint8Array | ArrayBuffer | Blob;
@@ -21,41 +24,54 @@ export interface OpenOptions extends Abortable {
    * which is faster, but never smaller than this. Follow it with `resize`.
    */
   shrinkTo?: { width?: number; height?: number };
-}
-
-export interface OpenedFile extends DecodedPicture {
-  /** The file's format, such as `jpeg`. */
-  readonly fileFormat: string;
+  /** The space to convert to; by default `srgb`. With `keep`, it is the file's own or the smallest that holds that. */
+  colorSpace?: ColorSpace | 'keep';
+  /** Opens what there is of a damaged or cut-off file, with a warning. */
+  partial?: boolean;
 }
 
 const SIDE = integer(1, 2 ** 30).optional();
 
+export const READING_OPTIONS = {
+  colorSpace: choice([...COLOR_SPACES, 'keep']).default('srgb'),
+  partial: boolean().default(false),
+};
+
 const OPEN_OPTIONS = {
+  ...READING_OPTIONS,
   shrinkTo: new Parameter({ kind: 'size', expected: '{ width, height }, or one of them' }, (input) =>
     isPlainObject(input) ? parseOptions('open: shrinkTo', { width: SIDE, height: SIDE }, input) : undefined,
   ).optional(),
   signal: signalParameter,
 };
 
-const READABLE = 'JPEG, PNG, WebP, AVIF, TIFF, GIF, BMP or Netpbm';
-
 /** Reads and decodes a file when its turn comes. */
 export function openFile(
   session: Session,
   source: FileSource | VisualSource,
   options: unknown,
-): Promise<DecodedPicture> {
+): Promise<{ node: ImageNode; metadata?: Metadata }> {
   const { signal, ...settings } = parseOptions('open', OPEN_OPTIONS, options);
   throwIfAborted(signal);
   // A canvas or a video cannot wait for its turn, since it may show something else by then.
-  const captured = session.platform.capture?.(source, session.settings.maxPixels);
+  const captured = session.platform.capture?.(source, session.settings.maxPixels, settings.colorSpace);
   captured?.catch(ignore);
   return session.admit(async () => {
-    const picture = await (captured ??
+    const picture: DecodedPicture = await (captured ??
       decodeFile(session, await loadFile(session, 'open', source as FileSource, signal), settings));
     throwIfAborted(signal);
-    return picture;
+    for (const warning of picture.warnings ?? []) session.settings.onWarning(warning);
+    return { node: nodeOfFile(picture, settings.colorSpace), metadata: picture.metadata };
   }, signal);
+}
+
+export function nodeOfFile(picture: DecodedPicture, wanted: OpenOptions['colorSpace'] = 'srgb'): ImageNode {
+  const { colorimetry, colorSpace = 'srgb' } = picture;
+  const stored = nodeOfPicture(picture);
+  const image = colorimetry?.table
+    ? applyLookup(stored, 'profile', lookupOf({ curves: colorimetry.table }), [1, 1, 1])
+    : stored;
+  return convertColors(image, wanted === 'keep' ? colorSpace : wanted, colorimetry);
 }
 
 export async function loadFile(
@@ -89,31 +105,5 @@ async function loadBlob(blob: Blob & { name?: string }, maxBytes: number): Promi
     return { bytes: new Uint8Array(await blob.arrayBuffer()), name };
   } catch (error) {
     throw asKilnError(error, 'read-failed', `cannot read ${name}`);
-  }
-}
-
-/** The content decides the format, never the name. */
-export async function decodeFile(
-  { platform, settings: { maxPixels } }: { platform: Pick<Platform, 'decode'>; settings: { maxPixels: number } },
-  file: LoadedFile,
-  { shrinkTo }: Pick<DecoderSettings, 'shrinkTo'> = {},
-): Promise<OpenedFile> {
-  const { bytes, name } = file;
-  const signature = identify(bytes);
-  if (!signature) throw new KilnError('unsupported-format', `${name} is not an image: expected ${READABLE}`);
-  const { format, title, reader } = signature;
-  const unreadable = `${name} is ${title}, which this install cannot read: expected ${READABLE}`;
-  if (reader === 'none') throw new KilnError('unsupported-format', unreadable);
-  if (reader === 'kiln') return { ...(await loadReader(format)).read(bytes, name, maxPixels), fileFormat: format };
-
-  const claim = claimOf(bytes, format);
-  if (claim) checkClaim(name, claim, bytes.length, maxPixels);
-  try {
-    return { ...(await platform.decode(file, format, { maxPixels, shrinkTo })), fileFormat: format };
-  } catch (error) {
-    if (error instanceof KilnError || reader === 'platform') {
-      throw asKilnError(error, 'damaged-file', `${name} is damaged or cut off`);
-    }
-    throw new KilnError('unsupported-format', unreadable, { cause: error });
   }
 }

@@ -1,88 +1,44 @@
-import { type Abortable, signalParameter, throwIfAborted } from '../../core/async/abort.js';
-import { type Color, color } from '../../core/color.js';
+// The part of saving that has to be planned with the request: what the backend computes for the encoder.
+import { throwIfAborted } from '../../core/async/abort.js';
+import type { Color } from '../../core/color.js';
+import { isHdr } from '../../core/color-spaces.js';
 import { KilnError } from '../../core/errors.js';
-import type { Channels } from '../../core/layout.js';
-import {
-  boolean,
-  integer,
-  invalidParameter,
-  Parameter,
-  parseOptions,
-  parseParameter,
-  type ValuesOf,
-} from '../../core/parameters.js';
-import type { Picture } from '../../core/pixels.js';
-import { CAPACITIES, FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../../formats/file-formats.js';
-import type { ImageNode } from '../../graph/nodes.js';
-import { withChannels } from '../../graph/nodes.js';
-import type { Facts } from '../../graph/types.js';
-import { hostBytes } from '../../graph/types.js';
+import { type Channels, SAMPLE_BYTES } from '../../core/layout.js';
+import { invalidParameter, parseOptions, parseParameter } from '../../core/parameters.js';
+import { CAPACITIES, type FileFormat, formatOfPath } from '../../formats/file-formats.js';
+import type { Metadata } from '../../formats/header.js';
+import { type ImageNode, withChannels } from '../../graph/nodes.js';
+import { colorimetryOf, hostBytes } from '../../graph/types.js';
 import { convertFormat } from '../../kernels/color/convert.js';
+import { convertColors } from '../../kernels/color/space/transform-light.js';
 import { flattenOnto } from '../../kernels/layers/flatten.js';
 import { lowerOperation } from '../../operations/registry.js';
 import type { HostAllocator } from '../../plan/host-values.js';
-import type { Target } from '../../plan/planner.js';
-import type { EncoderSettings, Metadata, Platform } from '../../runtime/platform.js';
-import type { PreparedRequest, Session } from '../../runtime/session.js';
+import type { FileBytes, Warn } from '../../runtime/codecs.js';
+import type { Session, StagedRequest } from '../../runtime/session.js';
 import { pictureOf } from '../image/pixel-io.js';
+import { ENCODE_OPTIONS, type EncodeSettings, FORMAT, SAVE_OPTIONS } from './encode-options.js';
 
-export interface EncodeOptions extends Abortable {
-  /** From 1 to 100, for JPEG, WebP and AVIF. */
-  quality?: number;
-  /** For WebP and AVIF. PNG, TIFF, BMP, PPM and PGM always are. */
-  lossless?: boolean;
-  /** For JPEG and PNG: a file that shows a coarse picture while it loads. */
-  progressive?: boolean;
-  /** The opaque CSS colour that transparency is laid over in JPEG, PPM and PGM; by default white. */
-  background?: string;
-  /** Write the EXIF, XMP and pixel density of the file that this image's chain was opened from. */
-  keepMetadata?: boolean;
+export interface EncodeContext {
+  /** That of the file which the chain began with. */
+  readonly metadata?: Metadata;
+  /** Lends the memory in which the pixels go to the encoder. */
+  readonly pool?: HostAllocator;
+  /** In place of the engine's `onWarning`. */
+  readonly warn?: Warn;
 }
 
-export interface SaveOptions extends EncodeOptions {
-  /** By default, the one that the path's extension names. */
-  format?: FileFormat;
-  /** With false, a file that exists is an error. */
-  overwrite?: boolean;
-}
+const WHITE: Color = [1, 1, 1, 1];
 
-export const FORMAT = new Parameter<FileFormat>(
-  { kind: 'choice', choices: FILE_FORMATS, expected: `one of ${FILE_FORMATS.join(', ')}` },
-  formatNamed,
-);
-
-const ANY_COLOR = color();
-const BACKGROUND = new Parameter<string, Color>({ ...ANY_COLOR.info, expected: 'an opaque CSS colour' }, (input) => {
-  const parsed = ANY_COLOR.parse(input);
-  return parsed?.[3] === 1 ? parsed : undefined;
-});
-
-export const ENCODE_OPTIONS = {
-  quality: integer(1, 100).optional(),
-  lossless: boolean().optional(),
-  progressive: boolean().optional(),
-  background: BACKGROUND.default('white'),
-  keepMetadata: boolean().default(false),
-  signal: signalParameter,
-};
-
-const SAVE_OPTIONS = {
-  ...ENCODE_OPTIONS,
-  format: FORMAT.optional(),
-  overwrite: boolean().default(true),
-};
-
-/** With a `pool`, the pixels go to the encoder in memory from there. */
 export function prepareEncode(
   session: Session,
   image: ImageNode,
   format: unknown,
   options: unknown,
-  metadata?: Metadata,
-  pool?: HostAllocator,
-): PreparedRequest<Uint8Array<ArrayBuffer>> {
+  context: EncodeContext,
+): StagedRequest<FileBytes> {
   const settings = parseOptions('encode', ENCODE_OPTIONS, options);
-  return encoding(session, image, parseParameter('encode', 'format', FORMAT, format), settings, metadata, pool);
+  return encoding(session, image, parseParameter('encode', 'format', FORMAT, format), settings, context);
 }
 
 export function prepareSave(
@@ -90,102 +46,77 @@ export function prepareSave(
   image: ImageNode,
   path: unknown,
   options: unknown,
-  metadata?: Metadata,
-): PreparedRequest<void> {
+  context: EncodeContext,
+): StagedRequest<void> {
   if (typeof path !== 'string' || path === '') throw invalidParameter('save', 'the path', 'a file name', path);
   const { format = formatOfPath(path), overwrite, ...settings } = parseOptions('save', SAVE_OPTIONS, options);
-  const { finish, ...request } = encoding(session, image, format, settings, metadata);
-  return { ...request, finish: async () => session.platform.writeFile(path, await finish(), { overwrite }) };
+  const { finish, ...request } = encoding(session, image, format, settings, context);
+  return {
+    ...request,
+    finish: async (compute) => session.platform.writeFile(path, await finish(compute), { overwrite }),
+  };
 }
 
-function encoding(
+export function encoding(
   session: Session,
   image: ImageNode,
   format: FileFormat,
-  { background, keepMetadata, signal, ...settings }: ValuesOf<typeof ENCODE_OPTIONS>,
-  metadata: Metadata | undefined,
-  pool?: HostAllocator,
-): PreparedRequest<Uint8Array<ArrayBuffer>> {
+  settings: EncodeSettings,
+  context: EncodeContext,
+): StagedRequest<FileBytes> {
   if (settings.lossless && format === 'jpeg') {
     throw new KilnError('invalid-parameter', 'lossless needs a format other than JPEG, which always loses detail');
   }
-  const { platform } = session;
-  const stored = fitToFormat(image, format, background, platform);
+  const { pool, metadata, warn = session.settings.onWarning } = context;
+  const { signal } = settings;
+  const stored = fitToFormat(session, image, format, settings);
   const { type } = stored;
   const room = stored.kind === 'source' ? undefined : pool?.take(hostBytes(type));
   const into = stored.kind === 'source' ? stored.bytes : (room ?? session.allocateInternal(hostBytes(type)));
   return {
     targets: stored.kind === 'source' ? [] : [{ node: stored, into }],
     signal,
-    async finish() {
+    isStaged: format === 'gif' || settings.colors !== undefined,
+    async finish(compute) {
       const picture = pictureOf(type, into);
       picture.opaque ||= session.isOpaque(picture.data);
-      const bytes = await write(platform, picture, format, {
-        ...settings,
-        metadata: keepMetadata ? metadata : undefined,
-      });
+      const { encodePicture } = await import('./encoding.js');
+      const bytes = await encodePicture(
+        { platform: session.platform, compute, warn, metadata },
+        picture,
+        format,
+        settings,
+      );
       if (room) pool?.give(room);
-      // An encoder cannot be stopped, but its file need not be written.
+      // A codec cannot be stopped, but its file need not be written.
       throwIfAborted(signal);
       return bytes;
     },
   };
 }
 
-/** What encoding an image would compute. There is nothing where it would be refused. */
-export function encodingTargets(
+/** Adds the steps that take from an image what the format cannot hold, and the channels that it does not need. */
+export function fitToFormat(
   { platform }: Session,
   image: ImageNode,
   format: FileFormat,
-  background: unknown,
-): Target[] {
-  try {
-    return [
-      {
-        node: fitToFormat(
-          image,
-          format,
-          parseParameter('save', 'background', ENCODE_OPTIONS.background, background),
-          platform,
-        ),
-      },
-    ];
-  } catch {
-    return [];
-  }
-}
-
-/** Adds the steps that take from an image what the format cannot hold, and the channels that it does not need. */
-function fitToFormat(image: ImageNode, format: FileFormat, background: Color, platform: Platform): ImageNode {
-  const { alpha, deep, longestSide } = CAPACITIES[format];
+  { background = WHITE, colors }: Partial<EncodeSettings>,
+): ImageNode {
+  const { alpha, depth, profile, longestSide } = CAPACITIES[format];
   const { width, height } = image.type;
   if (Math.max(width, height) > longestSide) {
     throw new KilnError('too-large', `${format} holds up to ${longestSide} pixels a side, got ${width}×${height}`);
   }
-  let result = alpha ? image : flattenOnto(image, background);
+  let result = profile ? image : convertColors(image, 'srgb');
+  if (!alpha) result = flattenOnto(result, background);
   if (format === 'pgm' && !result.type.gray) result = lowerOperation(result, 'grayscale', undefined);
-  result = convertFormat(result, deep && image.type.format !== 'u8' ? 'u16' : 'u8');
-  if (!platform.encodesAnyChannels) return withChannels(result, 4);
+  const deepest =
+    format === 'png' && colors ? 'u8' : format === 'avif' && isHdr(colorimetryOf(image.type)) ? 'u16' : depth;
+  if (SAMPLE_BYTES[result.type.format] > SAMPLE_BYTES[deepest]) result = convertFormat(result, deepest);
+  // The profiles are for RGB.
+  const { opaque, gray, colorSpace, channels: present } = result.type;
+  const fewest: Channels =
+    format === 'gif' || !opaque || !platform.encodesAnyChannels ? 4 : gray && colorSpace === 'srgb' ? 1 : 3;
   // A source goes to the encoder as it lies.
-  return result.kind === 'source' && format !== 'gif'
-    ? result
-    : withChannels(result, encodedChannels(result.type, format));
-}
-
-/** The fewest channels in which an image can go to a format's encoder. */
-export function encodedChannels({ opaque, gray }: Facts, format: FileFormat): Channels {
-  if (format === 'gif' || (!opaque && CAPACITIES[format].alpha)) return 4;
-  return gray ? 1 : 3;
-}
-
-async function write(
-  platform: Platform,
-  picture: Picture,
-  format: FileFormat,
-  settings: EncoderSettings,
-): Promise<Uint8Array<ArrayBuffer>> {
-  if (format === 'gif') return (await import('../animation/saving.js')).encodeStillGif(platform, picture);
-  if (format === 'bmp') return (await import('../../formats/bmp/write.js')).writeBmp(picture);
-  if (format !== 'ppm' && format !== 'pgm') return platform.encode(picture, format, settings);
-  return (await import('../../formats/netpbm/write.js')).writeNetpbm(picture, format);
+  return result.kind === 'source' && present >= fewest ? result : withChannels(result, fewest);
 }

@@ -1,7 +1,9 @@
+import type { Abortable } from '../../core/async/abort.js';
 import type { ColorSpace } from '../../core/color-spaces.js';
 import { invalidParameter } from '../../core/parameters.js';
 import type { PixelFormat, Pixels } from '../../core/pixels.js';
 import type { FileFormat } from '../../formats/file-formats.js';
+import type { Metadata } from '../../formats/header.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import type { ArrayNodes, ElementType } from '../../kernel-kit/array/array.js';
 import type { ArgumentsOf } from '../../operations/operation.js';
@@ -9,20 +11,22 @@ import { type ApplyOptions, lowerSteps, type Recipe } from '../../operations/rec
 import { lowerWithin, OPERATION_NAMES, type Operations, type Step } from '../../operations/registry.js';
 import type { PlanReport } from '../../plan/report.js';
 import { type Kept, pin } from '../../runtime/pin.js';
-import type { Metadata } from '../../runtime/platform.js';
 import type { Session } from '../../runtime/session.js';
 import { type ArrayQuery, KilnArray } from '../array/array.js';
 import { nodesOfImage, type ToArrayOptions } from '../array/images.js';
 import type { Canvas } from '../canvas/canvas.js';
 import { type DrawOptions, prepareDraw } from '../canvas/drawing.js';
 import type { PixelFunction } from '../custom/pixel-function.js';
-import { type EncodeOptions, prepareEncode, prepareSave, type SaveOptions } from '../files/saving.js';
+import type { EncodeOptions, SaveOptions } from '../files/encode-options.js';
+import { prepareEncode, prepareSave } from '../files/saving.js';
+import type { MainColor } from '../palette/main-colors.js';
 import { type Computable, RESULT } from '../query.js';
 import { prepareBufferWrite, prepareTextureWrite, type ToGpuBufferOptions } from './hand-offs.js';
 import {
   type Histogram,
   type HistogramChannel,
   type HistogramOptions,
+  prepareMainColors,
   queryHistogram,
   queryStats,
   type Stats,
@@ -133,12 +137,12 @@ export class KilnImage implements Computable<Pixels> {
 
   /** The bytes of a file in that format. */
   encode(format: FileFormat, options?: EncodeOptions): Promise<Uint8Array<ArrayBuffer>> {
-    return this.session.request('encode', () => prepareEncode(this.session, this.node, format, options, this.metadata));
+    return this.session.request('encode', () => prepareEncode(this.session, this.node, format, options, this));
   }
 
   /** Writes a file, whole or not at all, and creates missing folders. */
   save(path: string, options?: SaveOptions): Promise<void> {
-    return this.session.request('save', () => prepareSave(this.session, this.node, path, options, this.metadata));
+    return this.session.request('save', () => prepareSave(this.session, this.node, path, options, this));
   }
 
   /** Shows the image on a canvas. On the GPU that is a render pass, and nothing is read back. */
@@ -156,6 +160,11 @@ export class KilnImage implements Computable<Pixels> {
   /** Describes the pixels that are not fully transparent. */
   stats(): ArrayQuery<Stats, 'f32'> {
     return queryStats(this.session, this.node, arrayOf);
+  }
+
+  /** The colours that the visible pixels come down to, the commonest first. By default there are at most 5. */
+  mainColors(options?: { count?: number } & Abortable): Promise<MainColor[]> {
+    return this.session.request('mainColors', () => prepareMainColors(this.node, options));
   }
 
   /** The pixels, or one channel of them, as a lazy array in reading order. */

@@ -1,3 +1,4 @@
+import { signalParameter } from '../../core/async/abort.js';
 import { FULL_SCALE } from '../../core/layout.js';
 import { viewAs } from '../../core/memory.js';
 import { integer, parseOptions, satisfying } from '../../core/parameters.js';
@@ -5,8 +6,9 @@ import type { BufferNode, ImageNode } from '../../graph/nodes.js';
 import { momentsToArray } from '../../kernels/array/image/stats-array.js';
 import { countHistogram, HISTOGRAM_CHANNELS, type HistogramChannel } from '../../kernels/histogram/count/histogram.js';
 import { measureMoments, momentsIn } from '../../kernels/histogram/stats/stats.js';
-import type { PreparedRequest, Session } from '../../runtime/session.js';
+import type { Compute, PreparedRequest, Session, StagedRequest } from '../../runtime/session.js';
 import { type ArrayMaker, ArrayQuery } from '../array/array.js';
+import type { MainColor } from '../palette/main-colors.js';
 
 export type { HistogramChannel };
 
@@ -106,4 +108,15 @@ export function prepareStats(image: ImageNode, node: BufferNode): PreparedReques
     return { red, green, blue, alpha, meanLuminance: 0.2126 * red.mean + 0.7152 * green.mean + 0.0722 * blue.mean };
   };
   return { targets: [{ node, into }], finish };
+}
+
+export function prepareMainColors(image: ImageNode, options: unknown): StagedRequest<MainColor[]> {
+  const { count, signal } = parseOptions(
+    'mainColors',
+    { count: integer(1, 256).default(5), signal: signalParameter },
+    options,
+  );
+  const finish = async (compute: Compute): Promise<MainColor[]> =>
+    (await import('../palette/main-colors.js')).findMainColors(compute, image, count);
+  return { targets: [], signal, isStaged: true, finish };
 }

@@ -32,7 +32,7 @@ async function serveFiles(): Promise<void> {
   const kiln = await startEngine(nodePlatform, { ...engine, onWarning: (warning) => reply({ warning }) });
   const preset = await loadPreset(kiln, 'apply', instructions, options);
   // A huge file goes back to the main thread, so that there is only one at a time.
-  const convert = converterOf(kiln, preset, memoryBudget, 'refused');
+  const convert = converterOf(kiln, preset, memoryBudget, kiln.session.settings.onWarning, 'refused');
   await loadSharp().catch(ignore);
   port.on('message', async (request: ThreadRequest) => {
     if (request === 'end') return kiln.dispose().finally(() => port.close());

@@ -1,16 +1,19 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { FrameSource } from '../../api/animation/from-frames.js';
-import { type AnimationEncodeOptions, animationFormatOf, checkRawSize } from '../../api/animation/saving.js';
+import { type AnimationEncodeOptions, animationFormatOf, checkWebpSize } from '../../api/animation/saving.js';
 import { DELAY, REPEATS } from '../../api/animation/timing.js';
 import type { KilnEngine } from '../../api/engine.js';
+import { ENCODE_OPTIONS } from '../../api/files/encode-options.js';
+import { encodeOptionsOf } from '../../batch/preset.js';
 import { search } from '../../batch/search.js';
 import { KilnError, show } from '../../core/errors.js';
-import { number, parseParameter } from '../../core/parameters.js';
+import { number, parseOptions, parseParameter } from '../../core/parameters.js';
 import type { Size } from '../../core/region.js';
-import { ANIMATION_FORMATS, type AnimationFormat } from '../../runtime/animation-codecs.js';
+import { ANIMATION_FORMATS, type AnimationFormat } from '../../formats/file-formats.js';
 import { STANDARD_STREAM } from '../common.js';
 import { addRepeatsFlag } from '../flags/animation-steps.js';
+import { addEncodingFlags } from '../flags/encoding.js';
 import { choiceOption, numberIn } from '../flags/values.js';
 import { addInputFlags, type InputFlags, type Opener, withOpener } from '../io/animation-input.js';
 import { claimOutput } from '../io/output.js';
@@ -29,22 +32,22 @@ const FRAME_RATE = number(0.01, 50).optional();
 export function addAnimate(program: Command): void {
   const command = program
     .command('animate')
-    .description('join pictures into a GIF or an animated WebP')
-    .argument('<inputs...>', 'files, folders or globs of one size, in order; an animation gives all its frames')
+    .description('join pictures into a GIF, an animated WebP, or the pages of a TIFF')
+    .argument('<inputs...>', 'files, folders or globs, in order; an animation gives all its frames')
     .requiredOption('-o, --output <path>', 'the file to write, or - for stdout')
     .option('--delay <ms>', 'how long each still is shown (default: 100)', numberIn('ms'))
     .addOption(new Option('--fps <rate>', 'the same, in frames a second').argParser(numberIn('fps')).conflicts('delay'))
     .addOption(choiceOption('--format <name>', 'default: by the extension, or gif on stdout', ANIMATION_FORMATS))
-    .option('--quality <1-100>', 'for WebP', numberIn('quality'))
-    .option('--lossless', 'for WebP')
     .option('--overwrite', 'replace the output if it exists');
-  addInputFlags(addRepeatsFlag(command, 'forever')).action(animate);
+  addInputFlags(addRepeatsFlag(addEncodingFlags(command), 'forever')).action(animate);
 }
 
 async function animate(inputs: readonly string[], options: AnimateOptions): Promise<void> {
-  const { output, quality, lossless, overwrite } = options;
+  const { output, overwrite } = options;
+  const encoding = encodeOptionsOf(options);
+  parseOptions('animate', ENCODE_OPTIONS, encoding);
   const format = options.format ?? (output === STANDARD_STREAM ? 'gif' : animationFormatOf(output));
-  if (!format) throw new UsageError(`-o must end in .gif or .webp, got ${show(output)}`);
+  if (!format) throw new UsageError(`-o must end in .gif or .webp, or in .tif for pages, got ${show(output)}`);
   const fps = parseParameter('animate', '--fps', FRAME_RATE, options.fps);
   const delayMs = fps ? 1000 / fps : parseParameter('animate', '--delay', DELAY.optional(), options.delay);
   const repeats = parseParameter('animate', '--repeats', REPEATS.optional(), options.repeats);
@@ -52,8 +55,12 @@ async function animate(inputs: readonly string[], options: AnimateOptions): Prom
 
   const paths = await listPictures(inputs, output);
   await withOpener(options, async (open, kiln) => {
-    const animation = kiln.fromFrames(await gatherFrames(kiln, open, paths, format), { delayMs, repeats });
-    await write(await animation.encode(format, { quality, lossless }));
+    const animation = kiln.fromFrames(framesIn(kiln, open, paths, format), {
+      delayMs,
+      repeats,
+      pages: format === 'tiff',
+    });
+    await write(await animation.encode(format, encoding));
   });
 }
 
@@ -70,25 +77,28 @@ async function listPictures(inputs: readonly string[], output: string): Promise<
   return (await Promise.all(lists)).flat();
 }
 
-async function gatherFrames(
+/** Each file is opened when the encoder is ready for it. */
+async function* framesIn(
   kiln: KilnEngine,
   open: Opener,
   inputs: readonly string[],
   format: AnimationFormat,
-): Promise<FrameSource[]> {
-  const frames: FrameSource[] = [];
+): AsyncGenerator<FrameSource> {
   let size: Size | undefined;
+  let count = 0;
   for (const [i, input] of inputs.entries()) {
     const { file, animation } = await open(input);
-    const { width, height, frameCount } = animation;
-    size ??= { width, height };
-    if (width !== size.width || height !== size.height) {
-      const expected = `${size.width}×${size.height}, as ${inputs[0]} is`;
-      throw new KilnError('invalid-pixels', `${file.name} is ${width}×${height}: expected ${expected}`);
-    }
+    count += animation.frameCount;
     // Each input that is still to come has a frame at least, so too many are refused before they are decoded.
-    checkRawSize(kiln.session, size, frames.length + frameCount + inputs.length - i - 1, format);
-    for await (const frame of animation.frames()) frames.push(frameCount > 1 ? frame : frame.image);
+    if (format === 'webp') checkWebpSize(kiln.session, size ?? animation, count + inputs.length - i - 1);
+    for await (const frame of animation.frames()) {
+      const { width, height } = frame.image;
+      size ??= { width, height };
+      if (format !== 'tiff' && (width !== size.width || height !== size.height)) {
+        const expected = `${size.width}×${size.height}, as ${inputs[0]} is`;
+        throw new KilnError('invalid-pixels', `${file.name} is ${width}×${height}: expected ${expected}`);
+      }
+      yield animation.frameCount > 1 && !animation.source.arePages ? frame : frame.image;
+    }
   }
-  return frames;
 }

@@ -1,25 +1,26 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { KilnEngine } from '../../api/engine.js';
-import { decodeFile, type OpenedFile } from '../../api/files/opening.js';
-import { encodedChannels, encodingTargets } from '../../api/files/saving.js';
-import { convert, isStill } from '../../batch/convert.js';
+import type { DecodedPicture } from '../../api/files/decoding.js';
+import { ENCODE_OPTIONS } from '../../api/files/encode-options.js';
+import { fitToFormat } from '../../api/files/saving.js';
+import { convert, decodeStill, isStill } from '../../batch/convert.js';
 import type { ConcurrencyOptions } from '../../batch/converter.js';
 import type { Instruction } from '../../batch/instructions.js';
 import { isPattern } from '../../batch/output-pattern.js';
 import { isFolder, isGlob } from '../../batch/paths.js';
-import { type FileOptions, loadPreset, type Preset } from '../../batch/preset.js';
+import { encodeOptionsOf, type FileOptions, loadPreset, type Preset } from '../../batch/preset.js';
 import { predictResult, probeFile } from '../../batch/probe.js';
 import { weigh } from '../../batch/workload.js';
 import { ignore } from '../../core/async/promises.js';
 import { reasonOf, show } from '../../core/errors.js';
+import { parseOptions } from '../../core/parameters.js';
 import { FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../../formats/file-formats.js';
 import { identify } from '../../formats/signatures.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import { hostBytes } from '../../graph/types.js';
 import { existsSync } from '../../node/fs.js';
 import { HostPool } from '../../plan/host-pool.js';
-import { ANIMATION_FORMATS } from '../../runtime/animation-codecs.js';
 import { arrange } from '../../runtime/estimate.js';
 import { limitsOf } from '../../runtime/options.js';
 import {
@@ -31,9 +32,9 @@ import {
   withEngine,
 } from '../common.js';
 import { type EngineFlags, enginesOf } from '../engines.js';
+import { addEncodingFlags, addStillFlags } from '../flags/encoding.js';
 import { addInspectionOptions } from '../flags/inspection.js';
 import { addStepOptions } from '../flags/step-options.js';
-import { numberIn } from '../flags/values.js';
 import type { HeadStart } from '../head-start.js';
 import { claimOutput } from '../io/output.js';
 import { UsageError } from '../terminal.js';
@@ -72,15 +73,10 @@ export function addApply(program: Command, headStart?: HeadStart): void {
       `${FILE_FORMATS.join(', ')} (default: by the extension, or on stdout png, unless the input is animated)`,
       parseFormat,
     )
-    .option('--quality <1-100>', 'for JPEG, WebP and AVIF', numberIn('quality'))
-    .option('--lossless', 'for WebP and AVIF')
-    .option('--progressive', 'for JPEG and PNG')
-    .option('--background <colour>', 'what transparency is laid over in JPEG, PPM and PGM (default: white)')
-    .option('--keep-metadata', "copy the input's EXIF, XMP and pixel density")
     .option('--shrink-on-load', 'for fast thumbnails: decode a JPEG or WebP smaller, where the first step is --resize')
     .option('--overwrite', 'replace outputs that exist')
     .addOption(backendOption());
-  addLimitFlags(command);
+  addStillFlags(addEncodingFlags(addLimitFlags(command).optionsGroup('The output:')));
   const readInstructions = addStepOptions(command.optionsGroup('Steps and animations:'));
   addConcurrencyFlags(command.optionsGroup('Batches:'))
     .option('--resume', 'skip what is done, and redo what has changed')
@@ -136,31 +132,43 @@ async function applyToOne(
   const file = await loadInput(reader, input);
   const probe = await probeFile(file, preset);
   const { shrinkTo, frames } = probe;
-  const format =
-    named ?? (frames > 1 ? ANIMATION_FORMATS.find((it) => it === identify(file.bytes)?.format) : undefined) ?? 'png';
+  const own = identify(file.bytes)?.format;
+  const format = named ?? (frames > 1 && (own === 'gif' || own === 'webp') ? own : 'png');
   const ahead = headStart && !shrinkTo && Buffer.compare(headStart.bytes, file.bytes) === 0 ? headStart : undefined;
-  const decode = async (): Promise<OpenedFile> =>
-    (await ahead?.decoding) ?? decodeFile(reader.session, file, { shrinkTo });
-  const decoding = isStill(file, preset) ? decode() : undefined;
+  const decode = async (): Promise<DecodedPicture> =>
+    (await ahead?.decoding) ?? decodeStill(reader, file, preset, shrinkTo);
+  const decoding = isStill(file, { preset, format }) ? decode() : undefined;
   decoding?.catch(ignore);
   const load = await weigh(preset, [{ file, count: 1 }]);
   const engines = enginesOf(flags);
   await engines.withEngine(arrange(load, engines), load, async (kiln) => {
-    const result = decoding && predictResult(probe, preset);
+    const result = decoding && storedResult(kiln, predictResult(probe, preset), preset, format);
     // Shaders compile while the file decodes.
-    if (result) void kiln.session.compile(encodingTargets(kiln.session, result, format, preset.options.background));
-    const pool = result && (await warmPoolFor(result, format, decoding));
+    if (result) void kiln.session.compile([{ node: result }]);
+    const pool = result && (await warmPoolFor(result, decoding));
     await write(await convert(kiln, file, { preset, format, decoding, pool }));
   });
 }
 
-/** This thread is idle during decoding, so it takes the result's page faults for as long as that lasts. */
-async function warmPoolFor(
-  result: ImageNode,
+/** What the encoder will get. There is nothing where it will be refused. */
+function storedResult(
+  { session }: KilnEngine,
+  result: ImageNode | undefined,
+  { options }: Preset,
   format: FileFormat,
-  decoding: Promise<unknown>,
-): Promise<HostPool | undefined> {
-  const byteLength = hostBytes({ ...result.type, channels: encodedChannels(result.type, format) });
+): ImageNode | undefined {
+  try {
+    return (
+      result && fitToFormat(session, result, format, parseOptions('apply', ENCODE_OPTIONS, encodeOptionsOf(options)))
+    );
+  } catch {
+    return undefined;
+  }
+}
+
+/** This thread is idle during decoding, so it takes the result's page faults for as long as that lasts. */
+async function warmPoolFor(result: ImageNode, decoding: Promise<unknown>): Promise<HostPool | undefined> {
+  const byteLength = hostBytes(result.type);
   if (result.kind === 'source' || byteLength > LARGEST_ROOM) return undefined;
   const pool = new HostPool();
   const room = pool.take(byteLength);

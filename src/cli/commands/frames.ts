@@ -40,8 +40,8 @@ const HELP = `
 export function addFrames(program: Command): void {
   const command = program
     .command('frames')
-    .description("write an animation's finished frames, or a contact sheet")
-    .argument('<input>', 'a GIF or WebP file, or - for stdin')
+    .description("write an animation's finished frames or a TIFF's pages, or a contact sheet")
+    .argument('<input>', 'a GIF, WebP or TIFF file, or - for stdin')
     .requiredOption('-o, --output <path>', `a folder, a name with ${INDEX} in it, or the sheet's file`)
     .option('--frames <start:end>', 'the frames from start up to end, counted from 0', ':')
     .option('--sheet', 'write one picture, with the frames in a grid')
@@ -64,8 +64,8 @@ async function frames(input: string, options: FramesOptions): Promise<void> {
     // Every name is checked first, so that a refusal leaves nothing behind.
     if (!overwrite) for (const path of paths) await refuseExisting(path);
     if (sheet) return (await contactSheet(kiln, animation, options)).save(pattern, { overwrite });
-    return forEachFrame(animation.sequence, undefined, (node, i) =>
-      new KilnImage(kiln.session, node).save(paths[i], { overwrite }),
+    return forEachFrame(animation.sequence, undefined, ({ node, index }) =>
+      new KilnImage(kiln.session, node).save(paths[index], { overwrite }),
     );
   });
 }
@@ -95,18 +95,21 @@ async function contactSheet(kiln: KilnEngine, animation: KilnAnimation, options:
   const wantedWidth = parseParameter('frames', '--cell-width', SHEET_SETTING, options.cellWidth);
   const columns = Math.min(frameCount, wantedColumns ?? Math.ceil(Math.sqrt(frameCount)));
   const cellWidth = wantedWidth ?? Math.min(animation.width, WIDEST_USUAL_CELL);
-  const cells =
-    cellWidth === animation.width ? animation : animation.map((image) => image.resize({ width: cellWidth }));
+  const { height: cellHeight } = animation.map((image) => image.resize({ width: cellWidth }));
+  const box = { width: cellWidth, height: cellHeight, background: 'transparent' };
+  // Pages may have other shapes than the first.
+  const cells = animation.map((image) => image.resize({ ...box, fit: animation.source.arePages ? 'contain' : 'fill' }));
 
   const [across, down] = [cells.width + CELL_GAP, cells.height + CELL_GAP];
   const [width, height] = [columns * across - CELL_GAP, Math.ceil(frameCount / columns) * down - CELL_GAP];
   checkPixelCount('the sheet', width, height, kiln.session.settings.maxPixels);
   const data = allocatePixels('u8', width * height);
-  await forEachFrame(cells.sequence, undefined, async (node, i) => {
-    const cell = await new KilnImage(kiln.session, node).pixels({ format: 'u8' });
+  const { colorSpace } = (await cells.frame(0)).image;
+  await forEachFrame(cells.sequence, undefined, async ({ node, index: i }) => {
+    const cell = await new KilnImage(kiln.session, node).convert({ colorSpace }).pixels({ format: 'u8' });
     const corner = 4 * (Math.floor(i / columns) * down * width + (i % columns) * across);
     const to = { bytes: bytesOf(data.subarray(corner)), pitch: 4 * width };
     copyRows({ bytes: bytesOf(cell.data), pitch: 4 * cell.width }, to, 4 * cell.width, cell.height);
   });
-  return kiln.fromPixels({ width, height, data }, { copy: false });
+  return kiln.fromPixels({ width, height, data, colorSpace }, { copy: false });
 }

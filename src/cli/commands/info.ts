@@ -1,14 +1,18 @@
 import type { Command } from 'commander';
 import { shownDelay } from '../../api/animation/timing.js';
+import { type FileInfo, infoOf } from '../../api/files/info.js';
 import type { Histogram, Stats } from '../../api/image/measurements.js';
 import { formatBytes } from '../../core/memory.js';
 import { isOpaque } from '../../core/pixels.js';
 import type { AnimationIndex } from '../../formats/animation-index.js';
+import type { LoadedFile } from '../../runtime/codecs.js';
+import { loadInput } from '../common.js';
 import { addInputFlags, type InputFlags, withOpener } from '../io/animation-input.js';
 import { print, printable, printJson, table } from '../terminal.js';
 
 interface InfoOptions extends InputFlags {
   json?: boolean;
+  header?: boolean;
 }
 
 const BARS = ' ▁▂▃▄▅▆▇█';
@@ -18,15 +22,19 @@ const CHART_LINES = 3;
 export function addInfo(program: Command): void {
   const command = program
     .command('info')
-    .description("show an image's size, format, statistics and histogram, and an animation's frames")
+    .description("show an image's size, format, metadata, statistics and histogram, and an animation's frames")
     .argument('<input>', 'an image file, or - for stdin')
+    .option('--header', 'show only what the header says, and decode nothing')
     .option('--json', 'print JSON');
   addInputFlags(command).action(info);
 }
 
 function info(input: string, options: InfoOptions): Promise<void> {
   return withOpener(options, async (open, kiln) => {
+    if (options.header) return printHeader(await loadInput(kiln, input), options);
     const { file, animation, format, index } = await open(input);
+    const { frameCount, colorSpace, density, takenAt, camera } = await infoOf(file);
+    const header = { colorSpace, density, takenAt, camera, pageCount: format === 'tiff' ? frameCount : undefined };
     const { image } = await animation.frame(0);
     const { stats, histogram } = await kiln.run({ stats: image.stats(), histogram: image.histogram() });
     const { width, height, format: pixelFormat, gray } = image.node.type;
@@ -34,14 +42,43 @@ function info(input: string, options: InfoOptions): Promise<void> {
     const bytes = file.bytes.length;
     if (options.json) {
       const still = { file: file.name, bytes, format, width, height, pixelFormat, opaque, gray, stats, histogram };
-      printJson({ ...still, ...(index && animationData(index)), warnings: animation.warnings });
+      printJson({ ...still, ...header, ...(index && animationData(index)), warnings: animation.warnings });
       return;
     }
     const kind = `${pixelFormat} ${gray ? 'grey' : 'colour'}${opaque ? '' : ' with transparency'}`;
     print(`${printable(file.name)}: ${format}, ${width}×${height}, ${kind}, ${formatBytes(bytes)}`);
+    printFacts(header);
     if (index) print(`${describeFrames(index)}${index.frames.length > 1 ? '\n\nThe first frame:' : ''}`);
     print(`\n${describeStats(stats)}\n\n${drawHistogram(histogram)}`);
   });
+}
+
+async function printHeader(file: LoadedFile, { json }: InfoOptions): Promise<void> {
+  const [found, bytes] = [await infoOf(file), file.bytes.length];
+  const { format, width, height, frameCount } = found;
+  if (json) return printJson({ file: file.name, bytes, ...found });
+  const frames = frameCount > 1 && format !== 'tiff' ? `, ${frameCount} frames` : '';
+  print(`${printable(file.name)}: ${format}, ${width}×${height}${frames}, ${formatBytes(bytes)}`);
+  printFacts({ ...found, pageCount: format === 'tiff' ? frameCount : undefined });
+}
+
+/** Only those that there are, and that are not the usual ones. */
+function printFacts({
+  pageCount = 1,
+  colorSpace,
+  density,
+  takenAt,
+  camera,
+}: Partial<FileInfo> & { pageCount?: number }): void {
+  const sides = density && [...new Set([density.x, density.y].map((it) => Number(it.toFixed(2))))];
+  const facts = {
+    pages: pageCount > 1 && `${pageCount}`,
+    'colour space': colorSpace !== 'srgb' && colorSpace,
+    density: sides && `${sides.join('×')} dpi`,
+    taken: takenAt,
+    camera: camera && printable(Object.values(camera).join(' ')),
+  };
+  for (const [name, value] of Object.entries(facts)) if (value) print(`${name}: ${value}`);
 }
 
 /** JSON has no Infinity. */

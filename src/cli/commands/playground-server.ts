@@ -1,7 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { extname, join } from 'node:path';
-import type { LoadedFile } from '../../runtime/platform.js';
+import type { LoadedFile } from '../../runtime/codecs.js';
 
 export const LOOPBACK = '127.0.0.1';
 

@@ -14,6 +14,7 @@ const UNITS = {
   ms: { ms: 1, s: 1e-3 },
   s: { s: 1 },
   fps: { fps: 1 },
+  dpi: { dpi: 1, ppi: 1 },
 } satisfies Record<string, Record<string, number>>;
 
 export function numberOrText(text: string): number | string {

@@ -3,7 +3,7 @@
 import type { Command } from 'commander';
 import { type OpenedAnimation, readAnimation } from '../../api/animation/opening.js';
 import type { KilnEngine } from '../../api/engine.js';
-import type { LoadedFile } from '../../api/files/opening.js';
+import type { LoadedFile } from '../../runtime/codecs.js';
 import type { EngineOptions } from '../../runtime/options.js';
 import { backendOption, loadInput, withEngine } from '../common.js';
 import { type AnimationFlags, addReadingFlags } from '../flags/animation-steps.js';
@@ -15,19 +15,19 @@ export type Opener = (path: string) => Promise<OpenedAnimation & { readonly file
 
 export function addInputFlags(command: Command): Command {
   return addReadingFlags(command)
-    .option('--max-pixels <count>', 'the most pixels in an image, or in an animation that is written', numberOrText)
+    .option('--max-pixels <count>', 'the most pixels in an image, or in an animated WebP that is written', numberOrText)
     .option('--max-file-bytes <count>', 'the largest file to open', numberOrText)
     .addOption(backendOption());
 }
 
 export function withOpener(
-  { backend, maxPixels, maxFileBytes, strict, maxTotalPixels }: InputFlags,
+  { backend, maxPixels, maxFileBytes, strict, maxTotalPixels, colorSpace, partial }: InputFlags,
   use: (open: Opener, kiln: KilnEngine) => Promise<void>,
 ): Promise<void> {
   return withEngine({ backend, maxPixels, maxFileBytes }, (kiln) =>
     use(async (path) => {
       const file = await loadInput(kiln, path);
-      return { ...(await readAnimation(kiln.session, file, { strict, maxTotalPixels })), file };
+      return { ...(await readAnimation(kiln.session, file, { strict, maxTotalPixels, colorSpace, partial })), file };
     }, kiln),
   );
 }

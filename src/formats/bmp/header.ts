@@ -4,7 +4,7 @@ import { dataViewOf } from '../signatures.js';
 
 export const FILE_HEADER_BYTES = 14;
 /** The lengths of the second header, which tell its versions apart. */
-export const INFO_BYTES = { core: 12, v1: 40, v3: 56, v4: 108 } as const;
+export const INFO_BYTES = { core: 12, v1: 40, v3: 56, v4: 108, v5: 124 } as const;
 export const COMPRESSION = { none: 0, rle8: 1, rle4: 2, masks: 3, alphaMasks: 6 } as const;
 /** Where the fields lie in the file, in every version but the core one. */
 export const FIELD = {
@@ -17,9 +17,11 @@ export const FIELD = {
   bits: 28,
   compression: 30,
   pixelBytes: 34,
+  density: 38,
   colors: 46,
   masks: 54,
   colorSpace: 70,
+  profileAt: 126,
 } as const;
 const CORE_FIELD = { width: 18, height: 20, bits: 24 } as const;
 

@@ -17,17 +17,17 @@ export function outline(bytes: Uint8Array, name: string): Outline {
   return { width, height, format: 'u8', channels: 4 };
 }
 
-export function read(bytes: Uint8Array, name: string, maxPixels: number): Picture {
+export function read(bytes: Uint8Array, name: string, maxPixels: number, partial = false): Picture {
   const header = readHeader(bytes, name);
   const { width, height, bits, hasRuns, masks, palette, pixels } = header;
   const leastBytes = hasRuns
     ? (width * height - MOST_SKIPPED_PIXELS) / MOST_PIXELS_PER_RUN_BYTE
     : rowBytesOf(width, bits) * (height - 1) + Math.ceil((width * bits) / 8);
-  checkClaim(name, { width, height, leastBytes }, pixels.length, maxPixels);
+  checkClaim(name, { width, height, leastBytes }, partial ? leastBytes : pixels.length, maxPixels);
 
   const data = allocatePixels('u8', width * height);
   if (bits > 8) readColors(header, data);
-  else if (hasRuns) readRuns(header, viewAs(Int32Array, data), name);
+  else if (hasRuns) readRuns(header, viewAs(Int32Array, data), name, partial);
   else readIndices(header, viewAs(Int32Array, data));
   const gray = bits <= 8 && palette.every((value, i) => i % 4 === 3 || value === palette[i - (i % 4)]);
   return { width, height, channels: 4, data, opaque: !masks[3] || isOpaque(data), gray };
@@ -73,14 +73,14 @@ function readColors(header: Header, rgba: Uint8ClampedArray): void {
 }
 
 /** Pixels that the runs skip get the palette's first colour, and those past the end of a row are dropped. */
-function readRuns(header: Header, picture: Int32Array, name: string): void {
+function readRuns(header: Header, picture: Int32Array, name: string, partial: boolean): void {
   const { width, height, bits, pixels } = header;
   const colors = viewAs(Int32Array, header.palette);
   picture.fill(colors[0]);
   let [at, x, row] = [0, 0, 0];
   function take(byteLength: number): number {
     at += byteLength;
-    if (at > pixels.length) throw damagedFile(name, `expected runs for ${height} rows, got ${row}`);
+    if (at > pixels.length && !partial) throw damagedFile(name, `expected runs for ${height} rows, got ${row}`);
     return at - byteLength;
   }
   /** Paints `count` pixels with the `period` indices at `start`, over and over. */
@@ -91,6 +91,7 @@ function readRuns(header: Header, picture: Int32Array, name: string): void {
   }
   while (row < height - 1 || (row < height && x < width)) {
     const start = take(2);
+    if (at > pixels.length) return;
     const [count, code] = [pixels[start], pixels[start + 1]];
     if (count > 0) paint(count, start + 1, 8 / bits);
     else if (code === END_OF_PICTURE) return;

@@ -1,5 +1,5 @@
-import { type AnimationIndex, type Disposal, type FrameEntry, hasText, numberAt } from '../animation-index.js';
-import { dataViewOf } from '../signatures.js';
+import type { AnimationIndex, Disposal, FrameEntry } from '../animation-index.js';
+import { hasText, littleEndianAt } from '../bytes.js';
 
 /** Where a palette's red, green and blue bytes lie in the file. */
 export interface PaletteEntry {
@@ -11,16 +11,12 @@ export interface GifFrame extends FrameEntry {
   readonly palette: PaletteEntry;
   readonly transparentIndex: number | undefined;
   readonly interlaced: boolean;
-  /** Where the frame's control block has its fields, if it has one. */
-  readonly controlStart: number | undefined;
   /** The compressed pixels: the minimum code size, and then sub-blocks. */
   readonly dataStart: number;
   readonly dataEnd: number;
 }
 
 export interface GifIndex extends AnimationIndex<GifFrame> {
-  /** Where the loop block has its count, if there is one. */
-  readonly loopStart: number | undefined;
   /** The frame that the file ends in, between two sub-blocks. Only decoding can tell whether it is whole. */
   readonly unclosed: GifFrame | undefined;
 }
@@ -54,19 +50,9 @@ export function indexGif(bytes: Uint8Array): GifIndex {
     if (bytes[at + 1] === APPLICATION_LABEL) loopStart = findLoopCount(bytes, at + 2) ?? loopStart;
     at = endOfSubBlocks(bytes, at + 2);
   }
-  const repeats = loopStart === undefined ? 0 : numberAt(bytes, loopStart, 2) || Number.POSITIVE_INFINITY;
+  const repeats = loopStart === undefined ? 0 : littleEndianAt(bytes, loopStart, 2) || Number.POSITIVE_INFINITY;
   const damage = damageAt(bytes, at, controlStart !== undefined);
-  return { width: numberAt(bytes, 6, 2), height: numberAt(bytes, 8, 2), frames, repeats, loopStart, unclosed, damage };
-}
-
-/** Overwrites the delays, and the loop count if there is one, in a file whose frames all have control blocks. */
-export function retimeGif(bytes: Uint8Array, delaysMs: readonly number[], repeats: number): void {
-  const { frames, loopStart } = indexGif(bytes);
-  const view = dataViewOf(bytes);
-  for (const [i, { controlStart }] of frames.entries()) {
-    if (controlStart !== undefined) view.setUint16(controlStart + 1, delaysMs[i] / 10, true);
-  }
-  if (loopStart !== undefined) view.setUint16(loopStart, Number.isFinite(repeats) ? repeats : 0, true);
+  return { width: littleEndianAt(bytes, 6, 2), height: littleEndianAt(bytes, 8, 2), frames, repeats, unclosed, damage };
 }
 
 /** `at` is where the blocks stop. A file may simply end there, unless a control block has promised another frame. */
@@ -77,12 +63,12 @@ function damageAt(bytes: Uint8Array, at: number, expectsFrame: boolean): string 
 }
 
 function frameAt(bytes: Uint8Array, at: number, globalPalette: PaletteEntry, controlStart?: number): GifFrame {
-  const [x, y, width, height] = [1, 3, 5, 7].map((offset) => numberAt(bytes, at + offset, 2));
+  const [x, y, width, height] = [1, 3, 5, 7].map((offset) => littleEndianAt(bytes, at + offset, 2));
   const flags = bytes[at + 9];
   const localPalette = paletteAt(at + DESCRIPTOR_BYTES, flags);
   const dataStart = endOf(localPalette);
   const control = (offset: number, length: number): number =>
-    controlStart === undefined ? 0 : numberAt(bytes, controlStart + offset, length);
+    controlStart === undefined ? 0 : littleEndianAt(bytes, controlStart + offset, length);
   return {
     region: { x, y, width, height },
     delayMs: 10 * control(1, 2),
@@ -90,7 +76,6 @@ function frameAt(bytes: Uint8Array, at: number, globalPalette: PaletteEntry, con
     palette: localPalette.colors > 0 ? localPalette : globalPalette,
     transparentIndex: control(0, 1) & 1 ? control(3, 1) : undefined,
     interlaced: (flags & 0x40) !== 0,
-    controlStart,
     dataStart,
     dataEnd: endOfSubBlocks(bytes, dataStart + 1),
   };

@@ -1,5 +1,5 @@
 import { allocatePixels } from '../../core/channels.js';
-import { show } from '../../core/errors.js';
+import { KilnError, show } from '../../core/errors.js';
 import type { Channels } from '../../core/layout.js';
 import { FULL_SCALE } from '../../core/layout.js';
 import { isOpaque, type Picture } from '../../core/pixels.js';
@@ -30,14 +30,14 @@ export function outline(bytes: Uint8Array, name: string): Outline {
 }
 
 /** Reads the first picture of a PBM, PGM, PPM or PAM file. One whose values pass 255 gives `u16`. */
-export function read(bytes: Uint8Array, name: string, maxPixels: number): Picture {
+export function read(bytes: Uint8Array, name: string, maxPixels: number, partial = false): Picture {
   const kind = kindOf(bytes);
   const text = new Scanner(bytes, name);
   const header = readHeader(text, kind);
   const { width, height, channels, top } = header;
   if (top < 1 || top > FULL_SCALE.u16) throw damagedFile(name, `expected a largest value of 1 to 65535, got ${top}`);
   const { available, leastBytes, next } = rasterOf(text, kind, header);
-  checkClaim(name, { width, height, leastBytes }, available, maxPixels);
+  checkClaim(name, { width, height, leastBytes }, partial ? leastBytes : available, maxPixels);
 
   const { format, channels: stored } = outlineOf(header);
   const full = FULL_SCALE[format];
@@ -49,12 +49,16 @@ export function read(bytes: Uint8Array, name: string, maxPixels: number): Pictur
   }
   const gray = channels < 3;
   const data = allocatePixels(format, width * height, stored);
-  if (channels !== 2) for (let i = 0; i < data.length; i++) data[i] = nextLevel();
-  else {
-    for (let to = 0; to < data.length; to += 4) {
-      data[to] = data[to + 1] = data[to + 2] = nextLevel();
-      data[to + 3] = nextLevel();
+  try {
+    if (channels !== 2) for (let i = 0; i < data.length; i++) data[i] = nextLevel();
+    else {
+      for (let to = 0; to < data.length; to += 4) {
+        data[to] = data[to + 1] = data[to + 2] = nextLevel();
+        data[to + 3] = nextLevel();
+      }
     }
+  } catch (error) {
+    if (!partial) throw error;
   }
   return { width, height, channels: stored, data, opaque: stored < 4 || isOpaque(data), gray };
 }
@@ -86,12 +90,22 @@ function readPamHeader(text: Scanner): Header {
   const fields = { WIDTH: 0, HEIGHT: 0, DEPTH: 0, MAXVAL: 0 };
   for (let key = text.word(); key !== 'ENDHDR'; key = text.word()) {
     if (Object.hasOwn(fields, key)) fields[key as keyof typeof fields] = text.number(`a number after ${key}`);
-    else if (key === 'TUPLTYPE' && !text.word().startsWith('CMYK')) text.skipToLineEnd();
-    else throw damagedFile(text.name, `expected the header of a grey or RGB PAM file, got a line with ${show(key)}`);
+    else if (key !== 'TUPLTYPE')
+      throw damagedFile(text.name, `expected the header of a PAM file, got a line with ${show(key)}`);
+    else if (text.word().startsWith('CMYK')) throw unsupported(text.name, 'CMYK');
+    else text.skipToLineEnd();
   }
   const { WIDTH: width, HEIGHT: height, DEPTH: channels, MAXVAL: top } = fields;
-  if (channels < 1 || channels > 4) throw damagedFile(text.name, `expected 1 to 4 channels, got ${channels}`);
+  if (channels < 1) throw damagedFile(text.name, `expected 1 to 4 channels, got ${channels}`);
+  if (channels > 4) throw unsupported(text.name, `${channels} channels`);
   return { width, height, channels, top };
+}
+
+function unsupported(name: string, got: string): KilnError {
+  return new KilnError(
+    'unsupported-format',
+    `${name}: expected a PAM file of grey or RGB, in 1 to 4 channels, got ${got}`,
+  );
 }
 
 // In PBM, and there alone, 1 is black.

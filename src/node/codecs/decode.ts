@@ -1,109 +1,177 @@
-import type { Metadata as Header, Sharp, SharpOptions } from 'sharp';
+import type { Sharp, Metadata as SharpHeader } from 'sharp';
 import { allocatePixels, expandToRgba } from '../../core/channels.js';
 import { KilnError } from '../../core/errors.js';
 import type { Channels } from '../../core/layout.js';
-import { FULL_SCALE } from '../../core/layout.js';
+import { bytesOf, viewAs } from '../../core/memory.js';
 import { checkPixelCount, isOpaque, type Picture, type PixelFormat, pixelArray } from '../../core/pixels.js';
-import type { Size } from '../../core/region.js';
-import { damagedFile } from '../../formats/file-checks.js';
+import { checkClaim, damagedFile } from '../../formats/file-checks.js';
+import type { FileHeader } from '../../formats/header.js';
+import { hasEndMarker, withEndMarker, withJunkAfterData } from '../../formats/jpeg/irregular.js';
 import type { Outline } from '../../formats/readers.js';
-import type { DecodedPicture, DecoderSettings, LoadedFile, Shrinking } from '../../runtime/platform.js';
+import { claimOf } from '../../formats/signatures.js';
+import type { DecoderSettings, LoadedFile } from '../../runtime/codecs.js';
 import { loadSharp } from './load-sharp.js';
-import { metadataOf } from './metadata.js';
-
-// failOn stays at its default: anything lower accepts a bad checksum.
-const READING: SharpOptions = { autoOrient: true, limitInputPixels: false };
+import { convertYcbcr, replaceAlpha, rgbOfInks, stretch } from './samples.js';
+import { SHRINKING_FORMATS, shrunkSize } from './shrinking.js';
+import { type SharpSource, sourceOf } from './sources.js';
 
 const DEPTH_OF_FORMAT = { u8: 'uchar', u16: 'ushort', f32: 'float' } as const;
-const DEEP_SPACES = ['rgb16', 'grey16'];
 /** Those of deep TIFF files whose values are no levels of red, green and blue. */
 const ABSOLUTE_SPACES = ['lab', 'labs', 'xyz'];
 
-export const SHRINKING_FORMATS = ['jpeg', 'webp'];
-/** The least shrinks for which sharp has libjpeg decode at an eighth, a quarter and a half of the size. */
-const SHRINKS = [9, 5, 3];
-
-const headers = new WeakMap<LoadedFile, Promise<Header>>();
-
-/** It is read once, since a batch asks for it before it decodes. */
-export function headerOf(file: LoadedFile): Promise<Header> {
-  const header = headers.get(file) ?? loadSharp().then((sharp) => sharp(file.bytes, READING).metadata());
-  headers.set(file, header);
-  return header;
+/** A source, and what sharp makes of its header. */
+interface Examined extends SharpSource {
+  readonly found: SharpHeader;
 }
 
-/** The size at which a picture in one of `SHRINKING_FORMATS` is decoded, where only a smaller one is needed. */
-export function shrunkSize(upright: Size, { width, height, exactly }: Shrinking): Size {
-  const fits = (it: number): boolean => upright.width >= it * (width || 1) && upright.height >= it * (height || 1);
-  const shrink = ((width || height) && SHRINKS.find(fits)) || 1;
-  if (shrink > 1 && exactly) return { width, height } as Size;
-  return { width: Math.floor(upright.width / shrink), height: Math.floor(upright.height / shrink) };
-}
+const firstPages = new WeakMap<LoadedFile, Promise<Examined>>();
 
-export async function decode(file: LoadedFile, format: string, settings: DecoderSettings): Promise<DecodedPicture> {
-  const sharp = await loadSharp();
-  const header = await headerOf(file).catch((error: unknown) => {
-    // sharp calls such a file an unsupported format.
-    throw format === 'tiff' && !(error instanceof KilnError)
-      ? damagedFile(file.name, 'its directory of tags is missing or unreadable')
-      : error;
-  });
-  checkPixelCount(file.name, header.width, header.height, settings.maxPixels);
-  const pixelFormat = pixelFormatOf(header, file.name);
-  // On its way in, sharp would take a deep picture to Display P3, and a deep grey one nowhere.
-  const convertsLast = pixelFormat === 'u16' && header.hasProfile && DEEP_SPACES.includes(header.space);
-  const image = sharp(file.bytes, { ...READING, ignoreIcc: convertsLast || pixelFormat === 'f32' });
-  if (convertsLast) image.toColourspace(header.space).withIccProfile('srgb', { attach: false });
-  else image.toColourspace({ u8: 'srgb', u16: 'rgb16', f32: header.space }[pixelFormat]);
-  if (settings.shrinkTo && SHRINKING_FORMATS.includes(format))
-    shrinkOnLoad(image, header.autoOrient, settings.shrinkTo);
-  const wanted = channelsOf(header);
-  if (wanted === 4 && pixelFormat !== 'f32') image.ensureAlpha();
-  if (wanted === 1 && pixelFormat !== 'f32') image.extractChannel(0);
-
-  const depth = DEPTH_OF_FORMAT[pixelFormat];
-  const { data: bytes, info } = await image.raw({ depth }).toBuffer({ resolveWithObject: true });
-  const { width, height } = info;
-  const channels = info.channels === 2 ? 4 : info.channels;
-  let data = pixelArray(pixelFormat, bytes);
-  if (info.channels === 2) {
-    data = expandToRgba(
-      { width, height, channels: 2, pitch: 2 * width, data },
-      allocatePixels(pixelFormat, width * height),
-    );
+/** The first page's is read once, since a batch asks for it before it decodes. */
+export function examine(file: LoadedFile, format: string, page = 0): Promise<Examined> {
+  async function read(): Promise<Examined> {
+    const source = sourceOf(file.bytes, format, page);
+    return {
+      ...source,
+      found: await (await loadSharp())(source.bytes, { ...source.options, failOn: 'none' }).metadata(),
+    };
   }
-  if (header.format === 'heif' && pixelFormat === 'u16') stretchToFullScale(data, header.bitsPerSample ?? 16);
-  const facts = {
-    opaque: channels < 4 || !header.hasAlpha || isOpaque(data),
-    gray: header.channels <= 2 || channels === 1,
+  const examined = (page === 0 && firstPages.get(file)) || read();
+  if (page === 0) firstPages.set(file, examined);
+  return examined;
+}
+
+/** Node keeps every file's metadata. */
+export function needsHeader(): boolean {
+  return true;
+}
+
+export async function decode(file: LoadedFile, format: string, settings: DecoderSettings): Promise<Picture> {
+  const { maxPixels, partial, page, warn } = settings;
+  const fail = (error: unknown): never => {
+    throw error instanceof KilnError ? error : new Error(causeOf(error), { cause: error });
   };
-  return { width, height, channels, data, ...facts, metadata: metadataOf(header) };
+  const source = await examine(file, format, page).catch(fail);
+  // Junk in a header hides the size from the check that every file has had.
+  const claim = source.bytes !== file.bytes && !partial && claimOf(source.bytes, format);
+  if (claim) checkClaim(file.name, claim, source.bytes.length, maxPixels);
+  checkPixelCount(file.name, source.found.width, source.found.height, maxPixels);
+
+  const read = (bytes: Uint8Array, failOn = source.options.failOn): Promise<Picture> =>
+    pictureOf({ ...source, bytes, options: { ...source.options, failOn } }, file.name, settings);
+  if (partial) return read(source.bytes, 'none').catch(fail);
+  return read(source.bytes)
+    .catch(async (error: unknown) => {
+      if (format !== 'jpeg' || error instanceof KilnError) throw error;
+      if (!hasEndMarker(source.bytes)) return read(withEndMarker(source.bytes) ?? fail(error)).catch(() => fail(error));
+      const [plain, padded] = await Promise.all(
+        [source.bytes, withJunkAfterData(source.bytes)].map((it) => read(it, 'error')),
+      );
+      if (Buffer.compare(bytesOf(plain.data), bytesOf(padded.data)) !== 0)
+        throw damagedFile(file.name, 'its data ends before its picture does');
+      warn?.('has every pixel, but is irregular in a way that damage can cause too');
+      return plain;
+    })
+    .catch(fail);
+}
+
+/** sharp's messages name its own settings and its libraries' functions, and call a file that it cannot parse unsupported. */
+function causeOf(error: unknown): string {
+  const lines = String((error as Error).message).split('\n');
+  const cause = lines.find((line) => !/failOn|unlimited|limitInput|unsupported image format/.test(line));
+  return cause?.replace(/^(Input buffer has corrupt header: ?)?(\w+: )*/, '') || 'its header is missing or unreadable';
+}
+
+async function pictureOf(
+  { bytes, options, found }: Examined,
+  name: string,
+  settings: DecoderSettings,
+): Promise<Picture> {
+  const { shrinkTo, colors = 'srgb' } = settings;
+  const header = settings.header as FileHeader;
+  const sharp = await loadSharp();
+  if (header.model === 'unknown' && found.channels > 1) throw new Error('its colours are of an unknown kind');
+  const isInks = found.space === 'cmyk';
+  const stored = pixelFormatOf(found, name);
+  // A profile takes inks to 8 bits.
+  const format = isInks && colors === 'display-p3' ? 'u8' : stored;
+  const size =
+    shrinkTo && SHRINKING_FORMATS.includes(found.format) ? shrunkSize(found.autoOrient, shrinkTo) : found.autoOrient;
+  const open = (ignoreIcc: boolean): Sharp => {
+    const image = sharp(bytes, { ...options, ignoreIcc });
+    return size === found.autoOrient ? image : image.resize(size.width, size.height, { fit: 'fill' });
+  };
+  const unconverted = (): Sharp =>
+    (isInks ? open(true).pipelineColourspace('cmyk') : open(true)).toColourspace(found.space);
+
+  const isByProfile = colors !== 'stored' && found.hasProfile && format !== 'f32';
+  // On its way in, sharp takes 8 bits to sRGB, 16 to Display P3, and a deep grey nowhere. Anything else is done last.
+  const convertsLast = isByProfile && (colors === 'display-p3' || (stored === 'u16' && !isInks));
+  const image =
+    convertsLast || format === 'f32' || (isInks && !isByProfile)
+      ? unconverted()
+      : open(!isByProfile).toColourspace(format === 'u8' ? 'srgb' : 'rgb16');
+  if (convertsLast) image.withIccProfile(colors === 'srgb' ? 'srgb' : 'p3', { attach: false });
+  if (found.channels === 1 && format !== 'f32') image.extractChannel(0);
+
+  const { data: raw, info } = await image.raw({ depth: DEPTH_OF_FORMAT[format] }).toBuffer({ resolveWithObject: true });
+  const { width, height } = info;
+  let [data, channels] = [pixelArray(format, raw), info.channels as number];
+  if (isInks && !isByProfile) [data, channels] = [rgbOfInks(data, channels), channels - 1];
+  if (channels > 4) throw new Error(`it has ${channels} channels`);
+  if (channels === 2) {
+    [data, channels] = [
+      expandToRgba({ width, height, channels, pitch: 2 * width, data }, allocatePixels(format, width * height)),
+      4,
+    ];
+  }
+  // sharp does not scale alpha along with these colours.
+  if (found.hasAlpha && (found.space === 'labs' || (isInks && isByProfile && stored === 'u16'))) {
+    const plane = await unconverted()
+      .extractChannel((found.channels - 1) as 3)
+      .raw({ depth: found.depth })
+      .toBuffer();
+    replaceAlpha(data, viewAs(Uint16Array, plane));
+  }
+  const picture = {
+    width,
+    height,
+    channels: channels as Channels,
+    data,
+    opaque: true,
+    gray: found.channels <= 2 || channels === 1,
+  };
+  correct(picture, header, found);
+  return { ...picture, opaque: channels < 4 || isOpaque(data), colorSpace: isByProfile ? colors : 'srgb' };
+}
+
+function correct(
+  picture: Picture,
+  { model, isLimitedGray }: FileHeader,
+  { format, bitsPerSample = 16 }: SharpHeader,
+): void {
+  const { data, channels } = picture;
+  const isDeep = data instanceof Uint16Array;
+  const isColor = (i: number): boolean => channels < 4 || i % 4 < 3;
+  if (model === 'ycbcr' && channels >= 3) convertYcbcr(picture);
+  if (isLimitedGray) stretch(data, isDeep ? 16 << 8 : 16, isDeep ? 235 << 8 : 235, isColor);
+  // sharp only shifts 10 and 12 bits up, which leaves white a little grey and a solid alpha a little clear.
+  if (format === 'heif' && isDeep)
+    stretch(data, 0, 2 ** 16 - 2 ** (16 - bitsPerSample), (i) => !isLimitedGray || !isColor(i));
 }
 
 /** What a file is decoded to, upright. */
-export function outlineOf(header: Header, name: string): Outline {
-  return { ...header.autoOrient, format: pixelFormatOf(header, name), channels: channelsOf(header) };
+export function outlineOf(found: SharpHeader, name: string): Outline {
+  return {
+    ...found.autoOrient,
+    format: pixelFormatOf(found, name),
+    channels: found.hasAlpha ? 4 : found.channels === 1 ? 1 : 3,
+  };
 }
 
-function channelsOf({ hasAlpha, channels }: Header): Channels {
-  return hasAlpha ? 4 : channels === 1 ? 1 : 3;
-}
-
-function pixelFormatOf({ depth, space }: Header, name: string): PixelFormat {
+function pixelFormatOf({ depth, space }: SharpHeader, name: string): PixelFormat {
   if (depth === 'uchar') return 'u8';
   if (depth === 'ushort' || ABSOLUTE_SPACES.includes(space)) return 'u16';
   if ((depth === 'float' || depth === 'double') && space !== 'cmyk') return 'f32';
   const expected = 'unsigned values of up to 16 bits, or floats of grey or RGB';
   throw new KilnError('unsupported-format', `${name}: expected ${expected}, got ${depth} values of ${space}`);
-}
-
-/** sharp only shifts 10 and 12 bits up, which leaves white a little grey and a solid alpha a little clear. */
-function stretchToFullScale(data: Picture['data'], bits: number): void {
-  const scale = FULL_SCALE.u16 / (2 ** 16 - 2 ** (16 - bits));
-  for (let i = 0; i < data.length; i++) data[i] = Math.min(FULL_SCALE.u16, data[i] * scale + 0.5);
-}
-
-function shrinkOnLoad(image: Sharp, upright: Size, needed: Shrinking): void {
-  const { width, height } = shrunkSize(upright, needed);
-  if (width < upright.width) image.resize(width, height, { fit: 'fill' });
 }

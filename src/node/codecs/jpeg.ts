@@ -4,11 +4,12 @@
 import { setImmediate } from 'node:timers/promises';
 import { roundUp } from '../../core/memory.js';
 import type { Picture } from '../../core/pixels.js';
+import { joinParts } from '../../formats/bytes.js';
+import { type BaselineJpeg, joinJpeg, splitJpeg } from '../../formats/jpeg/baseline.js';
 import { bestTable, codesOf, type HuffmanTable, lookupsOf } from '../../formats/jpeg/huffman.js';
-import { type BaselineJpeg, joinJpeg, splitJpeg } from '../../formats/jpeg/segments.js';
 import * as wasm from '../../generated/entries.js';
 import type { Address, CpuTask } from '../../graph/cpu-pass.js';
-import { joinBytes, mapStrips, rowsOf, runKernels } from './strips.js';
+import { mapStrips, rowsOf, runKernels } from './strips.js';
 
 /** A strip of the widest JPEG then still has fewer units than a restart interval can hold. */
 const STRIP_PIXELS = 2 ** 19;
@@ -23,21 +24,22 @@ const SAMPLED = 6;
 export async function encodeJpegInStrips(
   picture: Picture,
   encodeStrip: (strip: Picture) => Promise<Uint8Array>,
+  mayRefit: boolean,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const rows = roundUp(STRIP_PIXELS / picture.width, UNIT_ROWS);
   const samples: Uint32Array[] = [];
   const strips = await mapStrips(picture, rows, async (top) => {
     const strip = splitJpeg(await encodeStrip(rowsOf(picture, top, rows)));
-    if ((top / rows) % SAMPLED === 1) samples.push(await countSymbols(strip));
+    if (mayRefit && (top / rows) % SAMPLED === 1) samples.push(await countSymbols(strip));
     return strip;
   });
   const [first] = strips;
   const sample = totalOf(samples);
-  const pays = bitsOf(sample, tablesFor(first, sample)) < (1 - LEAST_SAVING) * bitsOf(sample, first.tables);
+  const pays = mayRefit && bitsOf(sample, tablesFor(first, sample)) < (1 - LEAST_SAVING) * bitsOf(sample, first.tables);
   const { tables, scans } = pays
     ? await refit(strips)
     : { tables: first.tables, scans: strips.map(({ scan }) => scan) };
-  return joinBytes(joinJpeg(first, picture.height, tables, scans));
+  return joinParts(joinJpeg(first, picture.height, tables, scans));
 }
 
 async function refit(strips: readonly BaselineJpeg[]): Promise<{ tables: HuffmanTable[]; scans: Uint8Array[] }> {

@@ -1,147 +1,105 @@
-// Writes PNG in strips. A kernel filters each strip's rows on this thread, and zlib deflates the strips side by side.
-// Each ends on a whole byte, so together they are one stream. A sample of each strip shows which method suits it.
-import { promisify } from 'node:util';
-import { constants, crc32, deflateRaw } from 'node:zlib';
-import { roundUp } from '../../core/memory.js';
-import type { Picture } from '../../core/pixels.js';
-import * as wasm from '../../generated/entries.js';
-import { offsetBy } from '../../graph/cpu-pass.js';
-import { joinBytes, mapStrips, rowsOf, runKernels } from './strips.js';
+// Writes PNG, in the smaller of a plain layout and a packed one.
+import { crc32 } from 'node:zlib';
+import { allocatePixels } from '../../core/channels.js';
+import { formatOf, type Picture, pixelArray } from '../../core/pixels.js';
+import { bigEndian, type FilePart, joinParts, lengthOf } from '../../formats/bytes.js';
+import { COLOR_TYPE, headChunk, PNG_SIGNATURE, type PngChunk, tagChunks } from '../../formats/png/header.js';
+import { packedLayoutOf, packRows } from '../../formats/png/packed.js';
+import type { PngSettings } from '../../runtime/codecs.js';
+import { adlerOf, deflateStrips, estimateDeflated, type Strip, storedChannels } from './png-strips.js';
 
-const STRIP_BYTES = 2 ** 20;
-const SAMPLE_BYTES = 2 ** 14;
-/** A picture this small is its own sample, and takes the smallest method however slow that is. */
-const SMALL_BYTES = 2 ** 17;
-
-/** Rows that shrink to this share have long matches, so a longer search takes little time and finds much. */
-const REPETITIVE = 0.05;
-
-interface Method {
-  /** Rows are filtered. Without that, they are stored as they are. */
-  readonly predicts: boolean;
-  readonly strategy: number;
-  /** Searching for matches takes several times as long as run lengths do, so it has to save this much more. */
-  readonly handicap: number;
-}
-
-/** For photographs; for gradients and drawings; and for screenshots, text and palettes. */
-const METHODS: readonly Method[] = [
-  { predicts: true, strategy: constants.Z_RLE, handicap: 1 },
-  { predicts: true, strategy: constants.Z_DEFAULT_STRATEGY, handicap: 1.2 },
-  { predicts: false, strategy: constants.Z_DEFAULT_STRATEGY, handicap: 1.2 },
-];
-
-const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 /** By the number of channels. */
-const COLOR_TYPES = [0, 0, 4, 2, 6];
+const COLOR_TYPES = [0, COLOR_TYPE.gray, COLOR_TYPE.grayAlpha, COLOR_TYPE.rgb, COLOR_TYPE.rgba];
+/** For each pass of an interlaced file: its first column and row, and its steps across and down. */
+// biome-ignore format: a table
+const ADAM7 = [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]];
 /** Deflate, with a window of 32 KiB. */
 const ZLIB_HEADER = Uint8Array.of(0x78, 0x9c);
 /** A last block with nothing in it. */
 const DEFLATE_END = [0x03, 0x00];
-const ADLER_BASE = 65521;
-
-const deflate = promisify(deflateRaw);
-
-interface Strip {
-  readonly deflated: Uint8Array;
-  /** Of the filtered rows: their length, and Adler-32's sums. */
-  readonly length: number;
-  readonly sums: Uint32Array;
+/** One way to store the picture. */
+interface PngLayout {
+  readonly bits: number;
+  readonly colorType: number;
+  readonly chunks: readonly PngChunk[];
+  /** The whole picture, or each pass of an interlaced one. Packed pixels are given as a grey picture of their bytes. */
+  readonly passes: readonly Picture[];
 }
 
-export async function encodePng(picture: Picture): Promise<Uint8Array<ArrayBuffer>> {
-  const rows = Math.ceil(STRIP_BYTES / rowBytesOf(picture));
-  const strips = await mapStrips(picture, rows, async (top) => {
-    const height = Math.min(rows, picture.height - top);
-    const { method, strip, isWhole } = await bestTrial(picture, top, height);
-    const level = strip.deflated.length < REPETITIVE * strip.length ? 7 : 6;
-    const made = isWhole ? strip : await compress(picture, top, height, method, level);
-    return { ...made, chunk: pngChunk('IDAT', made.deflated) };
-  });
-  const header = Buffer.alloc(13);
-  header.writeUInt32BE(picture.width, 0);
-  header.writeUInt32BE(picture.height, 4);
-  header.set([8 * picture.data.BYTES_PER_ELEMENT, COLOR_TYPES[channelsOf(picture)]], 8);
+export async function encodePng(picture: Picture, settings: PngSettings): Promise<Uint8Array<ArrayBuffer>> {
+  const { progressive, effort, tags } = settings;
+  const { bits, colorType, chunks, passes } = await smallestLayout(picture, settings);
+  const strips: (Strip & { chunk: FilePart[] })[] = [];
+  for (const pass of passes)
+    strips.push(
+      ...(await deflateStrips(pass, effort, (strip) => ({ ...strip, chunk: pngChunk('IDAT', strip.deflated) }))),
+    );
+  const head = [
+    headChunk(picture.width, picture.height, bits, colorType, progressive),
+    ...(await tagChunks(tags)),
+    ...chunks,
+  ];
   const ending = Uint8Array.of(...DEFLATE_END, ...adlerOf(strips));
-  const stream =
-    strips.length === 1
-      ? pngChunk('IDAT', ZLIB_HEADER, strips[0].deflated, ending)
-      : [...pngChunk('IDAT', ZLIB_HEADER), ...strips.flatMap(({ chunk }) => chunk), ...pngChunk('IDAT', ending)];
-  return joinBytes([SIGNATURE, ...pngChunk('IHDR', header), ...stream, ...pngChunk('IEND')]);
+  const isShort = strips.length === passes.length;
+  const stream = isShort
+    ? pngChunk('IDAT', ZLIB_HEADER, ...strips.map(({ deflated }) => deflated), ending)
+    : [...pngChunk('IDAT', ZLIB_HEADER), ...strips.flatMap(({ chunk }) => chunk), ...pngChunk('IDAT', ending)];
+  return joinParts([PNG_SIGNATURE, ...head.flatMap((chunk) => pngChunk(...chunk)), ...stream, ...pngChunk('IEND')]);
 }
 
-export async function gainsByFilters(picture: Picture): Promise<boolean> {
-  return (await bestTrial(picture, 0, picture.height)).method.predicts;
+async function smallestLayout(
+  picture: Picture,
+  { indexed, isExact, progressive, tags }: PngSettings,
+): Promise<PngLayout> {
+  const passesOf = (whole: Picture): Picture[] => (progressive ? interlace(whole) : [whole]);
+  const plain = (): PngLayout => ({
+    bits: 8 * picture.data.BYTES_PER_ELEMENT,
+    colorType: COLOR_TYPES[storedChannels(picture)],
+    chunks: [],
+    passes: passesOf(picture),
+  });
+  if (!indexed) return plain();
+  const layout = packedLayoutOf(indexed, !tags.profile);
+  const passes = passesOf(grayOf(indexed.indices, indexed.height)).map((pass) =>
+    grayOf(packRows(pass.data, pass, layout), pass.height),
+  );
+  if (!isExact) return { ...layout, passes };
+  const layouts = [plain(), { ...layout, passes }];
+  const [whole, packed] = await Promise.all(layouts.map(estimateBytes));
+  return layouts[packed < whole ? 1 : 0];
+}
+
+function grayOf(bytes: Uint8Array, height: number): Picture {
+  return { width: bytes.length / height, height, channels: 1, opaque: true, gray: true, data: pixelArray('u8', bytes) };
+}
+
+function interlace(picture: Picture): Picture[] {
+  const { data, channels } = picture;
+  return ADAM7.flatMap(([left, top, across, down]) => {
+    const [width, height] = [Math.ceil((picture.width - left) / across), Math.ceil((picture.height - top) / down)];
+    if (width < 1 || height < 1) return [];
+    const pass = allocatePixels(formatOf(data), width * height, channels);
+    for (let y = top, to = 0; y < picture.height; y += down) {
+      for (
+        let from = channels * (y * picture.width + left), end = to + channels * width;
+        to < end;
+        from += channels * across
+      ) {
+        for (let channel = 0; channel < channels; channel++) pass[to++] = data[from + channel];
+      }
+    }
+    return [{ ...picture, width, height, data: pass }];
+  });
+}
+
+async function estimateBytes({ chunks, passes }: PngLayout): Promise<number> {
+  let bytes = chunks.reduce((total, [, content]) => total + 12 + content.length, 0);
+  for (const pass of passes) bytes += await estimateDeflated(pass);
+  return bytes;
 }
 
 /** A chunk in parts, among which its content is not copied. */
-export function pngChunk(type: string, ...content: Uint8Array[]): Uint8Array[] {
-  const [head, checksum] = [Buffer.from(`size${type}`), Buffer.alloc(4)];
-  head.writeUInt32BE(content.reduce((total, { length }) => total + length, 0));
-  checksum.writeUInt32BE(content.reduce((crc, part) => crc32(part, crc), crc32(type)));
-  return [head, ...content, checksum];
-}
-
-function channelsOf({ gray, opaque }: Picture): number {
-  return (gray ? 1 : 3) + (opaque ? 0 : 1);
-}
-
-function rowBytesOf(picture: Picture): number {
-  return picture.width * channelsOf(picture) * picture.data.BYTES_PER_ELEMENT;
-}
-
-/** Tries each method on the middle of some rows. */
-async function bestTrial(
-  picture: Picture,
-  top: number,
-  height: number,
-): Promise<{ method: Method; strip: Strip; isWhole: boolean }> {
-  const isSmall = picture.height * rowBytesOf(picture) <= SMALL_BYTES;
-  const rows = isSmall ? height : Math.min(height, Math.ceil(SAMPLE_BYTES / rowBytesOf(picture)));
-  const trials = await Promise.all(
-    METHODS.map(async (method) => {
-      const strip = await compress(picture, top + ((height - rows) >> 1), rows, method);
-      return { method, strip, isWhole: rows === height, cost: strip.deflated.length * (isSmall ? 1 : method.handicap) };
-    }),
-  );
-  return trials.reduce((best, trial) => (trial.cost < best.cost ? trial : best));
-}
-
-async function compress(
-  picture: Picture,
-  top: number,
-  rows: number,
-  { predicts, strategy }: Method,
-  level = 6,
-): Promise<Strip> {
-  const { width, channels: fromChannels, data } = picture;
-  const rowBytes = rowBytesOf(picture);
-  const filtered = Buffer.allocUnsafe(rows * (1 + rowBytes));
-  const sums = new Uint32Array(2);
-  await runKernels((task) => {
-    const pitch = 16 + roundUp(rowBytes, 16) + 16;
-    const packed = task.scratch(pitch * (1 + rows));
-    const layout = { pitch, toChannels: channelsOf(picture), fromChannels, sampleBytes: data.BYTES_PER_ELEMENT, width };
-    const above = top > 0 ? rowsOf(picture, top - 1, 1).data : new Uint8Array(data.byteLength / picture.height);
-    task.call(wasm.packRows({ ...layout, to: packed, from: task.read(above), rows: 1 }));
-    task.call(
-      wasm.packRows({ ...layout, to: offsetBy(packed, pitch), from: task.read(rowsOf(picture, top, rows).data), rows }),
-    );
-    const to = task.write(filtered);
-    task.call(wasm.filterRows({ to, from: packed, pitch, rowBytes, pixelBytes: rowBytes / width, rows, predicts }));
-    task.call(wasm.adlerSums({ sums: task.write(sums), from: to, length: filtered.length }));
-  });
-  // One chunk holds all the output, so zlib comes back to this thread only once.
-  const chunkSize = filtered.length + (filtered.length >> 6) + 64;
-  const deflated = await deflate(filtered, { strategy, level, chunkSize, finishFlush: constants.Z_SYNC_FLUSH });
-  return { deflated, length: filtered.length, sums };
-}
-
-function adlerOf(strips: readonly Strip[]): number[] {
-  let [plain, weighted] = [1, 0];
-  for (const { length, sums } of strips) {
-    weighted = (weighted + plain * length + sums[1]) % ADLER_BASE;
-    plain = (plain + sums[0]) % ADLER_BASE;
-  }
-  return [weighted >> 8, weighted & 0xff, plain >> 8, plain & 0xff];
+function pngChunk(type: string, ...content: Uint8Array[]): FilePart[] {
+  const checksum = content.reduce((crc, part) => crc32(part, crc), crc32(type));
+  return [bigEndian(lengthOf(content), 4), type, ...content, bigEndian(checksum, 4)];
 }

@@ -32,14 +32,3 @@ export async function mapStrips<T>(picture: Picture, rows: number, encode: (top:
   });
   return results;
 }
-
-/** In memory of its own, which Node's pool for small buffers would not give. */
-export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const joined = Buffer.allocUnsafeSlow(parts.reduce((total, { length }) => total + length, 0));
-  let at = 0;
-  for (const part of parts) {
-    joined.set(part, at);
-    at += part.length;
-  }
-  return joined;
-}

@@ -1,13 +1,13 @@
-import { LruCache } from '../../core/lru-cache.js';
-import { areaOf } from '../../core/region.js';
-import type { GifIndex } from '../../formats/gif/gif-index.js';
-import { decodeFrame } from '../../formats/gif/patches.js';
-import { type CachedNode, type ImageNode, sourceNode } from '../../graph/nodes.js';
-import type { ImageType } from '../../graph/types.js';
-import { drawPatch, hidesCanvas } from '../../kernels/io/patch/patch.js';
-import type { Session } from '../../runtime/session.js';
-import { preparePixels } from '../image/pixel-io.js';
-import { covers, Player } from './player.js';
+import { LruCache } from '../../../core/lru-cache.js';
+import { areaOf } from '../../../core/region.js';
+import type { GifIndex } from '../../../formats/gif/gif-index.js';
+import { decodeFrame } from '../../../formats/gif/patches.js';
+import { type CachedNode, type ImageNode, sourceNode } from '../../../graph/nodes.js';
+import type { ImageType } from '../../../graph/types.js';
+import { drawPatch, hidesCanvas } from '../../../kernels/io/patch/patch.js';
+import type { Session } from '../../../runtime/session.js';
+import { preparePixels } from '../../image/pixel-io.js';
+import { covers, Player } from '../player.js';
 
 /** Frames that nobody looks at are computed in batches of this many, which bounds the size of a request. */
 const LONGEST_BACKLOG = 4;
