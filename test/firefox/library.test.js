@@ -1,10 +1,13 @@
 // The library in Firefox, whose WebGPU, WGSL compiler, canvases and decoders all differ from Chromium's.
 import sharp from 'sharp';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { expectNear } from '../api/files/support.js';
 import { fromPage, toPage } from '../browser/page-helpers.js';
 import { runningSums } from '../reference/arrays.js';
+import { convertLevels } from '../reference/color-spaces.js';
 import { fromPixels } from '../reference/image.js';
 import { saturate } from '../reference/operations/color.js';
+import { engineFor } from '../support/engines.js';
 import { expectPixels } from '../support/expectations.js';
 import { mismatchOf, NAMES, specs } from '../support/first-cases.js';
 import { flat, noise, noiseOfChannels } from '../support/images.js';
@@ -161,6 +164,31 @@ test.each([['png'], ['webp', { lossless: true }]])('a %s is saved and opened exa
     expect(await decoded(await encodeIn(page, source, format, options))).toEqual(source);
   }
   expect(fromPage(await openIn(page, await sharpOf(TRANSLUCENT).png().toBuffer()))).toEqual(TRANSLUCENT);
+});
+
+test('a P3 file keeps its values, and is drawn in its true colours', async () => {
+  const source = await (await engineFor('cpu'))
+    .fromPixels({ ...flat(4, 4, [200, 100, 50, 255]), colorSpace: 'display-p3' })
+    .encode('png');
+  for (const backend of ['gpu', 'cpu']) {
+    const { kept, shown, saved } = await page.evaluate(
+      async ([bytes, backend]) => {
+        const kiln = engines[backend];
+        const photo = await kiln.open(Uint8Array.from(bytes), { colorSpace: 'keep' });
+        const canvas = new OffscreenCanvas(4, 4);
+        await photo.draw(canvas);
+        return {
+          kept: plain(await photo.pixels()),
+          shown: shownOn(canvas),
+          saved: [...(await photo.encode('jpeg', { quality: 100 }))],
+        };
+      },
+      [[...source], backend],
+    );
+    expectNear(kept.data, [200, 100, 50], 0);
+    for (const levels of [shown.data, [...(await sharp(Buffer.from(saved)).raw().toBuffer())]])
+      expectNear(levels, convertLevels([200, 100, 50], 'display-p3', 'srgb'), 3);
+  }
 });
 
 test('lossy files keep their colours', async () => {

@@ -27,6 +27,13 @@ async function through(source, color) {
   );
 }
 
+test("Resolve's video-range keywords put black at 64 and white at 940 of 1023", async () => {
+  const [inVideo, outVideo] = ['IN', 'OUT'].map((side) => `LUT_${side}_VIDEO_RANGE\n`);
+  expect(await through(inVideo + ROTATION, [0, 255, 100])).toEqual([102, 16, 234]);
+  expect(await through(outVideo + ROTATION, [16, 234, 102])).toEqual([100, 0, 255]);
+  expect(await through(`${inVideo}${outVideo}${ROTATION}`, [0, 255, 100])).toEqual([100, 0, 255]);
+});
+
 describe('as editors save it', () => {
   test.each(
     Object.entries({
@@ -70,7 +77,7 @@ describe('a bad file', () => {
     ['LUT_1D_SIZE 2\n0 0 0\nnan 1 1', 'line 3: a row must have 3 numbers'],
     ['LUT_1D_SIZE 2\n0 0 0\n1e999 1 1', 'line 3'],
     [`LUT_3D_SIZE 2\n${ROTATION}`, 'line 2: LUT_3D_SIZE is given twice'],
-    [`LUT_IN_VIDEO_RANGE\n${ROTATION}`, 'line 1: expected a row, a comment, TITLE or one of'],
+    [`LUT_4D_SIZE 2\n${ROTATION}`, 'line 1: expected a row, a comment, TITLE or one of'],
     [`DOMAIN_MAX 1 0 1\n${ROTATION}`, "the domain's end must be above its start"],
   ])('%j', (source, message) => expectKilnError(() => decode(source), 'damaged-file', 'look.cube', message));
 

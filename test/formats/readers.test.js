@@ -115,7 +115,7 @@ test.each([
   ['P2 2 1 255 1 2x', 'got "2x"'],
   ['P1 2 1 0 2', 'expected 0 or 1'],
   ['P6 2 1 255\nabcde', 'at least 6 bytes for 2×1 pixels, got 5'],
-  [`${PAM}DEPTH 5\nENDHDR\nabcde`, '1 to 4 channels'],
+  [`${PAM}DEPTH 0\nENDHDR\nabcde`, '1 to 4 channels'],
   [`${PAM}DEPTH 1\n`, 'PAM'],
   [one({ bits: 24, width: -1, pixels: [0, 0, 0, 0] }), 'got -1×1'],
   [one({ bits: 8, pixels: [0, 0, 0, 0] }), 'expected a palette'],
@@ -123,6 +123,10 @@ test.each([
   [runs(8, 2, 2, [2, 1, 0, 0]), 'expected runs for 2 rows, got 1'],
 ])('a broken file says what is wrong: %#', (file, reason) =>
   expectKilnError(() => kiln.open(bytes(file)), 'damaged-file', reason),
+);
+
+test.each(['DEPTH 5', 'DEPTH 4\nTUPLTYPE CMYK'])('a PAM with %j is unsupported, and not damaged', (lines) =>
+  expectKilnError(() => kiln.open(bytes(`${PAM}${lines}\nENDHDR\nabcde`)), 'unsupported-format', 'grey or RGB'),
 );
 
 test('a BMP that wraps a JPEG is refused', () =>

@@ -28,6 +28,10 @@ import { GifEncoder } from './gif/encoder.js';
 import { LONGEST_DELAY_MS, REPEATS, shownDelay } from './timing.js';
 
 export interface AnimationEncodeOptions extends EncodeOptions {
+  /** From 1 to 100. A GIF is exact at any quality where every frame has at most 255 colours, with transparent as one. */
+  quality?: number;
+  /** For WebP. For a GIF it is a quality of 100. */
+  lossless?: boolean;
   /** How often it plays again after the first time, in place of the animation's own number. */
   repeats?: number;
 }

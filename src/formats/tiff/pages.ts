@@ -31,10 +31,18 @@ export function pagesOf({ directories }: TiffFile): Directory[] {
   return pages.length > 0 ? pages : directories.slice(0, 1);
 }
 
-/** A block that reaches past the file's end comes out short. */
-export function blocksOf(bytes: Uint8Array, directory: Directory): Uint8Array[] {
+/** Each has a length and lies in the file, and they do not overlap so much that a copy would be larger than that. */
+export function hasSoundBlocks({ length: fileBytes }: Uint8Array, directory: Directory): boolean {
+  const [offsets, lengths] = blockTagsOf(directory).map((tag) => Array.from(valuesIn(directory, tag)));
+  const total = lengths.reduce((sum, length) => sum + length, 0);
+  return (
+    total <= fileBytes && offsets.every((offset, i) => offset > 0 && lengths[i] > 0 && offset + lengths[i] <= fileBytes)
+  );
+}
+
+function blocksOf(bytes: Uint8Array, directory: Directory): Uint8Array[] {
   const [offsets, lengths] = blockTagsOf(directory).map((tag) => valuesIn(directory, tag));
-  return Array.from(offsets, (offset, i) => bytes.subarray(offset, offset + (lengths[i] ?? bytes.length)));
+  return Array.from(offsets, (offset, i) => bytes.subarray(offset, offset + lengths[i]));
 }
 
 /** A file of that page alone, and with no tag that a decoder could find fault with in passing. */

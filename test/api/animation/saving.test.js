@@ -120,15 +120,16 @@ test('save takes the format from the name, and writes nothing where it fails', a
   expect(readdirSync(folder)).toEqual(['a.GIF']);
 });
 
-test('more than the encoder can take is refused', async () => {
+test('more than the WebP encoder can take is refused', async () => {
   await withEngine({ backend: 'cpu', maxPixels: 99 }, async (small) => {
     const animation = await openGif(small, growingRow(10));
     await expectKilnError(
-      () => animation.encode('gif'),
+      () => animation.encode('webp'),
       'too-large',
       /10 frames of 10×1.*all frames at once.*maxPixels/,
     );
-    expect((await reopened(animation.trim(1), 'gif')).frameCount).toBe(9);
+    expect((await reopened(animation.trim(1), 'webp')).frameCount).toBe(9);
+    expect((await reopened(animation, 'gif')).frameCount).toBe(10);
   });
   const wide = kiln.fromFrames([kiln.fromPixels(flat(16384, 1, [0, 0, 0, 255]))]);
   await expectKilnError(() => wide.encode('webp'), 'too-large', '16383');

@@ -57,7 +57,7 @@ describe('open', () => {
     ['a video', bytes(be32(20), 'ftypisom', be32(0), 'mp41')],
     ["a camera's raw file", bytes('II*\0\x10\0\0\0CR')],
   ])('names %s', (title, content) =>
-    expectKilnError(() => kiln.open(fileWith(content)), 'unsupported-format', `is ${title}, which this install cannot`),
+    expectKilnError(() => kiln.open(fileWith(content)), 'unsupported-format', `is ${title}, which Kiln cannot read`),
   );
 
   test('refuses a TIFF of signed values', () => {

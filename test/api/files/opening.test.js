@@ -1,10 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { temporaryFolder } from '../../support/cli.js';
+import { checkProperty } from '../../support/expectations.js';
 import { flat, paint, seededRandom } from '../../support/images.js';
-import { be16, be32, exifWithThumbnail, linearProfileChunk, png, tiff } from './builders.js';
+import { be16, be32, exifWithThumbnail, png, profileChunk, tiff } from './builders.js';
 import { kiln, largestGap, opened, sharpOf } from './support.js';
 
 const gradient = (width, height) => paint(width, height, (x, y) => [x / width, y / height, 0.5, 1]);
@@ -80,7 +82,7 @@ describe('colour', () => {
     const color = space === 'RGB' ? [0.2, 0.4, 0.8] : [0.2];
     const alpha = colorType === 0 ? [] : [0.6];
     const rows = [[[...color, ...alpha].map((value) => Math.round(value * full))]];
-    const { pixels } = await opened(png(rows, { colorType, depth, chunks: linearProfileChunk(space) }));
+    const { pixels } = await opened(png(rows, { colorType, depth, chunks: profileChunk(space) }));
     const wanted = [...[0, 1, 2].map((i) => encoded(color[i] ?? color[0])), alpha[0] ?? 1].map((it) => it * full);
     expect(largestGap(pixels[0], wanted)).toBeLessThanOrEqual(depth === 8 ? 1 : 64);
     if (space === 'GRAY') expect(new Set(pixels[0].slice(0, 3)).size).toBe(1);
@@ -163,6 +165,21 @@ describe('shrinkTo', () => {
     const image = await kiln.open(await source()[format]({ quality: 100, palette: false }).toBuffer(), { shrinkTo });
     expect([image.width, image.height]).toEqual(size);
     expect(largestGap((await image.pixels()).data, gradient(...size).data)).toBeLessThanOrEqual(14);
+  });
+
+  test('leaves a resize to that size with the sides that it has on the whole picture', () => {
+    const side = fc.integer({ min: 30, max: 700 });
+    const shapes = fc.tuple(side, side, fc.integer({ min: 1, max: 120 }), fc.constantFrom('width', 'height', 'both'));
+    async function check([width, height, needed, which]) {
+      const file = await sharpOf(flat(width, height, [9, 9, 9, 255]))
+        .jpeg()
+        .toBuffer();
+      const shrinkTo = which === 'both' ? { width: needed, height: needed } : { [which]: needed };
+      const [small, whole] = await Promise.all([{ shrinkTo }, {}].map((options) => kiln.open(file, options)));
+      const [got, wanted] = [small, whole].map((it) => it.resize({ ...shrinkTo, fit: 'inside' }));
+      expect([got.width, got.height]).toEqual([wanted.width, wanted.height]);
+    }
+    return check([500, 399, 100, 'width']).then(() => checkProperty(shapes, check, 60));
   });
 
   test('is the size once the picture is upright', async () => {

@@ -59,7 +59,10 @@ describe('JPEG', () => {
   async function sizeBesideLibjpeg(source, quality) {
     const ours = await kiln.fromPixels(source).encode('jpeg', { quality });
     const space = source.channels === 1 ? 'b-w' : 'srgb';
-    const theirs = await sharp(source.data, { raw: source }).toColourspace(space).jpeg({ quality }).toBuffer();
+    const theirs = await sharp(source.data, { raw: source })
+      .toColourspace(space)
+      .jpeg({ chromaSubsampling: quality >= 90 ? '4:4:4' : '4:2:0', quality })
+      .toBuffer();
     const [read, expected] = await Promise.all([ours, theirs].map((file) => sharp(file).raw().toBuffer()));
     expect(read.equals(expected)).toBe(true);
     return ours.length / theirs.length;

@@ -1,16 +1,18 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { FILE_FORMATS } from '../../../src/formats/file-formats.ts';
+import { createEngine } from '../../../src/node/index.ts';
+import { landscape } from '../../../src/samples/landscape.ts';
 import { fromPixels } from '../../reference/image.js';
-import { runKiln, temporaryFolder } from '../../support/cli.js';
+import { temporaryFolder } from '../../support/cli.js';
 import { describeBackends } from '../../support/engines.js';
-import { checkProperty, expectPixels } from '../../support/expectations.js';
+import { checkProperty, expectKilnError, expectPixels } from '../../support/expectations.js';
 import { channelOf, flat, noise, paint } from '../../support/images.js';
-import { be16, bytes, exifWithThumbnail, le32, png } from './builders.js';
-import { kiln, largestGap, opened, sharpOf } from './support.js';
+import { be16, bytes, le32 } from './builders.js';
+import { kiln, largestGap, opened, sharpOf, withWarnings } from './support.js';
 
 /** Noise with 1 to 4 channels. */
 function sample(width, height, channels, format) {
@@ -109,56 +111,66 @@ describeBackends('what a format cannot hold', (engine) => {
   });
 });
 
-describe('metadata', async () => {
-  const xmp = '<x:xmpmeta xmlns:x="adobe:ns:meta/"><a tiff:Orientation="6">Lake</a></x:xmpmeta>';
-  const photo = await sharpOf(flat(24, 16, [180, 120, 90, 255]))
-    .withMetadata({ orientation: 6, density: 300, icc: 'p3' })
-    .withExifMerge({ IFD0: { Copyright: 'The owner' }, IFD3: { GPSMapDatum: 'WGS-84' } })
-    .withXmp(xmp)
-    .jpeg()
-    .toBuffer();
-  const edited = (await kiln.open(photo))
-    .saturate(1)
-    .apply([{ op: 'boxBlur', radius: 1 }])
-    .keep();
+describe('options', () => {
+  const photo = kiln.fromPixels(landscape(160, 120));
 
-  test.each(['jpeg', 'png', 'webp', 'avif', 'tiff'])('%s has none unless asked', async (format) => {
-    const { exif, xmp, icc, orientation = 1 } = await sharp(await edited.encode(format)).metadata();
-    expect([exif, xmp, icc, orientation]).toEqual([undefined, undefined, undefined, 1]);
+  test.each(['png', 'jpeg', 'webp', 'avif', 'tiff', 'gif'])('more effort makes a %s smaller', async (format) => {
+    const settings = format === 'avif' ? { lossless: true } : {};
+    const [quick, thorough] = await Promise.all([0, 8].map((effort) => photo.encode(format, { ...settings, effort })));
+    expect(thorough.length).toBeLessThan(quick.length);
   });
 
-  test.each(['jpeg', 'png', 'webp', 'avif', 'tiff'])('%s keeps it, upright and with no profile', async (format) => {
-    const file = await edited.encode(format, { keepMetadata: true });
-    const { exif, xmp: keptXmp, icc, orientation = 1, width, density } = await sharp(file).metadata();
-    expect([icc, orientation, width, String(keptXmp)]).toEqual([undefined, 1, 16, xmp.replace('6', '1')]);
-    if (format !== 'tiff') expect(exif.toString('latin1')).toMatch(/The owner.*WGS-84/s);
-    if (format !== 'webp' && format !== 'avif') expect(density).toBe(300);
-    expect(await opened(file)).toEqual(await opened(await edited.encode(format)));
+  test("a JPEG at high effort is mozjpeg's", async () => {
+    const theirs = await sharpOf(await photo.pixels())
+      .removeAlpha()
+      .jpeg({ mozjpeg: true })
+      .toBuffer();
+    expect(await photo.encode('jpeg', { effort: 10 })).toEqual(theirs);
   });
 
-  test.each([0, 2, 4, 6].flatMap((type) => [8, 16].map((depth) => [type, depth])))(
-    'keeping it changes no value of colour type %i at %i bits, and drops the thumbnail',
-    async (colorType, depth) => {
-      const pixel = (first) => [first, 201, 77, 130].slice(0, { 0: 1, 2: 3, 4: 2, 6: 4 }[colorType]);
-      const chunks = { eXIf: exifWithThumbnail(8, 'an old thumbnail') };
-      const source = png([[pixel(1), pixel(2 ** depth - 2)]], { colorType, depth, chunks });
-      const file = await (await kiln.open(source)).encode('png', { keepMetadata: true });
-      expect(await opened(file)).toEqual(await opened(source));
-      expect((await sharp(file).metadata()).exif.includes('an old thumbnail')).toBe(false);
-    },
+  test.each([
+    [{ quality: 89 }, '4:2:0'],
+    [{ quality: 90 }, '4:4:4'],
+    [{ quality: 95, chromaSubsampling: '4:2:0' }, '4:2:0'],
+    [{ chromaSubsampling: '4:4:4' }, '4:4:4'],
+  ])('a JPEG with %j has chroma at %s', async (options, wanted) => {
+    expect((await sharp(await photo.encode('jpeg', options)).metadata()).chromaSubsampling).toBe(wanted);
+  });
+
+  test.each([
+    ['png', { quality: 50, dither: 1, background: 'red', progressive: true }, ['quality', 'dither', 'background']],
+    ['jpeg', { colors: 16, effort: 3 }, ['colors']],
+    [
+      'webp',
+      { progressive: true, chromaSubsampling: '4:4:4', keepMetadata: ['xmp', 'iptc'] },
+      ['progressive', 'chromaSubsampling', "keepMetadata's iptc"],
+    ],
+    ['webp', { lossless: true, quality: 9, progressive: false }, ['quality']],
+    ['gif', { lossless: true, copyright: 'a', keepMetadata: true }, ['copyright', 'keepMetadata', 'lossless']],
+    ['ppm', { effort: 1, density: 72, lossless: true }, ['effort', 'density']],
+  ])('%s names in a warning what it ignores of %j', async (format, options, names) => {
+    const { warnings } = await withWarnings((own) => own.fromPixels(landscape(60, 40)).encode(format, options));
+    expect(warnings.map((it) => it.split(' is ignored: ')[0])).toEqual(names);
+  });
+
+  test.each([
+    { colors: 1 },
+    { dither: 2 },
+    { effort: 11 },
+    { chromaSubsampling: '4:2:2' },
+    { keepMetadata: ['gps'] },
+    { density: { x: 72 } },
+    { artist: 'a\0b' },
+  ])('%j is refused', (options) =>
+    expectKilnError(() => photo.encode('png', options), 'invalid-parameter', Object.keys(options)[0]),
   );
 
-  test('broken EXIF, or none, does not stop a save', async () => {
-    for (const chunks of [{}, { eXIf: 'II' }, { eXIf: bytes('MM\0*', [255, 255, 255, 255]) }]) {
-      const image = await kiln.open(png([[[7]]], { colorType: 0, depth: 8, chunks }));
-      expect((await opened(await image.encode('png', { keepMetadata: true }))).pixels).toEqual([[7, 7, 7, 255]]);
-    }
-  });
-
-  test('the command keeps it with --keep-metadata', async () => {
-    const cwd = temporaryFolder();
-    writeFileSync(join(cwd, 'in.jpg'), photo);
-    runKiln(['apply', 'in.jpg', '--backend', 'cpu', '--invert', '--keep-metadata', '-o', 'out.jpg'], { cwd });
-    expect(readFileSync(join(cwd, 'out.jpg')).includes('The owner')).toBe(true);
+  test('a palette that is asked for before dispose is still written', async () => {
+    const own = await createEngine({ backend: 'cpu' });
+    const kept = own.fromPixels(landscape(60, 40)).invert().keep();
+    const results = [kept.encode('gif'), kept.encode('png', { colors: 8 }), kept.mainColors()];
+    kept.dispose();
+    await own.dispose();
+    expect((await Promise.all(results)).map(({ length }) => length > 1)).toEqual([true, true, true]);
   });
 });

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
-import { engineFor } from '../../support/engines.js';
+import { expect } from 'vitest';
+import { engineFor, withEngine } from '../../support/engines.js';
 
 /** Codecs run on the host, so one backend is enough for most of these tests. */
 export const kiln = await engineFor('cpu');
@@ -19,4 +21,23 @@ export function sharpOf({ width, height, data }) {
 export function largestGap(got, wanted) {
   if (got.length !== wanted.length) return Number.POSITIVE_INFINITY;
   return got.reduce((most, value, i) => Math.max(most, Math.abs(value - wanted[i])), 0);
+}
+
+/** Gives what `use` does with an engine of its own, and that engine's warnings. */
+export async function withWarnings(use) {
+  const warnings = [];
+  const result = await withEngine({ backend: 'cpu', threads: 1, onWarning: (it) => warnings.push(it) }, use);
+  return { result, warnings };
+}
+
+export async function firstPixel(image) {
+  return [...(await image.pixels({ format: 'u8' })).data.subarray(0, 4)];
+}
+
+export function expectNear(got, wanted, within = 1) {
+  expect(largestGap(got.slice(0, wanted.length), wanted), `${got} for ${wanted}`).toBeLessThanOrEqual(within);
+}
+
+export function avifFixture(name) {
+  return readFileSync(new URL(`../../fixtures/avif/${name}.avif`, import.meta.url));
 }

@@ -34,7 +34,9 @@ function application(specifier, options) {
       await (await kiln.open(location.origin + '/photo.png')).dilate(1).saturate(0.5).draw(canvas);
       const side = kiln.backend === 'cpu' ? 700 : 1;
       const large = kiln.fromPixels({ width: side, height: side, data: new Uint8Array(4 * side * side).fill(99) });
-      const isFlat = (await large.dilate(1).dilate(1).dilate(1).pixels()).data.every((value) => value === 99);
+      // A flip has code that comes with the CPU backend, which a bundler must not drop.
+      const turned = side > 1 ? large.flip('horizontal') : large;
+      const isFlat = (await turned.dilate(1).dilate(1).dilate(1).pixels()).data.every((value) => value === 99);
       const copy = new OffscreenCanvas(24, 16).getContext('2d');
       copy.drawImage(canvas, 0, 0);
       const shown = { width: 24, height: 16, data: [...copy.getImageData(0, 0, 24, 16).data] };
@@ -108,7 +110,7 @@ export function testEntry({ backend, options, open, visit }) {
     const loaded = page.requested.filter((path) => path.startsWith('/dist/'));
     const sources = loaded.flatMap((path) => JSON.parse(readFileSync(join(ROOT, `${path}.map`), 'utf8')).sources);
     expect(sources.some((path) => path.endsWith('generated/wasm.ts'))).toBe(backend === 'cpu');
-    expect(sources.filter((path) => /gifenc|browser\/.*encoding/.test(path))).toEqual([]);
+    expect(sources.filter((path) => /gif\/|browser\/.*encoding/.test(path))).toEqual([]);
     // WebAssembly is left out of the count, and a page that has a GPU never loads it.
     const ours = loaded.filter((path) => !path.includes('/wasm-'));
     const bytes = ours.reduce((total, path) => total + gzipSync(readFileSync(join(ROOT, path))).length, 0);

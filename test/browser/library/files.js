@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
+import { avifFixture, expectNear } from '../../api/files/support.js';
+import { convertLevels } from '../../reference/color-spaces.js';
 import { fromPixels } from '../../reference/image.js';
 import { engineFor } from '../../support/engines.js';
 import { checkProperty, expectPixels } from '../../support/expectations.js';
@@ -66,6 +68,72 @@ export function testFiles({ open }) {
       const bytes = await file.withMetadata({ orientation: 6 }).withIccProfile('p3').toBuffer();
       expectPixels(await opened(bytes), fromPixels(await decoded(bytes)), { tolerance: 3 / 255 });
     }
+  });
+
+  test.each(['png', 'jpeg', 'webp'])(
+    'a P3 %s that is kept, edited and saved has reds that sRGB lacks',
+    async (format) => {
+      const node = await engineFor('cpu');
+      const source = await node
+        .fromPixels({ ...flat(16, 16, [250, 10, 10, 255]), colorSpace: 'display-p3' })
+        .encode(format, { quality: format === 'png' ? undefined : 100 });
+      const { file, info, shown } = await (await open()).evaluate(
+        async ([bytes, format]) => {
+          const photo = (await kiln.open(Uint8Array.from(bytes), { colorSpace: 'keep' })).dilate(1);
+          const canvas = new OffscreenCanvas(16, 16);
+          await photo.draw(canvas);
+          const file = await photo.encode(format, {
+            quality: format === 'png' ? undefined : 100,
+            copyright: 'Me',
+            density: 300,
+          });
+          const shown = await (await kiln.open(canvas, { colorSpace: 'keep' })).pixels();
+          return { file: [...file], info: await kiln.readInfo(file), shown: plain(shown) };
+        },
+        [[...source], format],
+      );
+      expect(info).toEqual({
+        format,
+        width: 16,
+        height: 16,
+        frameCount: 1,
+        colorSpace: 'display-p3',
+        density: { x: 300, y: 300 },
+      });
+      const stored = await sharp(Buffer.from(file), { ignoreIcc: true }).ensureAlpha().raw().toBuffer();
+      for (const data of [stored, shown.data]) {
+        expectPixels(fromPage({ ...info, data }), fromPixels(flat(16, 16, [250, 10, 10, 255])), { tolerance: 3 / 255 });
+      }
+      expect([...(await decoded(file)).data.subarray(0, 3)]).toEqual([255, 0, 0]);
+    },
+  );
+
+  test("an HDR still is tone-mapped as in Node, and an animation's lost frames get a warning", async () => {
+    const files = ['pq', 'three-frames'].map((name) => [...avifFixture(name)]);
+    const { first, warnings } = await (await open()).evaluate(async (files) => {
+      const warnings = [];
+      const own = await createEngine({ backend: 'cpu', onWarning: (it) => warnings.push(it) });
+      const [hdr] = await Promise.all(files.map((bytes) => own.open(Uint8Array.from(bytes))));
+      return { first: [...(await hdr.pixels()).data.subarray(0, 3)], warnings };
+    }, files);
+    expectNear(first, convertLevels([200, 100, 50], 'rec2100-pq', 'srgb'));
+    expect(warnings).toEqual([expect.stringMatching('animated AVIF')]);
+  });
+
+  test('a GIF and a palette PNG have the pixels that they have in Node, and two colours take one bit', async () => {
+    const image = (await engineFor('cpu')).fromPixels(SMOOTH);
+    const files = await (await open()).evaluate(async (source) => {
+      const image = kiln.fromPixels(imageDataOf(source));
+      const encodings = [
+        image.encode('gif'),
+        image.encode('png', { colors: 9, dither: 1 }),
+        image.resize(256).threshold().encode('png'),
+      ];
+      return (await Promise.all(encodings)).map((bytes) => [...bytes]);
+    }, toPage(SMOOTH));
+    expect(files[0]).toEqual([...(await image.encode('gif'))]);
+    expect(await decoded(files[1])).toEqual(await decoded(await image.encode('png', { colors: 9, dither: 1 })));
+    expect(files[2][24]).toBe(1);
   });
 
   test('a picture wider than one canvas is read in parts', async () => {
@@ -149,7 +217,7 @@ export function testFiles({ open }) {
     const { bytes, second, failure } = await (await open()).evaluate(async (frames) => {
       const images = frames.map((frame) => kiln.fromPixels(imageDataOf(frame)));
       const raw = kiln.fromFrames(images, { delayMs: 70, repeats: 2 });
-      const bytes = await raw.encode('gif');
+      const bytes = await raw.encode('gif', { quality: 100 });
       const again = await kiln.openAnimation(new Blob([bytes]));
       return {
         bytes: [...bytes],

@@ -113,7 +113,7 @@ export class Screen {
         if (target === settled[at]) margins[at] = 0;
         else if (shown[at] === 0) margins[at] = NEVER;
         // A dithered pixel stands for the colour that it was painted for, however far its own is from that.
-        else if (isDithered) margins[at] = tolerance - distanceBetween(target, settled[at]);
+        else if (isDithered) margins[at] = passing.keep - distanceBetween(target, settled[at]);
         else
           margins[at] =
             distanceBetween(target, table[indices[at - offset]]) + tolerance - distanceBetween(target, shown[at]);
