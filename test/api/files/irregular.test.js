@@ -26,6 +26,7 @@ describe('JPEG', () => {
       "zeros for a sequential scan's range": patched(BASELINE, markerAt(BASELINE, 0xda) + 11, [0, 0, 0]),
       'an unknown JFIF version': withSegments(BASELINE, [0xe0, 'JFIF\0', [2, 1, 0], be16(1, 1, 0)]),
       "an unknown code for Adobe's transform": withSegments(BASELINE, [0xee, 'Adobe', be16(100, 0, 0), [9]]),
+      'spare bytes before its end marker': inserted(BASELINE, BASELINE.length - 2, Buffer.alloc(40)),
       'no end marker': BASELINE.subarray(0, -2),
       'bytes after its end': bytes(BASELINE, 'a motion photo'),
     }),
@@ -34,7 +35,6 @@ describe('JPEG', () => {
   });
 
   test.each([
-    ['baseline', BASELINE, BASELINE.length - 2],
     ['progressive', PROGRESSIVE, markerAt(PROGRESSIVE, 0xc4, markerAt(PROGRESSIVE, 0xda))],
     ['restarting', RESTARTING, markerAt(RESTARTING, 0xd0, markerAt(RESTARTING, 0xda))],
   ])('a %s one with spare bytes after some data has all its pixels', async (_, file, at) => {
@@ -236,16 +236,17 @@ describe('a file with bytes changed at random gives a picture or a named error',
     );
     await withWarnings((own) => {
       own.session.settings.maxPixels = 2 ** 16;
-      const named = (error) =>
+      function named(error) {
         expect(`${error.name} ${error.code}`, error.stack).toMatch(
           /^KilnError (damaged-file|unsupported-format|too-large)$/,
         );
+      }
       async function holds([changes, length, partial]) {
         const file = Buffer.from(original.subarray(0, length));
         for (const [at, value] of changes) file[at] = value;
         await own.readInfo(file).catch(named);
         const animation = await own.openAnimation(file, { colorSpace: 'keep', partial }).catch(named);
-        await animation?.encode?.('tiff', tagged).catch(named);
+        await animation?.encode('tiff', tagged).catch(named);
       }
       return checkProperty(damage, holds, Number(process.env.FUZZ_RUNS ?? 120));
     });
