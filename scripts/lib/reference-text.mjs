@@ -27,7 +27,7 @@ photo.apply([{ op: 'saturate', amount: 1.4 }]);
 // kiln apply in.jpg --saturate 1.4 -o out.jpg
 \`\`\`
 
-- An image is RGBA with straight alpha, sRGB-encoded. In formulas, c is each of red, green and blue, from 0 to 1, and luma is 0.299 R + 0.587 G + 0.114 B.
+- An image is RGBA with straight alpha, encoded in its [colour space](color-spaces.md), which is sRGB by default. In formulas, c is each of red, green and blue, from 0 to 1, and luma is 0.299 R + 0.587 G + 0.114 B.
 - Steps run in the order written. On \`u8\` and \`u16\` images each clamps to 0..1, and \`f32\` images are never clamped.
 - Neighbouring colour and layer steps run as one pass, and keep float precision between them.
 - Colour steps leave alpha as it is, and histograms leave out fully transparent pixels.
