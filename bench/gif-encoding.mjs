@@ -7,6 +7,7 @@
 
 import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
+import { cpus } from 'node:os';
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createEngine } from 'kiln-gpu';
@@ -28,7 +29,7 @@ const SHARP_SETTINGS = {
   'sharp, no dithering, lossy': { dither: 0, interFrameMaxError: 4 },
 };
 const FFMPEG_FILTERS = 'split[a][b];[a]palettegen[p];[b][p]paletteuse';
-const QUALITIES = [40, 50, 60, 70, 75, 80, 85, 90, 93, 96, 98, 100];
+const QUALITIES = [40, 50, 60, 70, 75, 80, 85, 90, 93, 96, 98, 99, 100];
 
 const kiln = await createEngine({ backend: options.backend });
 sharp.cache(false);
@@ -132,5 +133,7 @@ for (const source of paths.length > 0 ? paths : Object.keys(SAMPLES)) {
   results.push({ name, rows: await compare(clip) });
   console.log([name, ...results.at(-1).rows.map(describe)].join('\n'));
 }
-if (options.json) writeFileSync(options.json, JSON.stringify({ device: kiln.description, results }, null, 1));
+const machine = { device: kiln.description, cpu: cpus()[0]?.model.trim() };
+const rounded = (_, value) => (typeof value === 'number' ? Number(value.toFixed(3)) : value);
+if (options.json) writeFileSync(options.json, `${JSON.stringify({ machine, results }, rounded, 1)}\n`);
 await kiln.dispose();

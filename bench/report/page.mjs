@@ -1,10 +1,11 @@
 import { where } from './cells.mjs';
 import { chartOf } from './chart.mjs';
+import { gifEncoding } from './gif-encoding.mjs';
 import * as hostTables from './host-tables.mjs';
 import * as kernelTables from './kernel-tables.mjs';
 import * as summary from './summary.mjs';
 
-const SECTIONS = { ...kernelTables, ...hostTables, ...summary };
+const SECTIONS = { ...kernelTables, ...hostTables, ...summary, gifEncoding };
 const PARTS = ['sweeps', 'peers', 'kernels', 'calls', 'pixels', 'scaling', 'overheads', 'huge', 'files', 'gif'];
 const MARKED = /(<!-- figures: (\w+) -->\n).*?(<!-- end -->)/gs;
 

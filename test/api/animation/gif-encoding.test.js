@@ -91,6 +91,20 @@ describe('exactness', () => {
     }
   });
 
+  test('so is a scrolled page, which takes no more bytes than it does by itself', async () => {
+    const { data } = noise(64, 48);
+    const inkAt = (x, y) => {
+      const letter = data[4 * (64 * (y >> 3) + (x >> 3))] % 12;
+      return x % 8 < 6 && y % 8 < 6
+        ? Math.max(0, (data[4 * (64 * letter + 8 * (y % 8) + (x % 8)) + 1] % 8) - 3) / 4
+        : 0;
+    };
+    const pictures = clip(2, (x, y, t) => [...Array(3).fill(1 - inkAt(x, y + 8 * t)), 1], [512, 320]);
+    const [both, first, second] = await Promise.all([pictures, [pictures[0]], [pictures[1]]].map((it) => written(it)));
+    expect(firstDifference([both.frames[1]], [pictures[1].data])).toBe(-1);
+    expect(both.file.length).toBeLessThan(1.02 * (first.file.length + second.file.length));
+  });
+
   test('at quality 100, a frame of few colours is exact between frames of many', async () => {
     const pictures = clip(3, (x, y, t) => (t === 1 ? sceneAt(x & 0xf8, y & 0xf8) : sceneAt(x, y)));
     expect(firstDifference([(await written(pictures, { quality: 100 })).frames[1]], [pictures[1].data])).toBe(-1);

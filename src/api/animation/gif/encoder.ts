@@ -6,7 +6,7 @@ import { allocateBytes } from '../../../core/memory.js';
 import { areaOf, boundsOf, type Region, type Size, wholeOf } from '../../../core/region.js';
 import { ColorIndex, MOST_COLORS } from '../../../formats/color-index.js';
 import { codeSizeOf, GifFile } from '../../../formats/gif/writing/file.js';
-import { type Choices, LzwEncoder, roomFor } from '../../../formats/gif/writing/lzw.js';
+import { type Choices, isPaintingSmaller, LzwEncoder, roomFor } from '../../../formats/gif/writing/lzw.js';
 import {
   type Approximation,
   allocateWords,
@@ -148,11 +148,9 @@ export class GifEncoder {
     );
 
     const patience = 2 ** (1 + (this.#settings.effort as number));
-    const encoder = new LzwEncoder(
-      choices,
-      { codeSize: codeSizeOf(bits), table, transparentIndex, patience },
-      this.#codes,
-    );
+    const settings = { codeSize: codeSizeOf(bits), table, transparentIndex, patience };
+    const prefersPainting = !this.#isFirst && isPaintingSmaller(choices, settings, this.#codes);
+    const encoder = new LzwEncoder(choices, { ...settings, prefersPainting }, this.#codes);
     do await this.#host.pause();
     while (encoder.advance(PIXELS_PER_TURN));
     const clears = areaOf(vanishing) > 0;

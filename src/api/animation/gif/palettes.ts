@@ -15,7 +15,7 @@ const SAMPLE_WIDTH = 512;
 /** The waiting frames together add three times the samples of the first, within these. */
 const [FEWEST_LATER_SAMPLES, MOST_LATER_SAMPLES] = [2 ** 17, 2 ** 20];
 /** A palette serves while its mean squared error is within these many times its first: at no tolerance, and at a usual one. */
-const [LEAST_WORSENING, MOST_WORSENING] = [1.05, 1.3];
+const [LEAST_WORSENING, MOST_WORSENING] = [1.02, 1.3];
 
 /** A pixel that is this far off, squared, is a stain. */
 const STAIN = 32 ** 2;

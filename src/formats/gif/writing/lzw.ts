@@ -18,6 +18,8 @@ const MOST_CODES = 1 << WIDEST_CODE;
 /** A full table is judged by how well it did over this many codes. */
 const TRIAL_CODES = 128;
 const NONE = -1;
+/** A trial takes one in so many of a frame's pixels, and says little with fewer than the second number. */
+const [PIXELS_PER_TRIED, FEWEST_TRIED] = [16, 2 ** 13];
 /** What one more pixel in a string is worth, as a squared distance. */
 const PIXEL_WORTH = 20;
 
@@ -34,6 +36,8 @@ export interface LzwSettings {
   readonly transparentIndex?: number;
   /** How many strings a search may try beyond those on the way to its best. */
   readonly patience: number;
+  /** A string starts by keeping a pixel only where it cannot start by painting it. */
+  readonly prefersPainting?: boolean;
 }
 
 /** The strings are a tree, in which each has its parent's symbols and one more. */
@@ -52,6 +56,7 @@ export class LzwEncoder {
   readonly #table: Int32Array;
   readonly #transparent: number;
   readonly #patience: number;
+  readonly #prefersPainting: boolean;
   readonly #clearCode: number;
 
   readonly #output: Uint8Array;
@@ -64,7 +69,8 @@ export class LzwEncoder {
   #sinceTrial = { position: 0, bitCount: 0 };
 
   /** `room` has at least `roomFor(count)` bytes, and may hold junk. */
-  constructor(choices: Choices, { codeSize, table, transparentIndex = NONE, patience }: LzwSettings, room: Uint8Array) {
+  constructor(choices: Choices, settings: LzwSettings, room: Uint8Array) {
+    const { codeSize, table, transparentIndex = NONE, patience, prefersPainting = false } = settings;
     this.#choices = choices;
     this.#targets = choices.targets;
     this.#slack = choices.slack;
@@ -72,6 +78,7 @@ export class LzwEncoder {
     this.#table = table;
     this.#transparent = transparentIndex;
     this.#patience = patience;
+    this.#prefersPainting = prefersPainting;
     this.#clearCode = 1 << codeSize;
     this.#output = room;
     room[0] = 0;
@@ -86,8 +93,9 @@ export class LzwEncoder {
     for (const end = Math.min(count, this.#position + pixels); this.#position < end; ) {
       const at = this.#position;
       best.score = -1;
-      if (keeping[at] >= 0) this.#searchFrom(this.#transparent);
+      if (keeping[at] >= 0 && !this.#prefersPainting) this.#searchFrom(this.#transparent);
       if (indices[at] !== this.#transparent) this.#searchFrom(indices[at]);
+      if (best.score < 0) this.#searchFrom(this.#transparent);
       for (let i = at + best.length - 1, code = best.code; i >= at; i--, code = this.#parents[code]) {
         // The newest string ends in this one's first symbol, which is not known until the walk has reached it.
         indices[i] = code === this.#nextCode ? this.#firstSymbolOf(code) : this.#symbols[code];
@@ -196,6 +204,30 @@ export class LzwEncoder {
     output[at + 2] = shifted >> 16;
     this.#bitCount += Math.min(WIDEST_CODE, 32 - Math.clz32(this.#nextCode));
   }
+}
+
+/**
+ * Where much has moved, as in a scroll, a pixel that may be kept or painted gives each string two spellings, which share
+ * the codes. A trial on the frame's middle shows whether painting alone does better.
+ */
+export function isPaintingSmaller(choices: Choices, settings: LzwSettings, room: Uint8Array): boolean {
+  const { targets, slack, keeping, indices } = choices;
+  const count = Math.floor(choices.count / PIXELS_PER_TRIED);
+  if (count < FEWEST_TRIED || settings.transparentIndex === undefined) return false;
+  const middle = [(choices.count - count) >> 1, (choices.count + count) >> 1] as const;
+  const [keepingBytes, paintingBytes] = [false, true].map((prefersPainting) => {
+    const sample = {
+      count,
+      targets: targets.subarray(...middle),
+      slack: slack.subarray(...middle),
+      keeping: keeping.subarray(...middle),
+      indices: Uint8Array.from(indices.subarray(...middle)),
+    };
+    const encoder = new LzwEncoder(sample, { ...settings, prefersPainting }, room);
+    encoder.advance(count);
+    return encoder.finish().length;
+  });
+  return paintingBytes < keepingBytes;
 }
 
 /** At worst each pixel takes a code of its own, and a few codes clear the table. */
