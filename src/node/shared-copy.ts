@@ -7,5 +7,5 @@ const FEWEST_BYTES = 1024;
 export const copySharedInNode: CopyBytes = (from, start, to, at, length) => {
   const bytes = from.subarray(start, start + length);
   if (length < FEWEST_BYTES) to.set(bytes, at);
-  else Buffer.from(to.buffer, to.byteOffset + at, length).fill(bytes);
+  else Buffer.prototype.fill.call(to, bytes, at, at + length);
 };

@@ -34,6 +34,7 @@ import {
 import { type EngineFlags, enginesOf } from '../engines.js';
 import { addEncodingFlags, addStillFlags } from '../flags/encoding.js';
 import { addInspectionOptions } from '../flags/inspection.js';
+import { addReadingFlags } from '../flags/reading.js';
 import { addStepOptions } from '../flags/step-options.js';
 import type { HeadStart } from '../head-start.js';
 import { claimOutput } from '../io/output.js';
@@ -76,7 +77,8 @@ export function addApply(program: Command, headStart?: HeadStart): void {
     .option('--shrink-on-load', 'for fast thumbnails: decode a JPEG or WebP smaller, where the first step is --resize')
     .option('--overwrite', 'replace outputs that exist')
     .addOption(backendOption());
-  addStillFlags(addEncodingFlags(addLimitFlags(command).optionsGroup('The output:')));
+  addReadingFlags(addLimitFlags(command).optionsGroup('The input:'));
+  addStillFlags(addEncodingFlags(command.optionsGroup('The output:')));
   const readInstructions = addStepOptions(command.optionsGroup('Steps and animations:'));
   addConcurrencyFlags(command.optionsGroup('Batches:'))
     .option('--resume', 'skip what is done, and redo what has changed')

@@ -1,32 +1,11 @@
 import type { Command } from 'commander';
 import type { KilnAnimation } from '../../api/animation/animation.js';
-import type { OpenAnimationOptions } from '../../api/animation/opening.js';
 import type { CodedStep } from '../../batch/instructions.js';
-import { COLOR_SPACES } from '../../core/color-spaces.js';
 import { locateErrors, show } from '../../core/errors.js';
 import { listOperations, type OperationInfo } from '../../operations/registry.js';
 import { UsageError } from '../terminal.js';
 import { stepOf } from './step-flags.js';
-import { choiceOption, numberIn, numberOrText } from './values.js';
-
-export interface AnimationFlags
-  extends Pick<OpenAnimationOptions, 'strict' | 'maxTotalPixels' | 'colorSpace' | 'partial'> {
-  repeats?: number;
-}
-
-/** The flags of every command that opens files. */
-export function addReadingFlags(command: Command): Command {
-  return command
-    .addOption(
-      choiceOption('--color-space <name>', "what to convert the input to, or keep for the file's own (default: srgb)", [
-        ...COLOR_SPACES,
-        'keep',
-      ]),
-    )
-    .option('--partial', 'open what there is of a damaged picture, with a warning')
-    .option('--strict', 'fail on a damaged animation, and not just warn')
-    .option('--max-total-pixels <count>', 'the most pixels to accept in all frames together', numberOrText);
-}
+import { numberIn, numberOrText } from './values.js';
 
 export function addRepeatsFlag(command: Command, byDefault: string): Command {
   const parse = (text: string): unknown =>
@@ -61,7 +40,7 @@ export function addAnimationFlags(command: Command, found: (step: CodedStep) => 
     );
     return animation.equalize(parameters);
   });
-  addRepeatsFlag(addReadingFlags(command), "the input's");
+  addRepeatsFlag(command, "the input's");
 }
 
 /** Reads `10:20`, `10:`, `:-1`, or `7` for that one frame. */

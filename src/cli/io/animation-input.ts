@@ -6,10 +6,10 @@ import type { KilnEngine } from '../../api/engine.js';
 import type { LoadedFile } from '../../runtime/codecs.js';
 import type { EngineOptions } from '../../runtime/options.js';
 import { backendOption, loadInput, withEngine } from '../common.js';
-import { type AnimationFlags, addReadingFlags } from '../flags/animation-steps.js';
+import { addReadingFlags, type ReadingFlags } from '../flags/reading.js';
 import { numberOrText } from '../flags/values.js';
 
-export type InputFlags = AnimationFlags & Pick<EngineOptions, 'backend' | 'maxPixels' | 'maxFileBytes'>;
+export type InputFlags = ReadingFlags & Pick<EngineOptions, 'backend' | 'maxPixels' | 'maxFileBytes'>;
 
 export type Opener = (path: string) => Promise<OpenedAnimation & { readonly file: LoadedFile }>;
 

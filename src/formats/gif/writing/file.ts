@@ -47,13 +47,7 @@ export class GifFile {
     const control = ['!\xf9\x04', [flags], short(delayMs / 10), [transparentIndex ?? 0, 0]];
     const descriptor = [',', [region.x, region.y, region.width, region.height].flatMap(short)];
     const own = isGlobal ? [[0]] : [[HAS_TABLE | (bits - 1)], bytesOfTable(table, bits)];
-    this.#frames.write(joinParts([...control, ...descriptor, ...own, [codeSizeOf(bits)]]));
-    for (let from = 0; from < codes.length; from += LONGEST_SUB_BLOCK) {
-      const block = codes.subarray(from, from + LONGEST_SUB_BLOCK);
-      this.#frames.write(Uint8Array.of(block.length));
-      this.#frames.write(block);
-    }
-    this.#frames.write(Uint8Array.of(0));
+    this.#frames.write(joinParts([...control, ...descriptor, ...own, [codeSizeOf(bits)], subBlocksOf(codes)]));
   }
 
   finish(repeats: number): Uint8Array<ArrayBuffer> {
@@ -75,4 +69,14 @@ function bytesOfTable(table: Int32Array, bits: number): Uint8Array {
   const bytes = new Uint8Array(3 * 2 ** bits);
   for (let i = 0; i < bytes.length; i++) bytes[i] = table[Math.floor(i / 3)] >> (8 * (i % 3));
   return bytes;
+}
+
+/** Each starts with its length, and an empty one ends them. */
+function subBlocksOf(codes: Uint8Array): Uint8Array {
+  const blocks = new Uint8Array(codes.length + Math.ceil(codes.length / LONGEST_SUB_BLOCK) + 1);
+  for (let from = 0, to = 0; from < codes.length; from++) {
+    if (from % LONGEST_SUB_BLOCK === 0) blocks[to++] = Math.min(LONGEST_SUB_BLOCK, codes.length - from);
+    blocks[to++] = codes[from];
+  }
+  return blocks;
 }

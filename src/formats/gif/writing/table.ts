@@ -20,16 +20,21 @@ export function fitTable(
 ): FrameTable {
   const isNeeded = new Uint8Array(MOST_COLORS);
   for (let i = 0; i < count; i++) if (keeping[i] < 0) isNeeded[indices[i]] = 1;
-  const needed = [...isNeeded.keys()].filter((index) => isNeeded[index]);
   const table = isGlobal ? palette : new Int32Array(MOST_COLORS);
-  if (!isGlobal) table.set(needed.map((index) => palette[index]));
-
-  const spare = isGlobal ? isNeeded.indexOf(0) : needed.length;
-  const transparentIndex = hasTransparency && spare >= 0 && spare < MOST_COLORS ? spare : undefined;
-  const highest = isGlobal ? (needed.at(-1) ?? 0) : needed.length - 1;
-  const bits = 32 - Math.clz32(Math.max(1, highest, transparentIndex ?? 0));
   // A pixel that may be kept needs no index that suits it, since the encoder checks each before it uses it.
-  const renumbered = isNeeded.map((_, index) => (isGlobal ? index % 2 ** bits : Math.max(0, needed.indexOf(index))));
+  const renumbered = new Uint8Array(MOST_COLORS);
+  let ownCount = 0;
+  for (let index = 0; index < MOST_COLORS && !isGlobal; index++) {
+    if (!isNeeded[index]) continue;
+    table[ownCount] = palette[index];
+    renumbered[index] = ownCount++;
+  }
+
+  const spare = isGlobal ? isNeeded.indexOf(0) : ownCount;
+  const transparentIndex = hasTransparency && spare >= 0 && spare < MOST_COLORS ? spare : undefined;
+  const highest = isGlobal ? isNeeded.lastIndexOf(1) : ownCount - 1;
+  const bits = 32 - Math.clz32(Math.max(1, highest, transparentIndex ?? 0));
+  for (let index = 0; index < MOST_COLORS && isGlobal; index++) renumbered[index] = index & ((1 << bits) - 1);
   for (let i = 0; i < count; i++) indices[i] = renumbered[indices[i]];
   return { table, bits, transparentIndex };
 }
