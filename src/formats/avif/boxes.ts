@@ -23,6 +23,8 @@ export interface ItemLocation {
 
 /** A full box starts with its version and three bytes of flags. */
 export const FULL_BOX = 4;
+/** In the last byte of an `nclx` colour box. */
+export const FULL_RANGE = 0x80;
 /** An extent can take no bytes to list, so only this bounds the time. */
 const MOST_EXTENTS = 16;
 

@@ -6,6 +6,7 @@ import {
   boxesIn,
   contentOf,
   FULL_BOX,
+  FULL_RANGE,
   type HeifItem,
   itemsIn,
   locationsIn,
@@ -14,7 +15,6 @@ import {
 
 /** In the third byte of `av1C`. */
 const [DEEP, TWELVE_BITS, MONOCHROME] = [0x40, 0x20, 0x10];
-const FULL_RANGE = 0x80;
 const QUARTER_TURN = 6;
 
 /** It reads HEIC too. */

@@ -1,4 +1,4 @@
-import { bigEndian, type FilePart, joinParts, lengthOf, utf8 } from '../bytes.js';
+import { bigEndian, type FilePart, hasText, joinParts, lengthOf, utf8 } from '../bytes.js';
 import type { Tags } from '../header.js';
 import {
   associationsIn,
@@ -7,17 +7,19 @@ import {
   boxesIn,
   contentOf,
   FULL_BOX,
+  FULL_RANGE,
   itemsIn,
   locationsIn,
   primaryIdIn,
 } from './boxes.js';
 
 const NO_FLAGS = [0, 0, 0, 0];
+const BT601_MATRIX = 6;
 const short = (value: number): number[] => bigEndian(value, 2);
 const long = (value: number): number[] => bigEndian(value, 4);
 
 /** For a file that an encoder has just written: it has no tags, its boxes are in their first versions, and `meta` precedes the data. */
-export function tagAvif(file: Uint8Array, { exif, xmp, profile }: Tags): Uint8Array<ArrayBuffer> {
+export function tagAvif(file: Uint8Array, { exif, xmp, profile, codePoints }: Tags): Uint8Array<ArrayBuffer> {
   const old = contentOf(boxesIn(file), 'meta') as Uint8Array;
   const meta = boxesIn(old.subarray(FULL_BOX));
   const [primary, items] = [primaryIdIn(meta) as number, itemsIn(meta)];
@@ -49,7 +51,7 @@ export function tagAvif(file: Uint8Array, { exif, xmp, profile }: Tags): Uint8Ar
       ...entries,
     ]);
     if (added.length > 0) contents.set('iref', [contentOf(meta, 'iref') ?? NO_FLAGS, ...references]);
-    if (profile) contents.set('iprp', withProfile(meta, primary, profile));
+    if (profile) contents.set('iprp', withColors(meta, primary, { profile, codePoints }));
     return box('meta', NO_FLAGS, ...[...contents].flatMap(([type, content]) => box(type, ...content)));
   }
 
@@ -59,17 +61,27 @@ export function tagAvif(file: Uint8Array, { exif, xmp, profile }: Tags): Uint8Ar
   return joinParts([file.subarray(0, start), ...metaFor(growth), file.subarray(start + 8 + old.length), ...data]);
 }
 
-function withProfile(meta: readonly Box[], primary: number, profile: Uint8Array): FilePart[] {
-  const properties = contentOf(meta, 'iprp', 'ipco') as Uint8Array;
+function withColors(
+  meta: readonly Box[],
+  primary: number,
+  { profile = new Uint8Array(), codePoints }: Tags,
+): FilePart[] {
+  const properties = Uint8Array.from(contentOf(meta, 'iprp', 'ipco') as Uint8Array);
+  const boxes = boxesIn(properties);
+  const added = [box('colr', 'prof', profile)];
+  if (codePoints) {
+    // The encoder states its matrix only where that is not the usual one.
+    const points = [codePoints.primaries, codePoints.transfer].flatMap(short);
+    const stated = boxes.find(({ type, content }) => type === 'colr' && hasText(content, 0, 'nclx'));
+    if (stated) stated.content.set(points, 4);
+    else added.push(box('colr', 'nclx', points, short(BT601_MATRIX), [FULL_RANGE]));
+  }
   const associations = associationsIn(meta);
-  associations.get(primary)?.push(boxesIn(properties).length + 1);
+  associations.get(primary)?.push(...added.map((_, i) => boxes.length + 1 + i));
   const lists = [...associations].map(([id, places]) => [
     ...short(id),
     places.length,
     ...places.map((it) => (it < 0 ? 128 - it : it)),
   ]);
-  return [
-    ...box('ipco', properties, ...box('colr', 'prof', profile)),
-    ...box('ipma', NO_FLAGS, long(lists.length), ...lists),
-  ];
+  return [...box('ipco', properties, ...added.flat()), ...box('ipma', NO_FLAGS, long(lists.length), ...lists)];
 }

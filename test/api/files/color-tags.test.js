@@ -120,10 +120,17 @@ describe('saving', () => {
     }
   });
 
-  test('HDR has code points in PNG, and 10 bits in AVIF', async () => {
+  test('HDR has code points in PNG and AVIF, and 10 bits in AVIF', async () => {
     const image = imageIn('rec2100-pq', LEVELS, 'u16');
     expect(bytes(await image.encode('png')).includes(bytes('cICP', [9, 16, 0, 1]))).toBe(true);
     expect((await sharp(await image.encode('avif')).metadata()).bitsPerSample).toBe(10);
+    for (const [lossless, matrix] of [
+      [false, 6],
+      [true, 0],
+    ]) {
+      const points = bytes('nclx', [0, 9, 0, 16, 0, matrix, 0x80]);
+      expect(bytes(await image.encode('avif', { lossless })).includes(points)).toBe(true);
+    }
   });
 
   test.each(['gif', 'bmp', 'ppm'])('%s, which holds no profile, is converted to sRGB', async (format) => {

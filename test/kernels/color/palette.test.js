@@ -107,6 +107,21 @@ describeBackends('the quantiser', (kiln) => {
     ]);
   });
 
+  test('dithering leaves no bright specks in a dark colour that the palette cannot mix', async () => {
+    const bands = [
+      [35, 8, 5],
+      [80, 25, 10],
+      [150, 70, 30],
+      [250, 245, 240],
+    ];
+    const source = paint(256, 32, (x, y) =>
+      [...(x < 8 && y < 8 ? [35, 25, 15] : bands[x >> 6]), 255].map((it) => it / 255),
+    );
+    const shown = await rgbaOf(await kiln.fromPixels(source).encode('png', { colors: 4, dither: 1 }));
+    const reds = Array.from({ length: 64 }, (_, i) => shown[4 * ((i >> 3) * 256 + (i & 7))]);
+    expect(new Set(reds)).toEqual(new Set([35, 80]));
+  });
+
   test('mainColors gives flat colours exactly, with their shares of what is visible', async () => {
     const bands = [
       [228, 0, 43, 255],

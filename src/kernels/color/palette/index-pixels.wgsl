@@ -21,6 +21,22 @@ fn thresholdAt(position: vec2i) -> i32 {
   return ((crossed & 1) << 5) | ((y & 1) << 4) | ((crossed & 2) << 2) | ((y & 2) << 1) | ((crossed & 4) >> 1) | ((y & 4) >> 2);
 }
 
+// A far entry would show as specks, so one that lies on the way to it takes its place.
+fn entryBeyond(gap: vec4i, nearest: u32) -> u32 {
+  var beyond = nearest;
+  for (var reach = 3; reach <= 27 && beyond == nearest; reach *= 3) {
+    beyond = nearestTo(clamp(entries[nearest] + reach * gap, vec4i(), vec4i(255, 255, 255, OPAQUE_ALPHA)));
+  }
+  for (var halvings = 0; halvings < 4; halvings++) {
+    let between = nearestTo((entries[nearest] + entries[beyond]) / 2);
+    if (between == nearest || between == beyond) {
+      break;
+    }
+    beyond = between;
+  }
+  return beyond;
+}
+
 fn indexOf(word: u32, position: vec2i) -> u32 {
   if (isClear(word)) {
     return entryCount;
@@ -31,10 +47,7 @@ fn indexOf(word: u32, position: vec2i) -> u32 {
     return nearest;
   }
   let gap = point - entries[nearest];
-  var beyond = nearest;
-  for (var reach = 3; reach <= 27 && beyond == nearest; reach *= 3) {
-    beyond = nearestTo(clamp(entries[nearest] + reach * gap, vec4i(), vec4i(255, 255, 255, OPAQUE_ALPHA)));
-  }
+  let beyond = entryBeyond(gap, nearest);
   let step = entries[beyond] - entries[nearest];
   let takesIt = (2 * thresholdAt(position) + 1) * FULL_DITHER * dot(step, step) < 128 * dither * dot(gap, step);
   return select(nearest, beyond, takesIt);

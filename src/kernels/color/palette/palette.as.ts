@@ -134,6 +134,12 @@ function entryBeyond(gap: v128, nearest: i32, entries: usize, neighbors: usize, 
     const within = i32x4.min_s(i32x4.max_s(probe, i32x4.splat(0)), i32x4(255, 255, 255, OPAQUE_ALPHA));
     beyond = nearestEntry(within, nearest, entries, neighbors, entryCount);
   }
+  for (let halvings = 0; halvings < 4; halvings++) {
+    const sum = i32x4.add(v128.load(entries + POINT * nearest), v128.load(entries + POINT * beyond));
+    const between = nearestEntry(i32x4.shr_s(sum, 1), nearest, entries, neighbors, entryCount);
+    if (between == nearest || between == beyond) break;
+    beyond = between;
+  }
   return beyond;
 }
 

@@ -112,7 +112,7 @@ export function indexPixels(image: ImageNode, palette: Palette, amount: number, 
   return tileNode(planeOf(image.type, 'u8'), {
     name: shader.label,
     inputs: [source],
-    cost: (32 + palette.colors.length) * (dither ? 3 : 1),
+    cost: (32 + palette.colors.length) * (dither ? 4 : 1),
     gpu: (pass) => dispatchQuads(pass, shader, { ...palette.onGpu, source, dither, top }),
     cpu: (tile) =>
       tile.call(
