@@ -4,6 +4,7 @@ import { countPages } from '../api/animation/pages.js';
 import { encodeFrames } from '../api/animation/saving.js';
 import type { KilnEngine } from '../api/engine.js';
 import { type DecodedPicture, decodeFile } from '../api/files/decoding.js';
+import { ignoredOptions } from '../api/files/ignored-options.js';
 import { nodeOfFile } from '../api/files/opening.js';
 import { prepareEncode } from '../api/files/saving.js';
 import { KilnImage } from '../api/image/image.js';
@@ -40,6 +41,8 @@ const PIXEL_BYTES = 4;
 
 /** A file's bytes in, and the output's bytes out. One file, a batch and a worker all come this way. */
 export function convert(kiln: KilnEngine, file: LoadedFile, conversion: Conversion): Promise<Uint8Array> {
+  const { preset, format, warn = kiln.session.settings.onWarning } = conversion;
+  if (!holdsFrames(format)) for (const it of ignoredOptions(format, { repeats: preset.options.repeats })) warn(it);
   return (isStill(file, conversion) ? convertStill : convertAnimation)(kiln, file, conversion);
 }
 
@@ -105,11 +108,10 @@ async function convertAnimation(
     opened,
   );
   const options = { ...encodeOptionsOf(preset.options), signal };
-  const holdsFrames = ANIMATION_FORMATS.some((name) => name === format);
   const { frameCount } = animation;
-  const held = format === 'gif' ? gifCanvases(animation, frameCount) : holdsFrames ? frameCount : 1;
+  const held = format === 'gif' ? gifCanvases(animation, frameCount) : holdsFrames(format) ? frameCount : 1;
   return withMemory(PIXEL_BYTES * (COPIES * areaOf(opened) + held * areaOf(animation)), async () => {
-    if (holdsFrames) return encodeFrames(session, animation.source, format, { ...options, repeats }, warn);
+    if (holdsFrames(format)) return encodeFrames(session, animation.source, format, { ...options, repeats }, warn);
     const { node, metadata } = (await animation.frame(0, { signal })).image;
     const bytes = await session.request('encode', () =>
       prepareEncode(session, node, format, options, { metadata, warn }),
@@ -120,6 +122,10 @@ async function convertAnimation(
     }
     return bytes;
   });
+}
+
+function holdsFrames(format: FileFormat): boolean {
+  return ANIMATION_FORMATS.some((name) => name === format);
 }
 
 function atOnce<T>(_bytes: number, work: () => Promise<T>): Promise<T> {

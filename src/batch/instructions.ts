@@ -1,5 +1,6 @@
 import type { KilnAnimation } from '../api/animation/animation.js';
 import type { KilnEngine } from '../api/engine.js';
+import type { OpenOptions } from '../api/files/opening.js';
 import { type InputFile, openInputs } from '../api/files/step-inputs.js';
 import { isPlainObject, KilnError, locateErrors, show } from '../core/errors.js';
 import { satisfying } from '../core/parameters.js';
@@ -57,11 +58,15 @@ export function inputFilesOf(list: StepList): InputFile[] {
 }
 
 /** Opens the files that the steps name, and refuses steps that no picture could take. */
-export async function transformOf(kiln: KilnEngine, instruction: Instruction): Promise<AnyTransform> {
+export async function transformOf(
+  kiln: KilnEngine,
+  instruction: Instruction,
+  opening?: OpenOptions,
+): Promise<AnyTransform> {
   if ('transform' in instruction) return instruction.transform;
   const { session } = kiln;
   const { steps, isFlag } = instruction;
-  const inputs = await openInputs(kiln, inputFilesOf(instruction));
+  const inputs = await openInputs(kiln, inputFilesOf(instruction), opening);
   if (isFlag) {
     checkStep(steps[0], inputs);
     return (image) => lowerStep(session, image, steps[0], inputs);

@@ -50,9 +50,9 @@ export async function loadPreset(
   given: FileOptions,
 ): Promise<Preset> {
   const options = Object.fromEntries(Object.entries(given).filter(([key]) => Object.hasOwn(FILE_OPTIONS, key)));
-  parseOptions(owner, FILE_OPTIONS, options);
+  const { colorSpace } = parseOptions(owner, FILE_OPTIONS, options);
   const transforms: AnyTransform[] = [];
-  for (const instruction of instructions) transforms.push(await transformOf(kiln, instruction));
+  for (const instruction of instructions) transforms.push(await transformOf(kiln, instruction, { colorSpace }));
   const [first] = instructions;
   return { instructions, transforms, firstStep: first && 'steps' in first ? first.steps[0] : undefined, options };
 }

@@ -40,6 +40,10 @@ export interface FileHeader extends Size, Tags {
   readonly orientation?: number;
   /** Frames or pages; by default 1. */
   readonly frameCount?: number;
+  /** The file ends, or is damaged, before a page that it announces. */
+  readonly lacksPages?: boolean;
+  /** Its colours are multiplied by alpha, and sharp leaves them so. */
+  readonly isPremultiplied?: boolean;
   /** Black is 16 of 255 and white is 235, and the decoder leaves them so. */
   readonly isLimitedGray?: boolean;
   /** A valid feature that decoders may lack, in words. Where one fails, that is the cause. */

@@ -19,8 +19,9 @@ export async function readHeader(bytes: Uint8Array, format: string, name: string
   const { width, height, exif, iptc } = stored;
   const { directory } = readExif(exif);
   const density = densityIn(directory) ?? stored.density;
-  const header = { ...stored, exif: exif && new Uint8Array(exif), iptc: iptc && new Uint8Array(iptc), density };
   const orientation = stored.orientation ?? numberIn(directory, TAG.orientation) ?? 1;
+  const metadata = { exif: exif && new Uint8Array(exif), iptc: iptc && new Uint8Array(iptc), density };
+  const header = { ...stored, ...metadata, orientation };
   if (orientation < FIRST_TURNED || orientation > 8) return header;
   return { ...header, width: height, height: width, density: density && { x: density.y, y: density.x } };
 }

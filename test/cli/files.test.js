@@ -58,6 +58,15 @@ test('--keep-metadata takes kinds, and a bare one may come before the input', ()
   expect(marksAfter('--keep-metadata in.jpg')).toEqual(['the-datum', 'the-rights']);
   expect(marksAfter('--keep-metadata exif,xmp in.jpg')).toEqual(['the-rights']);
   expect(marksAfter('in.jpg --keep-metadata=exif,gps')).toMatch(/keepMetadata must be .* got \["exif","gps"\]/);
+  expect(marksAfter('in.jpg --keep-metadata copyright')).toMatch(/keepMetadata must be .* got \["copyright"\]/);
+});
+
+test("an overlay keeps its colour space where the input does, and a still's --repeats is named", async () => {
+  const red = { width: 1, height: 1, data: Uint8Array.of(240, 30, 20, 255), colorSpace: 'display-p3' };
+  const { run, read } = folderWith({ 'red.png': await kiln.fromPixels(red).encode('png') });
+  const { stderr } = run('apply red.png --color-space keep --composite red.png --repeats 3 -o out.png');
+  expect([...(await sharp(read('out.png'), { ignoreIcc: true }).raw().toBuffer())]).toEqual([240, 30, 20]);
+  expect(stderr).toMatch('repeats is ignored: it is for gif, webp, and not for png');
 });
 
 test("a TIFF's pages stay pages, even over their own file, and another format says what it drops", async () => {

@@ -7,9 +7,12 @@ import { areaOf, clip } from '../../core/region.js';
 import { type AnimationIndex, checkIndex } from '../../formats/animation-index.js';
 import { type GifIndex, indexGif } from '../../formats/gif/gif-index.js';
 import { decodeFrame } from '../../formats/gif/patches.js';
+import type { FileHeader } from '../../formats/header.js';
 import { readHeader } from '../../formats/read-header.js';
 import { indexWebp, isAnimatedWebp } from '../../formats/webp/webp-index.js';
+import type { ImageNode } from '../../graph/nodes.js';
 import { convertColors } from '../../kernels/color/space/transform-light.js';
+import { lowerOperation } from '../../operations/registry.js';
 import type { LoadedFile } from '../../runtime/codecs.js';
 import type { Session } from '../../runtime/session.js';
 import { decodeFile, signatureOfImage } from '../files/decoding.js';
@@ -93,14 +96,17 @@ export async function readAnimation(
 
   if (format === 'gif') {
     const index = withUnclosedFrame(bytes, indexGif(bytes), maxPixels);
-    check(index);
-    return opened(sequenceOfPlayer(index, new GifPlayer(session, bytes, index, reportDamage), colorSpace), index);
+    // What there is of a first frame opens as a still.
+    if (index.frames.length > 0 || !reading.partial) {
+      check(index);
+      return opened(sequenceOfPlayer(index, new GifPlayer(session, bytes, index, reportDamage), colorSpace), index);
+    }
   }
   if (isAnimatedWebp(bytes)) {
     const [index, header] = [indexWebp(bytes), await readHeader(bytes, format, name)];
     check(index);
     const sequence = sequenceOfPlayer(index, new WebpPlayer(session, name, index, colorSpace), 'keep');
-    return opened({ ...sequence, metadata: index.frames.map(() => header) }, index);
+    return opened({ ...upright(sequence, header), metadata: index.frames.map(() => header) }, index);
   }
   if (format === 'tiff' && countPages(bytes) > 1) return opened(await sequenceOfPages(session, file, reading, warn));
   const still = await decodeFile(session, file, reading);
@@ -132,4 +138,18 @@ function sequenceOfPlayer(
   };
   const delaysMs = index.frames.map(({ delayMs }) => delayMs);
   return { delaysMs, repeats: index.repeats, size: () => index, nodeAt, prepare: nodeAt };
+}
+
+/** For each of EXIF's orientations from 2 on: the turn clockwise, and whether a mirroring follows it. */
+// biome-ignore format: a table
+const ORIENTATIONS = [[0, true], [180, false], [180, true], [90, true], [90, false], [270, true], [270, false]] as const;
+
+function upright(sequence: Omit<FrameSequence, 'warnings'>, header: FileHeader): Omit<FrameSequence, 'warnings'> {
+  const [degrees, mirrors] = ORIENTATIONS[(header.orientation ?? 1) - 2] ?? [];
+  if (degrees === undefined) return sequence;
+  async function nodeAt(frame: number, signal?: AbortSignal): Promise<ImageNode> {
+    const turned = lowerOperation(await sequence.nodeAt(frame, signal), 'rotate', degrees);
+    return mirrors ? lowerOperation(turned, 'flip', 'horizontal') : turned;
+  }
+  return { ...sequence, size: () => header, nodeAt };
 }

@@ -20,7 +20,7 @@ export async function decodeByHeader(
   const header = await readHeader(bytes, format, name, reading.page);
   const found = colorsOf(header);
   const colors = reader === 'kiln' ? 'stored' : spaceForCodec(found, header, reading.colorSpace);
-  const notes: string[] = [];
+  const notes = reading.page === undefined ? notesOnLackingPages(name, header, reading.partial) : [];
 
   async function decode(partial: boolean): Promise<Picture> {
     if (reader === 'kiln') return (await loadReader(format)).read(bytes, name, reading.maxPixels, partial);
@@ -53,16 +53,24 @@ export async function decodeByHeader(
   return { ...picture, ...meaning, metadata: { exif, xmp, iptc, density }, warnings };
 }
 
+/** They follow the file's name in a warning. Without `partial`, lacking pages are an error. */
+export function notesOnLackingPages(name: string, { lacksPages, frameCount }: FileHeader, partial = false): string[] {
+  if (!lacksPages) return [];
+  const damage = `is damaged or cut off: it has more pages than the ${frameCount} that can be found`;
+  if (!partial) throw new KilnError('damaged-file', `${name} ${damage}`);
+  return [damage];
+}
+
 /**
  * A codec applies a profile of lookup tables, which Kiln does not read. It also takes 8 bits to sRGB, since that is done
  * once there, where a kernel would do it for every request.
  */
 function spaceForCodec(
   { colorimetry, colorSpace, isProfiled }: FileColors,
-  { bits }: FileHeader,
+  { bits, isPremultiplied }: FileHeader,
   wanted = 'srgb',
 ): DecoderSettings['colors'] {
   if (!colorimetry) return wanted === 'srgb' || colorSpace === 'srgb' ? 'srgb' : 'display-p3';
   const isWork = isProfiled && colorimetry !== SPACES.srgb && !isHdr(colorimetry);
-  return isWork && wanted === 'srgb' && bits <= 8 ? 'srgb' : 'stored';
+  return isWork && wanted === 'srgb' && bits <= 8 && !isPremultiplied ? 'srgb' : 'stored';
 }

@@ -52,7 +52,7 @@ export function ignoredOptions(format: FileFormat, settings: Settings, lacking: 
   );
   const kinds =
     keepMetadata === true
-      ? [['keepMetadata', TAGGED] as const]
+      ? [['keepMetadata', FORMATS_OF_METADATA.density] as const]
       : (keepMetadata || []).map((kind) => [`keepMetadata's ${kind}`, FORMATS_OF_METADATA[kind]] as const);
   return [
     ...asked.map(([name, formats]) => [name, reasonAgainst(name, formats)]),

@@ -44,8 +44,11 @@ function parseDensity(text: string): unknown {
   return y === undefined ? x : others.length > 0 ? text : { x, y };
 }
 
-/** An input may follow a bare `--keep-metadata`, so only a word that starts with a kind, and is no file, is its value. */
+/**
+ * An input may follow a bare `--keep-metadata`, so only plain words that are no file are its value. A mistyped kind must
+ * count as one, since the bare flag would keep the location.
+ */
 export function withBareFlagClosed(args: readonly string[]): string[] {
-  const isKinds = (word = ''): boolean => METADATA_KINDS.some((kind) => kind === wordsOf(word)[0]) && !existsSync(word);
+  const isKinds = (word = ''): boolean => /^\s*\w[\w\s,-]*$/.test(word) && !existsSync(word);
   return args.map((word, i) => (word === KEEP_METADATA && !isKinds(args[i + 1]) ? `${word}=` : word));
 }

@@ -48,6 +48,7 @@ export function readAvifHeader(file: Uint8Array): FileHeader {
     profile,
     codePoints:
       points && !profile ? { primaries: bigEndianAt(points, 4, 2), transfer: bigEndianAt(points, 6, 2) } : undefined,
+    isPremultiplied: Boolean(contentOf(boxesIn(contentOf(meta, 'iref')?.subarray(FULL_BOX)), 'prem')),
     isLimitedGray: Boolean(flags & MONOCHROME && points && !(points[10] & FULL_RANGE)),
     exif: exif?.subarray(4 + bigEndianAt(exif, 0, 4)),
     xmp: xmp && fromUtf8(xmp),

@@ -18,6 +18,7 @@ const KINDS = {
 type Kind = keyof typeof KINDS;
 
 const [INCHES, CENTIMETRES] = [1, 2];
+const JPEG_LS_FRAME = 0xf7;
 const MODELS = { 1: 'gray', 3: 'rgb', 4: 'cmyk' } as const;
 
 function contentsOf(segments: readonly JpegSegment[], kind: Kind): Uint8Array[] {
@@ -35,6 +36,7 @@ export function readJpegHeader(file: Uint8Array): FileHeader {
   );
   // Each part of a profile starts with its number and their count.
   const profile = contentsOf(segments, 'profile').sort((a, b) => a[0] - b[0]);
+  const isJpegLs = segments.some(({ marker }) => marker === JPEG_LS_FRAME);
   const unit = jfif && { [INCHES]: 1, [CENTIMETRES]: CENTIMETRES_PER_INCH }[jfif[2]];
   return {
     ...{ width: bigEndianAt(body, 3, 2), height: bigEndianAt(body, 1, 2), bits: body[0] ?? 8 },
@@ -44,7 +46,7 @@ export function readJpegHeader(file: Uint8Array): FileHeader {
     xmp: xmp && fromUtf8(xmp),
     iptc: iptcInResources(joinParts(resources)),
     density: unit ? densityOf(bigEndianAt(jfif, 3, 2), bigEndianAt(jfif, 5, 2), unit) : undefined,
-    rarity: frame && frame.end <= file.length ? rarityOf(frame) : undefined,
+    rarity: frame && frame.end <= file.length ? rarityOf(frame) : isJpegLs ? 'JPEG-LS coding' : undefined,
     extra: extraOf(file, segments),
   };
 }
@@ -65,8 +67,8 @@ function rarityOf({ marker, body }: JpegSegment): string | undefined {
 const PICTURE_LIST = 0xb002;
 const PICTURE_BYTES = 16;
 const MOST_PICTURES = 8;
-/** In a listed picture's type: a view of a panorama, or of a stereo pair. */
-const ANOTHER_VIEW = 2;
+/** In a listed picture's type. A view is one of a panorama, or of a stereo pair. */
+const [PREVIEW, ANOTHER_VIEW] = [1, 2];
 
 /** Phones and cameras list more pictures after the first. A mere preview is no loss. */
 function extraOf(file: Uint8Array, segments: readonly JpegSegment[]): string | undefined {
@@ -75,13 +77,16 @@ function extraOf(file: Uint8Array, segments: readonly JpegSegment[]): string | u
   const { directories, isLittleEndian } = readTiff(index);
   const list = (directories[0] && bytesIn(directories[0], PICTURE_LIST)) ?? new Uint8Array();
   const wordAt = (at: number): number => (isLittleEndian ? littleEndianAt : bigEndianAt)(list, at, 4);
+  let hasAnother = false;
   for (let at = PICTURE_BYTES; at < Math.min(list.length, MOST_PICTURES * PICTURE_BYTES); at += PICTURE_BYTES) {
-    if (((wordAt(at) >> 16) & 0xff) === ANOTHER_VIEW) return 'more views of its scene';
+    const type = (wordAt(at) >> 16) & 0xff;
+    if (type === ANOTHER_VIEW) return 'more views of its scene';
     const own = headerSegmentsOf(file.subarray(index.byteOffset - file.byteOffset + wordAt(at + 8)));
     const saysSo = contentsOf(own, 'xmp').some((packet) => /gain-?map|hdrgm/i.test(fromUtf8(packet)));
     if (saysSo || contentsOf(own, 'gainMap').length > 0) return 'an HDR gain map';
+    hasAnother ||= type !== PREVIEW && own.some(isFrame);
   }
-  return undefined;
+  return hasAnother ? 'another picture' : undefined;
 }
 
 /** Replaces the encoder's own tags. `tooLong` is told of each that no segment can hold, and which is left out. */

@@ -85,6 +85,7 @@ export function editExif(block: Uint8Array | undefined, edit: ExifEdit): Uint8Ar
     if (edit[name] === '') directory.delete(TAG[name]);
     else if (edit[name]) directory.set(TAG[name], { type: TYPE.ascii, values: utf8(`${edit[name]}\0`) });
   }
+  if (edit.artist !== undefined) directory.delete(TAG.windowsAuthor);
   if (edit.density) setDensity(directory, edit.density);
   if (directory.size === 0) return undefined;
 

@@ -2,9 +2,10 @@
 // properties are known by their local names.
 
 const LOCATION =
-  /^(gps|location|sublocation|country)|(latitude|longt?itude|altitude)$|^(city|state|provincestate|worldregion)$/i;
-/** A picture from before the edits, and pointers to parts of the old file. */
-const STALE = /^(Thumbnails|Directory|HasExtendedXMP|MotionPhoto\w*|MicroVideo\w*|ICCProfile)$/;
+  /^gps|location|locality|country|coordinates|(latitude|longt?itude|altitude)$|^(city|state|provincestate|worldregion|coverage)$/i;
+/** A picture from before the edits, pointers to parts of the old file, and its size and density. */
+const STALE =
+  /^(Thumbnails|Directory|HasExtendedXMP|(MotionPhoto|MicroVideo)\w*|ICCProfile|Image(Width|Length)|Pixel[XY]Dimension|[XY]Resolution|ResolutionUnit)$/;
 const GAIN_MAP = /^(hdrgm|HDRGainMap):/;
 
 const TAG = /<(\/?)([\w.:-]+)(?![\w.:-])(?:"[^"<]*"|'[^'<]*'|[^'"<>])*>/g;

@@ -28,13 +28,16 @@ export async function readPngHeader(file: Uint8Array): Promise<FileHeader> {
     'pHYs',
     'acTL',
   ].map((type) => chunks.get(type));
+  const frameCount = animation && bigEndianAt(animation, 0, 4);
   const order = [...chunks.keys()];
   return {
     ...{ width: bigEndianAt(head, 0, 4), height: bigEndianAt(head, 4, 4), bits: head[8] ?? 8 },
     model: head[9] & COLOR_TYPE.rgb ? 'rgb' : 'gray',
     // Decoders do not turn a picture by EXIF that follows it.
     orientation: order.indexOf('eXIf') > order.indexOf('IDAT') ? 1 : undefined,
-    frameCount: animation && bigEndianAt(animation, 0, 4),
+    frameCount,
+    // A still that comes before the first frame is no part of the animation.
+    extra: frameCount === 1 && order.indexOf('fcTL') > order.indexOf('IDAT') ? 'an animation of one frame' : undefined,
     profile: profile && (await inflate(profile.subarray(profile.indexOf(0) + 2))),
     codePoints: points && { primaries: points[0], transfer: points[1] },
     exif: exif && withoutPrefix(exif),

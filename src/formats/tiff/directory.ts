@@ -7,7 +7,7 @@ export const TAG = {
   subfileType: 254, width: 256, height: 257, bits: 258, compression: 259, photometric: 262, samples: 277,
   stripOffsets: 273, stripBytes: 279, tileOffsets: 324, tileBytes: 325, extraSamples: 338, sampleFormat: 339, subsampling: 530,
   orientation: 274, xResolution: 282, yResolution: 283, resolutionUnit: 296, pageNumber: 297, subDirectories: 330,
-  description: 270, make: 271, model: 272, software: 305, modified: 306, artist: 315, copyright: 33432,
+  description: 270, make: 271, model: 272, software: 305, modified: 306, artist: 315, copyright: 33432, windowsAuthor: 40093,
   xmp: 700, iptc: 33723, photoshop: 34377, profile: 34675, exif: 34665, gps: 34853, interoperability: 40965,
   taken: 36867, takenZone: 36881, digitized: 36868, makerNote: 37500, colorSpace: 40961, pixelsAcross: 40962, pixelsDown: 40963,
 } as const;
@@ -45,6 +45,8 @@ export type Directory = Map<number, Field | Directory>;
 export interface TiffFile {
   readonly isLittleEndian: boolean;
   readonly directories: readonly Directory[];
+  /** The last one leads to another, which is not there. */
+  readonly isCutOff?: boolean;
 }
 
 /** For the top directory and for EXIF's, the tags that lead to another. */
@@ -95,13 +97,14 @@ export function readTiff(bytes: Uint8Array): TiffFile {
   }
 
   const directories = new Map<number, Directory>();
-  for (let at = read(word, wordBytes); !directories.has(at); ) {
+  let at = read(word, wordBytes);
+  while (!directories.has(at)) {
     const found = directoryAt(at, 0);
     if (!found) break;
     directories.set(at, found[0]);
     at = found[1];
   }
-  return { isLittleEndian, directories: [...directories.values()] };
+  return { isLittleEndian, directories: [...directories.values()], isCutOff: at !== 0 && !directories.has(at) };
 }
 
 export function valuesIn(directory: Directory, tag: number): Field['values'] {

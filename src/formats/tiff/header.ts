@@ -56,6 +56,7 @@ export function readTiffHeader(bytes: Uint8Array, page: number): FileHeader {
     iptc: iptcIn(bytes, directory),
     density: densityIn(directory),
     rarity: rarityOf(directory),
+    lacksPages: file.isCutOff && pages.length > 0,
     extra: isPreview(directory) && directory.has(TAG.subDirectories) ? "a camera's raw picture" : undefined,
   };
 }
@@ -79,7 +80,7 @@ function rarityOf(directory: Directory): string | undefined {
   const depths = [...new Set(valuesIn(directory, TAG.bits))].slice(0, 4);
   const model = modelOf(directory);
   const isPacked = model === 'gray' || numberIn(directory, TAG.photometric) === PALETTE;
-  const usualDepths = [8, 16, 32, 64, ...(isPacked ? [1, 2, 4] : [])];
+  const usualDepths = [8, 16, 32, ...(isPacked ? [1, 2, 4] : [])];
   if (!USUAL_COMPRESSIONS.includes(compression))
     return `${COMPRESSION_NAMES[compression] ?? `method ${compression} of`} compression`;
   if (depths.length > 1 || !usualDepths.includes(depths[0] ?? 8)) return `values of ${depths.join(' and ')} bits`;

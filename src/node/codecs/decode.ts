@@ -2,7 +2,7 @@ import type { Sharp, Metadata as SharpHeader } from 'sharp';
 import { allocatePixels, expandToRgba } from '../../core/channels.js';
 import { KilnError } from '../../core/errors.js';
 import type { Channels } from '../../core/layout.js';
-import { bytesOf, viewAs } from '../../core/memory.js';
+import { bytesOf } from '../../core/memory.js';
 import { checkPixelCount, isOpaque, type Picture, type PixelFormat, pixelArray } from '../../core/pixels.js';
 import { checkClaim, damagedFile } from '../../formats/file-checks.js';
 import type { FileHeader } from '../../formats/header.js';
@@ -11,7 +11,7 @@ import type { Outline } from '../../formats/readers.js';
 import { claimOf } from '../../formats/signatures.js';
 import type { DecoderSettings, LoadedFile } from '../../runtime/codecs.js';
 import { loadSharp } from './load-sharp.js';
-import { convertYcbcr, replaceAlpha, rgbOfInks, stretch } from './samples.js';
+import { convertYcbcr, divideByAlpha, replaceAlpha, rgbOfInks, stretch } from './samples.js';
 import { SHRINKING_FORMATS, shrunkSize } from './shrinking.js';
 import { type SharpSource, sourceOf } from './sources.js';
 
@@ -118,19 +118,24 @@ async function pictureOf(
   let [data, channels] = [pixelArray(format, raw), info.channels as number];
   if (isInks && !isByProfile) [data, channels] = [rgbOfInks(data, channels), channels - 1];
   if (channels > 4) throw new Error(`it has ${channels} channels`);
-  if (channels === 2) {
+  // sharp gives a grey of floats without its alpha.
+  const lacksAlpha = found.hasAlpha && channels === 1;
+  if (channels === 2 || lacksAlpha) {
     [data, channels] = [
-      expandToRgba({ width, height, channels, pitch: 2 * width, data }, allocatePixels(format, width * height)),
+      expandToRgba(
+        { width, height, channels: channels as 1 | 2, pitch: channels * width, data },
+        allocatePixels(format, width * height),
+      ),
       4,
     ];
   }
   // sharp does not scale alpha along with these colours.
-  if (found.hasAlpha && (found.space === 'labs' || (isInks && isByProfile && stored === 'u16'))) {
+  if (found.hasAlpha && (lacksAlpha || found.space === 'labs' || (isInks && isByProfile && stored === 'u16'))) {
     const plane = await unconverted()
       .extractChannel((found.channels - 1) as 3)
       .raw({ depth: found.depth })
       .toBuffer();
-    replaceAlpha(data, viewAs(Uint16Array, plane));
+    replaceAlpha(data, pixelArray(stored, plane));
   }
   const picture = {
     width,
@@ -146,7 +151,7 @@ async function pictureOf(
 
 function correct(
   picture: Picture,
-  { model, isLimitedGray }: FileHeader,
+  { model, isLimitedGray, isPremultiplied }: FileHeader,
   { format, bitsPerSample = 16 }: SharpHeader,
 ): void {
   const { data, channels } = picture;
@@ -157,6 +162,7 @@ function correct(
   // sharp only shifts 10 and 12 bits up, which leaves white a little grey and a solid alpha a little clear.
   if (format === 'heif' && isDeep)
     stretch(data, 0, 2 ** 16 - 2 ** (16 - bitsPerSample), (i) => !isLimitedGray || !isColor(i));
+  if (isPremultiplied && channels === 4) divideByAlpha(data);
 }
 
 /** What a file is decoded to, upright. */

@@ -18,6 +18,14 @@ export function stretch(
     if (isColor(i)) data[i] = Math.min(top, Math.max(0, Math.round((data[i] - black) * scale)));
 }
 
+/** In place. */
+export function divideByAlpha(rgba: Values): void {
+  const top = FULL_SCALE[formatOf(rgba)];
+  for (let i = 0; i < rgba.length; i++) {
+    if (i % 4 < 3 && rgba[i | 3] > 0) rgba[i] = Math.min(top, Math.round((rgba[i] * top) / rgba[i | 3]));
+  }
+}
+
 /** BT.601's, in the full range, as TIFF has it by default. */
 export function convertYcbcr({ data, channels }: Picture): void {
   const top = FULL_SCALE[formatOf(data)];
@@ -60,8 +68,8 @@ export function rgbOfInks(inks: Values, inkChannels: number): Values {
   return rgb;
 }
 
-/** Takes the alpha of RGBA from a plane of 16 bits. */
-export function replaceAlpha(rgba: Values, alphas: Uint16Array): void {
-  const scale = FULL_SCALE[formatOf(rgba)] / FULL_SCALE.u16;
-  for (let i = 0; i < alphas.length; i++) rgba[4 * i + 3] = Math.round(alphas[i] * scale);
+/** Takes the alpha of RGBA from a plane of 16 bits, or of floats where those are its own values. */
+export function replaceAlpha(rgba: Values, alphas: Values): void {
+  const scale = FULL_SCALE[formatOf(rgba)] / FULL_SCALE[formatOf(alphas)];
+  for (let i = 0; i < alphas.length; i++) rgba[4 * i + 3] = scale === 1 ? alphas[i] : Math.round(alphas[i] * scale);
 }

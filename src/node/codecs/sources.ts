@@ -33,7 +33,7 @@ function sourceOfPage(bytes: Uint8Array, page: number): SharpSource {
   const options: SharpOptions = { ...READING, failOn: isSelfChecking ? 'error' : 'warning' };
   // For a page in its file, sharp reads every directory. But libtiff makes up for wrong lengths of plain strips by
   // reading on, which in a copy would be junk.
-  const isWorthCopying = compression !== NONE && (!isSelfChecking || file.directories.length > 1);
+  const isWorthCopying = file.isCutOff || (compression !== NONE && (!isSelfChecking || file.directories.length > 1));
   if (isWorthCopying && hasSoundBlocks(bytes, directory))
     return { bytes: plainPage(bytes, directory, file.isLittleEndian), options };
   return { bytes, options: { ...options, page: file.directories.indexOf(directory) } };

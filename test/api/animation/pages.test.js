@@ -79,3 +79,18 @@ test('directories that form a loop are read once', async () => {
   file.set(file.subarray(4, 8), file.length - 4);
   expect((await kiln.openAnimation(file)).frameCount).toBe(2);
 });
+
+test.each([1, 2])('a document that is cut off after page %i is damaged, and partial opens that much', async (count) => {
+  const whole = tiffOfPages([10, 20, 30].map((level) => page(4, 2, level)));
+  const directoryBytes = (whole.length - whole.readUInt32LE(4)) / 3;
+  const file = whole.subarray(0, whole.length - (3 - count) * directoryBytes + 20);
+  for (const open of ['open', 'openAnimation'])
+    await expectKilnError(() => kiln[open](file), 'damaged-file', `more pages than the ${count}`);
+  expect(await withWarnings(async (own) => summaryOf(await own.openAnimation(file, { partial: true })))).toEqual({
+    result: [
+      [4, 2, 10],
+      [4, 2, 20],
+    ].slice(0, count),
+    warnings: [expect.stringMatching('damaged or cut off')],
+  });
+});

@@ -33,7 +33,7 @@ function crc32(data) {
   return ~data.reduce((crc, byte) => [...Array(8)].reduce(step, (crc ^ byte) >>> 0), 0xffffffff) >>> 0;
 }
 
-const chunk = (type, data) => bytes(be32(data.length), type, data, be32(crc32(bytes(type, data))));
+export const chunk = (type, data) => bytes(be32(data.length), type, data, be32(crc32(bytes(type, data))));
 
 /** Each pass's first column, first row, and steps across and down. */
 const ADAM7 = [

@@ -3,7 +3,7 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { checkProperty, expectKilnError } from '../../support/expectations.js';
 import { flat, noise } from '../../support/images.js';
-import { be16, be32, bytes, exif, le32, png, profile, tiff, tiffOfPages, withSegments } from './builders.js';
+import { be16, be32, bytes, chunk, exif, le32, png, profile, tiff, tiffOfPages, withSegments } from './builders.js';
 import { avifFixture, expectNear, firstPixel, kiln, opened, sharpOf, withWarnings } from './support.js';
 
 const SOURCE = noise(64, 48);
@@ -77,6 +77,7 @@ describe('JPEG', () => {
     ['an HDR gain map', 0, [0xe1, 'http://ns.adobe.com/xap/1.0/\0<a hdrgm:Version="1.0"/>']],
     ['an HDR gain map', 0, [0xe2, 'urn:iso:std:iso:ts:21496:-1\0']],
     ['more views of its scene', 0x020002, [0xfe, 'the right eye']],
+    ['another picture', 0, [0xfe, 'of no stated kind']],
     [undefined, 0x010001, [0xfe, 'a preview']],
   ])('a second picture that is %s', async (extra, type, segment) => {
     const first = (offset) =>
@@ -135,6 +136,11 @@ describe('TIFF', () => {
     expect((await opened(tiff(3, 1, inks, { photometric: 5 }))).pixels).toEqual(Array(3).fill([0, 0, 0, 255]));
   });
 
+  test('a grey of floats keeps its alpha', async () => {
+    const file = tiff(1, 1, Float32Array.of(1.5, 0.25), { photometric: 1, sampleFormat: 3, tags: { 338: 2 } });
+    expect([...(await pixelsOf(file)).data]).toEqual([1.5, 1.5, 1.5, 0.25]);
+  });
+
   test('YCbCr is converted', async () => {
     const file = tiff(1, 1, Uint8Array.of(124, 86, 182), { photometric: 6, tags: { 530: { shorts: [1, 1] } } });
     expectNear(await firstPixel(await kiln.open(file)), [200, 100, 50]);
@@ -161,6 +167,28 @@ test.each([8, 10])('a grey AVIF of %i bits in the limited range reaches black an
   expect([0, 64, 128].map((pixel) => data[4 * pixel])).toEqual([0, 128, 255]);
 });
 
+test("an AVIF's premultiplied colours are divided by their alpha", async () => {
+  expect(await firstPixel(await kiln.open(avifFixture('premultiplied')))).toEqual([200, 100, 50, 102]);
+});
+
+test('a PNG whose only frame follows its still says that it is left out', async () => {
+  const file = png([[[1, 2, 3]]], { colorType: 2, depth: 8, chunks: { acTL: be32(1, 0) } });
+  const frame = chunk('fcTL', bytes(be32(0, 1, 1, 0, 0), be16(1, 10, 0)));
+  expect((await openedQuietly(inserted(file, file.length - 12, frame))).warnings).toEqual([
+    'the data also holds an animation of one frame, which is left out',
+  ]);
+});
+
+test.each([1, 2, 3, 4, 5, 6, 7, 8])("a WebP's frames are upright at orientation %i", async (orientation) => {
+  const { data } = noise(3, 4);
+  const frames = sharp(data, { raw: { width: 3, height: 4, pageHeight: 2, channels: 4 } });
+  const file = await frames.withMetadata({ orientation }).webp({ lossless: true }).toBuffer();
+  const animation = await kiln.openAnimation(file);
+  const wanted = await sharp(file).autoOrient().ensureAlpha().raw().toBuffer({ resolveWithObject: true });
+  expect([animation.width, animation.frameCount]).toEqual([orientation < 5 ? 3 : 2, 2]);
+  expect([...(await (await animation.frame(0)).image.pixels()).data]).toEqual([...wanted.data]);
+});
+
 test('an animated AVIF gives its first picture, and says so', async () => {
   const { result, warnings } = await openedQuietly(avifFixture('three-frames'));
   expect([result.data[0], warnings]).toEqual([40, [expect.stringMatching('animated AVIF, of which only the first')]]);
@@ -169,6 +197,8 @@ test('an animated AVIF gives its first picture, and says so', async () => {
 test.each([
   ['values of 12 bits', tiff(2, 1, Uint8Array.of(1, 2, 3), { photometric: 1, tags: { 258: 12, 277: 1 } })],
   ['Zstandard compression', tiff(1, 1, Uint8Array.of(1, 2), { photometric: 1, tags: { 259: 50000, 277: 1 } })],
+  ['values of 64 bits', tiff(1, 1, Float64Array.of(0.5), { photometric: 1, sampleFormat: 3 })],
+  ['JPEG-LS coding', patched(BASELINE, markerAt(BASELINE, 0xc0) + 1, [0xf7])],
   ['7 channels', tiff(1, 1, new Uint8Array(7), { photometric: 2 })],
   ['photometric type 9', tiff(1, 1, new Uint8Array(3), { photometric: 9 })],
   ['values of 12 bits', patched(BASELINE, markerAt(BASELINE, 0xc0) + 1, [0xc1, 0, 17, 12])],
@@ -189,6 +219,8 @@ test.each(['jpeg', 'png', 'gif', 'bmp', 'ppm', 'tiff'])('partial opens what ther
   await expectKilnError(() => kiln.open(file), 'damaged-file');
   const { result, warnings } = await openedQuietly(file, { partial: true });
   expect(warnings).toEqual([expect.stringMatching(/^the data is damaged or cut off: .*only a part/)]);
+  if (format === 'gif')
+    expect((await withWarnings((own) => own.openAnimation(file, { partial: true }))).result.frameCount).toBe(1);
   // A BMP's last row comes first.
   const at = format === 'bmp' ? result.data.length - 4 : 0;
   expectNear([...result.data.subarray(at, at + 4)], [200, 100, 50, 255], format === 'gif' ? 12 : 2);

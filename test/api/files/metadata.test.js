@@ -226,3 +226,15 @@ describe('readInfo', () => {
     await expectKilnError(() => kiln.readInfo(PHOTO.subarray(0, 30)), 'damaged-file', 'gives no size');
   });
 });
+
+test("XMP loses the other names for a place and the old size, and a new artist replaces Windows's", async () => {
+  const names = ['dm:shotLocation', 'dc:coverage', 'dwc:verbatimCoordinates', 'dwc:locality', 'exif:PixelXDimension'];
+  const packet = `<a ${names.map((name) => `${name}="xmp-gone"`).join(' ')} xmp:Label="xmp-label"/>`;
+  const file = withSegments(
+    await sharpOf(noise(8, 8)).jpeg().toBuffer(),
+    [0xe1, 'Exif\0\0', exif({ 40093: bytes('exif-author') })],
+    [0xe1, 'http://ns.adobe.com/xap/1.0/\0', packet],
+  );
+  const saved = await (await kiln.open(file)).encode('jpeg', { keepMetadata: ['exif', 'xmp'], artist: 'new-artist' });
+  expect(marksIn(saved)).toEqual(['new-artist', 'xmp-label']);
+});
