@@ -15,6 +15,8 @@ import { SHORT_WORK } from './workers/scheduler.js';
 
 /** Each lane takes requests of up to this many times the work of the lane before. */
 const LANE_RATIO = 8;
+/** No version of the cache. */
+const STALE = -1;
 
 /** Gets a plan for the cache as it then is, and the values that the plan takes from it. */
 type Run<T> = (plan: Plan, held: ReadonlyMap<CachedNode, Uint8Array>) => Promise<T>;
@@ -68,7 +70,10 @@ export class RequestOrder {
       let { version } = cache;
       let plan = makePlan((node) => {
         reads.push(node);
-        return !this.#releases.has(node) && isHeld(node);
+        if (!this.#releases.has(node)) return isHeld(node);
+        // The plan is made again after the release. Until then it stops at a pinned node, whose own sources may be gone.
+        version = STALE;
+        return node.pinned;
       });
       const currentPlan = (): Plan => {
         if (version !== cache.version) [plan, version] = [makePlan(isHeld), cache.version];

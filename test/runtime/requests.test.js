@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { clamped, fromPixels, stored } from '../reference/image.js';
 import { histogram } from '../reference/measurements.js';
@@ -5,7 +7,7 @@ import { gaussianBlur } from '../reference/operations/blur.js';
 import { saturate } from '../reference/operations/color.js';
 import { equalize } from '../reference/operations/equalize.js';
 import { describeBackends, withEngine } from '../support/engines.js';
-import { expectKilnError, expectPixels } from '../support/expectations.js';
+import { checkProperty, expectKilnError, expectPixels } from '../support/expectations.js';
 import { flat, noise } from '../support/images.js';
 
 const source = noise(53, 31);
@@ -59,6 +61,24 @@ describeBackends('requests', (kiln, backend) => {
     await expectKilnError(() => kept.pixels(), 'disposed', 'keep()');
     expect(await asked).toEqual(await kiln.fromPixels(source).boxBlur(2).pixels());
   });
+
+  test('a loop that keeps each step and disposes of an older one may wait for any of them, or for none', () =>
+    checkProperty(
+      fc.tuple(fc.array(fc.boolean(), { minLength: 4, maxLength: 9 }), fc.integer({ min: 1, max: 2 })),
+      async ([waits, lag]) => {
+        const [steps, requests] = [[kiln.fromPixels(flat(3, 2, [9, 9, 9, 255])).keep()], []];
+        for (const wait of waits) {
+          steps.push(steps.at(-1).invert().keep());
+          requests.push(steps.at(-1).pixels());
+          steps.at(-1 - lag)?.dispose();
+          if (wait) await Promise.all([...requests, setImmediate()]);
+        }
+        const levels = (await Promise.all(requests)).map(({ data }) => data[0]);
+        for (const step of steps) step.dispose();
+        expect(levels).toEqual(waits.map((_, i) => (i % 2 ? 9 : 246)));
+      },
+      40,
+    ));
 
   test("requests made at the same time never see each other's data", async () => {
     const grays = Array.from({ length: 60 }, (_, i) => flat(20 + (i % 3), 9, [4 * i, 4 * i, 4 * i, 255]));
