@@ -56,7 +56,9 @@ const cpuHalvesLater = {
     });
     build.onLoad({ filter: /./, namespace: 'stand-in' }, ({ path }) => {
       const names = readFileSync(join(root, path), 'utf8').match(/(?<=^export (async )?function )\w+/gm);
-      return { contents: `export let ${names}; export const fill = (half) => ({ ${names} } = half);` };
+      // Each is a function from the start, since a kernel's definition may take it before the half has loaded.
+      const standIns = names.map((name) => `${name} = (...args) => half.${name}(...args)`);
+      return { contents: `let half; export const fill = (loaded) => (half = loaded), ${standIns};` };
     });
   },
 };
