@@ -47,6 +47,11 @@ test("each option of saving is a flag, and gives the library's bytes", async () 
   );
 });
 
+test.each(['jpeg', 'png'])('a %s in sRGB gets no step that converts its colours', async (format) => {
+  const { run } = folderWith({ input: await sharpOf(landscape(96, 64)).toFormat(format).toBuffer() });
+  expect(run('apply input --invert --explain -o out.png').stderr).toMatch(/^1\. invert$/m);
+});
+
 test('--keep-metadata takes kinds, and a bare one may come before the input', () => {
   const { run, read } = folderWith({ 'in.jpg': PHOTO });
   const marksAfter = (line) =>

@@ -48,8 +48,10 @@ export async function decodeByHeader(
   }
   if (extra) notes.push(`also holds ${extra}, which is left out`);
   const warnings = notes.map((note) => `${name} ${note}`);
+  // A named space goes by its name alone, since the command's head start has a copy of `SPACES` of its own.
+  const { colorSpace, colorimetry } = found;
   const meaning = colors === 'stored' &&
-    found.colorimetry && { colorSpace: found.colorSpace, colorimetry: found.colorimetry };
+    colorimetry && { colorSpace, colorimetry: colorimetry === SPACES[colorSpace] ? undefined : colorimetry };
   return { ...picture, ...meaning, metadata: { exif, xmp, iptc, density }, warnings };
 }
 
