@@ -11,7 +11,7 @@ import { KilnImage } from '../api/image/image.js';
 import { throwIfAborted } from '../core/async/abort.js';
 import { lowerCased } from '../core/parameters.js';
 import { areaOf } from '../core/region.js';
-import { ANIMATION_FORMATS, type FileFormat } from '../formats/file-formats.js';
+import { type FileFormat, holdsFrames } from '../formats/file-formats.js';
 import { identify } from '../formats/signatures.js';
 import { isAnimatedWebp } from '../formats/webp/webp-index.js';
 import type { ImageNode } from '../graph/nodes.js';
@@ -122,10 +122,6 @@ async function convertAnimation(
     }
     return bytes;
   });
-}
-
-function holdsFrames(format: FileFormat): boolean {
-  return ANIMATION_FORMATS.some((name) => name === format);
 }
 
 function atOnce<T>(_bytes: number, work: () => Promise<T>): Promise<T> {

@@ -6,7 +6,7 @@ import { pixelBytes } from '../core/layout.js';
 import { LruCache } from '../core/lru-cache.js';
 import { parseOptions } from '../core/parameters.js';
 import { areaOf } from '../core/region.js';
-import { ANIMATION_FORMATS } from '../formats/file-formats.js';
+import { holdsFrames } from '../formats/file-formats.js';
 import { readHeader } from '../formats/read-header.js';
 import { loadReader, type Outline } from '../formats/readers.js';
 import { identify, type Signature } from '../formats/signatures.js';
@@ -69,7 +69,7 @@ async function probeWhole(file: LoadedFile, { format, reader }: Signature): Prom
     reader === 'kiln'
       ? (await loadReader(format)).outline(bytes, name)
       : outlineOf((await examine(file, format)).found, name);
-  const mayHaveFrames = ANIMATION_FORMATS.some((it) => it === format);
+  const mayHaveFrames = holdsFrames(format);
   return { outline, frames: (mayHaveFrames && (await readHeader(bytes, format, name)).frameCount) || 1 };
 }
 

@@ -9,6 +9,10 @@ export type FileFormat = (typeof FILE_FORMATS)[number];
 export const ANIMATION_FORMATS = ['gif', 'webp', 'tiff'] as const;
 export type AnimationFormat = (typeof ANIMATION_FORMATS)[number];
 
+export function holdsFrames(format: string | undefined): boolean {
+  return ANIMATION_FORMATS.some((name) => name === format);
+}
+
 /** What a format can hold. */
 interface Capacity {
   readonly alpha: boolean;

@@ -10,7 +10,7 @@ import type { ImageNode } from '../../graph/nodes.js';
 import type { LoadedFile, Warn } from '../../runtime/codecs.js';
 import type { Session } from '../../runtime/session.js';
 import { decodeFile, type Reading } from '../files/decoding.js';
-import { notesOnLackingPages } from '../files/decoding-by-header.js';
+import { warningsOfLackingPages } from '../files/decoding-by-header.js';
 import { nodeOfFile } from '../files/opening.js';
 import type { FrameSequence } from './frame-sequence.js';
 
@@ -35,7 +35,7 @@ export async function sequenceOfPages(
     headers.push(await readHeader(file.bytes, 'tiff', file.name, page));
     checkPixelCount(nameOf(page), headers[page].width, headers[page].height, session.settings.maxPixels);
   }
-  for (const note of notesOnLackingPages(file.name, headers[0], reading.partial)) warn(`${file.name} ${note}`);
+  for (const warning of warningsOfLackingPages(file.name, headers[0], reading.partial)) warn(warning);
   const total = headers.reduce((sum, header) => sum + areaOf(header), 0);
   if (total > maxTotalPixels) {
     const limit = `the limit of ${maxTotalPixels}, which the maxTotalPixels option raises`;

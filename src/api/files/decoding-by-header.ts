@@ -4,6 +4,7 @@ import { hasCode, KilnError, reasonOf } from '../../core/errors.js';
 import type { Picture } from '../../core/pixels.js';
 import { colorsOf, type FileColors } from '../../formats/color/file-colors.js';
 import { isCutOff } from '../../formats/cut-off.js';
+import { damagedFile } from '../../formats/file-checks.js';
 import type { FileHeader } from '../../formats/header.js';
 import { readHeader } from '../../formats/read-header.js';
 import { loadReader } from '../../formats/readers.js';
@@ -20,7 +21,8 @@ export async function decodeByHeader(
   const header = await readHeader(bytes, format, name, reading.page);
   const found = colorsOf(header);
   const colors = reader === 'kiln' ? 'stored' : spaceForCodec(found, header, reading.colorSpace);
-  const notes = reading.page === undefined ? notesOnLackingPages(name, header, reading.partial) : [];
+  const lacking = reading.page === undefined ? warningsOfLackingPages(name, header, reading.partial) : [];
+  const notes: string[] = [];
 
   async function decode(partial: boolean): Promise<Picture> {
     if (reader === 'kiln') return (await loadReader(format)).read(bytes, name, reading.maxPixels, partial);
@@ -47,7 +49,7 @@ export async function decodeByHeader(
     notes.push(`has ${frameCount} ${format === 'tiff' ? 'pages' : 'frames'}, of which only the first is opened`);
   }
   if (extra) notes.push(`also holds ${extra}, which is left out`);
-  const warnings = notes.map((note) => `${name} ${note}`);
+  const warnings = [...lacking, ...notes.map((note) => `${name} ${note}`)];
   // A named space goes by its name alone, since the command's head start has a copy of `SPACES` of its own.
   const { colorSpace, colorimetry } = found;
   const meaning = colors === 'stored' &&
@@ -55,12 +57,16 @@ export async function decodeByHeader(
   return { ...picture, ...meaning, metadata: { exif, xmp, iptc, density }, warnings };
 }
 
-/** They follow the file's name in a warning. Without `partial`, lacking pages are an error. */
-export function notesOnLackingPages(name: string, { lacksPages, frameCount }: FileHeader, partial = false): string[] {
+/** Without `partial`, lacking pages are an error. */
+export function warningsOfLackingPages(
+  name: string,
+  { lacksPages, frameCount }: FileHeader,
+  partial = false,
+): string[] {
   if (!lacksPages) return [];
-  const damage = `is damaged or cut off: it has more pages than the ${frameCount} that can be found`;
-  if (!partial) throw new KilnError('damaged-file', `${name} ${damage}`);
-  return [damage];
+  const damage = damagedFile(name, `it has more pages than the ${frameCount} that can be found`);
+  if (!partial) throw damage;
+  return [damage.message];
 }
 
 /**

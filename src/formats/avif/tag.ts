@@ -1,5 +1,5 @@
 import { bigEndian, type FilePart, hasText, joinParts, lengthOf, utf8 } from '../bytes.js';
-import type { Tags } from '../header.js';
+import type { CodePoints, Tags } from '../header.js';
 import {
   associationsIn,
   type Box,
@@ -51,7 +51,7 @@ export function tagAvif(file: Uint8Array, { exif, xmp, profile, codePoints }: Ta
       ...entries,
     ]);
     if (added.length > 0) contents.set('iref', [contentOf(meta, 'iref') ?? NO_FLAGS, ...references]);
-    if (profile) contents.set('iprp', withColors(meta, primary, { profile, codePoints }));
+    if (profile) contents.set('iprp', withColors(meta, primary, profile, codePoints));
     return box('meta', NO_FLAGS, ...[...contents].flatMap(([type, content]) => box(type, ...content)));
   }
 
@@ -61,11 +61,7 @@ export function tagAvif(file: Uint8Array, { exif, xmp, profile, codePoints }: Ta
   return joinParts([file.subarray(0, start), ...metaFor(growth), file.subarray(start + 8 + old.length), ...data]);
 }
 
-function withColors(
-  meta: readonly Box[],
-  primary: number,
-  { profile = new Uint8Array(), codePoints }: Tags,
-): FilePart[] {
+function withColors(meta: readonly Box[], primary: number, profile: Uint8Array, codePoints?: CodePoints): FilePart[] {
   const properties = Uint8Array.from(contentOf(meta, 'iprp', 'ipco') as Uint8Array);
   const boxes = boxesIn(properties);
   const added = [box('colr', 'prof', profile)];

@@ -129,7 +129,7 @@ async function pictureOf(
       4,
     ];
   }
-  // sharp does not scale alpha along with these colours.
+  // Nor does it scale alpha along with these other colours.
   if (found.hasAlpha && (lacksAlpha || found.space === 'labs' || (isInks && isByProfile && stored === 'u16'))) {
     const plane = await unconverted()
       .extractChannel((found.channels - 1) as 3)

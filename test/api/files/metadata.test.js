@@ -238,3 +238,10 @@ test("XMP loses the other names for a place and the old size, and a new artist r
   const saved = await (await kiln.open(file)).encode('jpeg', { keepMetadata: ['exif', 'xmp'], artist: 'new-artist' });
   expect(marksIn(saved)).toEqual(['new-artist', 'xmp-label']);
 });
+
+test('a BMP keeps the density for keepMetadata: true, with no warning', async () => {
+  const { result, warnings } = await withWarnings(async (own) =>
+    (await own.open(PHOTO)).encode('bmp', { keepMetadata: true }),
+  );
+  expect([(await kiln.readInfo(result)).density, warnings]).toEqual([{ x: 204, y: 98 }, []]);
+});

@@ -47,7 +47,8 @@ export class GifFile {
     const control = ['!\xf9\x04', [flags], short(delayMs / 10), [transparentIndex ?? 0, 0]];
     const descriptor = [',', [region.x, region.y, region.width, region.height].flatMap(short)];
     const own = isGlobal ? [[0]] : [[HAS_TABLE | (bits - 1)], bytesOfTable(table, bits)];
-    this.#frames.write(joinParts([...control, ...descriptor, ...own, [codeSizeOf(bits)], subBlocksOf(codes)]));
+    this.#frames.write(joinParts([...control, ...descriptor, ...own, [codeSizeOf(bits)]]));
+    this.#frames.write(subBlocksOf(codes));
   }
 
   finish(repeats: number): Uint8Array<ArrayBuffer> {

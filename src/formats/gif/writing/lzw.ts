@@ -18,8 +18,9 @@ const MOST_CODES = 1 << WIDEST_CODE;
 /** A full table is judged by how well it did over this many codes. */
 const TRIAL_CODES = 128;
 const NONE = -1;
-/** A trial takes one in so many of a frame's pixels, and says little with fewer than the second number. */
-const [PIXELS_PER_TRIED, FEWEST_TRIED] = [16, 2 ** 13];
+const SAMPLED_SHARE = 1 / 16;
+/** A sample of fewer pixels says little about its frame. */
+const FEWEST_SAMPLED = 2 ** 13;
 /** What one more pixel in a string is worth, as a squared distance. */
 const PIXEL_WORTH = 20;
 
@@ -208,12 +209,12 @@ export class LzwEncoder {
 
 /**
  * Where much has moved, as in a scroll, a pixel that may be kept or painted gives each string two spellings, which share
- * the codes. A trial on the frame's middle shows whether painting alone does better.
+ * the codes. A sample from the frame's middle shows whether painting alone does better.
  */
 export function isPaintingSmaller(choices: Choices, settings: LzwSettings, room: Uint8Array): boolean {
   const { targets, slack, keeping, indices } = choices;
-  const count = Math.floor(choices.count / PIXELS_PER_TRIED);
-  if (count < FEWEST_TRIED || settings.transparentIndex === undefined) return false;
+  const count = Math.floor(choices.count * SAMPLED_SHARE);
+  if (count < FEWEST_SAMPLED || settings.transparentIndex === undefined) return false;
   const middle = [(choices.count - count) >> 1, (choices.count + count) >> 1] as const;
   const [keepingBytes, paintingBytes] = [false, true].map((prefersPainting) => {
     const sample = {
