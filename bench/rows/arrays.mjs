@@ -1,7 +1,7 @@
 // The array primitives, on as many random u32 as the frame has pixels.
 
 import assert from 'node:assert/strict';
-import { runningSums } from '../../test/reference/arrays.js';
+import { placeOfExtreme, runningSums } from '../../test/reference/arrays.js';
 import { seededRandom } from '../../test/support/images.js';
 import { timeKernels } from '../lib/timing.mjs';
 
@@ -56,6 +56,22 @@ export default [
     name: 'sum',
     compute: (values) => values.reduce('sum').toArray(),
     check: ([sum], values) => assert.equal(sum, runningSums(values).at(-1)),
+  }),
+  arrayRow({
+    name: 'argmax',
+    compute: (values) => values.reduce('argmax').toArray(),
+    check: ([place], values) => assert.equal(place, placeOfExtreme(values, 'max')),
+  }),
+  arrayRow({
+    name: 'slice from the second',
+    compute: (values) => values.slice(1),
+    check: (rest, values) => assertEach(rest, values.length - 1, (i) => rest[i] === values[i + 1]),
+  }),
+  arrayRow({
+    name: 'gather at random',
+    data: (length) => [randomWords(length, 2 ** 32, 1), randomWords(length, length, 2)],
+    compute: (values, indices) => values.gather(indices),
+    check: (picked, values, indices) => assertEach(picked, indices.length, (i) => picked[i] === values[indices[i]]),
   }),
   arrayRow({
     name: 'exclusive scan',

@@ -26,3 +26,13 @@ export function histogramOf(values, { bins, min, max }) {
   }
   return counts;
 }
+
+export function gathered(values, indices) {
+  return values.constructor.from(indices, (index) => values[index] ?? 0);
+}
+
+/** `measure` is `min` or `max`. */
+export function placeOfExtreme(values, measure) {
+  const extreme = values.reduce((best, value) => Math[measure](best, value));
+  return values.findIndex((value) => Object.is(value, extreme));
+}

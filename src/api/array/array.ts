@@ -1,11 +1,14 @@
 import { KilnError } from '../../core/errors.js';
-import { boolean, choice, invalidParameter, parseOptions, parseParameter } from '../../core/parameters.js';
+import { boolean, choice, invalidParameter, number, parseOptions, parseParameter } from '../../core/parameters.js';
 import type { BufferNode, ImageNode } from '../../graph/nodes.js';
 import { type ArrayNodes, capacityOf, type ElementType } from '../../kernel-kit/array/array.js';
 import { compactArray } from '../../kernels/array/compact/compact.js';
+import { gatherArray } from '../../kernels/array/gather/gather.js';
 import { countElements } from '../../kernels/array/histogram/array-histogram.js';
-import { REDUCTIONS, type Reduction, reduceArray } from '../../kernels/array/reduce/reduce.js';
+import { locateExtreme } from '../../kernels/array/reduce/locate.js';
+import { type Reduction, reduceArray } from '../../kernels/array/reduce/reduce.js';
 import { scanArray } from '../../kernels/array/scan/scan.js';
+import { sliceArray } from '../../kernels/array/slice/slice.js';
 import { sortArray } from '../../kernels/array/sort/sort.js';
 import { type Kept, pin } from '../../runtime/pin.js';
 import type { Session } from '../../runtime/session.js';
@@ -23,7 +26,11 @@ export interface ScanOptions {
 }
 
 const SCAN_OPTIONS = { inclusive: boolean().default(false) };
-const REDUCTION = choice(REDUCTIONS);
+const REDUCTION = choice(['sum', 'min', 'max', 'argmin', 'argmax']);
+const SLICE_END = number(-Infinity, Infinity);
+
+/** The reductions that give an index. */
+type Search = 'argmin' | 'argmax';
 
 export type ArrayMaker = <Type extends ElementType>(session: Session, nodes: ArrayNodes<Type>) => KilnArray<Type>;
 
@@ -64,13 +71,35 @@ export class KilnArray<Type extends ElementType = ElementType> implements Comput
     return new Query(() => this.session.request('count', () => prepareLength(this.nodes)));
   }
 
-  /** The sum, which wraps at 32 bits for integers, or an extreme. A NaN among the elements makes each of them NaN. */
-  reduce(reduction: Reduction): ArrayQuery<number, Type> {
-    const reduced = reduceArray(this.nodes, parseParameter('reduce', 'the reduction', REDUCTION, reduction));
+  /**
+   * The sum, which wraps at 32 bits for integers, or an extreme. A NaN among the elements makes each of them NaN.
+   * `argmin` and `argmax` give the index of the first element that is the extreme.
+   */
+  reduce<Kind extends Reduction | Search>(reduction: Kind): ArrayQuery<number, Kind extends Search ? 'u32' : Type>;
+  reduce(reduction: unknown): ArrayQuery<number, ElementType> {
+    const kind = parseParameter('reduce', 'the reduction', REDUCTION, reduction);
+    const reduced: ArrayNodes =
+      kind === 'argmin' || kind === 'argmax'
+        ? locateExtreme(this.nodes, kind === 'argmin' ? 'min' : 'max')
+        : reduceArray(this.nodes, kind);
     return new ArrayQuery(
-      () => this.session.request('reduce', () => prepareReduction(this.nodes, reduced, reduction)),
+      () => this.session.request('reduce', () => prepareReduction(this.nodes, reduced, kind)),
       () => this.#with(reduced),
     );
+  }
+
+  /** The elements from `start` up to, and not with, `end`. As in JavaScript, a negative one counts from the end. */
+  slice(start = 0, end = Infinity): KilnArray<Type> {
+    const checked = (name: string, index: unknown): number => parseParameter('slice', name, SLICE_END, index);
+    return this.#with(sliceArray(this.nodes, checked('start', start), checked('end', end)));
+  }
+
+  /** The element at each of the indices, which are u32 or i32. One that is negative or past the end gives 0. */
+  gather(indices: KilnArray): KilnArray<Type> {
+    if (!(indices instanceof KilnArray))
+      throw invalidParameter('gather', 'indices', 'an array from kiln.array()', indices);
+    if (indices.type === 'f32') throw invalidParameter('gather', 'the type of indices', 'u32 or i32', indices.type);
+    return this.#with(gatherArray(this.nodes, indices.nodes));
   }
 
   /** Running sums: of the elements before each one or, if `inclusive`, up to and with it. */

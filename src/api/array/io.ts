@@ -7,7 +7,6 @@ import { typedArrayName } from '../../core/pixels.js';
 import { type BufferNode, sourceNode } from '../../graph/nodes.js';
 import { bufferOf } from '../../graph/types.js';
 import { type ArrayNodes, capacityOf, ELEMENT_ARRAYS, type ElementType } from '../../kernel-kit/array/array.js';
-import type { Reduction } from '../../kernels/array/reduce/reduce.js';
 import type { Target } from '../../plan/planner.js';
 import type { PreparedRequest } from '../../runtime/session.js';
 
@@ -82,17 +81,13 @@ export function prepareLength(array: ArrayNodes): { targets: Target[]; value: Ui
   };
 }
 
-export function prepareReduction(
-  array: ArrayNodes,
-  reduced: ArrayNodes,
-  reduction: Reduction,
-): PreparedRequest<number> {
+export function prepareReduction(array: ArrayNodes, reduced: ArrayNodes, reduction: string): PreparedRequest<number> {
   const length = prepareLength(array);
   const into = new Uint8Array(4);
   return {
     targets: [{ node: reduced.elements, into }, ...length.targets],
     finish() {
-      if (length.finish() > 0 || reduction === 'sum') return elementsIn(array.type, into)[0];
+      if (length.finish() > 0 || reduction === 'sum') return elementsIn(reduced.type, into)[0];
       throw new KilnError('invalid-parameter', `reduce: an empty array has no ${reduction}`);
     },
   };

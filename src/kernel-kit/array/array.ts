@@ -88,3 +88,8 @@ export function chunkCount(words: Uint32Array, chunkLength: number = CHUNK_LENGT
 export function chunkOf(words: Uint32Array, index: number, chunkLength: number = CHUNK_LENGTH): Uint32Array {
   return words.subarray(index * chunkLength, (index + 1) * chunkLength);
 }
+
+/** Visits each chunk on the calling thread, with turns for the event loop: for work that costs less than a task's copies. */
+export function forChunksHere(pass: CpuPass, words: Uint32Array, visit: (index: number) => void): Promise<void> {
+  return pass.run(chunkCount(words), 0, (_, index) => visit(index));
+}

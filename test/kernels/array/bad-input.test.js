@@ -10,7 +10,11 @@ const four = kiln.array(new Float32Array(4));
 test.for([
   [/data must be a Uint32Array.*got \[1,2\]/, () => kiln.array([1, 2])],
   [/data must be .*Float64Array/, () => kiln.array(new Float64Array(1))],
-  [/reduction must be one of sum, min, max, got "mean"/, () => three.reduce('mean')],
+  [/reduction must be one of sum, min, max, argmin, argmax, got "mean"/, () => three.reduce('mean')],
+  [/slice: start must be a number .*got "1"/, () => three.slice('1')],
+  [/slice: end must be a number .*got NaN/, () => three.slice(0, NaN)],
+  [/gather: indices must be an array from kiln.array\(\), got \[0,1\]/, () => three.gather([0, 1])],
+  [/gather: the type of indices must be u32 or i32, got "f32"/, () => three.gather(four)],
   [/unknown parameter "inclusiv"/, () => three.scan({ inclusiv: true })],
   [/compact: flags must have the array's length, 3, got 4/, () => three.compact(four)],
   [/sortBy: keys must have the array's length, 4, got 3/, () => four.sortBy(three)],

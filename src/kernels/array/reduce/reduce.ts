@@ -19,11 +19,10 @@ import {
 import reduceWgsl from './reduce.wgsl';
 import { type Measure, shaderOfTerms, type Terms, type TileShape, termsOf, tileCount } from './terms.js';
 
-export const REDUCTIONS = ['sum', 'min', 'max'] as const;
-export type Reduction = (typeof REDUCTIONS)[number];
+export type Reduction = 'sum' | 'min' | 'max';
 
 /** On an H100, anything from 4 to 16 vectors reads at the speed of memory. */
-const REDUCE_TILE: TileShape = { threads: 256, vectors: 8 };
+export const REDUCE_TILE: TileShape = { threads: 256, vectors: 8 };
 
 /** An array of one element. The minimum of no elements is the type's largest value, and the maximum its smallest. */
 export function reduceArray<Type extends ElementType>(array: ArrayNodes<Type>, reduction: Reduction): ArrayNodes<Type> {
