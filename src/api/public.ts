@@ -6,6 +6,7 @@ export { KilnError, type KilnErrorCode } from '../core/errors.js';
 export type { ParameterInfo } from '../core/parameters.js';
 export type { PixelFormat, Pixels } from '../core/pixels.js';
 export type { AnimationFormat, FileFormat } from '../formats/file-formats.js';
+export type { ParameterDeclaration } from '../operations/custom-parameters.js';
 export type { KilnLut } from '../operations/inputs.js';
 export { type ApplyOptions, type InputInfo, listInputs, type Recipe } from '../operations/recipe.js';
 export { parseRecipe } from '../operations/recipe-file.js';
@@ -27,6 +28,7 @@ export type { DrawOptions } from './canvas/drawing.js';
 export type { KeptBuffer, KilnBuffer } from './custom/buffer.js';
 export type { DispatchSize } from './custom/dispatch-size.js';
 export type { KernelOptions, KilnKernel } from './custom/kernel.js';
+export { type CustomOperation, customOperation, type OperationDeclaration } from './custom/operation.js';
 export {
   type PixelContext,
   type PixelFunction,

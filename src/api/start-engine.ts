@@ -3,6 +3,7 @@ import { KilnError } from '../core/errors.js';
 import { invalidParameter, parseOptions } from '../core/parameters.js';
 import { WorkLimit } from '../gpu/commands/work-limit.js';
 import { requestDevice } from '../gpu/device/adapter.js';
+import { BUILT_IN_OPERATIONS } from '../operations/registry.js';
 import type { Backend } from '../plan/backend.js';
 import { ENGINE_OPTIONS, type EngineOptions, type EngineSettings } from '../runtime/options.js';
 import type { Platform } from '../runtime/platform.js';
@@ -16,10 +17,13 @@ export async function startEngine(
   workLimit = new WorkLimit(),
 ): Promise<KilnEngine> {
   const settings = parseOptions('createEngine', ENGINE_OPTIONS, options);
+  const operations = settings.operations?.length
+    ? (await import('./custom/operation-table.js')).tableWith(settings.operations)
+    : BUILT_IN_OPERATIONS;
   // A GPU needs no WebAssembly, so it can do without this.
   const opacityCheck = platform.loadOpacityCheck?.().catch(ignore);
   const backend = await startBackend(platform, settings, workLimit, options?.memoryBudget !== undefined);
-  return new KilnEngine(new Session(backend, platform, settings, await opacityCheck));
+  return new KilnEngine(new Session(backend, platform, settings, operations, await opacityCheck));
 }
 
 async function startBackend(

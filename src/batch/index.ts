@@ -15,9 +15,10 @@ import { INPUT_PATHS, type Instruction, type Transform } from './instructions.js
 import { type EngineSource, localExecutor } from './local-executor.js';
 import { isPath } from './paths.js';
 import { type PlanOptions, planBatch } from './plan.js';
-import { FILE_OPTIONS, type FileOptions, factsOf, loadPreset } from './preset.js';
+import { FILE_OPTIONS, type FileOptions, factsOf, loadPreset, runsCallersCode } from './preset.js';
 import { BatchRun, type BatchSummary, type RunOptions } from './run.js';
 
+export { loadPlugins } from './plugins/load.js';
 export type { BatchProgress, BatchSummary, FailedFile } from './run.js';
 
 type Chain = (image: KilnImage) => KilnImage;
@@ -27,7 +28,7 @@ export interface BatchOptions extends PlanOptions, FileOptions, ConcurrencyOptio
   steps?: readonly Step[] | Recipe | Chain;
   /** The path of each image or table that the steps name. */
   inputs?: Readonly<Record<string, string>>;
-  /** Stands for a function in the journal, so `resume` needs it. Change it whenever the function's result changes. */
+  /** Stands in the journal for a function, or for operations that are no plugin's, so `resume` needs it. Change it with them. */
   revision?: string;
 }
 
@@ -65,18 +66,16 @@ export async function runBatch(
   if (!places.every(isPath)) throw invalidParameter('runBatch', 'the files', 'paths or globs', files);
   const settings = parseOptions('runBatch', BATCH_OPTIONS, options);
   const { steps, inputs, revision, resume, format } = settings;
-  if (typeof steps === 'function' && resume && revision === undefined) {
-    throw new KilnError(
-      'invalid-parameter',
-      'runBatch: resume needs a revision, to tell when the function has changed',
-    );
-  }
   const instruction: Instruction =
     typeof steps === 'function'
       ? { name: 'function', identity: revision, transform: transformOfChain(kiln, steps as Chain) }
       : { steps: stepsOf(steps) as Step[], inputs };
   const preset = await loadPreset(kiln, 'runBatch', [instruction], options);
-  const run = new BatchRun(await planBatch(places, await factsOf(preset, format), settings), settings);
+  const code = typeof steps === 'function' ? 'the function' : runsCallersCode(preset) && 'an operation of your own';
+  if (code && resume && revision === undefined) {
+    throw new KilnError('invalid-parameter', `runBatch: resume needs a revision, to tell when ${code} has changed`);
+  }
+  const run = new BatchRun(await planBatch(places, await factsOf(preset, format, revision), settings), settings);
   await run.finish(localExecutor(kiln, preset, settings, enginesBeside(kiln)));
   return run.summary;
 }

@@ -5,8 +5,8 @@ import { type InputFile, openInputs } from '../api/files/step-inputs.js';
 import { isPlainObject, KilnError, locateErrors, show } from '../core/errors.js';
 import { satisfying } from '../core/parameters.js';
 import type { ImageNode } from '../graph/nodes.js';
-import { checkStep, checkSteps, listInputs, lowerStep, lowerSteps } from '../operations/recipe.js';
-import type { Step } from '../operations/registry.js';
+import { checkStep, checkSteps, inputsNamedBy, lowerStep, lowerSteps } from '../operations/recipe.js';
+import type { OperationTable, Step } from '../operations/registry.js';
 import { isPath } from './paths.js';
 
 /** Adds steps to the graph of a picture, or of each frame. */
@@ -50,8 +50,8 @@ export const INPUT_PATHS = satisfying<StepList['inputs']>(
   (it) => isPlainObject(it) && Object.values(it).every(isPath),
 ).default({});
 
-export function inputFilesOf(list: StepList): InputFile[] {
-  return within(list, () => listInputs(list.steps)).map(({ name, kind }) => {
+export function inputFilesOf(operations: OperationTable, list: StepList): InputFile[] {
+  return within(list, () => inputsNamedBy(operations, list.steps)).map(({ name, kind }) => {
     if (Object.hasOwn(list.inputs, name)) return { name, kind, path: list.inputs[name] };
     throw new KilnError('invalid-parameter', `the steps name the input ${show(name)}, and inputs has no file for it`);
   });
@@ -66,9 +66,9 @@ export async function transformOf(
   if ('transform' in instruction) return instruction.transform;
   const { session } = kiln;
   const { steps, isFlag } = instruction;
-  const inputs = await openInputs(kiln, inputFilesOf(instruction), opening);
+  const inputs = await openInputs(kiln, inputFilesOf(session.operations, instruction), opening);
   if (isFlag) {
-    checkStep(steps[0], inputs);
+    checkStep(session, steps[0], inputs);
     return (image) => lowerStep(session, image, steps[0], inputs);
   }
   within(instruction, () => checkSteps(session, steps, inputs));

@@ -57,7 +57,8 @@ export function localExecutor(
     const share = memoryBudget / engines;
     const { settings } = owner.session;
     const { instructions, options } = preset;
-    const setup = { engine: { ...choice, ...limitsOf(settings) }, instructions, options, memoryBudget: share };
+    const plugins = [...preset.plugins.values()].filter((plugin) => plugin !== undefined);
+    const setup = { engine: { ...choice, ...limitsOf(settings) }, plugins, instructions, options, memoryBudget: share };
     // An option that a format ignores would be named for every file.
     const said = new LruCache<string, boolean>(MOST_REMEMBERED);
     const warn = (warning: string): void => {

@@ -6,7 +6,8 @@ import { type OpenOptions, READING_OPTIONS } from '../api/files/opening.js';
 import { isPlainObject } from '../core/errors.js';
 import { boolean, integer, parseOptions } from '../core/parameters.js';
 import { readWholeFile } from '../node/files.js';
-import type { Step } from '../operations/registry.js';
+import { isCustomName, type PluginInfo } from '../operations/custom.js';
+import type { OperationTable, Step } from '../operations/registry.js';
 import { type AnyTransform, type Instruction, inputFilesOf, transformOf } from './instructions.js';
 import type { StepFacts } from './plan.js';
 
@@ -40,6 +41,12 @@ export interface Preset {
   /** Where it is data, it shows how much of a picture needs decoding. */
   readonly firstStep: Step | undefined;
   readonly options: FileOptions;
+  readonly operations: OperationTable;
+  /**
+   * The plugin, if any, that each of the engine's custom operations came from. One may call any other, so all are here
+   * if the steps name one, and otherwise none.
+   */
+  readonly plugins: ReadonlyMap<string, PluginInfo | undefined>;
 }
 
 /** `given` may hold others beside the `FileOptions`. `owner` is what messages blame for a bad one. */
@@ -54,7 +61,22 @@ export async function loadPreset(
   const transforms: AnyTransform[] = [];
   for (const instruction of instructions) transforms.push(await transformOf(kiln, instruction, { colorSpace }));
   const [first] = instructions;
-  return { instructions, transforms, firstStep: first && 'steps' in first ? first.steps[0] : undefined, options };
+  const firstStep = first && 'steps' in first ? first.steps[0] : undefined;
+  const { operations } = kiln.session;
+  const isCustom = instructions.some((it) => 'steps' in it && it.steps.some(({ op }) => isCustomName(op)));
+  const custom = isCustom ? [...operations].filter(([name]) => isCustomName(name)) : [];
+  const plugins = new Map(custom.map(([name, { plugin }]) => [name, plugin]));
+  return { instructions, transforms, firstStep, options, operations, plugins };
+}
+
+/** A digest of the code of each plugin's operation that the steps may run. */
+export function revisionsOf({ plugins }: Preset): Record<string, string> {
+  return Object.fromEntries([...plugins].flatMap(([name, plugin]) => (plugin ? [[name, plugin.revision]] : [])));
+}
+
+/** Whether the steps may run an operation of the caller's, which no other thread can load and no digest stands for. */
+export function runsCallersCode({ plugins }: Preset): boolean {
+  return [...plugins.values()].includes(undefined);
 }
 
 /** The part of the options that is for the encoder. */
@@ -62,23 +84,27 @@ export function encodeOptionsOf(options: FileOptions): EncodeOptions {
   return Object.fromEntries(Object.entries(options).filter(([key]) => Object.hasOwn(ENCODING, key)));
 }
 
-export async function factsOf(preset: Preset, format: string | undefined): Promise<StepFacts> {
+/** `revision` stands for the caller's own operations. */
+export async function factsOf(preset: Preset, format: string | undefined, revision?: string): Promise<StepFacts> {
   const files = preset.instructions.flatMap((it) => [
     ...(it.file === undefined ? [] : [it.file]),
-    ...('steps' in it ? inputFilesOf(it).map(({ path }) => path) : []),
+    ...('steps' in it ? inputFilesOf(preset.operations, it).map(({ path }) => path) : []),
   ]);
-  return { recipe: await fingerprintOf(preset, format), files };
+  for (const plugin of preset.plugins.values()) files.push(...(plugin?.files ?? []));
+  return { recipe: await fingerprintOf(preset, format, revision), files };
 }
 
 /** What journals know a preset by, so the way that it is worked out must never change. */
-async function fingerprintOf({ instructions, options }: Preset, format: string | undefined): Promise<string> {
+async function fingerprintOf(preset: Preset, format: string | undefined, revision?: string): Promise<string> {
+  const { instructions, options, operations, plugins } = preset;
   const steps: unknown[] = [];
   const files: string[] = [];
   for (const instruction of instructions) {
     if ('transform' in instruction) steps.push({ op: instruction.name, identity: instruction.identity });
     else {
       for (const step of instruction.steps) steps.push(step);
-      for (const { path } of inputFilesOf(instruction)) files.push(digest(await readWholeFile(path, Infinity)));
+      for (const { path } of inputFilesOf(operations, instruction))
+        files.push(digest(await readWholeFile(path, Infinity)));
     }
   }
   const { quality, lossless, progressive, background, keepMetadata, shrinkOnLoad, repeats } = options;
@@ -99,7 +125,8 @@ async function fingerprintOf({ instructions, options }: Preset, format: string |
       partial: partial || undefined,
     },
   };
-  return digest(JSON.stringify({ files, settings, steps }, withSortedKeys));
+  const code = plugins.size > 0 ? { plugins: revisionsOf(preset), revision } : undefined;
+  return digest(JSON.stringify({ code, files, settings, steps }, withSortedKeys));
 }
 
 export function digest(data: string | Uint8Array): string {

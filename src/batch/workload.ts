@@ -7,7 +7,7 @@ import { areaOf } from '../core/region.js';
 import type { LoadedFile } from '../runtime/codecs.js';
 import { type Workload, workOf } from '../runtime/estimate.js';
 import type { BatchItem } from './plan.js';
-import type { Preset } from './preset.js';
+import { type Preset, runsCallersCode } from './preset.js';
 import { predictResult, probeFile } from './probe.js';
 
 const MOST_SAMPLES = 4;
@@ -31,7 +31,8 @@ export async function* samplesOf({ session }: KilnEngine, items: readonly BatchI
 
 export async function weigh(preset: Preset, samples: AsyncIterable<Sample> | Iterable<Sample>): Promise<Workload> {
   const coded = preset.instructions.filter((it) => 'transform' in it);
-  const load = { work: 0, pixels: 0, files: 0, needsGpu: coded.some((it) => it.needsGpu), isData: coded.length === 0 };
+  const isData = coded.length === 0 && !runsCallersCode(preset);
+  const load = { work: 0, pixels: 0, files: 0, needsGpu: coded.some((it) => it.needsGpu), isData };
   for await (const { file, count } of samples) {
     load.files += count;
     const probe = await probeFile(file, preset);

@@ -12,26 +12,27 @@ import { addPlay } from './commands/play.js';
 import { addScene } from './commands/scene.js';
 import { addWorker } from './commands/worker.js';
 import { withBareFlagClosed } from './flags/encoding.js';
+import { loadPluginsOf, NO_PLUGINS, type Plugins } from './flags/plugin-flag.js';
 import { suggestFlag } from './flags/step-flags.js';
 import type { HeadStart } from './head-start.js';
 import { ExitCode, outliveClosedPipes, report, UsageError } from './terminal.js';
 
 const COMMANDS = [addWorker, addFrames, addAnimate, addScene, addPlay, addInfo, addOps, addDevices, addDoctor];
 
-const USAGE_CODES = new Set<KilnError['code']>(['invalid-parameter', 'unknown-operation', 'invalid-recipe']);
+const USAGE_CODES = new Set<KilnError['code']>([
+  'invalid-parameter',
+  'unknown-operation',
+  'invalid-operation',
+  'invalid-recipe',
+]);
 
 /** Runs one command line, and gives its exit code. */
 export async function runProgram(args: readonly string[], headStart?: HeadStart): Promise<number> {
-  const program = new Command('kiln')
-    .description('Image processing and compute, on the GPU where there is one.')
-    .version(version)
-    .exitOverride()
-    .configureOutput({ outputError: (message) => report(rephrase(message)) });
-  addApply(program, headStart);
-  for (const add of COMMANDS) add(program);
   outliveClosedPipes();
   try {
-    await program.parseAsync(withBareFlagClosed(args), { from: 'user' });
+    const words = withBareFlagClosed(args);
+    const plugins = await loadPluginsOf(words, () => makeProgram(NO_PLUGINS));
+    await makeProgram(plugins, headStart).parseAsync(words, { from: 'user' });
     return Number(process.exitCode ?? ExitCode.done);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? ExitCode.done : ExitCode.badUsage;
@@ -41,14 +42,28 @@ export async function runProgram(args: readonly string[], headStart?: HeadStart)
   }
 }
 
+function makeProgram(plugins: Plugins, headStart?: HeadStart): Command {
+  const program = new Command('kiln')
+    .description('Image processing and compute, on the GPU where there is one.')
+    .version(version)
+    .exitOverride()
+    .configureOutput({ outputError: (message) => report(rephrase(message, plugins)) });
+  addApply(program, plugins, headStart);
+  for (const add of COMMANDS) add(program, plugins);
+  return program;
+}
+
 /** Puts commander's message on one line. It suggests no hidden flags, which the operations are. */
-function rephrase(message: string): string {
+function rephrase(message: string, { table }: Plugins): string {
   const line = message
     .trim()
     .replace(/^error: /, '')
     .replace(/\n\(Did you mean (.*)\)/, '; did you mean $1');
   const flag = /^unknown option '(--[^'=]*)[^']*'/.exec(line);
-  const operation = flag && suggestFlag(flag[1]);
+  const operation = flag && suggestFlag(table, flag[1]);
   if (operation && operation === flag[1]) return `${operation} is a step, which only "kiln apply" takes`;
+  if (flag?.[1].includes('.') && !operation?.includes('.')) {
+    return `${flag[0]}; a step with a dot in its name is for "kiln apply", with the --plugin that has it`;
+  }
   return operation ? `${flag[0]}; did you mean ${operation}?` : line;
 }

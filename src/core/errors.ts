@@ -2,6 +2,8 @@
 export type KilnErrorCode =
   | 'invalid-parameter'
   | 'unknown-operation'
+  | 'invalid-operation'
+  | 'operation-failed'
   | 'invalid-recipe'
   | 'invalid-pixels'
   | 'too-large'

@@ -1,13 +1,14 @@
 import { isPlainObject, KilnError, locateErrors, show } from '../core/errors.js';
-import { parseOptions, type Schema, satisfying } from '../core/parameters.js';
+import { parseOptions, satisfying } from '../core/parameters.js';
 import { suggest } from '../core/suggest.js';
 import type { ImageNode } from '../graph/nodes.js';
-import * as all from './all.js';
 import type { ImageInput, InputKind, KilnLut } from './inputs.js';
 import {
+  type AnyOperation,
+  BUILT_IN_OPERATIONS,
   inputParametersOf,
   lowerWithin,
-  type OperationName,
+  type OperationTable,
   operationNamed,
   type Scope,
   type Step,
@@ -32,7 +33,12 @@ export interface InputInfo {
 
 type Inputs = Readonly<Record<string, unknown>>;
 
-const SCHEMAS = new Map<string, Schema>(Object.entries(all).map(([name, { parameters }]) => [name, parameters]));
+interface ReadStep {
+  readonly op: string;
+  readonly operation: AnyOperation;
+  readonly parameters: Record<string, unknown>;
+}
+
 const RECIPE_KEYS = ['version', 'steps'];
 
 export const APPLY_OPTIONS = {
@@ -50,18 +56,18 @@ export function lowerSteps(scope: Scope, image: ImageNode, steps: unknown, optio
 }
 
 export function lowerStep(scope: Scope, image: ImageNode, step: unknown, inputs: Inputs = {}): ImageNode {
-  const { op, parameters } = withInputs(step, inputs);
+  const { op, parameters } = withInputs(scope, step, inputs);
   return lowerWithin(scope, image, op, parameters);
 }
 
 /** Finds what is wrong with steps whatever picture they are applied to. */
 export function checkSteps(scope: Scope, steps: unknown, inputs: Inputs = {}): void {
-  forEachStep(scope, steps, (step) => checkStep(step, inputs));
+  forEachStep(scope, steps, (step) => checkStep(scope, step, inputs));
 }
 
-export function checkStep(step: unknown, inputs: Inputs = {}): void {
-  const { op, parameters } = withInputs(step, inputs);
-  parseOptions(op, SCHEMAS.get(op) as Schema, parameters);
+export function checkStep(scope: Scope, step: unknown, inputs: Inputs = {}): void {
+  const { op, operation, parameters } = withInputs(scope, step, inputs);
+  parseOptions(op, operation.parameters, parameters);
 }
 
 export function checkStepCount({ settings: { maxSteps } }: Scope, count: number): void {
@@ -78,24 +84,28 @@ function forEachStep(scope: Scope, steps: unknown, use: (step: unknown) => void)
   for (const [i, step] of list.entries()) locateErrors(`step ${i + 1}`, () => use(step));
 }
 
-function withInputs(step: unknown, inputs: Inputs): ReturnType<typeof readStep> {
-  const { op, parameters } = readStep(step);
-  for (const [key] of inputParametersOf(op)) {
+function withInputs({ operations }: Scope, step: unknown, inputs: Inputs): ReadStep {
+  const { op, operation, parameters } = readStep(operations, step);
+  for (const [key] of inputParametersOf(operation)) {
     const name = parameters[key];
     if (typeof name !== 'string') continue;
     if (!Object.hasOwn(inputs, name)) throw missingInput(`${op}: ${key}`, name, Object.keys(inputs));
     parameters[key] = inputs[name];
   }
-  return { op, parameters };
+  return { op, operation, parameters };
 }
 
-/** The inputs that steps name, each once, in the order of their first use. */
+/** The inputs that steps name, each once, in the order of their first use. For operations of your own, ask their engine. */
 export function listInputs(steps: readonly Step[] | Recipe): InputInfo[] {
+  return inputsNamedBy(BUILT_IN_OPERATIONS, steps);
+}
+
+export function inputsNamedBy(operations: OperationTable, steps: unknown): InputInfo[] {
   const kinds = new Map<string, InputKind>();
   for (const [i, step] of stepsOf(steps).entries()) {
     locateErrors(`step ${i + 1}`, () => {
-      const { op, parameters } = readStep(step);
-      for (const [key, kind] of inputParametersOf(op)) {
+      const { operation, parameters } = readStep(operations, step);
+      for (const [key, kind] of inputParametersOf(operation)) {
         const name = parameters[key];
         if (typeof name !== 'string') continue;
         if ((kinds.get(name) ?? kind) !== kind) throw invalidRecipe(`${show(name)} names both an image and a table`);
@@ -111,10 +121,10 @@ function missingInput(subject: string, name: string, supplied: readonly string[]
   return new KilnError('invalid-parameter', `${subject} names the input ${show(name)}, which is missing; ${advice}`);
 }
 
-function readStep(step: unknown): { op: OperationName; parameters: Record<string, unknown> } {
+function readStep(operations: OperationTable, step: unknown): ReadStep {
   if (isPlainObject(step) && 'op' in step) {
     const { op, ...parameters } = step;
-    return { op: operationNamed(op), parameters };
+    return { op: op as string, operation: operationNamed(operations, op), parameters };
   }
   const misspelt = isPlainObject(step) && Object.keys(step).find((key) => /^op/i.test(key) && key !== 'opacity');
   const advice = misspelt ? `; write ${show(misspelt)} as "op"` : '';

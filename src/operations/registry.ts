@@ -2,10 +2,11 @@ import type { ColorSpace } from '../core/color-spaces.js';
 import { isPlainObject, KilnError, show } from '../core/errors.js';
 import { type ParameterInfo, parseOptions } from '../core/parameters.js';
 import { checkPixelCount } from '../core/pixels.js';
-import { suggest } from '../core/suggest.js';
+import { closest, suggest } from '../core/suggest.js';
 import type { ImageNode } from '../graph/nodes.js';
 import { convertColors } from '../kernels/color/space/transform-light.js';
 import * as all from './all.js';
+import { type CustomName, type CustomStep, isCustomName, type PluginInfo } from './custom.js';
 import { type ImageInput, INPUT_KINDS, type InputKind, isImage, type KilnLut } from './inputs.js';
 import type { Operation, OptionsOf } from './operation.js';
 
@@ -17,18 +18,28 @@ type WithNamedInputs<Options> = {
 };
 
 /** One operation and its parameters, as data. An image or a table may be given as the name of an input. */
-export type Step = {
-  [Name in OperationName]: { op: Name } & WithNamedInputs<OptionsOf<Operations[Name]>>;
-}[OperationName];
+export type Step =
+  { [Name in OperationName]: { op: Name } & WithNamedInputs<OptionsOf<Operations[Name]>> }[OperationName] | CustomStep;
+
+/** A user's operation, once it is checked. It is made of steps, so it needs the engine. */
+export interface CheckedOperation extends Omit<Operation, 'lower'> {
+  lowerIn(scope: Scope, image: ImageNode, values: Record<string, unknown>): ImageNode;
+}
+
+export type AnyOperation = (Operation | CheckedOperation) & { readonly plugin?: PluginInfo };
+
+/** The operations that steps may name. */
+export type OperationTable = ReadonlyMap<string, AnyOperation>;
 
 /** An engine's session, as this layer sees it. */
 export interface Scope {
   readonly settings: { readonly maxPixels: number; readonly maxSteps: number; readonly maxRadius?: number };
+  readonly operations: OperationTable;
 }
 
 /** An operation's declaration, as plain data. */
 export interface OperationInfo {
-  readonly name: OperationName;
+  readonly name: OperationName | CustomName;
   readonly summary: string;
   readonly parameters: Readonly<Record<string, ParameterInfo>>;
   /** The parameter that may be given without its name. */
@@ -41,73 +52,81 @@ export interface OperationInfo {
   readonly maxRadius?: number;
 }
 
-const operations = all as unknown as Readonly<Record<OperationName, Operation>>;
+const builtIn = all as unknown as Readonly<Record<OperationName, Operation>>;
 
 export const OPERATION_NAMES = (Object.keys(all) as OperationName[]).sort();
 
-/** Every operation, in alphabetical order. */
+export const BUILT_IN_OPERATIONS: OperationTable = new Map(OPERATION_NAMES.map((name) => [name, builtIn[name]]));
+
+/** Every built-in operation, in alphabetical order. */
 export function listOperations(): OperationInfo[] {
-  return OPERATION_NAMES.map((name) => {
-    const { summary, details, parameters, bare, radius, example = {} } = operations[name];
+  return describeOperations(BUILT_IN_OPERATIONS);
+}
+
+export function describeOperations(operations: OperationTable): OperationInfo[] {
+  return Array.from(operations, ([key, { summary, details, parameters, bare, radius, example = {} }]) => {
+    const name = key as OperationInfo['name'];
     const infos = Object.entries(parameters).map(([key, { info }]) => [key, { ...info }]);
     return { name, summary, details, parameters: Object.fromEntries(infos), bare, example, maxRadius: radius?.limit };
   });
 }
 
-export function operationNamed(name: unknown): OperationName {
-  const known = OPERATION_NAMES.find((candidate) => candidate === name);
-  if (known) return known;
-  throw new KilnError(
-    'unknown-operation',
-    `unknown operation ${show(name)}; ${suggest(String(name), OPERATION_NAMES)}`,
-  );
+export function operationNamed(operations: OperationTable, name: unknown): AnyOperation {
+  const operation = operations.get(name as string);
+  if (operation) return operation;
+  const names = [...operations.keys()];
+  const meant = closest(String(name), names.filter(isCustomName));
+  const advice = isCustomName(name)
+    ? `load it with --plugin, or use an engine that has it in its operations${meant ? `; or did you mean ${meant}?` : ''}`
+    : suggest(String(name), names);
+  throw new KilnError('unknown-operation', `unknown operation ${show(name)}; ${advice}`);
 }
 
-export function regimesOf(name: OperationName): NonNullable<Operation['regimes']> {
-  return operations[name].regimes ?? [];
-}
+type InputParameters = readonly (readonly [key: string, kind: InputKind])[];
 
-const INPUT_PARAMETERS = new Map(
-  OPERATION_NAMES.map((name) => [
-    name,
-    Object.entries(operations[name].parameters).flatMap(([key, { info }]) =>
-      INPUT_KINDS.filter((kind) => kind === info.kind).map((kind) => [key, kind] as const),
-    ),
-  ]),
-);
+const inputParameters = new WeakMap<AnyOperation, InputParameters>();
 
 /** The parameters that take an image or a table. */
-export function inputParametersOf(name: OperationName): readonly (readonly [key: string, kind: InputKind])[] {
-  return INPUT_PARAMETERS.get(name) ?? [];
+export function inputParametersOf(operation: AnyOperation): InputParameters {
+  const found =
+    inputParameters.get(operation) ??
+    Object.entries(operation.parameters).flatMap(([key, { info }]) =>
+      INPUT_KINDS.filter((kind) => kind === info.kind).map((kind) => [key, kind] as const),
+    );
+  inputParameters.set(operation, found);
+  return found;
 }
 
 /** Checks `argument`, an object of parameters or a bare first one, and adds the operation to the graph. */
 export function lowerOperation(image: ImageNode, name: OperationName, argument: unknown): ImageNode {
-  return operations[name].lower(image, valuesFor(name, argument));
+  const operation = builtIn[name];
+  return operation.lower(image, parseOptions(name, operation.parameters, optionsFor(operation, argument)));
 }
 
 /** The same for a user's step, which must be within the engine's limits. Its images are taken to this one's colour space. */
-export function lowerWithin(scope: Scope, image: ImageNode, name: OperationName, argument: unknown): ImageNode {
-  for (const [key] of inputParametersOf(name)) {
-    const input = (optionsFor(operations[name], argument) as Record<string, unknown> | null | undefined)?.[key];
+export function lowerWithin(scope: Scope, image: ImageNode, name: string, argument: unknown): ImageNode {
+  const operation = operationNamed(scope.operations, name);
+  const options = optionsFor(operation, argument);
+  const inputs = inputParametersOf(operation);
+  for (const [key] of inputs) {
+    const input = (options as Record<string, unknown> | null | undefined)?.[key];
     if (!isImage(input) || input.session === scope) continue;
     const advice = 'open it with this one, or pass its pixels() to fromPixels()';
     throw new KilnError('invalid-parameter', `${name}: ${key} belongs to another engine; ${advice}`);
   }
-  const operation = operations[name];
-  const values = valuesFor(name, argument);
+  const values: Record<string, unknown> = parseOptions(name, operation.parameters, options);
   if (operation.radius)
     checkRadius(name, operation.radius.of(values), scope.settings.maxRadius ?? operation.radius.limit);
-  for (const [key, kind] of inputParametersOf(name)) {
+  for (const [key, kind] of inputs) {
     if (kind === 'image' && values[key])
       values[key] = convertColors(values[key] as ImageNode, image.type.colorSpace as ColorSpace);
   }
-  const result = operation.lower(image, values);
+  const result = 'lower' in operation ? operation.lower(image, values) : operation.lowerIn(scope, image, values);
   checkPixelCount(name, result.type.width, result.type.height, scope.settings.maxPixels);
   return result;
 }
 
-function checkRadius(name: OperationName, radius: number, limit: number): void {
+function checkRadius(name: string, radius: number, limit: number): void {
   if (radius <= limit) return;
   throw new KilnError(
     'too-large',
@@ -115,10 +134,6 @@ function checkRadius(name: OperationName, radius: number, limit: number): void {
   );
 }
 
-function valuesFor(name: OperationName, argument: unknown): Record<string, unknown> {
-  return parseOptions(name, operations[name].parameters, optionsFor(operations[name], argument));
-}
-
-function optionsFor({ bare }: Operation, argument: unknown): unknown {
+function optionsFor({ bare }: AnyOperation, argument: unknown): unknown {
   return bare !== undefined && argument !== undefined && !isPlainObject(argument) ? { [bare]: argument } : argument;
 }

@@ -42,6 +42,7 @@ export class JobRunner {
     if (isRepeat) await removeLeftovers([output]);
     const input = await this.#find(job.input);
     const { preset, paths } = await this.#load(job);
+    this.#checkPlugins(job, output);
     // A second run would start from the first one's result.
     if ([input.path, ...paths].includes(output)) throw refusal(job.output, 'is both read and written');
 
@@ -49,6 +50,20 @@ export class JobRunner {
     // The folders may have changed during the work.
     await writeOrMatchFile(this.#folder.locate(job.output), bytes, { overwrite });
     return (await this.#find(job.output)).stamp;
+  }
+
+  #checkPlugins(job: Job, output: string): void {
+    for (const [name, { plugin }] of this.#kiln.session.operations) {
+      if (!plugin) continue;
+      // A job that wrote there would choose the code that the worker loads at its next start.
+      if (plugin.files.includes(output)) throw refusal(job.output, 'is a part of a plugin');
+      if ((job.revisions?.[name] ?? plugin.revision) === plugin.revision) continue;
+      const advice = 'start the worker again, with the same --plugin as "kiln apply" has';
+      throw new KilnError(
+        'invalid-operation',
+        `job: it was made for other code of ${name} than this worker has; ${advice}`,
+      );
+    }
   }
 
   async #find(name: string): Promise<{ path: string; stamp: Stamp }> {
@@ -60,7 +75,10 @@ export class JobRunner {
 
   async #load({ recipe: { steps }, inputs, options }: Job): Promise<{ preset: Preset; paths: string[] }> {
     const files = await Promise.all(
-      inputFilesOf({ steps, inputs }).map(async ({ name, path }) => ({ name, ...(await this.#find(path)) })),
+      inputFilesOf(this.#kiln.session.operations, { steps, inputs }).map(async ({ name, path }) => ({
+        name,
+        ...(await this.#find(path)),
+      })),
     );
     const key = JSON.stringify([steps, files, options]);
     const loading = this.#presets.getOrCreate(key, () => {

@@ -2,12 +2,12 @@
 import { FORMAT } from '../api/files/encode-options.js';
 import { INPUT_PATHS, inputFilesOf } from '../batch/instructions.js';
 import { isPath } from '../batch/paths.js';
-import { FILE_OPTIONS, type FileOptions, type Preset } from '../batch/preset.js';
+import { FILE_OPTIONS, type FileOptions, type Preset, revisionsOf } from '../batch/preset.js';
 import { isPlainObject, KilnError, type KilnErrorCode } from '../core/errors.js';
 import { parseOptions, satisfying } from '../core/parameters.js';
 import { type FileFormat, formatOfPath } from '../formats/file-formats.js';
 import { type Recipe, stepsOfRecipe } from '../operations/recipe.js';
-import { inputParametersOf, type Step } from '../operations/registry.js';
+import { inputParametersOf, operationNamed, type Step } from '../operations/registry.js';
 
 const VERSION = 1;
 
@@ -26,10 +26,12 @@ export interface Job {
   readonly recipe: Recipe;
   readonly inputs: Readonly<Record<string, string>>;
   readonly options: FileOptions;
+  /** Only where the steps name a plugin's operation: the code that they are meant for, by operation. */
+  readonly revisions?: Readonly<Record<string, unknown>>;
 }
 
 /** The part that all the jobs of a batch share. */
-export type JobSteps = Pick<Job, 'recipe' | 'inputs' | 'options'>;
+export type JobSteps = Pick<Job, 'recipe' | 'inputs' | 'options' | 'revisions'>;
 
 /** Limits are each worker's own affair. */
 const { maxTotalPixels: _limit, repeats: _repeats, ...JOB_OPTIONS } = FILE_OPTIONS;
@@ -45,6 +47,7 @@ const JOB = {
   recipe: OBJECT,
   inputs: INPUT_PATHS,
   options: OBJECT.default({}),
+  revisions: OBJECT.optional(),
 };
 
 export function makeJob(files: Pick<Job, 'input' | 'output' | 'format'>, steps: JobSteps): Job {
@@ -57,14 +60,15 @@ export function parseJob(data: unknown): Job {
     const message = `job: version must be ${VERSION}, got ${data.version}; it needs a newer Kiln`;
     throw new KilnError('invalid-parameter', message);
   }
-  const { input, output, format = formatOfPath(output), recipe, inputs, options } = parseOptions('job', JOB, data);
-  parseOptions('job: options', JOB_OPTIONS, options);
-  const steps = stepsOfRecipe(recipe) as Step[];
-  return makeJob({ input, output, format }, { recipe: { version: 1, steps }, inputs, options });
+  const job = parseOptions('job', JOB, data);
+  const format = job.format ?? formatOfPath(job.output);
+  parseOptions('job: options', JOB_OPTIONS, job.options);
+  return { ...job, version: VERSION, format, recipe: { version: 1, steps: stepsOfRecipe(job.recipe) as Step[] } };
 }
 
 /** Joins flags and recipes into one recipe, in which each input is named by its path in the shared folder. */
-export function stepsOfJobs({ instructions, options }: Preset, share: (path: string) => string): JobSteps {
+export function stepsOfJobs(preset: Preset, share: (path: string) => string): JobSteps {
+  const { instructions, options, operations, plugins } = preset;
   const refuse = (name: string): never => {
     throw new KilnError('invalid-parameter', `${name} cannot be queued: a job holds only the steps of a recipe`);
   };
@@ -72,9 +76,11 @@ export function stepsOfJobs({ instructions, options }: Preset, share: (path: str
   const paths: string[] = [];
   const steps = instructions.flatMap((list) => {
     if ('transform' in list) return refuse(list.name);
-    for (const { path } of inputFilesOf(list)) paths.push(share(path));
+    for (const { path } of inputFilesOf(operations, list)) paths.push(share(path));
     return list.steps.map((step: Record<string, unknown>) => {
-      const named = inputParametersOf(step.op as Step['op']).filter(([key]) => typeof step[key] === 'string');
+      const named = inputParametersOf(operationNamed(operations, step.op)).filter(
+        ([key]) => typeof step[key] === 'string',
+      );
       return { ...step, ...Object.fromEntries(named.map(([key]) => [key, share(list.inputs[step[key] as string])])) };
     });
   });
@@ -82,6 +88,7 @@ export function stepsOfJobs({ instructions, options }: Preset, share: (path: str
     recipe: { version: 1, steps: steps as Step[] },
     inputs: Object.fromEntries(paths.map((path) => [path, path])),
     options: Object.fromEntries(Object.entries(options).filter(([key]) => Object.hasOwn(JOB_OPTIONS, key))),
+    ...(plugins.size > 0 && { revisions: revisionsOf(preset) }),
   };
 }
 

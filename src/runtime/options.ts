@@ -1,6 +1,7 @@
 import { choice, integer, type Parameter, satisfying, type ValuesOf } from '../core/parameters.js';
 import { DEFAULT_MAX_PIXELS } from '../core/pixels.js';
 import { DEFAULT_MAX_FILE_BYTES } from '../formats/file-checks.js';
+import type { OperationLike } from '../operations/custom.js';
 import type { Profile } from '../plan/profile.js';
 import type { PlanReport } from '../plan/report.js';
 import type { PassOutput } from './pass-outputs.js';
@@ -34,6 +35,8 @@ export interface EngineOptions {
   onWarning?: (message: string) => void;
   /** The largest file to open; by default 1 GiB. */
   maxFileBytes?: number;
+  /** Operations of your own, from `customOperation`, which this engine's steps may then name. */
+  operations?: readonly OperationLike[];
 }
 
 export const ENGINE_OPTIONS = {
@@ -54,6 +57,7 @@ export const ENGINE_OPTIONS = {
   onPassOutput: listener<'onPassOutput'>().optional(),
   onWarning: listener<'onWarning'>().default((message) => console.warn(`kiln: ${message}`)),
   maxFileBytes: integer(1, Number.MAX_SAFE_INTEGER).default(DEFAULT_MAX_FILE_BYTES),
+  operations: satisfying<readonly OperationLike[]>('list', 'a list', Array.isArray).optional(),
 };
 
 /** The options once they are checked, with their defaults. */

@@ -8,6 +8,7 @@ import { allocateWith } from '../core/memory.js';
 import { checkPixelCount, isOpaque } from '../core/pixels.js';
 import type { CachedNode } from '../graph/nodes.js';
 import { fuseRun } from '../kernel-kit/fusion/fuse.js';
+import type { OperationTable } from '../operations/registry.js';
 import type { Backend, PlanMaker } from '../plan/backend.js';
 import { planRequest, type Target } from '../plan/planner.js';
 import type { Profile } from '../plan/profile.js';
@@ -47,6 +48,7 @@ export class Session {
   readonly backend: Backend;
   readonly platform: Platform;
   readonly settings: EngineSettings;
+  readonly operations: OperationTable;
   readonly isOpaque: typeof isOpaque;
   lastProfile: Profile | undefined;
   /** Requests wait here for one microtask, so that `combine` can still put them in one submission. */
@@ -56,11 +58,18 @@ export class Session {
   #staged: Promise<unknown> | undefined;
   #disposal: Promise<void> | undefined;
 
-  constructor(backend: Backend, platform: Platform, settings: EngineSettings, opacityCheck = isOpaque) {
+  constructor(
+    backend: Backend,
+    platform: Platform,
+    settings: EngineSettings,
+    operations: OperationTable,
+    opacityCheck = isOpaque,
+  ) {
     this.isOpaque = opacityCheck;
     this.backend = backend;
     this.platform = platform;
     this.settings = settings;
+    this.operations = operations;
   }
 
   assertOpen(action: string): void {

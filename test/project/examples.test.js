@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT, runCommand, temporaryFolder } from '../support/cli.js';
+import { ROOT, runCommand, runKiln, temporaryFolder } from '../support/cli.js';
 import { engineFor } from '../support/engines.js';
+import { folderWith, grayFile } from '../support/folders.js';
 import { channelOf, flat, paint } from '../support/images.js';
 
 const kiln = await engineFor('cpu');
@@ -49,4 +50,16 @@ test('a slanted page in a shadow comes out level, and black on white', async () 
 test("a model's input is normalised, in CHW order", async () => {
   const { stdout } = await runExample('model-input.mjs', flat(300, 200, [255, 0, 51, 255]));
   expect(stdout).toBe('float32 [1, 3, 224, 224], starting with 2.25, -2.04, -0.92\n');
+});
+
+test("the plugin's operations make a glow, darken the corners and sign the picture", async () => {
+  const cwd = folderWith({ 'in.ppm': grayFile(102, 51, 51), 'logo.ppm': grayFile(255, 40, 40) });
+  const steps = ['--plugin', join(ROOT, 'examples/looks.mjs'), '--looks.dreamy', '2px', '--looks.sign', 'logo.ppm'];
+  const { status, stderr } = runKiln(['apply', 'in.ppm', ...steps, '-o', 'out.png', '--backend', 'gpu'], { cwd });
+  expect(status, stderr).toBe(0);
+  const red = channelOf(await (await kiln.open(join(cwd, 'out.png'))).pixels(), 0);
+  const glowing = 255 * (0.4 + 0.6 * 0.4 * 0.6);
+  expect(Math.abs(red[25 * 51 + 25] - glowing)).toBeLessThan(1);
+  expect(Math.abs(red[0] - glowing * (1 - 2 * (25 / 51) ** 2))).toBeLessThan(1);
+  expect(red.at(-1)).toBe(255);
 });

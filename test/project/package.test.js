@@ -7,7 +7,7 @@ import { ROOT, runCommand } from '../support/cli.js';
 import { filesIn, folderWith, writeFiles } from '../support/folders.js';
 
 const PROGRAM = `
-import { createEngine, KilnError, type Pixels } from 'kiln-gpu';
+import { createEngine, customOperation, KilnError, type Pixels, pixelFunction, type Recipe, type Step } from 'kiln-gpu';
 import { createParticles } from 'kiln-gpu/scene';
 
 const kiln = await createEngine({ backend: 'cpu' });
@@ -19,6 +19,32 @@ export const result = [pixels.data[0], pixels.data[60], typeof createParticles, 
 export const floats: Float32Array = (await photo.pixels({ into: new Float32Array(64) })).data;
 // @ts-expect-error: sigma is a number
 export const wrong = () => photo.gaussianBlur({ sigma: '3' });
+
+const effect = pixelFunction('var<uniform> lift: f32 = 0; fn pixel(color: vec4f, position: vec2i) -> vec4f { return color; }');
+const whole = customOperation({ name: 'my.whole', summary: '', parameters: effect.parameters, apply: (image, values) => image.shade(effect, values) });
+const glow = customOperation({
+  name: 'my.glow',
+  summary: '',
+  parameters: {
+    layer: { kind: 'image' },
+    mode: { kind: 'choice', choices: ['screen', 'overlay'], default: 'screen' },
+    sigma: { kind: 'number', required: false },
+    lift: effect.parameters.lift,
+  },
+  bare: 'layer',
+  apply: (image, { layer, mode, sigma = 1, lift }) => image.composite({ image: layer.gaussianBlur(sigma), mode }).shade(effect, { lift }),
+});
+const own = await createEngine({ backend: 'cpu', operations: [whole, glow] });
+const steps: Step[] = [whole.step(), whole.step({ lift: 1 }), glow.step({ layer: 'logo' }), { op: 'my.glow', layer: 'logo', mode: 'overlay' }];
+export const recipe: Recipe = { version: 1, steps };
+export const change = () => own.live(photo, recipe).steps[1].set({ lift: 0.5 });
+export const sigmas = steps.map((step): number | undefined => (step.op === 'gaussianBlur' ? step.sigma : 0));
+// @ts-expect-error: the layer is required
+export const lacking = () => glow.step({ sigma: 2 });
+// @ts-expect-error: there is no such choice
+export const unknown = () => glow.step({ layer: photo, mode: 'darken' });
+// @ts-expect-error: built-in steps are checked as ever
+export const misspelt: Step = { op: 'gaussianBlur', sgima: 2 };
 `;
 
 const BUNDLED = `

@@ -1,6 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { isPlainObject, KilnError } from '../../core/errors.js';
 import { boolean, integer, invalidParameter, parseOptions, parseParameter } from '../../core/parameters.js';
+import type { CustomStep } from '../../operations/custom.js';
 import {
   APPLY_OPTIONS,
   type ApplyOptions,
@@ -21,8 +22,12 @@ export type { StepDefinition };
 type KeysOf<Union> = Union extends unknown ? keyof Union : never;
 type ValueOf<Union, Key> = Union extends unknown ? Union[Key & keyof Union] : never;
 
+type BuiltInStep = Exclude<Step, CustomStep>;
+
 /** Some parameters of any operation. Which of them a step takes is checked when they are set. */
-type SomeParameters = { [Key in Exclude<KeysOf<Step>, 'op'>]?: ValueOf<Step, Key> | undefined };
+type SomeParameters =
+  | { [Key in Exclude<KeysOf<BuiltInStep>, 'op'>]?: ValueOf<BuiltInStep, Key> | undefined }
+  | Readonly<Record<string, unknown>>;
 
 /** One step of a live chain. A change that is refused throws, and leaves the chain as it was. */
 export interface LiveStep {

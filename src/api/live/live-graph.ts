@@ -1,7 +1,7 @@
 import { isData, KilnError, locateErrors, show } from '../../core/errors.js';
 import { type ImageNode, type Node, sourceNode, withChannels } from '../../graph/nodes.js';
 import { type ApplyOptions, lowerStep } from '../../operations/recipe.js';
-import { lowerOperation, regimesOf, type Step } from '../../operations/registry.js';
+import { lowerOperation, type OperationName, type Step } from '../../operations/registry.js';
 import { mark, unmark } from '../../plan/cache-keys.js';
 import type { Session } from '../../runtime/session.js';
 import { KilnImage } from '../image/image.js';
@@ -71,13 +71,17 @@ export class LiveGraph {
     const targets = this.#lowered.slice(1).flatMap(({ cause }, i) => {
       const step = (cause as StepState).definition;
       const { type } = this.#lowered[i].image.node;
-      if (typeof step === 'function' || regimesOf(step.op).length === 0) return [];
+      if (typeof step === 'function') return [];
+      const regimes = this.#session.operations.get(step.op)?.regimes;
+      if (!regimes) return [];
       const key = JSON.stringify([step.op, (step as { border?: string }).border, type]);
       if (this.#compiled.has(key)) return [];
       this.#compiled.add(key);
       const standIn = sourceNode(type, new Uint8Array());
       const { op, ...parameters } = step;
-      return regimesOf(op).map((regime) => ({ node: lowerOperation(standIn, op, { ...parameters, ...regime }) }));
+      return regimes.map((regime) => ({
+        node: lowerOperation(standIn, op as OperationName, { ...parameters, ...regime }),
+      }));
     });
     for (const { node } of targets) mark(node);
     return Promise.all(targets.map((target) => this.#session.compile([target])));

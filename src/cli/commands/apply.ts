@@ -34,6 +34,7 @@ import {
 import { type EngineFlags, enginesOf } from '../engines.js';
 import { addEncodingFlags, addStillFlags } from '../flags/encoding.js';
 import { addInspectionOptions } from '../flags/inspection.js';
+import { type Plugins, pluginOption } from '../flags/plugin-flag.js';
 import { addReadingFlags } from '../flags/reading.js';
 import { addStepOptions } from '../flags/step-options.js';
 import type { HeadStart } from '../head-start.js';
@@ -62,7 +63,7 @@ Steps run in the order written. Each operation is a flag with a bare value or ke
   kiln apply in.jpg --saturate 1.4 --gaussian-blur sigma=3,border=mirror --equalize -o out.png
   kiln apply photos/ --recipe look.json -o 'out/{dir}/{name}.webp' --resume`;
 
-export function addApply(program: Command, headStart?: HeadStart): void {
+export function addApply(program: Command, plugins: Plugins, headStart?: HeadStart): void {
   const command = program
     .command('apply')
     .summary('run steps on images and animations')
@@ -79,7 +80,8 @@ export function addApply(program: Command, headStart?: HeadStart): void {
     .addOption(backendOption());
   addReadingFlags(addLimitFlags(command).optionsGroup('The input:'));
   addStillFlags(addEncodingFlags(command.optionsGroup('The output:')));
-  const readInstructions = addStepOptions(command.optionsGroup('Steps and animations:'));
+  const readInstructions = addStepOptions(command.optionsGroup('Steps and animations:'), plugins.table);
+  command.addOption(pluginOption());
   addConcurrencyFlags(command.optionsGroup('Batches:'))
     .option('--resume', 'skip what is done, and redo what has changed')
     .option('--dry-run', 'show the plan, and write nothing')
@@ -88,7 +90,9 @@ export function addApply(program: Command, headStart?: HeadStart): void {
     .option('--root <folder>', "with --queue: where the workers' shared folder is here (default: this folder)");
   addInspectionOptions(command.optionsGroup('Inspection:'))
     .addHelpText('after', HELP)
-    .action(async (inputs: string[], flags: ApplyFlags) => apply(inputs, await readInstructions(), flags, headStart));
+    .action(async (inputs: string[], flags: ApplyFlags) =>
+      apply(inputs, await readInstructions(), flags, plugins, headStart),
+    );
 }
 
 function parseFormat(text: string): FileFormat {
@@ -101,6 +105,7 @@ function apply(
   inputs: readonly string[],
   instructions: readonly Instruction[],
   flags: ApplyFlags,
+  { operations }: Plugins,
   headStart?: HeadStart,
 ): Promise<void> {
   if (inputs.includes('') || flags.output === '') throw new UsageError('expected a path, got ""');
@@ -110,7 +115,7 @@ function apply(
     throw new UsageError('stdin and stdout carry one picture, and cannot be part of a batch');
   }
   // An engine that computes nothing starts at once. This one reads, and the work then shows which backend to take.
-  return withEngine({ backend: 'cpu', ...limitsOf(flags) }, async (reader) => {
+  return withEngine({ backend: 'cpu', operations, ...limitsOf(flags) }, async (reader) => {
     const preset = await loadPreset(reader, 'apply', instructions, flags);
     if (!batch) return applyToOne(reader, inputs[0], preset, flags, headStart);
     return (await import('./apply-batch.js')).applyToMany(reader, inputs, preset, flags);

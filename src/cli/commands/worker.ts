@@ -6,6 +6,7 @@ import type { JobOutcome } from '../../queue/worker.js';
 import type { EngineOptions } from '../../runtime/options.js';
 import { type Limits, limitsOf } from '../../runtime/options.js';
 import { addConcurrencyFlags, addLimitFlags, backendOption, withEngine, withStopSignal } from '../common.js';
+import { type Plugins, pluginOption } from '../flags/plugin-flag.js';
 import { numberIn, numberOrText } from '../flags/values.js';
 import { report } from '../terminal.js';
 
@@ -22,26 +23,27 @@ const WORKER_OPTIONS = {
   maxTotalPixels: FILE_OPTIONS.maxTotalPixels,
 };
 
-export function addWorker(program: Command): void {
+export function addWorker(program: Command, plugins: Plugins): void {
   const command = program
     .command('worker')
     .description('do the jobs that "kiln apply --queue" adds, until stopped')
     .requiredOption('--queue <url>', 'the Redis to take jobs from, as redis://…')
     .requiredOption('--root <folder>', 'the shared folder; nothing outside it is read or written')
     .option('--lease <seconds>', 'how long a silent worker keeps its jobs', numberIn('s'), 15)
+    .addOption(pluginOption())
     .addOption(backendOption());
   addLimitFlags(addConcurrencyFlags(command))
     .option('--max-total-pixels <count>', 'the most pixels to accept in all frames together', numberOrText)
-    .action(work);
+    .action((flags: WorkerFlags) => work(flags, plugins));
 }
 
-async function work(flags: WorkerFlags): Promise<void> {
+async function work(flags: WorkerFlags, { operations }: Plugins): Promise<void> {
   const { queue, root, backend, concurrency, memoryBudget, lease, maxTotalPixels } = flags;
   const settings = parseOptions('worker', WORKER_OPTIONS, { concurrency, memoryBudget, lease, maxTotalPixels });
   const { JobRunner, parseAddress, SharedFolder, serve } = await import('../../queue/index.js');
   const address = parseAddress(queue);
   const folder = new SharedFolder(root);
-  await withEngine({ backend, ...limitsOf(flags) }, (kiln) =>
+  await withEngine({ backend, operations, ...limitsOf(flags) }, (kiln) =>
     withStopSignal((signal) =>
       serve(new JobRunner(kiln, folder, settings), {
         address,

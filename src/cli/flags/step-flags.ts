@@ -2,7 +2,8 @@ import { type Command, Option } from 'commander';
 import { show } from '../../core/errors.js';
 import type { ParameterInfo } from '../../core/parameters.js';
 import { closest } from '../../core/suggest.js';
-import { listOperations, OPERATION_NAMES, type OperationInfo } from '../../operations/registry.js';
+import { isCustomName } from '../../operations/custom.js';
+import { describeOperations, type OperationInfo, type OperationTable } from '../../operations/registry.js';
 import { UsageError } from '../terminal.js';
 import { parsePairs } from './pairs.js';
 import { booleanOrText, numberIn, numberOrText, numbersOrTexts } from './values.js';
@@ -11,16 +12,22 @@ export function flagOf(name: string): string {
   return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
-export function suggestFlag(typed: string): string | undefined {
-  return closest(typed, OPERATION_NAMES.map(flagOf));
+export function suggestFlag(operations: OperationTable, typed: string): string | undefined {
+  return closest(typed, Array.from(operations.keys(), flagOf));
 }
 
 /** Adds a flag for each operation. `found` is called with each one's step, in the order of the command line. */
-export function addStepFlags(command: Command, found: (step: Record<string, unknown>) => void): void {
-  for (const operation of listOperations()) {
+export function addStepFlags(
+  command: Command,
+  operations: OperationTable,
+  found: (step: Record<string, unknown>) => void,
+): void {
+  for (const operation of describeOperations(operations)) {
     const flag = flagOf(operation.name);
     const takesValue = Object.keys(operation.parameters).length > 0;
-    command.addOption(new Option(takesValue ? `${flag} [value]` : flag).hideHelp());
+    const option = new Option(takesValue ? `${flag} [value]` : flag, operation.summary);
+    // The built-in ones are too many for the help, and "kiln ops" lists them.
+    command.addOption(isCustomName(operation.name) ? option.helpGroup('Steps from plugins:') : option.hideHelp());
     command.on(`option:${flag.slice(2)}`, (text?: string | null) => found(stepOf(operation, text ?? '')));
   }
 }
@@ -29,14 +36,16 @@ export function addStepFlags(command: Command, found: (step: Record<string, unkn
 export function stepOf({ name, parameters, bare }: OperationInfo, text: string): Record<string, unknown> {
   const flag = flagOf(name);
   const plain = (key: string): string => key.replaceAll('-', '').toLowerCase();
-  const normalise = (key: string): string => Object.keys(parameters).find((it) => plain(it) === plain(key)) ?? key;
+  const keys = Object.keys(parameters);
+  const normalise = (key: string): string =>
+    keys.includes(key) ? key : (keys.find((it) => plain(it) === plain(key)) ?? key);
   const hasSides = 'width' in parameters && 'height' in parameters;
   const pairs = parsePairs(flag, hasSides ? withSidesNamed(text) : text, {
     pattern: '[a-zA-Z][\\w-]*',
     bare,
     normalise,
   });
-  if ('scale' in parameters) moveSharesToScale(flag, pairs);
+  if ('scale' in parameters && !isCustomName(name)) moveSharesToScale(flag, pairs);
   const values = Array.from(pairs, ([key, value]) => {
     if (key === undefined || key === 'op') {
       throw new UsageError(`${flag}: expected key=value, got ${show(key ? `${key}=${value}` : value)}`);
@@ -74,6 +83,11 @@ function parseValue(flag: string, parameter: ParameterInfo | undefined, text: st
       return (parameter.unit ? numberIn(parameter.unit) : numberOrText)(text);
     case 'boolean':
       return booleanOrText(text);
+    case 'vec2':
+    case 'vec3':
+    case 'vec4':
+    case 'list':
+      return numbersOrTexts(flag, text);
     case 'matrix':
       return parseMatrix(flag, text);
     default:

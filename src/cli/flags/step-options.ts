@@ -2,28 +2,28 @@ import type { Command } from 'commander';
 import type { Instruction, StepList } from '../../batch/instructions.js';
 import { locateErrors, show } from '../../core/errors.js';
 import { readWholeFile } from '../../node/files.js';
-import { listInputs } from '../../operations/recipe.js';
-import type { Step } from '../../operations/registry.js';
+import { inputsNamedBy } from '../../operations/recipe.js';
+import type { OperationTable, Step } from '../../operations/registry.js';
 import { UsageError } from '../terminal.js';
 import { addAnimationFlags } from './animation-steps.js';
 import { addShaderFlag } from './shader-flag.js';
 import { addStepFlags } from './step-flags.js';
 
 /** Adds every flag that is a step. Once the command line is parsed, the result reads them in the order written. */
-export function addStepOptions(command: Command): () => Promise<Instruction[]> {
+export function addStepOptions(command: Command, operations: OperationTable): () => Promise<Instruction[]> {
   const readers: (() => Instruction | Promise<Instruction>)[] = [];
   const paths = new Map<string, string>();
   command
     .option('--recipe <file>', 'steps from a JSON recipe, at this place in the order')
     .option('--input <name=file>', 'an image or a .cube file that a recipe names; one flag for each')
-    .on('option:recipe', (path: string) => readers.push(() => readRecipe(path, paths)))
+    .on('option:recipe', (path: string) => readers.push(() => readRecipe(operations, path, paths)))
     .on('option:input', (text: string) => {
       const [, name, path] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
       if (name === undefined) throw new UsageError(`--input: expected name=file, got ${show(text)}`);
       if (paths.has(name)) throw new UsageError(`--input: ${show(name)} is given twice`);
       paths.set(name, path);
     });
-  addStepFlags(command, (step) => readers.push(() => listOfFlag(step as Step)));
+  addStepFlags(command, operations, (step) => readers.push(() => listOfFlag(operations, step as Step)));
   addShaderFlag(command, (read) => readers.push(read));
   addAnimationFlags(command, (step) => readers.push(() => step));
   return async () => {
@@ -34,16 +34,20 @@ export function addStepOptions(command: Command): () => Promise<Instruction[]> {
 }
 
 /** In a flag, which the user typed, an input's name is its path. */
-function listOfFlag(step: Step): StepList {
-  const inputs = Object.fromEntries(listInputs([step]).map(({ name }) => [name, name]));
+function listOfFlag(operations: OperationTable, step: Step): StepList {
+  const inputs = Object.fromEntries(inputsNamedBy(operations, [step]).map(({ name }) => [name, name]));
   return { steps: [step], inputs, isFlag: true };
 }
 
-async function readRecipe(file: string, paths: ReadonlyMap<string, string>): Promise<StepList> {
+async function readRecipe(
+  operations: OperationTable,
+  file: string,
+  paths: ReadonlyMap<string, string>,
+): Promise<StepList> {
   const bytes = await readWholeFile(file);
   const { parseRecipe } = await import('../../operations/recipe-file.js');
   const { steps } = locateErrors(file, () => parseRecipe(bytes));
-  const missing = locateErrors(file, () => listInputs(steps)).find(({ name }) => !paths.has(name))?.name;
+  const missing = locateErrors(file, () => inputsNamedBy(operations, steps)).find(({ name }) => !paths.has(name))?.name;
   if (missing === undefined) return { steps, inputs: Object.fromEntries(paths), file };
   const advice = `give its file with --input ${show(`${missing}=FILE`)}`;
   throw new UsageError(`${file} names the input ${show(missing)}; ${advice}`);
