@@ -63,15 +63,22 @@ export function boxRow(radius) {
   return blurRow({ name: `box ${radius}`, steps: [{ op: 'boxBlur', radius }], weights: offsetsTo(radius).fill(1) });
 }
 
-export function resizeRow(name, scale, filter) {
+export function resizeRow(name, scale, filter, antialias = true) {
   return mixRow({
     name,
     steps: ({ width, height }) => [
-      { op: 'resize', width: Math.ceil(width * scale), height: Math.ceil(height * scale), fit: 'fill', filter },
+      {
+        op: 'resize',
+        width: Math.ceil(width * scale),
+        height: Math.ceil(height * scale),
+        fit: 'fill',
+        filter,
+        antialias,
+      },
     ],
     sharesAt: (from, to, x, y) => [
-      sharesOf(filter, from.width, to.width, x),
-      sharesOf(filter, from.height, to.height, y),
+      sharesOf(filter, from.width, to.width, x, antialias),
+      sharesOf(filter, from.height, to.height, y, antialias),
     ],
   });
 }

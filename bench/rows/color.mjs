@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { pixelAt } from '../../test/reference/image.js';
+import { combine, joinChannels, mix } from '../../test/reference/operations/arithmetic.js';
 import { vignetteOf } from '../../test/reference/operations/color.js';
 import { claheOf, otsuLevel, rangeOf } from '../../test/reference/operations/histogram.js';
 import { composite, mask } from '../../test/reference/operations/layers.js';
@@ -59,12 +60,14 @@ function inputRow(name, make) {
   };
 }
 
-function layerRow(name, { reference }, step) {
+/** The parameters in `keys` are given a translucent frame. */
+function layerRow(name, { reference }, step, keys = ['image']) {
   return inputRow(name, ({ kiln, pixels }) => {
     const layer = makeFrame('translucent', pixels.width, pixels.height);
+    const stepWith = (image) => ({ ...step, ...Object.fromEntries(keys.map((key) => [key, image])) });
     return {
-      step: { ...step, image: kiln.fromPixels(layer, { copy: false }) },
-      expected: (color, x, y) => reference(imageOf(color), { ...step, image: imageOf(colorAt(layer, x, y)) }).data,
+      step: stepWith(kiln.fromPixels(layer, { copy: false })),
+      expected: (color, x, y) => reference(imageOf(color), stepWith(imageOf(colorAt(layer, x, y)))).data,
     };
   });
 }
@@ -109,6 +112,8 @@ export default [
     { op: 'threshold', level: 0.5 },
     { op: 'vibrance', amount: 0.6 },
     { op: 'curves', points: S_CURVE },
+    { op: 'channel', name: 'green' },
+    { op: 'inRange', min: [330, 0.2, 0.3], max: [60, 1, 1], space: 'hsv' },
   ].map((step) => imageRow({ name: step.op, steps: [step] })),
   wholeFrameRow({ op: 'vignette' }, (source) => vignetteOf(source, {})),
   wholeFrameRow({ op: 'clahe' }, (source) => {
@@ -130,4 +135,9 @@ export default [
   layerRow('composite hue', composite, { op: 'composite', mode: 'hue' }),
   layerRow('mask', mask, { op: 'mask' }),
   flattenRow,
+  layerRow('combine difference', combine, { op: 'combine', mode: 'difference' }),
+  layerRow('combine divide', combine, { op: 'combine', mode: 'divide' }),
+  layerRow('mix', mix, { op: 'mix', amount: 0.4 }),
+  layerRow('mix under a mask', mix, { op: 'mix', amount: 0.8 }, ['image', 'mask']),
+  layerRow('joinChannels', joinChannels, { op: 'joinChannels' }, ['green', 'blue']),
 ];

@@ -18,6 +18,7 @@ export default [
   resizeRow('Lanczos to 0.7', 0.7, 'lanczos3'),
   resizeRow('Lanczos to a thirtieth', 1 / 30, 'lanczos3'),
   resizeRow('bicubic to 1.3', 1.3, 'bicubic'),
+  resizeRow('bilinear to a sixth, not antialiased', 1 / 6, 'bilinear', false),
   moveRow('flip', { op: 'flip', axis: 'horizontal' }, ({ width }, x, y) => [width - 1 - x, y]),
   moveRow('rotate 90', { op: 'rotate', degrees: 90 }, ({ height }, x, y) => [y, height - 1 - x]),
   moveRow('perspective warp', { op: 'warp', matrix: PERSPECTIVE }, (_, x, y) => preimage(PERSPECTIVE, x, y)),

@@ -39,6 +39,7 @@ function ellipse(kiln, width, height, color, feather) {
 export async function drawPictures(kiln, operations, landscape) {
   const inputs = {
     oval: ellipse(kiln, WIDTH, HEIGHT, [255, 255, 255], 0.2),
+    spot: ellipse(kiln, WIDTH, HEIGHT, [255, 255, 255], 0.5).flatten('black'),
     badge: ellipse(kiln, 90, 90, [235, 70, 50], 0.03),
     look: await kiln.openLut(Buffer.from(LOOK)),
   };

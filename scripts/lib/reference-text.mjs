@@ -13,6 +13,7 @@ const FAMILIES = {
   filter: 'Neighbourhoods',
   geometry: 'Geometry',
   layers: 'Layers',
+  arithmetic: 'Channels and arithmetic',
 };
 
 const INTRODUCTION = `<!-- Generated from the declarations in src/operations by "npm run docs". Edit those, not this page. -->
@@ -29,7 +30,7 @@ photo.apply([{ op: 'saturate', amount: 1.4 }]);
 
 - An image is RGBA with straight alpha, encoded in its [colour space](color-spaces.md), which is sRGB by default. In formulas, c is each of red, green and blue, from 0 to 1, and luma is 0.299 R + 0.587 G + 0.114 B.
 - Steps run in the order written. On \`u8\` and \`u16\` images each clamps to 0..1, and \`f32\` images are never clamped.
-- Neighbouring colour and layer steps run as one pass, and keep float precision between them.
+- Neighbouring colour, layer and arithmetic steps run as one pass, and keep float precision between them.
 - Colour steps leave alpha as it is, and histograms leave out fully transparent pixels.
 - Unless it says otherwise, a step is within 1 level in 255 of its formula, 2 in 65,535 on \`u16\`, and 0.0001 on \`f32\`.`;
 
@@ -59,7 +60,8 @@ function callOf({ name, parameters, bare, example }) {
 function commandOf({ name, parameters, bare, example }) {
   const values = Object.entries(example).map(([key, value], _, all) => {
     const extension = { image: '.png', lut: '.cube' }[parameters[key].kind] ?? '';
-    const text = Array.isArray(value) ? value.map((row) => row.join(' ')).join(' / ') : `${value}${extension}`;
+    const rows = parameters[key].kind === 'triple' ? [value] : value;
+    const text = Array.isArray(rows) ? rows.map((row) => row.join(' ')).join(' / ') : `${value}${extension}`;
     return all.length === 1 && key === bare ? text : `${flagOf(key)}=${text}`;
   });
   const argument = values.join(',');

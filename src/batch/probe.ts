@@ -45,9 +45,9 @@ export async function probeFile(file: LoadedFile, { firstStep, transforms, optio
   if (!mayShrink || firstStep?.op !== 'resize') return whole;
 
   const { op: _, ...parameters } = firstStep;
-  const { filter, linear, ...fitting } = parseOptions('resize', resize.parameters, parameters);
-  // The decoder's shrinking mixes pixels, and not in linear light.
-  if (filter === 'nearest' || linear || !(fitting.width || fitting.height || fitting.scale)) return whole;
+  const { filter, linear, antialias, ...fitting } = parseOptions('resize', resize.parameters, parameters);
+  // The decoder's shrinking mixes all the pixels, and not in linear light.
+  if (filter === 'nearest' || !antialias || linear || !(fitting.width || fitting.height || fitting.scale)) return whole;
   const { scaled } = layOut(outline, fitting);
   // sharp ends a JPEG's shrinking with this same filter, so a second resampling would only cost time and sharpness.
   const shrinkTo = { ...scaled, exactly: format === 'jpeg' && filter === 'lanczos3' };

@@ -18,6 +18,8 @@ export const BLEND_MODES = [
   'color-dodge', 'color-burn', 'hard-light', 'soft-light', 'difference', 'exclusion',
   'hue', 'saturation', 'color', 'luminosity',
 ] as const;
+/** Arithmetic between two images. */
+export const COMBINE_MODES = ['add', 'subtract', 'multiply', 'divide', 'difference', 'min', 'max'] as const;
 
 /** For each list: its type's name in AssemblyScript, and what goes before its constants, as in `BLEND_HARD_LIGHT`. */
 export const ENUMERATIONS = {
@@ -28,6 +30,7 @@ export const ENUMERATIONS = {
   PIXEL_PARTS: ['PixelPart', 'PART_'],
   CURVES: ['Curve', 'CURVE_'],
   BLEND_MODES: ['BlendMode', 'BLEND_'],
+  COMBINE_MODES: ['CombineMode', 'COMBINE_'],
 };
 
 /** Where a task's memory starts. Below it lie the WebAssembly module's own constants. */
@@ -49,6 +52,9 @@ export const WIRE_BYTES = 64;
 /** Fills the equalisation map of a channel that has nothing to spread out, and is to be left as it is. */
 export const UNMAPPED = -1;
 export const CLAHE_BINS = 256;
+
+/** More than a hue's rounding error, in sixths of a turn, once it is scaled by value / chroma. */
+export const HUE_MARGIN = 2 ** -20;
 
 /** The quantiser counts opaque colours in cells of 6 bits a channel, and after those, translucent ones in 4, 4, 4 and 5. */
 export const OPAQUE_CELLS = 262_144;
@@ -97,6 +103,9 @@ export const Vignette = {
   radius: 'f32',
   steepness: 'f32',
 } as const;
+
+/** The least and the greatest of each of a colour's components. */
+export const ColorRange = { low: 'vec3f', high: 'vec3f' } as const;
 
 /** Where a colour lies in a table: at (colour − low) × scale, from 0 to `last`. */
 export const TableGrid = { low: 'vec3f', last: 'u32', scale: 'vec3f' } as const;

@@ -90,7 +90,17 @@ export function lowerCased(input: unknown): unknown {
   return typeof input === 'string' ? input.toLowerCase() : input;
 }
 
-const LARGEST_MATRIX_ENTRY = 1e9;
+const LARGEST_ENTRY = 1e9;
+
+function isEntry(entry: unknown): boolean {
+  return typeof entry === 'number' && Math.abs(entry) <= LARGEST_ENTRY;
+}
+
+export function triple(doc: string): Parameter<readonly number[]> {
+  return new Parameter({ kind: 'triple', doc, expected: 'three numbers' }, (input) =>
+    Array.isArray(input) && input.length === 3 && [...input].every(isEntry) ? [...input] : undefined,
+  );
+}
 
 /** Equally long rows of finite numbers, whose shape `fits` accepts and `shape` describes. */
 export function matrix(
@@ -98,7 +108,6 @@ export function matrix(
   fits: (rows: number, columns: number) => boolean,
   doc: string,
 ): Parameter<Matrix> {
-  const isEntry = (entry: unknown): boolean => typeof entry === 'number' && Math.abs(entry) <= LARGEST_MATRIX_ENTRY;
   return new Parameter({ kind: 'matrix', doc, expected: shape }, (input) => {
     if (!Array.isArray(input) || !Array.isArray(input[0]) || !fits(input.length, input[0].length)) return undefined;
     // Images are lazy, so the rows are copied: the caller may change them before they are used.

@@ -1,3 +1,4 @@
+import { KilnError } from '../core/errors.js';
 import { Parameter } from '../core/parameters.js';
 import type { PixelFormat } from '../core/pixels.js';
 import type { ColorTable } from '../formats/cube.js';
@@ -27,6 +28,22 @@ export function isImage(value: unknown): value is ImageInput {
 export function anotherImage(doc: string): Parameter<ImageInput, ImageNode> {
   const expected = "an image from open() (in a recipe, an input's name; in a flag, a file)";
   return new Parameter({ kind: 'image', doc, expected }, (input) => (isImage(input) ? input.node : undefined));
+}
+
+/** For images that an operation reads pixel for pixel. `others` has them by parameter, and may have gaps. */
+export function checkSameSize(
+  operation: string,
+  image: ImageNode,
+  others: Record<string, ImageNode | undefined>,
+): void {
+  for (const [name, other = image] of Object.entries(others)) {
+    const [wanted, got] = [image, other].map(({ type }) => `${type.width}×${type.height}`);
+    if (got === wanted) continue;
+    throw new KilnError(
+      'invalid-parameter',
+      `${operation}: ${name} must be ${wanted}, the size of what it is applied to, got ${got}`,
+    );
+  }
 }
 
 /** A colour lookup table, from `openLut`. It belongs to no engine. */

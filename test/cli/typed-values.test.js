@@ -7,6 +7,7 @@ import { numberIn } from '../../src/cli/flags/values.ts';
 import { listOperations } from '../../src/node/index.ts';
 import { runKiln } from '../support/cli.js';
 import { folderWith, grayFile } from '../support/folders.js';
+import { noise } from '../support/images.js';
 
 const operationNamed = (op) => listOperations().find(({ name }) => name === op);
 const read = (op, text) => stepOf(operationNamed(op), text);
@@ -33,6 +34,9 @@ test.each([
   ['convolve', '0,5 0 0,5', undefined],
   ['convolve', '1,5e-1 0 1', undefined],
   ['convolve', '0,5, 0, 0,5', undefined],
+  ['inRange', 'min=0.5 0 0,max=1, 1, 0.5', { min: [0.5, 0, 0], max: [1, 1, 0.5] }],
+  ['inRange', 'min=0.5,0,0,max=[1, 1, 0.5]', { min: [0.5, 0, 0], max: [1, 1, 0.5] }],
+  ['inRange', 'min=0,5 0 0', undefined],
   ['curves', '0,0 / 1,1', { points: [0, 1].map((it) => [it, it]) }],
   ['curves', '0 0 / 0,5 0,7 / 1 1', undefined],
 ])('%s reads %j', (op, text, parameters) => {
@@ -59,6 +63,15 @@ test('the command does what such values say', () => {
   expect(readFileSync(join(cwd, 'out.ppm'))).toEqual(grayFile(150, 2, 5));
 });
 
+test('flags take several images, and leave out those that are optional', () => {
+  const cwd = folderWith({ 'in.ppm': 100, 'a.ppm': 30, 'b.ppm': 200, 'large.ppm': grayFile(0, 19, 14) });
+  const apply = (steps) => runKiln(['apply', 'in.ppm', ...steps.split(' '), '-o', 'out.ppm', '--overwrite'], { cwd });
+  const steps = '--combine a.ppm,mode=subtract --mix a.ppm,amount=50% --join-channels green=a.ppm,blue=b.ppm';
+  expect(apply(steps).stderr).toBe('');
+  expect([...readFileSync(join(cwd, 'out.ppm')).subarray(-3)]).toEqual([50, 30, 200]);
+  expect(apply('--mix a.ppm,mask=large.ppm').stderr).toMatch(/mix: mask must be .* got 19×14/);
+});
+
 test('a scale is that of the whole picture, where the decoder shrinks it', async () => {
   const photo = sharp({ create: { width: 1001, height: 600, channels: 3, background: 'gray' } });
   const cwd = folderWith({ 'in.jpg': await photo.jpeg().toBuffer() });
@@ -76,6 +89,19 @@ test('a scale is that of the whole picture, where the decoder shrinks it', async
     ];
     expect(runKiln(args, { cwd }).stdout).toMatch(/^P6\s100 60\s/);
   }
+});
+
+test('the decoder does not shrink for a resize without antialiasing', async () => {
+  const { data, width, height } = noise(256, 128);
+  const cwd = folderWith({
+    'in.jpg': await sharp(data, { raw: { width, height, channels: 4 } })
+      .jpeg()
+      .toBuffer(),
+  });
+  const args = 'apply in.jpg --resize 16,filter=bilinear,antialias=false'.split(' ');
+  runKiln([...args, '-o', 'whole.ppm'], { cwd });
+  runKiln([...args, '--shrink-on-load', '-o', 'shrunk.ppm'], { cwd });
+  expect(readFileSync(join(cwd, 'shrunk.ppm'))).toEqual(readFileSync(join(cwd, 'whole.ppm')));
 });
 
 test.each([

@@ -3,6 +3,7 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { playGif } from '../reference/animation.js';
 import { fromPixels, mapColors, stored } from '../reference/image.js';
+import { inRange } from '../reference/operations/arithmetic.js';
 import { gaussianBlur } from '../reference/operations/blur.js';
 import { brightness, invert, saturate } from '../reference/operations/color.js';
 import { growingRow } from '../support/animations.js';
@@ -140,6 +141,27 @@ export function controlTests(session) {
     expect(await amount.inputValue()).toBe('0.5');
     expect(await app.stepNames()).toEqual(['Brightness']);
     expectPixels(await app.shown(), brightness.reference(IMAGE, { amount: 0.5 }));
+  });
+
+  test('edits three numbers as text, and takes an optional file away again', async () => {
+    const { app, page } = session;
+    const range = { min: [0.2, 0, 0], max: [1, 1, 1] };
+    await app.load('photo.png', PHOTO_FILE, [
+      { op: 'inRange', ...range },
+      { op: 'mix', image: 'other', mask: 'cover' },
+    ]);
+    const max = app.step('In range').getByLabel('Max');
+    await max.fill('0.8, 1 0.4');
+    await max.press('Enter');
+    const marked = inRange.reference(IMAGE, { ...range, max: [0.8, 1, 0.4] });
+    expectPixels(await app.shown(), marked);
+
+    const mix = app.step('Mix');
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), mix.getByLabel('Image').click()]);
+    await chooser.setFiles({ name: 'again.png', mimeType: '', buffer: PHOTO_FILE });
+    await mix.getByText('choose a file for its mask').waitFor();
+    await mix.getByRole('button', { name: 'Clear Mask' }).click();
+    expectPixels(await app.shown(), IMAGE);
   });
 
   test('asks for the files that a recipe names, and edits a curve from the keyboard', async () => {

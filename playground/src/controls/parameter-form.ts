@@ -4,7 +4,7 @@ import { box } from '../ui/dom.js';
 import { titleOf } from '../ui/text.js';
 import { type Change, type Control, choice, toggle } from './control.js';
 import { type Range, slider, sliders } from './slider.js';
-import { color, file, matrix } from './text-controls.js';
+import { color, file, matrix, triple } from './text-controls.js';
 
 export type Parameters = Readonly<Record<string, ParameterInfo>>;
 
@@ -44,11 +44,13 @@ function controlFor(label: string, info: ParameterInfo, range: Range, change: Ch
       return choice(label, info.choices ?? [], change);
     case 'matrix':
       return matrix(label, change);
+    case 'triple':
+      return triple(label, change);
     case 'color':
       return color(label, change);
     case 'image':
     case 'lut':
-      return file(label, info.kind === 'lut' ? '.cube' : '', change);
+      return file(label, info.kind === 'lut' ? '.cube' : '', !info.required, change);
     default:
       throw new Error(`the playground has no control for a parameter of the kind ${info.kind}`);
   }

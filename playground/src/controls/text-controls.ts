@@ -1,4 +1,4 @@
-import { button, h } from '../ui/dom.js';
+import { button, h, iconButton } from '../ui/dom.js';
 import { chooseFile } from '../ui/files.js';
 import { type Change, type Control, field } from './control.js';
 
@@ -22,11 +22,14 @@ function hexOf(color: string): string {
   return String(pen.fillStyle).startsWith('#') ? String(pen.fillStyle) : '#000000';
 }
 
-/** Rows of numbers, a line each. What is no number is passed on as text, so that Kiln's error can show it. */
+/** What is no number is passed on as text, so that Kiln's error can show it. */
+function numbersIn(line: string): unknown[] {
+  return (line.match(/[^\s,]+/g) ?? []).map((it) => (Number.isNaN(+it) ? it : +it));
+}
+
+/** Rows of numbers, a line each. */
 export function matrix(label: string, change: Change): Control {
   const area = h('textarea', { spellcheck: false, wrap: 'off' });
-  const numbersIn = (line: string): unknown[] =>
-    (line.match(/[^\s,]+/g) ?? []).map((it) => (Number.isNaN(+it) ? it : +it));
   area.onchange = () =>
     change(
       area.value
@@ -49,10 +52,20 @@ export function matrix(label: string, change: Change): Control {
   };
 }
 
-export function file(label: string, accept: string, change: Change<File>): Control {
+export function triple(label: string, change: Change): Control {
+  const text = h('input', { type: 'text', spellcheck: false, onchange: () => change(numbersIn(text.value)) });
+  return { element: field(label, text), show: (value) => Object.assign(text, { value: [value].flat().join('  ') }) };
+}
+
+/** An optional file can be taken away again. */
+export function file(label: string, accept: string, isOptional: boolean, change: Change<File | undefined>): Control {
   const chooser = button('', () => chooseFile(accept, change), 'open');
+  const clear = iconButton(`Clear ${label}`, () => change(undefined), 'close');
   return {
-    element: field(label, chooser),
-    show: (name) => chooser.lastElementChild?.replaceChildren(String(name ?? 'Choose…')),
+    element: field(label, chooser, ...(isOptional ? [clear] : [])),
+    show(name) {
+      chooser.lastElementChild?.replaceChildren(String(name ?? 'Choose…'));
+      clear.disabled = name === undefined;
+    },
   };
 }

@@ -63,7 +63,7 @@ function flagOf({ op, ...values }: Step): string[] {
   const flag = `--${wordsOf(op).join('-')}`;
   const entries = Object.entries(values);
   const textOf = (value: unknown): string =>
-    Array.isArray(value) ? value.map((row: number[]) => row.join(' ')).join(' / ') : String(value);
+    Array.isArray(value) ? value.map(textOf).join(Array.isArray(value[0]) ? ' / ' : ' ') : String(value);
   if (entries.length === 0) return [flag];
   const [[key, value]] = entries;
   // A bare value must look like no flag and no key.

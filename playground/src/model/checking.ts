@@ -1,6 +1,6 @@
 import type { KilnImage, KilnLut, Step } from 'kiln-gpu';
 import { messageOf } from '../ui/text.js';
-import { type EditStep, inputKeysOf, recipeStepOf, type Size } from './steps.js';
+import { type EditStep, inputKeysOf, operationOf, recipeStepOf, type Size } from './steps.js';
 
 export type Inputs = ReadonlyMap<string, KilnImage | KilnLut>;
 
@@ -21,7 +21,9 @@ export function checkSteps(source: KilnImage, steps: readonly EditStep[], inputs
   return steps.map((step) => {
     const known = { step, inputSize: { width: image.width, height: image.height } };
     if (!step.enabled) return known;
-    const files = inputKeysOf(step).map((key) => [key, inputs.get(step.values[key] as string)] as const);
+    const files = inputKeysOf(step)
+      .filter((key) => key in step.values || operationOf(step).parameters[key].required)
+      .map((key) => [key, inputs.get(step.values[key] as string)] as const);
     const missing = files.find(([, input]) => !input);
     if (missing) return { ...known, problem: `choose a file for its ${missing[0]}`, lacksFile: true };
     const runnable = { ...recipeStepOf(step), ...Object.fromEntries(files) } as Step;

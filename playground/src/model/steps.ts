@@ -51,11 +51,13 @@ export function withValues(step: EditStep, changes: Values): EditStep {
   return { ...step, values: Object.fromEntries(entries) };
 }
 
-/** The operation's own example, unless that counts in the pixels of a small picture. */
+/** The operation's own example, unless that is a poor start, as one in the pixels of a small picture is. */
 export function startingValues(op: string, { width, height }: Size): Values {
   const [x, y] = [Math.floor(width / 8), Math.floor(height / 8)];
   if (op === 'crop') return { x, y, width: width - 2 * x, height: height - 2 * y };
   if (op === 'resize') return { width: Math.ceil(width / 2) };
+  // This range is valid in either space, so the user can switch.
+  if (op === 'inRange') return { min: [0.5, 0, 0], max: [1, 1, 0.6] };
   if (op === 'warp') return { matrix: SHEAR };
   const files = inputKeysOf({ op });
   return Object.fromEntries(Object.entries(operationOf({ op }).example).filter(([key]) => !files.includes(key)));

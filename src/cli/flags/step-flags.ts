@@ -89,15 +89,17 @@ function parseValue(flag: string, parameter: ParameterInfo | undefined, text: st
     case 'list':
       return numbersOrTexts(flag, text);
     case 'matrix':
-      return parseMatrix(flag, text);
+      return jsonOr(text, () => text.split(/[/;]/).map((row) => numbersOrTexts(flag, row)));
+    case 'triple':
+      return jsonOr(text, () => numbersOrTexts(flag, text));
     default:
       return text;
   }
 }
 
-/** Reads JSON, or rows such as `1 2 1 / 2 4 2 / 1 2 1`. */
-function parseMatrix(flag: string, text: string): unknown {
-  if (!text.startsWith('[')) return text.split(/[/;]/).map((row) => numbersOrTexts(flag, row));
+/** Reads a list in JSON. `readPlain` reads any other form, such as `1 2 1 / 2 4 2 / 1 2 1`. */
+function jsonOr(text: string, readPlain: () => unknown): unknown {
+  if (!text.startsWith('[')) return readPlain();
   try {
     return JSON.parse(text);
   } catch {

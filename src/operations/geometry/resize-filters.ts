@@ -10,7 +10,11 @@ const SHAPES = {
   lanczos3: { support: 3, weightAt: lanczos3 },
 };
 
-export type SmoothFilter = keyof typeof SHAPES | 'area';
+export interface SmoothFilter {
+  readonly shape: keyof typeof SHAPES | 'area';
+  /** Whether it widens when shrinking, so that every source pixel counts. `area` always does. */
+  readonly antialias: boolean;
+}
 
 /** sinc(x) × sinc(x / 3), with one sine: sin 3a = 3 sin a − 4 sin³ a. */
 function lanczos3(x: number): number {
@@ -28,17 +32,23 @@ function dither(x: number, width: number): number {
 }
 
 /** The `count` pixels from `first` on, of an axis of `from` pixels that is scaled to `to`. */
-export function resizedAxis(filter: SmoothFilter, from: number, to: number, first: number, count: number): Axis {
-  return Axis.of(`${filter} ${to} ${first}`, from, count, 'clamp', (i) => {
+export function resizedAxis(
+  { shape, antialias }: SmoothFilter,
+  from: number,
+  to: number,
+  first: number,
+  count: number,
+): Axis {
+  return Axis.of(`${shape} ${antialias} ${to} ${first}`, from, count, 'clamp', (i) => {
     if (from === to) return { start: first + i, weights: [1] };
     const [left, right] = [((first + i) * from) / to, ((first + i + 1) * from) / to];
-    if (filter === 'area') {
+    if (shape === 'area') {
       const overlapOf = (x: number): number => Math.min(x + 1, right) - Math.max(x, left);
       return normalized(left, right, from, (x) => overlapOf(x) * dither(x, right - left));
     }
-    const { support, weightAt } = SHAPES[filter];
+    const { support, weightAt } = SHAPES[shape];
     const centre = (left + right) / 2 - 0.5;
-    const stretch = Math.max(1, from / to);
+    const stretch = antialias ? Math.max(1, from / to) : 1;
     const reach = support * stretch;
     return normalized(centre - reach + 1, centre + reach, from, (x) => weightAt(Math.abs(x - centre) / stretch));
   });

@@ -25,7 +25,7 @@ export const resize = defineOperation({
     '`inside` and `outside` keep the whole picture, at the largest size within the box or the smallest that covers it.',
     '`bilinear`, `bicubic` (a = −½) and `lanczos3` sample at pixel centres and widen when shrinking;',
     'their weights are cut at the edge and renormalised. `area` weights by overlap,',
-    'and `nearest` takes pixel floor((x + ½) × old size / new size). Colour is weighted by alpha.',
+    'and `nearest` takes pixel floor((x + ½) × old size / new size), whatever `antialias` says. Colour is weighted by alpha.',
   ].join(' '),
   parameters: {
     width: side('The width of the box.').optional(),
@@ -37,10 +37,11 @@ export const resize = defineOperation({
     background: color('What contain pads with.').default('black'),
     enlarge: boolean('With false, the picture is never scaled up.').default(true),
     linear: boolean('Whether to mix in linear light, which keeps fine bright detail bright.').default(false),
+    antialias: boolean("With false, no filter widens, and bilinear is OpenCV's INTER_LINEAR.").default(true),
   },
   bare: 'width',
   example: { width: 100, height: 100 },
-  lower(image, { filter, background, linear, ...fitting }) {
+  lower(image, { filter, background, linear, antialias, ...fitting }) {
     const hasBox = fitting.width !== undefined || fitting.height !== undefined;
     if (hasBox === (fitting.scale !== undefined)) {
       const got = hasBox ? 'both' : 'neither';
@@ -53,7 +54,7 @@ export const resize = defineOperation({
     const picture =
       filter === 'nearest' || keepsSize
         ? picked(image, scaled, part)
-        : (linear ? filteredInLight : filtered)(image, scaled, part, filter);
+        : (linear ? filteredInLight : filtered)(image, scaled, part, { shape: filter, antialias });
     if (areaOf(part) === areaOf(window)) return picture;
     const [across, down] = [inOrder(window.width, window.x), inOrder(window.height, window.y)];
     return gather(picture, { name: 'resize: pad', across, down, outside: background });

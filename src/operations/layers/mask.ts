@@ -1,6 +1,5 @@
-import { KilnError } from '../../core/errors.js';
 import { applyMask } from '../../kernels/layers/mask.js';
-import { anotherImage } from '../inputs.js';
+import { anotherImage, checkSameSize } from '../inputs.js';
 import { defineOperation } from '../operation.js';
 
 export const mask = defineOperation({
@@ -10,8 +9,7 @@ export const mask = defineOperation({
   bare: 'image',
   example: { image: 'oval' },
   lower(image, { image: cover }) {
-    const [wanted, got] = [image, cover].map(({ type }) => `${type.width}×${type.height}`);
-    if (got === wanted) return applyMask(image, { mask: cover });
-    throw new KilnError('invalid-parameter', `mask: image must be ${wanted}, the size of what it masks, got ${got}`);
+    checkSameSize('mask', image, { image: cover });
+    return applyMask(image, { mask: cover });
   },
 });

@@ -14,18 +14,18 @@ export const tent = (x) => Math.max(0, 1 - Math.abs(x));
 const CURVES = { bilinear: tent, bicubic: cubic, lanczos3: (x) => (Math.abs(x) < 3 ? sinc(x) * sinc(x / 3) : 0) };
 
 /** Each source pixel that output `i` mixes, with its share. */
-export function sharesOf(filter, from, to, i) {
+export function sharesOf(filter, from, to, i, antialias = true) {
   const scale = from / to;
   const weightOf = (x) =>
     filter === 'area'
       ? Math.max(0, Math.min(x + 1, (i + 1) * scale) - Math.max(x, i * scale))
-      : CURVES[filter]((x + 0.5 - (i + 0.5) * scale) / Math.max(1, scale));
+      : CURVES[filter]((x + 0.5 - (i + 0.5) * scale) / (antialias ? Math.max(1, scale) : 1));
   const weights = Array.from({ length: from }, (_, x) => [x, weightOf(x)]).filter(([, weight]) => weight !== 0);
   const total = weights.reduce((sum, [, weight]) => sum + weight, 0);
   return weights.map(([x, weight]) => [x, weight / total]);
 }
 
-export function mix(shares, colorAt) {
+export function weightedSum(shares, colorAt) {
   const sum = [0, 0, 0, 0];
   for (const [at, share] of shares) for (const [channel, value] of colorAt(at).entries()) sum[channel] += share * value;
   return sum;
@@ -34,7 +34,7 @@ export function mix(shares, colorAt) {
 const decode = (c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
 const encode = (c) => (c <= 0.0031308 ? c * 12.92 : 1.055 * c ** (1 / 2.4) - 0.055);
 
-function stretched(image, width, height, filter, linear) {
+function stretched(image, width, height, filter, { linear, antialias }) {
   if (filter === 'nearest') {
     const pick = (i, from, to) => Math.floor(((2 * i + 1) * from) / (2 * to));
     return generate({ ...image, width, height }, (x, y) =>
@@ -43,10 +43,10 @@ function stretched(image, width, height, filter, linear) {
   }
   const through = (it, curve) => (linear ? mapColors(it, (rgb) => rgb.map(curve)) : it);
   const source = premultiplied(through(image, decode));
-  const columns = Array.from({ length: width }, (_, x) => sharesOf(filter, image.width, width, x));
-  const rows = Array.from({ length: height }, (_, y) => sharesOf(filter, image.height, height, y));
-  const wide = generate({ ...image, width }, (x, y) => mix(columns[x], (at) => pixelAt(source, at, y)));
-  const whole = generate({ ...wide, height }, (x, y) => mix(rows[y], (at) => pixelAt(wide, x, at)));
+  const columns = Array.from({ length: width }, (_, x) => sharesOf(filter, image.width, width, x, antialias));
+  const rows = Array.from({ length: height }, (_, y) => sharesOf(filter, image.height, height, y, antialias));
+  const wide = generate({ ...image, width }, (x, y) => weightedSum(columns[x], (at) => pixelAt(source, at, y)));
+  const whole = generate({ ...wide, height }, (x, y) => weightedSum(rows[y], (at) => pixelAt(wide, x, at)));
   return through(unpremultiplied(whole), encode);
 }
 
@@ -72,11 +72,12 @@ export const resize = {
     { width: 50, height: 9, fit: 'inside', filter: 'area' },
     { width: 5, height: 6, fit: 'outside' },
     { width: 34, height: 8, position: 'top-left', enlarge: false },
+    { width: 9, height: 4, fit: 'fill', filter: 'bilinear', antialias: false },
   ],
   compare: ({ filter }) => (filter === 'nearest' ? { exact: true } : { weighted: true }),
   reference(image, parameters) {
     const { width, height, fit = 'cover', filter = 'lanczos3', position = '', background = 'black' } = parameters;
-    const picture = stretched(image, ...scaledSize(image, parameters), filter, parameters.linear);
+    const picture = stretched(image, ...scaledSize(image, parameters), filter, parameters);
     if (!width || !height || !['cover', 'contain'].includes(fit)) return picture;
     const box = { ...image, width, height };
     if (fit === 'cover') [box.width, box.height] = [Math.min(width, picture.width), Math.min(height, picture.height)];

@@ -1,5 +1,5 @@
 import { generate, pixelAt, premultiplied, unpremultiplied } from '../image.js';
-import { cubic, mix, tent } from './resize.js';
+import { cubic, tent, weightedSum } from './resize.js';
 
 /** `sourceOf` takes a pixel of the canvas to a position in the image. */
 function sampled(image, canvas, sourceOf, { filter = 'bilinear', border = 'transparent' }) {
@@ -11,7 +11,7 @@ function sampled(image, canvas, sourceOf, { filter = 'bilinear', border = 'trans
   return unpremultiplied(
     generate(canvas, (x, y) => {
       const [columns, rows] = sourceOf(x, y).map(sharesAt);
-      return mix(rows, (row) => mix(columns, (column) => pixelAt(weighted, column, row, border)));
+      return weightedSum(rows, (row) => weightedSum(columns, (column) => pixelAt(weighted, column, row, border)));
     }),
   );
 }

@@ -37,7 +37,8 @@ export const stepsOf = perAxis((axis: Axis, first: number, count: number): Steps
   const weights: number[] = [];
   const firstSteps = new Uint32Array(count + 1);
   for (const i of outputs) {
-    let row = i === first ? starts[i] : endOf(i - 1);
+    // Without antialiasing, there are rows between two outputs that count towards neither.
+    let row = i === first ? starts[i] : Math.max(starts[i], endOf(i - 1));
     do {
       for (let at = row; at < row + rows; at++) {
         for (let output = i; output < i + 8; output++) {
