@@ -1,10 +1,10 @@
 // Builds dist/browser: modules that a page can load as they are, and that a bundler can take in with no set-up.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, join, relative, sep } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
 import * as esbuild from 'esbuild';
-import { minify } from 'terser';
-import { filesUnder, root } from './project.mjs';
-import { wgslPlugin } from './wgsl-modules.mjs';
+import { finishChunks } from './finish-chunks.mjs';
+import { filesUnder, fingerprint, root } from './project.mjs';
+import { KIT_SHADERS, wgslPlugin } from './wgsl-modules.mjs';
 
 const ENTRY_POINTS = { index: 'src/browser/index.ts', scene: 'src/scene/index.ts' };
 const GPU_BACKEND = 'src/gpu/gpu-backend.ts';
@@ -14,29 +14,39 @@ const NEEDS_GPU = /^src\/(gpu\/(tiling\/|commands\/pass-timer)|api\/custom\/)/;
 /** The parser alone. The package's main file is larger, and hides its imports from a program's own bundler. */
 export const ALIASES = { 'jsonc-parser': './node_modules/jsonc-parser/lib/esm/impl/parser.js' };
 
+/** What both backends use. Every page loads it, and a chunk of its own would compress badly. */
+const OF_BOTH_BACKENDS = [
+  'src/core/async/idle-timer.ts',
+  'src/graph/needs.ts',
+  'src/plan/lifetimes.ts',
+  'src/plan/profile.ts',
+  'src/plan/value-cache.ts',
+];
+
+const importsOf = (paths) => paths.map((path) => `import './${path}';`).join('');
+const IMPORT_FIRST_CHUNK = importsOf([ENTRY_POINTS.index, ...OF_BOTH_BACKENDS]);
+
 /**
  * esbuild gives a chunk to each set of entry points that share code, and a dozen small files compress far worse than
- * one. So each part that loads later is made to import the main entry, whose code then falls into a single chunk.
+ * one. So every entry point is made to import the main one, whose code then falls into a single chunk.
  * The same goes for the GPU backend, and the parts that only it leads to.
  */
 const oneFirstChunk = {
   name: 'one-first-chunk',
   setup(build) {
-    const main = join(root, ENTRY_POINTS.index);
     build.onResolve({ filter: /\.[jt]s$/ }, ({ kind, path, resolveDir }) => {
+      if (kind !== 'dynamic-import' && kind !== 'entry-point') return undefined;
       const file = join(resolveDir, path).replace(/\.js$/, '.ts');
-      const loadsLater = (kind === 'dynamic-import' || kind === 'entry-point') && file !== main;
-      // What is generated imports nothing.
-      return loadsLater && !path.includes('/generated/')
-        ? { path: relative(root, file).replaceAll(sep, '/'), namespace: 'later' }
-        : undefined;
+      return { path: relative(root, file).replaceAll(sep, '/'), namespace: 'entry' };
     });
-    build.onLoad({ filter: /./, namespace: 'later' }, ({ path }) => ({
+    build.onLoad({ filter: /./, namespace: 'entry' }, ({ path }) => ({
       contents: [
-        `import './${ENTRY_POINTS.index}';`,
-        NEEDS_GPU.test(path) ? `import './${GPU_BACKEND}';` : '',
+        IMPORT_FIRST_CHUNK,
+        NEEDS_GPU.test(path) ? importsOf([GPU_BACKEND]) : '',
+        // Other shaders name these only once they have come, which would cost a round trip. A failure comes again then.
+        path === GPU_BACKEND ? `import('${KIT_SHADERS}').catch(() => {});` : '',
         path === CPU_BACKEND ? FILL_CPU_HALVES : '',
-        `export * from './${path}';`,
+        `export ${path.startsWith('src/generated/') ? '{ default }' : '*'} from './${path}';`,
       ].join('\n'),
       resolveDir: root,
     }));
@@ -78,36 +88,31 @@ export function licencesOf(inputs) {
   });
 }
 
-/** Terser takes another 4% off esbuild's compressed size, which pays for the chunks that every page loads. */
-async function minifyAgain(path) {
-  const [code, content] = [path, `${path}.map`].map((file) => readFileSync(join(root, file), 'utf8'));
-  const sourceMap = { content, url: `${basename(path)}.map`, includeSources: true };
-  const smaller = await minify(code, { module: true, ecma: 2022, compress: { passes: 3 }, sourceMap });
-  writeFileSync(join(root, path), smaller.code);
-  writeFileSync(join(root, `${path}.map`), smaller.map);
-}
-
 export async function buildBrowser() {
-  const { metafile } = await esbuild.build({
+  const { metafile, outputFiles } = await esbuild.build({
     absWorkingDir: root,
     entryPoints: ENTRY_POINTS,
     outdir: 'dist/browser',
-    chunkNames: 'chunks/[name]-[hash]',
+    chunkNames: `chunks-${fingerprint().slice(0, 8)}/[name]-[hash]`,
     bundle: true,
     splitting: true,
-    minify: true,
+    minifySyntax: true,
+    minifyIdentifiers: true,
     sourcemap: true,
     format: 'esm',
     platform: 'browser',
     target: 'es2022',
     alias: ALIASES,
-    plugins: [wgslPlugin({ deferred: true }), cpuHalvesLater, oneFirstChunk],
+    plugins: [wgslPlugin({ deferred: true, prelude: IMPORT_FIRST_CHUNK }), cpuHalvesLater, oneFirstChunk],
     // That import is bare, of a package that has no side effects.
     logOverride: { 'ignored-bare-import': 'silent' },
     metafile: true,
+    write: false,
   });
-  for (const [path, { inputs }] of Object.entries(metafile.outputs)) {
-    if (Object.keys(inputs).length > 1) await minifyAgain(path);
+  for (const { path, code, map } of await finishChunks(outputFiles)) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, code);
+    writeFileSync(`${path}.map`, map);
   }
   writeFileSync(join(root, 'dist/browser/licenses.txt'), licencesOf(Object.keys(metafile.inputs)).join('\n\n'));
 }

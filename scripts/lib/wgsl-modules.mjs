@@ -41,53 +41,68 @@ function textOf(path) {
   return readWgsl(path).source.code.replace(/^\s+| +$/gm, '');
 }
 
+/** The download that all kernels need. */
+export const KIT_SHADERS = 'shaders:src/kernel-kit/image';
+
 /** A page downloads the files of one folder together. Every kernel needs the grid, and few the rest of its folder. */
 function downloadOf(path) {
-  return path === 'src/kernel-kit/workgroup/grid.wgsl' ? 'src/kernel-kit/image' : posix.dirname(path);
+  return path === 'src/kernel-kit/workgroup/grid.wgsl' ? KIT_SHADERS : `shaders:${posix.dirname(path)}`;
 }
 
-function filesOf(download) {
-  return WGSL_FILES.filter((path) => downloadOf(path) === download);
-}
+const PRELUDE = `import { deferredModule, fileModule, instanceOf } from ${JSON.stringify(join(root, 'src/wgsl/module.ts'))};`;
 
-/** With `deferred`, the file's text is left to a chunk of their own. */
-export function moduleOfWgsl(file, { deferred = false } = {}) {
-  const path = relative(root, file).replaceAll(sep, '/');
-  const { imports } = readWgsl(path);
-  const specifier = (to) => JSON.stringify(`./${posix.relative(posix.dirname(path), to)}`);
-  const lines = [`import { fileModule, instanceOf } from ${specifier('src/wgsl/module.ts')};`];
-  const modules = imports.flatMap(({ names, from, as }, i) => {
-    if (from === 'abi') {
-      return names.map((name) => {
-        if (!abiWgsl(name)) throw new Error(`${path} imports ${name}, which src/core/abi.ts lacks`);
-        return `/* @__PURE__ */ fileModule('${name}', '${abiWgsl(name)}')`;
-      });
-    }
-    lines.push(`import module${i} from ${specifier(from)};`);
-    return as ? `/* @__PURE__ */ instanceOf(module${i}, '${as}')` : `module${i}`;
+/** The code of a file's text and of its imports, given that of each file's module. */
+function partsOf(path, moduleOf) {
+  const modules = readWgsl(path).imports.flatMap(({ names, from, as }) => {
+    if (from !== 'abi') return as ? `/* @__PURE__ */ instanceOf(${moduleOf(from)}, '${as}')` : moduleOf(from);
+    return names.map((name) => {
+      if (!abiWgsl(name)) throw new Error(`${path} imports ${name}, which src/core/abi.ts lacks`);
+      return `/* @__PURE__ */ fileModule('${name}', '${abiWgsl(name)}')`;
+    });
   });
-  const download = downloadOf(path);
-  if (deferred) lines.push(`import download from 'download:${download}';`);
-  const args = [WGSL_FILES.indexOf(path), deferred ? 'download' : JSON.stringify(textOf(path)), ...modules];
-  return [...lines, `export default /* @__PURE__ */ fileModule(${args.join(', ')});`].join('\n');
+  return [JSON.stringify(textOf(path)), ...modules].join(', ');
 }
 
-export function wgslPlugin(options) {
+export function moduleOfWgsl(file) {
+  const path = pathOf(file);
+  const lines = [PRELUDE];
+  const parts = partsOf(path, (from) => {
+    const name = `module${lines.length}`;
+    lines.push(`import ${name} from './${posix.relative(posix.dirname(path), from)}';`);
+    return name;
+  });
+  return [...lines, `export default /* @__PURE__ */ fileModule(${WGSL_FILES.indexOf(path)}, ${parts});`].join('\n');
+}
+
+function deferredModuleOf(path, download = `() => import('${downloadOf(path)}')`) {
+  return `/* @__PURE__ */ deferredModule(${WGSL_FILES.indexOf(path)}, ${download})`;
+}
+
+function moduleOfDownload(download) {
+  const files = WGSL_FILES.filter((path) => downloadOf(path) === download);
+  // esbuild miscompiles a module that imports itself.
+  const moduleOf = (path) => deferredModuleOf(path, files.includes(path) ? 'itself' : undefined);
+  const members = files.map((path) => `${WGSL_FILES.indexOf(path)}: [${partsOf(path, moduleOf)}]`);
+  return `${PRELUDE} const itself = async () => ({ default: files }), files = { ${members.join(', ')} }; export default files;`;
+}
+
+function pathOf(file) {
+  return relative(root, file).replaceAll(sep, '/');
+}
+
+/** With `deferred`, all but each file's key is left to its download. */
+export function wgslPlugin({ deferred = false, prelude = '' } = {}) {
   return {
     name: 'wgsl-modules',
     setup(build) {
-      build.onLoad({ filter: /\.wgsl$/ }, ({ path }) => ({ contents: moduleOfWgsl(path, options) }));
-      build.onResolve({ filter: /^(download|shaders):/ }, ({ path }) => {
-        const [namespace, folder] = path.split(':');
-        return { path: folder, namespace };
-      });
-      build.onLoad({ filter: /./, namespace: 'download' }, ({ path }) => ({
-        contents: `export default () => import('shaders:${path}');`,
+      build.onLoad({ filter: /\.wgsl$/ }, ({ path }) => ({
+        contents: deferred ? `${PRELUDE} export default ${deferredModuleOf(pathOf(path))};` : moduleOfWgsl(path),
       }));
-      build.onLoad({ filter: /./, namespace: 'shaders' }, ({ path }) => {
-        const texts = filesOf(path).map((file) => [WGSL_FILES.indexOf(file), textOf(file)]);
-        return { contents: `export default ${JSON.stringify(Object.fromEntries(texts))};` };
-      });
+      build.onResolve({ filter: /^shaders:/ }, ({ path }) => ({ path, namespace: 'shaders' }));
+      build.onLoad({ filter: /./, namespace: 'shaders' }, ({ path }) => ({
+        contents: prelude + moduleOfDownload(path),
+        resolveDir: root,
+      }));
     },
   };
 }

@@ -8,8 +8,9 @@ import { LruCache } from '../core/lru-cache.js';
 export interface WgslModule {
   /** Short, and the same only for the same code. */
   readonly key: string;
+  /** In a page, these and the code are empty until `load` has finished. */
   readonly imports: readonly WgslModule[];
-  /** Without its imports. In a page, it is empty until `load` has finished. */
+  /** Without its imports. */
   code(): string;
   /** Gives nothing once the code is there. */
   load?(): Promise<unknown> | undefined;
@@ -18,14 +19,29 @@ export interface WgslModule {
 /** Each is declared in WGSL under its name: a number or a truth as a constant, and text as an alias of that type. */
 export type Constants = Readonly<Record<string, number | boolean | string>>;
 
-/** Gives the texts of a folder's files, by their keys. */
-type Download = () => Promise<{ default: Readonly<Record<string, string>> }>;
+export function fileModule(key: string | number, text: string, ...imports: WgslModule[]): WgslModule {
+  return { key: `${key}`, imports, code: () => text };
+}
 
-/** A .wgsl file. A page downloads its text only when a pipeline is compiled, since plans need only the key. */
-export function fileModule(key: string | number, source: string | Download, ...imports: WgslModule[]): WgslModule {
-  let text = typeof source === 'string' ? source : undefined;
-  const download = async (): Promise<unknown> => (text = (await (source as Download)()).default[key]);
-  return { key: `${key}`, imports, code: () => text ?? '', load: () => (text === undefined ? download() : undefined) };
+/** Gives a folder's files by their keys, each as its text and then its imports. */
+type Download = () => Promise<{ default: Readonly<Record<number, [string, ...WgslModule[]]>> }>;
+
+/** Several downloads may name one file. */
+const deferredFiles: WgslModule[] = [];
+
+/** A .wgsl file in a page, which downloads it only when a pipeline is compiled, since plans need only the key. */
+export function deferredModule(key: number, download: Download): WgslModule {
+  const imports: WgslModule[] = [];
+  let text: string | undefined;
+  const fill = async (): Promise<void> => {
+    const [ownText, ...ownImports] = (await download()).default[key];
+    await loadAll(ownImports);
+    Object.assign(imports, ownImports);
+    text = ownText;
+  };
+  const load = (): Promise<void> | undefined => (text === undefined ? fill() : undefined);
+  deferredFiles[key] ??= { key: `${key}`, imports, code: () => text ?? '', load };
+  return deferredFiles[key];
 }
 
 export function instanceOf(template: WgslModule, name: string): WgslModule {
