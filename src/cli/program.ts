@@ -62,7 +62,7 @@ function rephrase(message: string, { table }: Plugins): string {
   const flag = /^unknown option '(--[^'=]*)[^']*'/.exec(line);
   const operation = flag && suggestFlag(table, flag[1]);
   if (operation && operation === flag[1]) return `${operation} is a step, which only "kiln apply" takes`;
-  if (flag?.[1].includes('.') && !operation?.includes('.')) {
+  if (flag && /\.[a-z]/i.test(flag[1]) && !operation?.includes('.')) {
     return `${flag[0]}; a step with a dot in its name is for "kiln apply", with the --plugin that has it`;
   }
   return operation ? `${flag[0]}; did you mean ${operation}?` : line;

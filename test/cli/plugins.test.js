@@ -85,6 +85,7 @@ test('they have a place in the help and in "kiln ops"', () => {
 test.each([
   [undefined, [], 1, 'cannot read bad.mjs: no such file or folder'],
   ['\nthrow new Error("no licence");', [], 2, 'bad.mjs failed to load: no licence (line 2)'],
+  ['await new Promise(() => {});', [], 2, 'bad.mjs failed to load: it awaits something that never finishes'],
   ['export default {;', [], 2, '"node --check bad.mjs" shows the line'],
   ['export const glow = {};', [], 2, 'bad.mjs: the default export must be an operation or a list of them, got none'],
   ['export default () => {};', [], 2, 'got a function'],

@@ -28,7 +28,7 @@ export async function loadPlugins(files: string | readonly string[]): Promise<Op
 
 async function loadPlugin(name: string, path: string): Promise<OperationLike[]> {
   const plugin = await examinePlugin(path);
-  const exports = await import(pathToFileURL(path).href).catch((cause: unknown) => {
+  const exports = await unlessStuck(import(pathToFileURL(path).href)).catch((cause: unknown) => {
     const message = `${name} failed to load: ${reasonOf(cause)}${whereabouts(cause, name, path)}`;
     throw new KilnError('invalid-operation', message, { cause });
   });
@@ -43,6 +43,15 @@ async function loadPlugin(name: string, path: string): Promise<OperationLike[]> 
     'invalid-operation',
     `${name}: the default export must be an operation or a list of them, got ${got}`,
   );
+}
+
+/** Where a module awaits what never comes, Node would end as if all were done. */
+function unlessStuck<T>(loading: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => reject(new Error('it awaits something that never finishes'));
+    process.once('beforeExit', giveUp);
+    loading.then(resolve, reject).finally(() => process.off('beforeExit', giveUp));
+  });
 }
 
 /** The command prints no stack, so the message says where to look. Node gives no line for a mistake in a module's syntax. */
