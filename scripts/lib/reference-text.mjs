@@ -60,7 +60,7 @@ function callOf({ name, parameters, bare, example }) {
 function commandOf({ name, parameters, bare, example }) {
   const values = Object.entries(example).map(([key, value], _, all) => {
     const extension = { image: '.png', lut: '.cube' }[parameters[key].kind] ?? '';
-    const rows = parameters[key].kind === 'triple' ? [value] : value;
+    const rows = parameters[key].kind === 'vec3' ? [value] : value;
     const text = Array.isArray(rows) ? rows.map((row) => row.join(' ')).join(' / ') : `${value}${extension}`;
     return all.length === 1 && key === bare ? text : `${flagOf(key)}=${text}`;
   });

@@ -97,7 +97,7 @@ function isEntry(entry: unknown): boolean {
 }
 
 export function triple(doc: string): Parameter<readonly number[]> {
-  return new Parameter({ kind: 'triple', doc, expected: 'three numbers' }, (input) =>
+  return new Parameter({ kind: 'vec3', doc, expected: 'three numbers' }, (input) =>
     Array.isArray(input) && input.length === 3 && [...input].every(isEntry) ? [...input] : undefined,
   );
 }

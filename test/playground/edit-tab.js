@@ -143,17 +143,16 @@ export function controlTests(session) {
     expectPixels(await app.shown(), brightness.reference(IMAGE, { amount: 0.5 }));
   });
 
-  test('edits three numbers as text, and takes an optional file away again', async () => {
+  test('slides a hue in degrees, and takes an optional file away again', async () => {
     const { app, page } = session;
     const range = { min: [0.2, 0, 0], max: [1, 1, 1] };
     await app.load('photo.png', PHOTO_FILE, [
       { op: 'inRange', ...range },
       { op: 'mix', image: 'other', mask: 'cover' },
     ]);
-    const max = app.step('In range').getByLabel('Max');
-    await max.fill('0.8, 1 0.4');
-    await max.press('Enter');
-    const marked = inRange.reference(IMAGE, { ...range, max: [0.8, 1, 0.4] });
+    await app.step('In range').getByLabel('Space').selectOption('hsv');
+    await app.step('In range').getByRole('slider', { name: 'Max x' }).fill('200');
+    const marked = inRange.reference(IMAGE, { ...range, max: [200, 1, 1], space: 'hsv' });
     expectPixels(await app.shown(), marked);
 
     const mix = app.step('Mix');

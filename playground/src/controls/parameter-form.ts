@@ -4,18 +4,23 @@ import { box } from '../ui/dom.js';
 import { titleOf } from '../ui/text.js';
 import { type Change, type Control, choice, toggle } from './control.js';
 import { type Range, slider, sliders } from './slider.js';
-import { color, file, matrix, triple } from './text-controls.js';
+import { color, file, matrix } from './text-controls.js';
 
 export type Parameters = Readonly<Record<string, ParameterInfo>>;
 
 /** A control for each declared parameter. One that takes an image or a table reports a `File`. */
 export function parameterForm(
   parameters: Parameters,
-  rangeOf: (key: string) => Range,
+  rangeOf: (key: string, part?: number) => Range,
   change: (key: string, value: unknown) => void,
 ): Control<Values> {
   const controls = Object.entries(parameters).map(([key, info]) => {
-    const control = controlFor(titleOf(key), info, rangeOf(key), (value) => change(key, value));
+    const control = controlFor(
+      titleOf(key),
+      info,
+      (part) => rangeOf(key, part),
+      (value) => change(key, value),
+    );
     control.element.title = `${info.doc} It is ${info.expected}.`.trim();
     return { key, info, control };
   });
@@ -32,20 +37,18 @@ export function vectorLength({ kind }: ParameterInfo): number {
   return Number(/^vec(\d)$/.exec(kind)?.[1] ?? 0);
 }
 
-function controlFor(label: string, info: ParameterInfo, range: Range, change: Change): Control {
-  if (vectorLength(info)) return sliders(label, vectorLength(info), range, info.expected.includes('whole'), change);
+function controlFor(label: string, info: ParameterInfo, rangeOf: (part?: number) => Range, change: Change): Control {
+  if (vectorLength(info)) return sliders(label, vectorLength(info), rangeOf, info.expected.includes('whole'), change);
   switch (info.kind) {
     case 'number':
     case 'integer':
-      return slider(label, range, info.kind === 'integer', change);
+      return slider(label, rangeOf(), info.kind === 'integer', change);
     case 'boolean':
       return toggle(label, change);
     case 'choice':
       return choice(label, info.choices ?? [], change);
     case 'matrix':
       return matrix(label, change);
-    case 'triple':
-      return triple(label, change);
     case 'color':
       return color(label, change);
     case 'image':

@@ -30,10 +30,16 @@ export function slider(label: string, range: Range, whole: boolean, change: Chan
 }
 
 /** A slider for each part of a vector. */
-export function sliders(label: string, count: number, range: Range, whole: boolean, change: Change<number[]>): Control {
+export function sliders(
+  label: string,
+  count: number,
+  rangeOf: (part: number) => Range,
+  whole: boolean,
+  change: Change<number[]>,
+): Control {
   let vector: number[] = [];
   const parts = Array.from('xyzw'.slice(0, count), (part, i) =>
-    slider(`${label} ${part}`, range, whole, (value) => change(vector.with(i, value ?? 0))),
+    slider(`${label} ${part}`, rangeOf(i), whole, (value) => change(vector.with(i, value ?? 0))),
   );
   return {
     element: box('form', ...parts.map(({ element }) => element)),

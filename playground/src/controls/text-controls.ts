@@ -52,11 +52,6 @@ export function matrix(label: string, change: Change): Control {
   };
 }
 
-export function triple(label: string, change: Change): Control {
-  const text = h('input', { type: 'text', spellcheck: false, onchange: () => change(numbersIn(text.value)) });
-  return { element: field(label, text), show: (value) => Object.assign(text, { value: [value].flat().join('  ') }) };
-}
-
 /** An optional file can be taken away again. */
 export function file(label: string, accept: string, isOptional: boolean, change: Change<File | undefined>): Control {
   const chooser = button('', () => chooseFile(accept, change), 'open');

@@ -1,5 +1,6 @@
 import { type Control, switchInput } from '../controls/control.js';
 import { parameterForm } from '../controls/parameter-form.js';
+import type { Range } from '../controls/slider.js';
 import type { CheckedStep } from '../model/checking.js';
 import { type EditStep, operationOf, type Size, type Values } from '../model/steps.js';
 import type { Workspace } from '../model/workspace.js';
@@ -8,6 +9,15 @@ import { showError } from '../ui/messages.js';
 import { formatSize, titleOf } from '../ui/text.js';
 import { CurveEditor } from './curve-editor.js';
 import { sliderRange } from './ranges.js';
+
+/** Whether the step's vectors are hue, saturation and value. */
+function startsWithHue({ values }: EditStep): boolean {
+  return values.space === 'hsv';
+}
+
+function rangesKeyOf(step: EditStep, inputSize: Size): string {
+  return `${formatSize(inputSize)} ${startsWithHue(step)}`;
+}
 
 /** One step: its switch, its place and its controls. */
 export class StepCard {
@@ -21,8 +31,8 @@ export class StepCard {
   readonly #body = box('body');
   readonly #problem = h('p', { className: 'problem', role: 'alert' });
   #form: Control<Values> | undefined;
-  /** The size of picture that the sliders' ranges were made for. */
-  #formSize = '';
+  /** What the sliders' ranges were made for. */
+  #rangesKey = '';
   #step: EditStep;
   #index = 0;
 
@@ -41,7 +51,7 @@ export class StepCard {
   show({ step, inputSize, problem }: CheckedStep, index: number, count: number): void {
     const isChanged = step !== this.#step;
     [this.#step, this.#index] = [step, index];
-    if (!this.#form || this.#formSize !== formatSize(inputSize)) this.#buildForm(inputSize);
+    if (!this.#form || this.#rangesKey !== rangesKeyOf(step, inputSize)) this.#buildForm(inputSize);
     else if (isChanged) this.#form.show(step.values);
     this.#switch.checked = step.enabled;
     this.#body.hidden = !step.enabled;
@@ -63,11 +73,11 @@ export class StepCard {
         this.#workspace.openInput(value, parameters[key].kind).then((file) => this.#set(key, file), showError);
       } else this.#set(key, value);
     };
+    const rangeOf = (key: string, part?: number): Range =>
+      part === 0 && startsWithHue(this.#step) ? [0, 360] : sliderRange(name, key, inputSize);
     this.#form =
-      name === 'curves'
-        ? new CurveEditor(this.#workspace.kiln, change)
-        : parameterForm(parameters, (key) => sliderRange(name, key, inputSize), change);
-    this.#formSize = formatSize(inputSize);
+      name === 'curves' ? new CurveEditor(this.#workspace.kiln, change) : parameterForm(parameters, rangeOf, change);
+    this.#rangesKey = rangesKeyOf(this.#step, inputSize);
     this.#form.show(this.#step.values);
     this.#body.replaceChildren(this.#form.element);
   }

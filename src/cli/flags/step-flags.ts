@@ -87,11 +87,9 @@ function parseValue(flag: string, parameter: ParameterInfo | undefined, text: st
     case 'vec3':
     case 'vec4':
     case 'list':
-      return numbersOrTexts(flag, text);
+      return jsonOr(text, () => numbersOrTexts(flag, text));
     case 'matrix':
       return jsonOr(text, () => text.split(/[/;]/).map((row) => numbersOrTexts(flag, row)));
-    case 'triple':
-      return jsonOr(text, () => numbersOrTexts(flag, text));
     default:
       return text;
   }
