@@ -4,6 +4,7 @@ import { type Abortable, signalParameter } from '../core/async/abort.js';
 import { allFinished } from '../core/async/promises.js';
 import { isPlainObject } from '../core/errors.js';
 import { invalidParameter, parseOptions } from '../core/parameters.js';
+import type { Pixels } from '../core/pixels.js';
 import type { KilnLut } from '../operations/inputs.js';
 import { type ApplyOptions, type InputInfo, inputsNamedBy, type Recipe } from '../operations/recipe.js';
 import { describeOperations, type OperationInfo, type Step } from '../operations/registry.js';
@@ -19,6 +20,7 @@ import type { KernelOptions, KernelResults, KilnKernel } from './custom/kernel.j
 import type { FileInfo } from './files/info.js';
 import { openLut } from './files/lut-files.js';
 import { type FileSource, loadFile, type OpenOptions, openFile } from './files/opening.js';
+import { type FromTensorOptions, nodeOfTensor, type TensorSource } from './image/from-tensor.js';
 import { type GpuBufferSource, nodeOfGpuBuffer, nodeOfGpuTexture } from './image/hand-offs.js';
 import { arrayOf, KilnImage } from './image/image.js';
 import { type FromPixelsOptions, nodeOfPixels, type PixelSource } from './image/pixel-io.js';
@@ -28,8 +30,11 @@ import { type Computable, RESULT } from './query.js';
 /** What `run` takes: an image, a query, or what `pixels`, `encode`, `save` or `ready` has just returned. */
 export type Requestable = Computable<unknown> | Promise<unknown>;
 
+type ResultOf<Request> =
+  Request extends KilnImage<infer Format> ? Pixels<Format> : Request extends Computable<infer T> ? T : Awaited<Request>;
+
 export type ResultsOf<Requests> = {
-  -readonly [Key in keyof Requests]: Requests[Key] extends Computable<infer T> ? T : Awaited<Requests[Key]>;
+  -readonly [Key in keyof Requests]: ResultOf<Requests[Key]>;
 };
 
 /** Makes images, and computes them on one backend. */
@@ -97,6 +102,12 @@ export class KilnEngine implements AsyncDisposable {
   /** An image of a texture on the engine's device. Each request that uses it reads the texture. */
   fromGpuTexture(texture: GPUTexture): KilnImage {
     return new KilnImage(this.session, nodeOfGpuTexture(this.session, texture));
+  }
+
+  /** Undoes `toTensor`. A tensor on the host is copied, and one on the GPU is read by each request that uses it. */
+  fromTensor(tensor: TensorSource, options?: FromTensorOptions): KilnImage<'f32'> {
+    this.session.assertOpen('fromTensor');
+    return new KilnImage(this.session, nodeOfTensor(this.session, tensor, options));
   }
 
   /** Opens a GIF, an animated WebP or a TIFF's pages, and decodes no frame yet. Any other image is an animation of one frame. */

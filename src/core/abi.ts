@@ -107,6 +107,9 @@ export const Vignette = {
 /** The least and the greatest of each of a colour's components. */
 export const ColorRange = { low: 'vec3f', high: 'vec3f' } as const;
 
+/** A tensor holds (value − mean) / deviation. The vectors are in the tensor's own order. */
+export const Normalization = { mean: 'vec4f', deviation: 'vec4f', isBgr: 'u32' } as const;
+
 /** Where a colour lies in a table: at (colour − low) × scale, from 0 to `last`. */
 export const TableGrid = { low: 'vec3f', last: 'u32', scale: 'vec3f' } as const;
 

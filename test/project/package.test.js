@@ -77,13 +77,17 @@ beforeAll(() => {
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
   expect(run('npm', 'install', '--prefer-offline', '--no-audit', `./${tarball}`)).toMatchObject({ status: 0 });
   writeFileSync(join(folder, 'program.ts'), PROGRAM);
+  cpSync(join(ROOT, 'test/fixtures/types'), folder, { recursive: true });
 });
 
 test.each([['es2022'], ['es2022,dom']])('the installed types resolve with the libraries %s', (lib) => {
   const flags = ['--strict', '--module', 'nodenext', '--target', 'es2022', '--lib', lib];
   const types = ['--typeRoots', join(ROOT, 'node_modules/@types'), '--types', lib.includes('dom') ? '' : 'node'];
   const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
-  expect(run(process.execPath, tsc, ...flags, ...types, 'program.ts')).toMatchObject({ status: 0, stdout: '' });
+  expect(run(process.execPath, tsc, ...flags, ...types, 'program.ts', 'formats.ts', 'released.ts')).toMatchObject({
+    status: 0,
+    stdout: '',
+  });
 });
 
 test('the installed package and its command run the main job', () => {

@@ -4,7 +4,7 @@ import { pixelBytes } from '../../core/layout.js';
 import { choice, integer, invalidParameter, parseOptions, satisfying } from '../../core/parameters.js';
 import { checkPixelCount, PIXEL_FORMATS, type PixelFormat } from '../../core/pixels.js';
 import { BufferUsage, TextureUsage } from '../../gpu/device/flags.js';
-import type { ImageNode } from '../../graph/nodes.js';
+import { type ImageNode, withChannels } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
 import { rgbaOf } from '../../graph/types.js';
 import {
@@ -46,9 +46,12 @@ const LAYOUT = {
   bytesPerRow: integer(4, 2 ** 32).optional(),
 };
 
+/** `checkBuffer` looks at it. */
+export const GPU_BUFFER = satisfying<GPUBuffer>('buffer', 'a GPUBuffer', () => true);
+
 const SOURCE = {
   ...LAYOUT,
-  buffer: satisfying<GPUBuffer>('buffer', 'a GPUBuffer', () => true),
+  buffer: GPU_BUFFER,
   width: integer(1, 2 ** 30),
   height: integer(1, 2 ** 30),
   format: choice(PIXEL_FORMATS).default('u8'),
@@ -69,7 +72,7 @@ const TEXTURE_FORMATS: Partial<Record<GPUTextureFormat, PixelFormat>> = {
 export function nodeOfGpuBuffer(session: Session, source: unknown): ImageNode {
   const { buffer, width, height, format, ...layout } = parseOptions('fromGpuBuffer', SOURCE, source);
   const type = foreignType(session, 'fromGpuBuffer', width, height, format);
-  return readBuffer(type, rowsIn('fromGpuBuffer', buffer, type, layout));
+  return readBuffer('fromGpuBuffer', type, rowsIn('fromGpuBuffer', buffer, type, layout));
 }
 
 export function nodeOfGpuTexture(session: Session, texture: GPUTexture): ImageNode {
@@ -85,7 +88,8 @@ export function prepareBufferWrite(
 ): PreparedRequest<void> {
   requireGpu(session, 'toGpuBuffer');
   const { signal, ...layout } = parseOptions('toGpuBuffer', { ...LAYOUT, signal: signalParameter }, options);
-  const node = writeBuffer(image, rowsIn('toGpuBuffer', buffer, image.type, layout));
+  const rgba = withChannels(image, 4);
+  const node = writeBuffer('toGpuBuffer', rgba, rowsIn('toGpuBuffer', buffer, rgba.type, layout));
   return { targets: [{ node }], signal, finish() {} };
 }
 
@@ -97,7 +101,7 @@ export function prepareTextureWrite(session: Session, image: ImageNode, texture:
   return { targets: [{ node: writeTexture(image, texture) }], finish() {} };
 }
 
-function requireGpu(session: Session, action: string): void {
+export function requireGpu(session: Session, action: string): void {
   session.assertOpen(action);
   if (session.backend.kind === 'gpu') return;
   throw new KilnError('needs-gpu', `${action} needs the GPU backend: pass your device to createEngine`);
@@ -109,19 +113,24 @@ function foreignType(session: Session, action: string, width: number, height: nu
   return rgbaOf({ width, height }, format);
 }
 
-function rowsIn(action: string, buffer: GPUBuffer, type: ImageType, layout: GpuBufferLayout): BufferRows {
+export function checkBuffer(action: string, buffer: GPUBuffer, byteLength: number): void {
   if (typeof buffer?.mapAsync !== 'function') throw invalidParameter(action, 'the buffer', 'a GPUBuffer', buffer);
   if (!(buffer.usage & BufferUsage.STORAGE)) {
     throw invalidParameter(action, "the buffer's usage", 'flags that include STORAGE', buffer.usage);
   }
-  const rowBytes = type.width * pixelBytes({ format: type.format, channels: 4 });
+  if (buffer.size < byteLength)
+    throw invalidParameter(action, "the buffer's size", `at least ${byteLength} bytes`, buffer.size);
+}
+
+export function rowsIn(action: string, buffer: GPUBuffer, type: ImageType, layout: GpuBufferLayout): BufferRows {
+  const rowBytes = type.width * pixelBytes(type);
   const { offset = 0, bytesPerRow = rowBytes } = layout;
   if (offset % 4) throw invalidParameter(action, 'offset', 'a multiple of 4', offset);
   if (bytesPerRow % 4 || bytesPerRow < rowBytes) {
     throw invalidParameter(action, 'bytesPerRow', `a multiple of 4 from ${rowBytes} up`, bytesPerRow);
   }
   const end = offset + (type.height - 1) * bytesPerRow + rowBytes;
-  if (buffer.size < end) throw invalidParameter(action, "the buffer's size", `at least ${end} bytes`, buffer.size);
+  checkBuffer(action, buffer, end);
   return { buffer, offset, bytesPerRow, end };
 }
 

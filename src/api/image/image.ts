@@ -6,7 +6,7 @@ import type { FileFormat } from '../../formats/file-formats.js';
 import type { Metadata } from '../../formats/header.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import type { ArrayNodes, ElementType } from '../../kernel-kit/array/array.js';
-import type { ArgumentsOf } from '../../operations/operation.js';
+import type { ArgumentsOf, OptionsOf } from '../../operations/operation.js';
 import { type ApplyOptions, lowerSteps, type Recipe } from '../../operations/recipe.js';
 import { lowerWithin, OPERATION_NAMES, type Operations, type Step } from '../../operations/registry.js';
 import type { PlanReport } from '../../plan/report.js';
@@ -22,6 +22,7 @@ import { prepareEncode, prepareSave } from '../files/saving.js';
 import type { MainColor } from '../palette/main-colors.js';
 import { type Computable, RESULT } from '../query.js';
 import { prepareBufferWrite, prepareTextureWrite, type ToGpuBufferOptions } from './hand-offs.js';
+import { type Letterbox, type LetterboxOptions, letterboxOf } from './letterbox.js';
 import {
   type Histogram,
   type HistogramChannel,
@@ -32,20 +33,46 @@ import {
   type Stats,
 } from './measurements.js';
 import { type PixelData, type PixelsOptions, preparePixels } from './pixel-io.js';
-import { type ImageTensor, prepareTensor, type TensorOptions } from './tensor.js';
+import type { TensorOptions } from './tensor-options.js';
+import {
+  type GpuTensor,
+  type GpuTensorOptions,
+  type ImageTensor,
+  prepareGpuTensor,
+  prepareTensor,
+} from './to-tensor.js';
 
-type OperationMethods = { [Name in keyof Operations]: (...args: ArgumentsOf<Operations[Name]>) => KilnImage };
+/** Every operation but `convert` keeps the format. */
+type OperationMethods<Format extends PixelFormat> = {
+  [Name in Exclude<keyof Operations, 'convert'>]: (...args: ArgumentsOf<Operations[Name]>) => KilnImage<Format>;
+};
+
+type Conversion = OptionsOf<Operations['convert']> & object;
+
+/** As a `this`, it passes a plain `KilnImage` on to the next overload. */
+type OfKnownFormat<Format extends PixelFormat> = PixelFormat extends Format ? never : KilnImage<Format>;
+
+declare const RULED_OUT: unique symbol;
 
 type FormatOfArray<Data> = Data extends Float32Array ? 'f32' : Data extends Uint16Array ? 'u16' : 'u8';
 
 /** An image that stays with the backend until it is disposed of. */
-export type KeptImage = KilnImage & Kept;
+export type KeptImage<Format extends PixelFormat = PixelFormat> = KilnImage<Format> & Kept;
 
-export interface KilnImage extends OperationMethods {}
+export interface KilnImage<Format extends PixelFormat = PixelFormat> extends OperationMethods<Format> {
+  /**
+   * Never set. An image of any format may be assigned to a variable of any other, as in programs that were written
+   * before images had formats in their types. This stops the compiler from taking a choice of two for one of them.
+   */
+  readonly [RULED_OUT]?: { [Other in Exclude<PixelFormat, Format> | 'none']?: true };
+  convert<To extends PixelFormat>(parameters: To | (Conversion & { format: To })): KilnImage<To>;
+  convert(parameters: Conversion & { format?: undefined }): KilnImage<Format>;
+  convert(parameters?: PixelFormat | Conversion): KilnImage;
+}
 
 /** A lazy, immutable image. Each operation gives a new one, and nothing is computed until a result is asked for. */
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the static block adds the interface's methods
-export class KilnImage implements Computable<Pixels> {
+export class KilnImage<Format extends PixelFormat = PixelFormat> implements Computable<Pixels> {
   /** @internal */
   readonly node: ImageNode;
   /** @internal */
@@ -102,20 +129,29 @@ export class KilnImage implements Computable<Pixels> {
   }
 
   /** Applies an effect that `pixelFunction()` made. Its parameters are uniforms, so new values compile nothing. */
-  shade<Values>(effect: PixelFunction<Values>, parameters?: NoInfer<Values>): KilnImage {
+  shade<Values>(effect: PixelFunction<Values>, parameters?: NoInfer<Values>): KilnImage<Format> {
     if (!effect?.lower) throw invalidParameter('shade', 'the effect', 'what pixelFunction() returns', effect);
     return this.derive(effect.lower(this.node, parameters));
   }
 
+  /** Fits the image to a model's box as `resize` does, and says where it went, so that results can be mapped back. */
+  letterbox(options: LetterboxOptions): Letterbox<Format> {
+    return letterboxOf(this, options);
+  }
+
   /** Pins this result, so that chains which start from it do not compute it again. */
-  keep(): KeptImage {
+  keep(): KeptImage<Format> {
     const { node, handle } = pin(this.session, this.node);
     return Object.assign(this.derive(node), handle);
   }
 
   /** RGBA with straight alpha, in the format that is named, or that of `into`, or else the image's own. */
   pixels<Into extends PixelData>(options: PixelsOptions & { into: Into }): Promise<Pixels<FormatOfArray<Into>>>;
-  pixels<Format extends PixelFormat = PixelFormat>(options?: PixelsOptions<Format>): Promise<Pixels<Format>>;
+  pixels<Own extends PixelFormat>(
+    this: OfKnownFormat<Own>,
+    options?: Abortable & { format?: undefined; into?: undefined },
+  ): Promise<Pixels<Own>>;
+  pixels<Named extends PixelFormat = PixelFormat>(options?: PixelsOptions<Named>): Promise<Pixels<Named>>;
   pixels(options?: PixelsOptions): Promise<Pixels> {
     return this.session.request('pixels', () => preparePixels(this.session, this.node, options));
   }
@@ -123,6 +159,11 @@ export class KilnImage implements Computable<Pixels> {
   /** A model's input: (value − mean) / deviation in float32, for values in 0..1. */
   toTensor(options?: TensorOptions): Promise<ImageTensor> {
     return this.session.request('toTensor', () => prepareTensor(this.node, options));
+  }
+
+  /** The same tensor, in a buffer on the engine's device. Nothing is read back. */
+  toGpuTensor(options?: GpuTensorOptions): Promise<GpuTensor> {
+    return this.session.request('toGpuTensor', () => prepareGpuTensor(this.session, this.node, options));
   }
 
   /** Writes RGBA rows, in the image's format, into a buffer on the engine's device. Nothing is read back. */
@@ -170,6 +211,10 @@ export class KilnImage implements Computable<Pixels> {
   /** The pixels, or one channel of them, as a lazy array in reading order. */
   toArray(options: ToArrayOptions & { format: 'f32' }): KilnArray<'f32'>;
   toArray(options: ToArrayOptions & ({ format: 'u8' | 'u16' } | { channels: 'packed' })): KilnArray<'u32'>;
+  toArray<Own extends PixelFormat>(
+    this: OfKnownFormat<Own>,
+    options?: { channels?: Exclude<ToArrayOptions['channels'], 'packed'>; format?: undefined },
+  ): KilnArray<Own extends 'f32' ? 'f32' : 'u32'>;
   toArray(options?: ToArrayOptions): KilnArray<'u32' | 'f32'>;
   toArray(options?: ToArrayOptions): KilnArray<'u32' | 'f32'> {
     return arrayOf(this.session, nodesOfImage(this.node, options));

@@ -26,13 +26,14 @@ export interface BufferRows {
   readonly end: number;
 }
 
-export function readBuffer(type: ImageType, rows: BufferRows): ImageNode {
-  return handOff('fromGpuBuffer', type, [], (pass) => copyRows(pass, pass.result, rows, 'in'));
+export function readBuffer(name: string, type: ImageType, rows: BufferRows): ImageNode {
+  return handOff(name, type, [], (pass) => copyRows(pass, pass.result, rows, 'in'));
 }
 
-export function writeBuffer(image: ImageNode, rows: BufferRows): Node {
-  const source = new Input(image);
-  return handOff('toGpuBuffer', bufferOf(0), [source], (pass) => copyRows(pass, pass.image(source), rows, 'out'));
+/** The rows have the image's own layout, whose pixels must be whole words. */
+export function writeBuffer(name: string, image: ImageNode, rows: BufferRows): Node {
+  const source = new Input(image, { accepts: ANY_CHANNELS });
+  return handOff(name, bufferOf(0), [source], (pass) => copyRows(pass, pass.image(source), rows, 'out'));
 }
 
 export function readTexture(type: ImageType, texture: GPUTexture): ImageNode {

@@ -5,16 +5,21 @@ import { planeOf } from '../../../graph/types.js';
 import { dispatchQuads } from '../../../kernel-kit/image/image.js';
 import tensorWgsl from './tensor.wgsl';
 
-/** One value that each pixel gives: that of `channel`, times `scale`, plus `offset`. */
+/** One value that each pixel gives: that of `channel`, less `mean`, over `deviation`. */
 export interface Lane {
   readonly channel: number;
-  readonly scale: number;
-  readonly offset: number;
+  readonly mean: number;
+  readonly deviation: number;
 }
 
 /** A plane of floats whose rows hold each pixel's lanes side by side. */
 export function tensorPlane(image: ImageNode, lanes: readonly Lane[]): ImageNode {
   const count = lanes.length;
+  const scaled = lanes.map(({ channel, mean, deviation }) => ({
+    channel,
+    scale: 1 / deviation,
+    offset: -mean / deviation,
+  }));
   const needs = (region: Region): Region => {
     const x = Math.floor(region.x / count);
     return { ...region, x, width: Math.ceil((region.x + region.width) / count) - x };
@@ -26,7 +31,7 @@ export function tensorPlane(image: ImageNode, lanes: readonly Lane[]): ImageNode
     cost: 4,
     gpu(pass) {
       const [channels, scales, offsets] = (['channel', 'scale', 'offset'] as const).map((key) =>
-        lanes.map((lane) => lane[key]),
+        scaled.map((lane) => lane[key]),
       );
       dispatchQuads(
         pass,
@@ -41,7 +46,7 @@ export function tensorPlane(image: ImageNode, lanes: readonly Lane[]): ImageNode
         row: tile.scratch(16 * tile.regionOf(source).width),
         count,
       };
-      for (const [lane, values] of lanes.entries()) tile.call(wasm.tensorLane({ ...shared, lane, ...values }));
+      for (const [lane, values] of scaled.entries()) tile.call(wasm.tensorLane({ ...shared, lane, ...values }));
     },
   });
 }
