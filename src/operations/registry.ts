@@ -14,7 +14,7 @@ export type Operations = typeof all;
 export type OperationName = keyof Operations;
 
 type WithNamedInputs<Options> = {
-  [Key in keyof Options]: Options[Key] extends ImageInput | KilnLut ? Options[Key] | string : Options[Key];
+  [Key in keyof Options]: NonNullable<Options[Key]> extends ImageInput | KilnLut ? Options[Key] | string : Options[Key];
 };
 
 /** One operation and its parameters, as data. An image or a table may be given as the name of an input. */

@@ -6,7 +6,7 @@ import { clamped, fromPixels } from '../reference/image.js';
 import { combine, FORMULAS, inRange, mix } from '../reference/operations/arithmetic.js';
 import { invert, saturate } from '../reference/operations/color.js';
 import { resize } from '../reference/operations/resize.js';
-import { describeBackends, engineFor } from '../support/engines.js';
+import { describeBackends, engineFor, withEngine } from '../support/engines.js';
 import { checkProperty, expectKilnError, expectPixels } from '../support/expectations.js';
 import { channelOf, FORMATS, flat, grayRow, noise, noiseOfChannels, paint } from '../support/images.js';
 
@@ -140,6 +140,15 @@ describeBackends('arithmetic', (kiln) => {
     expectPixels(await kiln.fromPixels(source).resize(parameters).pixels(), expected, { weighted: true });
   });
 });
+
+test('a resize without antialiasing is right in GPU tiles', () =>
+  withEngine({ backend: 'gpu', memoryBudget: 2 ** 17 }, async (small) => {
+    const source = noise(451, 303);
+    const parameters = { width: 60, height: 41, fit: 'fill', filter: 'bilinear', antialias: false };
+    const image = small.fromPixels(source).resize(parameters);
+    expect(image.explain().passes[0].tiling).toMatch('in tiles');
+    expectPixels(await image.pixels(), resize.reference(fromPixels(source), parameters));
+  }));
 
 const kiln = await engineFor('cpu');
 const [image, other] = [3, 4].map((height) => kiln.fromPixels(noise(5, height)));

@@ -17,6 +17,7 @@ await photo.save('in.png');
 const pixels: Pixels = await photo.saturate(1.4).gaussianBlur({ sigma: 0.3 }).equalize().pixels();
 export const result = [pixels.data[0], pixels.data[60], typeof createParticles, KilnError.name];
 export const floats: Float32Array = (await photo.pixels({ into: new Float32Array(64) })).data;
+export const named = () => photo.apply([{ op: 'mix', image: 'other', mask: 'optional' }]);
 // @ts-expect-error: sigma is a number
 export const wrong = () => photo.gaussianBlur({ sigma: '3' });
 

@@ -69,7 +69,7 @@ export function nodeOfTensor(session: Session, source: unknown, options: unknown
   return denormalize(joined, lanes);
 }
 
-/** The batch may be left out, and so may a single channel. */
+/** The batch may be left out, and so may a single channel. The first way to fill them in that fits is taken. */
 function shapeOf(
   dims: unknown,
   layout: TensorFormat['layout'],
@@ -77,11 +77,10 @@ function shapeOf(
 ): Size & { batch: number; count: number } {
   const counts = channels ? [CHANNEL_ORDERS[channels].length] : [3, 1];
   const sides: number[] = Array.isArray(dims) && [...dims].every((it) => Number.isInteger(it) && it > 0) ? dims : [];
-  const readings = [
-    [1, ...sides],
-    sides,
-    ...[[1, ...sides], sides].map((it) => (layout === 'chw' ? [it[0], 1, ...it.slice(1)] : [...it, 1])),
-  ];
+  const batched = [sides, [1, ...sides]];
+  const withOneChannel = ([batch, ...rest]: number[]): number[] =>
+    layout === 'chw' ? [batch, 1, ...rest] : [batch, ...rest, 1];
+  const readings = [...batched, ...batched.map(withOneChannel)];
   for (const [batch, ...rest] of readings.filter(({ length }) => length === 4)) {
     const [count, height, width] = layout === 'chw' ? rest : [rest[2], rest[0], rest[1]];
     // Unless the caller says that it is grey, [21, height, width] is more likely 21 classes than a batch of masks.
@@ -90,12 +89,8 @@ function shapeOf(
   }
   const count = counts.join(' or ');
   const expected = layout === 'chw' ? `[1, ${count}, height, width]` : `[1, height, width, ${count}]`;
-  throw invalidParameter(
-    ACTION,
-    'dims',
-    `${expected} for the layout ${layout} and the channels ${channels ?? 'rgb or gray'}`,
-    dims,
-  );
+  const reason = `for the layout ${layout} and the channels ${channels ?? 'rgb or gray'}`;
+  throw invalidParameter(ACTION, 'dims', `${expected} ${reason}`, dims);
 }
 
 /** Checks the tensor's values, and gives a function from an offset in bytes to the image that starts there. */
@@ -118,13 +113,10 @@ function readerOf(
     throw invalidParameter(ACTION, "the tensor's location", 'cpu or gpu-buffer', location);
   const { data, dims } = tensor;
   if (formatOf(data) !== 'f32') throw invalidParameter(ACTION, 'data', 'a Float32Array', data);
-  if (data.byteLength !== byteLength)
-    throw invalidParameter(
-      ACTION,
-      'the length of data',
-      `${byteLength / 4} for ${(dims as number[]).join('×')}`,
-      data.length,
-    );
+  if (data.byteLength !== byteLength) {
+    const expected = `${byteLength / 4} for ${(dims as number[]).join('×')}`;
+    throw invalidParameter(ACTION, 'the length of data', expected, data.length);
+  }
   return (offset) => {
     const bytes = session.allocateInternal(hostBytes(type));
     bytes.set(bytesOf(data).subarray(offset, offset + bytes.length));
