@@ -104,13 +104,9 @@ test("an engine's operations reach no other engine, list or prototype", async ()
 test('no built-in operation has a dot in its name, and each one’s parameters can be taken over', async () => {
   for (const { name, parameters } of listOperations()) {
     expect(name).not.toContain('.');
-    const known = Object.entries(parameters).filter(([, { kind }]) =>
-      /^(number|integer|boolean|choice|color|image|lut)$/.test(kind),
-    );
-    const listed = await withOwn({ parameters: Object.fromEntries(known) }, (kiln) => kiln.listOperations().at(-1));
-    expect(listed.parameters).toMatchObject(
-      Object.fromEntries(known.map(([key, { expected: _, ...info }]) => [key, info])),
-    );
+    const listed = await withOwn({ parameters }, (kiln) => kiln.listOperations().at(-1));
+    for (const [key, { expected: _, ...info }] of Object.entries(parameters))
+      expect(listed.parameters[key]).toMatchObject(info);
   }
 });
 
