@@ -97,7 +97,6 @@ export async function buildBrowser() {
     bundle: true,
     splitting: true,
     minifySyntax: true,
-    minifyIdentifiers: true,
     sourcemap: true,
     format: 'esm',
     platform: 'browser',

@@ -2,8 +2,9 @@ import type { Platform } from '../runtime/platform.js';
 import { findAdapter, gpuAdvice } from './adapter.js';
 import { capture, decode, needsHeader } from './decoding.js';
 import { waitForDevice } from './device-waiting.js';
+import { yieldToEventLoop } from './event-loop.js';
 import { download, fetchFile } from './files.js';
-import { prepareWorkers, startWorker, yieldToEventLoop } from './workers.js';
+import { prepareWorkers, startWorker } from './workers-cpu.js';
 
 // A server that renders pages may import this module, and have no navigator.
 const { hardwareConcurrency, deviceMemory: gigabytes }: { hardwareConcurrency?: number; deviceMemory?: number } =

@@ -1,0 +1,48 @@
+// The browser's build rewrites every .wgsl file and moves every `cpu` method. It runs in Node too, where trying them
+// all is quick.
+
+import { describe, expect, test } from 'vitest';
+import { fromPixels } from '../reference/image.js';
+import { findMismatch } from '../support/compare.js';
+import { engineFor } from '../support/engines.js';
+import { firstCaseOf, NAMES, SOURCE, specs } from '../support/first-cases.js';
+
+const { createEngine } = await import('../../dist/browser/index.js');
+const gpu = await createEngine({ device: (await engineFor('gpu')).device });
+const cpu = await createEngine({ backend: 'cpu', threads: 1 });
+
+test('a plan is explained before its shaders have loaded', () => {
+  const { passes } = gpu.fromPixels(SOURCE).boxBlur(1).explain();
+  expect(passes[0].dispatches[0].workgroupSize.reduce((total, side) => total * side)).toBeGreaterThan(1);
+});
+
+describe.each([
+  ['gpu', gpu],
+  ['cpu', cpu],
+])('on the %s', (_, kiln) => {
+  test.each(NAMES)('%s matches its reference', async (op) => {
+    const { parameters, forReference = parameters } = await firstCaseOf(kiln, op);
+    const pixels = await kiln.fromPixels(SOURCE)[op](parameters).pixels();
+    const expected = specs[op].reference(fromPixels(SOURCE), forReference);
+    expect(findMismatch(pixels, expected, specs[op].compare?.(forReference, 'u8'))).toBeUndefined();
+  });
+
+  test('arrays and measurements give known values', async () => {
+    const numbers = Uint32Array.from({ length: 20_000 }, (_, i) => (7 * i) % 20_000);
+    const sorted = kiln.array(numbers).sort();
+    const odd = sorted.compact(kiln.array(numbers.map((_, i) => i % 2)));
+    expect(await odd.scan().read()).toEqual(Uint32Array.from({ length: 10_000 }, (_, i) => i * i));
+    expect(await odd.reduce('sum')).toBe(10_000 ** 2);
+    const image = kiln.fromPixels({ width: 2, height: 1, data: Uint8Array.of(0, 0, 0, 255, 255, 0, 0, 255) });
+    expect((await image.stats()).red.mean).toBeCloseTo(0.5, 6);
+    expect([...(await image.toTensor()).data].filter(Boolean)).toEqual([1]);
+  });
+
+  test('the scene entry shares the main one, and renders', async () => {
+    const { createMesh } = await import('../../dist/browser/scene.js');
+    const mesh = createMesh(kiln, { positions: [-9, -9, 0, 9, -9, 0, 0, 9, 0], indices: [0, 1, 2] });
+    const view = { width: 1, height: 1, camera: { position: [0, 0, 1] }, light: { direction: [0, 0, 1] } };
+    const live = kiln.live(mesh.render(view), [{ op: 'brightness', amount: 0.2 }]);
+    expect([...(await live.image.pixels()).data]).toEqual([51, 51, 51, 255]);
+  });
+});
