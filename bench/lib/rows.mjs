@@ -1,10 +1,11 @@
-// A row is { name, backends?, once?, byClock?, prepare }. `prepare({ kiln, device, image, pixels })` gives
+// A row is { name, backends?, once?, shape?, byClock?, prepare }. `prepare({ kiln, device, image, pixels })` gives
 // { run, check, inputs?, dispose? }. `run` makes one request, and resolves to its time in milliseconds. `check` throws
 // on a wrong result, and may give the right one, to which the peers are then held. `inputs` are the arrays that the row
 // works on, where that is not the frame.
 //
-// A row with `once` makes its own data, and runs on one frame only. On the GPU a request's commands are replayed and
-// timed afresh, unless the row is timed `byClock`.
+// A row with `once` makes its own data, and runs on one frame only. With a `shape`, the width and height of that data in
+// words, it runs at one size only. On the GPU a request's commands are replayed and timed afresh, unless the row is
+// timed `byClock`.
 
 import { readdirSync } from 'node:fs';
 

@@ -21,6 +21,7 @@ const KERNEL_TARGETS = {
   'exclusive scan': goals([1.15, 'CUB'], [1, 'CUB']),
   'compact half': goals([2.2, 'copy'], [1.3, 'copy']),
   sort: goals([1.3, 'CUB'], [1, 'CUB']),
+  'fft 2048²': goals([3, 'CuPy'], [1.5, 'CuPy']),
 };
 
 /** These have no peer. */

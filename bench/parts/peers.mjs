@@ -18,7 +18,7 @@ async function timeCudaCopy(peers, { pixels }, measure) {
 
 export default async function* peers(options, rig) {
   if (!rig.device) return;
-  const rows = chosen(await rowsNamed(TARGETED_ROWS), options);
+  let rows = chosen(await rowsNamed(TARGETED_ROWS), options);
   const started = await startPeers(GPU_PEERS);
   const measure = (time) => measureRepeats(time, options.runs, rig.heater);
   const sizesDone = new Set();
@@ -30,8 +30,10 @@ export default async function* peers(options, rig) {
     if (cudaCopy) yield { name: 'cudaMemcpy', size, copyMs: stage.copyMs, ...cudaCopy };
     for (const row of rows.filter(({ once }) => isNewSize || !once)) {
       const { entry, result, inputs = [stage.pixels.data] } = await rig.time(row, stage);
-      entry.peers = await contest(started, row.name, { data: { ...stage.pixels, inputs }, result, measure });
+      const data = { ...stage.pixels, ...row.shape, inputs };
+      entry.peers = await contest(started, row.name, { data, result, measure });
       yield { ...entry, ...judgeKernel(entry) };
     }
+    rows = rows.filter(({ shape }) => !shape);
   }
 }

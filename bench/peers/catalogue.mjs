@@ -1,8 +1,8 @@
 // The peers, and the rows that each of them can run.
 //
 // An offer may list `settings`, of which the fastest counts. `levels` is how far its result may lie from Kiln's on
-// average, in 255. `differs` says where it computes something else. One that is `unlike` Kiln's in kind is held only to
-// the same brightness, and is left out of any mean.
+// average: in 255 or, for floats, as a part of their size. `differs` says where it computes something else. One that is
+// `unlike` Kiln's in kind is held only to the same brightness, and is left out of any mean.
 
 import { startCuda, startPython } from './driver.mjs';
 import { startSharp } from './sharp-pixels.mjs';
@@ -34,6 +34,7 @@ const TASKS = {
   'exclusive scan': ['scan'],
   'compact half': ['compact'],
   sort: ['sort'],
+  'fft 2048²': ['fft'],
 };
 
 export function taskOf(rowName, frame) {
@@ -77,6 +78,7 @@ export const GPU_PEERS = [
     offers: {
       ...offerAll(['gaussian σ 3', 'gaussian σ 20', 'box 15'], TWO_PASSES),
       ...offerAll(['median 3×3', 'dilate 3×3', 'sum', 'sort'], EXACT),
+      'fft 2048²': { levels: 1e-6 },
     },
   },
   {

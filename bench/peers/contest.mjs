@@ -1,3 +1,4 @@
+import { relativeError } from '../../test/reference/fourier.js';
 import { makeFrame, wordsOf } from '../lib/frames.mjs';
 import { taskOf } from './catalogue.mjs';
 
@@ -43,11 +44,15 @@ export async function stopPeers() {
   for (const { driver } of await Promise.all(started.values())) await driver?.close();
 }
 
-/** How far a peer's result lies from Kiln's checked one: in levels for pixels, and in wrong words for an array. */
+/** How far a peer's result lies from Kiln's checked one: in levels for pixels, relatively for floats, or in wrong words. */
 async function gapFrom(result, trial, { unlike }) {
   const words = result.data ? wordsOf(result) : result;
   const step = Math.floor(words.length / SAMPLES) | 1;
   const theirs = await trial.sample(Math.floor(words.length / step), step);
+  if (result instanceof Float32Array) {
+    const ours = Float32Array.from(theirs, (_, i) => result[i * step]);
+    return relativeError(new Float32Array(theirs.buffer), ours);
+  }
   if (!result.data) return theirs.filter((word, i) => word !== words[i * step]).length;
 
   const { width, height } = result;

@@ -56,10 +56,11 @@ export function sizes({ peers }) {
     label,
     ...places.map(([size, frame]) => cell(on(where(peers, { name, size }), frame))),
   ];
+  const followsFrame = (name) => distinct(where(peers, { name }), 'size').length > 1;
   const rows = [
     rowOf('saturate', 'a copy in WebGPU', (entry) => figure(entry?.copyMs)),
     rowOf('cudaMemcpy', 'a copy in CUDA', time),
-    ...TARGETED_ROWS.map((name) => rowOf(name, name, describe)),
+    ...TARGETED_ROWS.filter(followsFrame).map((name) => rowOf(name, name, describe)),
   ];
   return table(['work', ...places.map(([size, frame]) => `${sizeName(size)} ${frame}`)], peers.length ? rows : []);
 }

@@ -1,7 +1,8 @@
-// The array primitives, on as many random u32 as the frame has pixels.
+// The array primitives, on as many random u32 as the frame has pixels, and the FFT at sizes of its own.
 
 import assert from 'node:assert/strict';
 import { placeOfExtreme, runningSums } from '../../test/reference/arrays.js';
+import { sampledError } from '../../test/reference/fourier.js';
 import { seededRandom } from '../../test/support/images.js';
 import { timeKernels } from '../lib/timing.mjs';
 
@@ -49,6 +50,19 @@ function fingerprint(words) {
   let sum = 0;
   for (let i = 0; i < words.length; i++) sum = (sum + Math.imul(words[i] ^ (words[i] >>> 15), words[i] | 1)) | 0;
   return sum;
+}
+
+function fftRow(name, width, height) {
+  return arrayRow({
+    name: `fft ${name}`,
+    shape: { width: 2 * width, height },
+    data: () => [Float32Array.from(randomWords(2 * width * height, 2 ** 24, 1), (word) => word / 2 ** 23 - 1)],
+    compute: (values) => values.fft({ width }),
+    check(spectrum, values) {
+      const error = sampledError(spectrum, values, { width }, 16);
+      assert(error < 1e-6, `the spectrum is off by ${error} of its size`);
+    },
+  });
 }
 
 export default [
@@ -115,4 +129,8 @@ export default [
       assertEach(order, places.length, (i) => i === 0 || follows(order[i - 1], order[i]));
     },
   }),
+  fftRow('2048²', 2048, 2048),
+  fftRow('3840×2160', 3840, 2160),
+  fftRow('2039², a prime', 2039, 2039),
+  fftRow('of one row of 2²²', 2 ** 22, 1),
 ];

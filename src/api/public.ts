@@ -22,6 +22,7 @@ export type { OpenAnimationOptions } from './animation/opening.js';
 export type { AnimationEncodeOptions, AnimationSaveOptions } from './animation/saving.js';
 export type { ArrayQuery, ElementType, KeptArray, KilnArray, ScanOptions } from './array/array.js';
 export type { ArrayHistogramOptions } from './array/bins.js';
+export type { FftOptions } from './array/fft.js';
 export type { ToArrayOptions, ToImageOptions } from './array/images.js';
 export type { ArrayOptions, ReadOptions } from './array/io.js';
 export type { DrawOptions } from './canvas/drawing.js';

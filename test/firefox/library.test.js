@@ -5,6 +5,7 @@ import { expectNear } from '../api/files/support.js';
 import { fromPage, toPage } from '../browser/page-helpers.js';
 import { runningSums } from '../reference/arrays.js';
 import { convertLevels } from '../reference/color-spaces.js';
+import { fourierSums, relativeError } from '../reference/fourier.js';
 import { fromPixels } from '../reference/image.js';
 import { saturate } from '../reference/operations/color.js';
 import { engineFor } from '../support/engines.js';
@@ -89,6 +90,24 @@ test('arrays scan and sort', async () => {
     [...values],
   );
   expect(got).toEqual([[...runningSums(values).subarray(0, -1)], [...values.toSorted()]]);
+});
+
+test('an array is sliced, gathered, searched and transformed', async () => {
+  const values = Float32Array.from({ length: 2 * 210 * 11 }, (_, i) => Math.sin(i * i));
+  const { place, spectrum } = await page.evaluate(
+    async (values) => {
+      const indices = kiln.array(Uint32Array.of(2, 1, 0));
+      const picked = kiln
+        .array(Int32Array.of(9, 1, 2, 3))
+        .slice(1)
+        .gather(indices);
+      const spectrum = await kiln.array(Float32Array.from(values)).fft({ width: 210 }).read();
+      return { place: await picked.reduce('argmin'), spectrum: [...spectrum] };
+    },
+    [...values],
+  );
+  expect(place).toBe(2);
+  expect(relativeError(spectrum, fourierSums(values, { width: 210 }))).toBeLessThan(1e-6);
 });
 
 test('a custom kernel and a pixel function run', async () => {

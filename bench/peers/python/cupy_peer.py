@@ -1,7 +1,8 @@
 """CuPy's filters and array functions, on data that is on the device."""
 
 import cupy as cp
-from cupyx.scipy import ndimage
+from cupy.cuda import cufft
+from cupyx.scipy import fft, ndimage
 
 from driver import HOLD_CYCLES, pixels_of, serve
 
@@ -30,7 +31,22 @@ PRIMITIVES = {
 }
 
 
+def fourier_transform(words):
+    """Runs cuFFT's plan itself, so that no work of CuPy's is timed."""
+    values = words.view(cp.complex64)
+    result = cp.empty_like(values)
+    plan = fft.get_fft_plan(values, axes=(0, 1))
+
+    def compute():
+        plan.fft(values, result, cufft.CUFFT_FORWARD)
+        return result
+
+    return compute
+
+
 def prepare(inputs, _setting, name, *parameters):
+    if name == "fft":
+        return fourier_transform(inputs[0])
     if name in PRIMITIVES:
         values = inputs[0].ravel()
         return lambda: PRIMITIVES[name](values)

@@ -15,6 +15,7 @@ import type { Session } from '../../runtime/session.js';
 import type { KilnImage } from '../image/image.js';
 import { type Computable, Query, RESULT } from '../query.js';
 import { type ArrayHistogramOptions, parseBins } from './bins.js';
+import { type FftOptions, spectrumOf } from './fft.js';
 import { imageOfNodes, type ToImageOptions } from './images.js';
 import { type ElementArrays, prepareElements, prepareLength, prepareReduction, type ReadOptions } from './io.js';
 
@@ -129,6 +130,11 @@ export class KilnArray<Type extends ElementType = ElementType> implements Comput
       () => counts.read(),
       () => counts,
     );
+  }
+
+  /** The Fourier transform of complex numbers, each a real and an imaginary f32, as NumPy's `fft2` or `ifft2`. */
+  fft(options?: FftOptions): KilnArray<'f32'> {
+    return this.#with(spectrumOf(this.nodes, options));
   }
 
   /** The elements as pixels, in reading order. */

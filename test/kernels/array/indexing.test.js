@@ -123,7 +123,7 @@ describeEngines('slice, gather, argmin and argmax', (kiln, kind) => {
 test('slice, gather and argmax cover an array that needs more workgroups than one dimension has', async () => {
   const device = withLimits(await plainDevice(), { maxComputeWorkgroupsPerDimension: 7 });
   const [values, indices] = [noise(Int32Array, 90_001), noiseBelow(90_001, 70_003)];
-  const { part, picked, ...places } = await withEngine({ device }, (kiln) => {
+  const { part, picked, ...places } = await withEngine({ backend: 'gpu', device }, (kiln) => {
     const array = kiln.array(values);
     return kiln.run({ part: array.slice(3), picked: array.gather(kiln.array(indices)), ...searchesOf(array) });
   });
