@@ -25,6 +25,7 @@ export type { ArrayHistogramOptions } from './array/bins.js';
 export type { FftOptions } from './array/fft.js';
 export type { ToArrayOptions, ToImageOptions } from './array/images.js';
 export type { ArrayOptions, ReadOptions } from './array/io.js';
+export type { MapOptions } from './array/map.js';
 export type { DrawOptions } from './canvas/drawing.js';
 export type { KeptBuffer, KilnBuffer } from './custom/buffer.js';
 export type { DispatchSize } from './custom/dispatch-size.js';

@@ -5,7 +5,14 @@ import { type InputFile, openInputs } from '../api/files/step-inputs.js';
 import { isPlainObject, KilnError, locateErrors, show } from '../core/errors.js';
 import { satisfying } from '../core/parameters.js';
 import type { ImageNode } from '../graph/nodes.js';
-import { checkStep, checkSteps, inputsNamedBy, lowerStep, lowerSteps } from '../operations/recipe.js';
+import {
+  type ApplyOptions,
+  checkStep,
+  checkSteps,
+  inputsNamedBy,
+  lowerStep,
+  lowerSteps,
+} from '../operations/recipe.js';
 import type { OperationTable, Step } from '../operations/registry.js';
 import { isPath } from './paths.js';
 
@@ -36,8 +43,9 @@ export interface CodedStep {
   readonly name: string;
   /** Plain data that changes whenever the result would. */
   readonly identity: unknown;
-  readonly transform: AnyTransform;
-  readonly needsGpu?: boolean;
+  readonly transform: AnimationEdit | ((image: ImageNode, inputs: ApplyOptions['inputs']) => ImageNode);
+  /** The files that it is given, opened, under their names. */
+  readonly inputs?: readonly InputFile[];
   /** The file that it was read from. */
   readonly file?: string;
 }
@@ -50,7 +58,8 @@ export const INPUT_PATHS = satisfying<StepList['inputs']>(
   (it) => isPlainObject(it) && Object.values(it).every(isPath),
 ).default({});
 
-export function inputFilesOf(operations: OperationTable, list: StepList): InputFile[] {
+export function inputFilesOf(operations: OperationTable, list: Instruction): readonly InputFile[] {
+  if ('transform' in list) return list.inputs ?? [];
   return within(list, () => inputsNamedBy(operations, list.steps)).map(({ name, kind }) => {
     if (Object.hasOwn(list.inputs, name)) return { name, kind, path: list.inputs[name] };
     throw new KilnError('invalid-parameter', `the steps name the input ${show(name)}, and inputs has no file for it`);
@@ -63,10 +72,13 @@ export async function transformOf(
   instruction: Instruction,
   opening?: OpenOptions,
 ): Promise<AnyTransform> {
-  if ('transform' in instruction) return instruction.transform;
   const { session } = kiln;
-  const { steps, isFlag } = instruction;
   const inputs = await openInputs(kiln, inputFilesOf(session.operations, instruction), opening);
+  if ('transform' in instruction) {
+    const { transform } = instruction;
+    return typeof transform === 'function' ? (image) => transform(image, inputs) : transform;
+  }
+  const { steps, isFlag } = instruction;
   if (isFlag) {
     checkStep(session, steps[0], inputs);
     return (image) => lowerStep(session, image, steps[0], inputs);

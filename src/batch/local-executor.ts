@@ -73,5 +73,5 @@ export function localExecutor(
 
 /** Any other error would come again for every file. */
 function isAboutOneFile(error: unknown): error is KilnError {
-  return error instanceof KilnError && !hasCode(error, 'aborted', 'disposed', 'needs-gpu', 'shader-error');
+  return error instanceof KilnError && !hasCode(error, 'aborted', 'disposed', 'shader-error');
 }

@@ -88,7 +88,7 @@ export function encodeOptionsOf(options: FileOptions): EncodeOptions {
 export async function factsOf(preset: Preset, format: string | undefined, revision?: string): Promise<StepFacts> {
   const files = preset.instructions.flatMap((it) => [
     ...(it.file === undefined ? [] : [it.file]),
-    ...('steps' in it ? inputFilesOf(preset.operations, it).map(({ path }) => path) : []),
+    ...inputFilesOf(preset.operations, it).map(({ path }) => path),
   ]);
   for (const plugin of preset.plugins.values()) files.push(...(plugin?.files ?? []));
   return { recipe: await fingerprintOf(preset, format, revision), files };
@@ -101,11 +101,9 @@ async function fingerprintOf(preset: Preset, format: string | undefined, revisio
   const files: string[] = [];
   for (const instruction of instructions) {
     if ('transform' in instruction) steps.push({ op: instruction.name, identity: instruction.identity });
-    else {
-      for (const step of instruction.steps) steps.push(step);
-      for (const { path } of inputFilesOf(operations, instruction))
-        files.push(digest(await readWholeFile(path, Infinity)));
-    }
+    else for (const step of instruction.steps) steps.push(step);
+    for (const { path } of inputFilesOf(operations, instruction))
+      files.push(digest(await readWholeFile(path, Infinity)));
   }
   const { quality, lossless, progressive, background, keepMetadata, shrinkOnLoad, repeats } = options;
   const { colors, dither, effort, chromaSubsampling, copyright, artist, density, colorSpace, partial } = options;

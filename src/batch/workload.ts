@@ -30,9 +30,8 @@ export async function* samplesOf({ session }: KilnEngine, items: readonly BatchI
 }
 
 export async function weigh(preset: Preset, samples: AsyncIterable<Sample> | Iterable<Sample>): Promise<Workload> {
-  const coded = preset.instructions.filter((it) => 'transform' in it);
-  const isData = coded.length === 0 && !runsCallersCode(preset);
-  const load = { work: 0, pixels: 0, files: 0, needsGpu: coded.some((it) => it.needsGpu), isData };
+  const isData = preset.instructions.every((it) => 'steps' in it) && !runsCallersCode(preset);
+  const load = { work: 0, pixels: 0, files: 0, isData };
   for await (const { file, count } of samples) {
     load.files += count;
     const probe = await probeFile(file, preset);

@@ -13,6 +13,8 @@ export interface ParameterInfo {
   readonly default?: unknown;
   readonly min?: number;
   readonly max?: number;
+  /** How many numbers a `list` has. */
+  readonly length?: number;
   readonly choices?: readonly string[];
   /** What a flag may write after the number. With `%`, 1 is 100%. */
   readonly unit?: 'px' | 'deg' | '%';

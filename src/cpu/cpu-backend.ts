@@ -109,6 +109,7 @@ export class CpuBackend implements Backend {
   async #run(plan: Plan, values: HostValues, profile: Profile, { signal, onPlan }: ExecuteOptions): Promise<Profile> {
     throwIfAborted(signal);
     await this.#scheduler.runSteps(tabulating(plan, 'cpu'), signal);
+    for (const { kernel } of plan.passes) if (kernel.prepareCpu) await kernel.prepareCpu();
     const stages = stagesOf(plan);
     const deaths = deathsAfter(plan, stages);
     onPlan?.(this.#report(stages, values));

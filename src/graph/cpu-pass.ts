@@ -27,10 +27,16 @@ export function offsetBy(address: Address, bytes: number): Address {
 /** An entry in JavaScript, which keeps its task on the calling thread. */
 export type ScriptEntry = (memory: ArrayBuffer, ...args: number[]) => void;
 
+/** An entry that was compiled from WGSL at run time. No two have the same `id`. */
+export interface CompiledEntry {
+  readonly id: number;
+  readonly module: WebAssembly.Module;
+}
+
 export interface Call {
   /** A number stands for a WebAssembly export. */
-  readonly entry: number | ScriptEntry;
-  /** By name. A script's are passed in the order written. */
+  readonly entry: number | ScriptEntry | CompiledEntry;
+  /** By name for an export, and as a list for any other entry. */
   readonly args?: object;
   readonly perSpan?: false;
 }

@@ -18,6 +18,8 @@ interface KernelBase {
   readonly cost: number;
   /** Those that grow with a side of the image. A backend works them out first, between turns of the event loop. */
   tables?(backend: 'gpu' | 'cpu'): readonly Stepwise<unknown>[];
+  /** Compiles what `cpu` calls. The CPU backend waits for it first. */
+  prepareCpu?(): Promise<unknown>;
   /** Records commands. It must not touch a device: plans are recorded to be measured and printed too. */
   gpu(pass: GpuPass): void;
 }

@@ -31,6 +31,8 @@ export interface PointwiseStep extends StepTraits {
   readonly changes?: Region;
   /** The nodes that it reads, beside the image itself. */
   readonly inputs?: readonly Input[];
+  /** As a kernel's. */
+  prepareCpu?(): Promise<unknown>;
   /** The call that changes a span in place. */
   cpu?(tile: CpuTile): SpanCall;
   /** A shortcut for when the step is alone between two images of RGBA bytes. */

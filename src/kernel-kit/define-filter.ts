@@ -33,6 +33,7 @@ export interface FilterDefinition<Values> {
   readonly gpu: WgslModule | ((pass: GpuPass, filtering: Filtering<Values>) => void);
   /** Usually just the entry. One that takes a span finds the source's pixels in it, and what it leaves is stored. */
   cpu(args: OnCpu<Values> & Views, tile: CpuTile, filtering: Filtering<Values>): Call | SpanCall;
+  prepareCpu?(): Promise<unknown>;
   /** What becomes of alpha. Either way opaque images stay opaque, but a transparent border gets into a filtered one. */
   readonly alpha?: 'kept' | 'filtered';
   /** Greys stay grey. */
@@ -47,7 +48,7 @@ const GRAY_SHARE = 1 / 3;
 export function defineFilter<Values extends { readonly border: Border }>(
   definition: FilterDefinition<Values>,
 ): (image: ImageNode, values: Values, name?: string) => ImageNode {
-  const { gpu, alpha, keepsGray, acceptsGray } = definition;
+  const { gpu, alpha, keepsGray, acceptsGray, prepareCpu } = definition;
   return (image, values, name = definition.name) => {
     const { border } = values;
     const [across, down = across] = [definition.radius(values, image.type)].flat();
@@ -62,6 +63,7 @@ export function defineFilter<Values extends { readonly border: Border }>(
       name,
       inputs: [source, ...bound.inputs.values()],
       cost: definition.cost(values, type) * (type.channels === 1 ? GRAY_SHARE : 1),
+      prepareCpu,
       gpu(pass) {
         if (typeof gpu === 'function') gpu(pass, filtering);
         else dispatchQuads(pass, { label: name, modules: [gpu] }, filtering.bindings);

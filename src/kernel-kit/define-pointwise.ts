@@ -7,12 +7,12 @@ import type { Region } from '../core/region.js';
 import type { Call, CpuTile, SpanCall, Views } from '../graph/cpu-pass.js';
 import { imageConstants, keyOfImage } from '../graph/gpu-pass.js';
 import { type ImageNode, type Input, pointwiseNode } from '../graph/nodes.js';
-import type { StepTraits } from '../graph/pointwise-step.js';
+import type { PointwiseStep, StepTraits } from '../graph/pointwise-step.js';
 import type { ImageType } from '../graph/types.js';
 import { type Constants, type WgslModule, withConstants } from '../wgsl/module.js';
 import { BoundValues, type OnCpu } from './values.js';
 
-export interface PointwiseDefinition<Values> extends StepTraits {
+export interface PointwiseDefinition<Values> extends StepTraits, Pick<PointwiseStep, 'userModule' | 'prepareCpu'> {
   /** What plans call it, unless the caller gives another name. */
   readonly name: string;
   /** Declares `fn apply(color: vec4f, position: vec2i) -> vec4f`. It may expect `FORMAT`, that of the image. */
@@ -59,6 +59,8 @@ export function definePointwise<Values extends object>(
       keepsAlpha,
       byColorAlone,
       cost,
+      userModule: definition.userModule,
+      prepareCpu: definition.prepareCpu,
       wgsl: wgslFor(type.format, bound.inputs),
       changes: definition.changes?.(type, values),
       bindings: bound.bindings,

@@ -20,8 +20,6 @@ import { anotherImage, colorTable } from './inputs.js';
 export interface ParameterDeclaration extends Partial<ParameterInfo> {
   /** `number`, `integer`, `boolean`, `choice`, `text`, `color`, `vec2` to `vec4`, `list`, `matrix`, `image` or `lut`. */
   readonly kind: string;
-  /** How many numbers a `list` has; by default any number. */
-  readonly length?: number;
 }
 
 type AnyParameter = Parameter<unknown, unknown, boolean>;

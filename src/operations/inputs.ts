@@ -30,6 +30,13 @@ export function anotherImage(doc: string): Parameter<ImageInput, ImageNode> {
   return new Parameter({ kind: 'image', doc, expected }, (input) => (isImage(input) ? input.node : undefined));
 }
 
+/** `input` is what was given for the parameter `key`, and may be anything. */
+export function checkSameEngine(owner: string, key: string, input: unknown, session: object): void {
+  if (!isImage(input) || input.session === session) return;
+  const advice = 'open it with this one, or pass its pixels() to fromPixels()';
+  throw new KilnError('invalid-parameter', `${owner}: ${key} belongs to another engine; ${advice}`);
+}
+
 /** For images that an operation reads pixel for pixel. `others` has them by parameter, and may have gaps. */
 export function checkSameSize(
   operation: string,

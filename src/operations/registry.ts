@@ -7,7 +7,7 @@ import type { ImageNode } from '../graph/nodes.js';
 import { convertColors } from '../kernels/color/space/transform-light.js';
 import * as all from './all.js';
 import { type CustomName, type CustomStep, isCustomName, type PluginInfo } from './custom.js';
-import { type ImageInput, INPUT_KINDS, type InputKind, isImage, type KilnLut } from './inputs.js';
+import { checkSameEngine, type ImageInput, INPUT_KINDS, type InputKind, type KilnLut } from './inputs.js';
 import type { Operation, OptionsOf } from './operation.js';
 
 export type Operations = typeof all;
@@ -108,12 +108,7 @@ export function lowerWithin(scope: Scope, image: ImageNode, name: string, argume
   const operation = operationNamed(scope.operations, name);
   const options = optionsFor(operation, argument);
   const inputs = inputParametersOf(operation);
-  for (const [key] of inputs) {
-    const input = (options as Record<string, unknown> | null | undefined)?.[key];
-    if (!isImage(input) || input.session === scope) continue;
-    const advice = 'open it with this one, or pass its pixels() to fromPixels()';
-    throw new KilnError('invalid-parameter', `${name}: ${key} belongs to another engine; ${advice}`);
-  }
+  for (const [key] of inputs) checkSameEngine(name, key, (options as Record<string, unknown> | null)?.[key], scope);
   const values: Record<string, unknown> = parseOptions(name, operation.parameters, options);
   if (operation.radius)
     checkRadius(name, operation.radius.of(values), scope.settings.maxRadius ?? operation.radius.limit);

@@ -28,7 +28,6 @@ export interface Workload {
   /** Those that a GPU would upload and download. */
   pixels: number;
   files: number;
-  readonly needsGpu: boolean;
   /** Whether the steps are plain data, which can be sent to another thread. */
   readonly isData: boolean;
 }
@@ -58,11 +57,11 @@ export function workOf(node: ImageNode): number {
 
 /** `auto` takes no GPU for work that the CPU would have finished while the GPU started and the pixels travelled. */
 export function arrange(load: Workload, { backend: asked, cores, hasStartedGpu }: Machine): Arrangement {
-  const { work, pixels, files, needsGpu, isData } = load;
+  const { work, pixels, files, isData } = load;
   const cpuMs = work / SMALL_WORK;
   // Beside these, a GPU's time for the kernels themselves is next to nothing.
   const gpuMs = (hasStartedGpu ? 0 : GPU_START_MS) + TRANSFER_MS * pixels;
-  const backend = asked !== 'auto' || needsGpu || cpuMs / cores > gpuMs ? asked : 'cpu';
+  const backend = asked !== 'auto' || cpuMs / cores > gpuMs ? asked : 'cpu';
   const most = Math.floor(Math.min(cores / CORES_PER_ENGINE, files / FILES_PER_ENGINE, MOST_ENGINES));
   const engines = backend === 'cpu' && isData ? Math.max(1, most) : 1;
   // Codecs keep the cores busy where files are many and light.

@@ -1,4 +1,4 @@
-// As much of WGSL's grammar as it takes to find a module's declarations. The device's compiler checks the rest.
+// As much of WGSL's grammar as it takes to find a module's declarations. A backend's compiler checks the rest.
 import { show } from '../core/errors.js';
 import { blankComments, endOf, type Token, tokenize } from './tokens.js';
 import { type Edit, errorAt, type UserSource } from './user-source.js';

@@ -1,6 +1,7 @@
 // Works out constant expressions, for the lengths of arrays and the sizes of workgroups. It takes the WGSL to be valid.
-import { declarationOf, membersOf, type ParsedSource, readList } from './declarations.js';
-import { endOf, numberOf, type Token } from './tokens.js';
+import { declarationOf, membersOf, type ParsedSource } from './declarations.js';
+import { type Expression, type Name, Parser } from './expressions.js';
+import { numberOf, type Token } from './tokens.js';
 
 /** `kind` is `f`, `i` or `u`; an abstract integer and a truth have none. */
 interface Scalar {
@@ -13,21 +14,26 @@ type Composite = readonly Constant[] & { names?: readonly string[] };
 type Constant = Scalar | Composite;
 type Arithmetic = (...values: number[]) => number | boolean;
 
-/** From the loosest to the tightest. */
-const OPERATORS: readonly Readonly<Record<string, Arithmetic>>[] = [
-  { '||': (a, b) => a || b, '&&': (a, b) => a && b, '|': (a, b) => a | b, '^': (a, b) => a ^ b, '&': (a, b) => a & b },
-  {
-    '<': (a, b) => a < b,
-    '>': (a, b) => a > b,
-    '<=': (a, b) => a <= b,
-    '>=': (a, b) => a >= b,
-    '==': (a, b) => a === b,
-    '!=': (a, b) => a !== b,
-  },
-  { '<<': (a, b) => a * 2 ** b, '>>': (a, b) => Math.floor(a / 2 ** b) },
-  { '+': (a, b) => a + b, '-': (a, b) => a - b },
-  { '*': (a, b) => a * b, '/': (a, b) => a / b, '%': (a, b) => a % b },
-];
+const OPERATORS: Readonly<Record<string, Arithmetic>> = {
+  '||': (a, b) => a || b,
+  '&&': (a, b) => a && b,
+  '|': (a, b) => a | b,
+  '^': (a, b) => a ^ b,
+  '&': (a, b) => a & b,
+  '<': (a, b) => a < b,
+  '>': (a, b) => a > b,
+  '<=': (a, b) => a <= b,
+  '>=': (a, b) => a >= b,
+  '==': (a, b) => a === b,
+  '!=': (a, b) => a !== b,
+  '<<': (a, b) => a * 2 ** b,
+  '>>': (a, b) => Math.floor(a / 2 ** b),
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+  '%': (a, b) => a % b,
+};
 
 const SIGNS: Readonly<Record<string, Arithmetic>> = { '-': (a) => -a, '!': (a) => !a, '~': (a) => -a - 1 };
 
@@ -60,72 +66,49 @@ export function evaluateTruth(source: ParsedSource, expression: readonly Token[]
 }
 
 function evaluate(source: ParsedSource, tokens: readonly Token[]): Constant {
-  let at = 0;
-  const take = (text: string): boolean => tokens[at]?.text === text && ++at > 0;
-  const list = (): Token[][] => {
-    const { args, last } = readList(source, tokens, at);
-    at = last + 1;
-    return args;
-  };
-
-  function binary(level = 0): Constant {
-    if (level === OPERATORS.length) return unary();
-    let left = binary(level + 1);
-    for (let mark = markAt(tokens, at); Object.hasOwn(OPERATORS[level], mark); mark = markAt(tokens, at)) {
-      at += mark.length;
-      left = apply(OPERATORS[level][mark], [left, binary(level + 1)]);
-    }
-    return left;
-  }
-
-  function unary(): Constant {
-    const sign = Object.keys(SIGNS).find(take);
-    if (sign) return apply(SIGNS[sign], [unary()]);
-    let value = primary();
-    for (;;) {
-      if (take('.')) value = memberOf(value as Composite, tokens[at++].text);
-      else if (take('[')) {
-        value = (value as Composite)[(binary() as Scalar).value];
-        take(']');
-      } else return value;
-    }
-  }
-
-  function primary(): Constant {
-    if (tokens[at].text === '(') return evaluate(source, list()[0]);
-    const { text } = tokens[at++];
-    if (/^[\d.]/.test(text)) {
-      const isFloat = !/^0x/i.test(text) && /[.ef]/i.test(text);
-      return { value: numberOf(text), kind: isFloat ? 'f' : /[iu]$/.exec(text)?.[0] };
-    }
-    if (text === 'true' || text === 'false') return { value: Number(text === 'true') };
-    const declaration = declarationOf(source, text);
-    if (declaration?.value.length)
-      return convert(evaluate(source, declaration.value), kindOf(source, declaration.type));
-    const type = [tokens[at - 1], ...(tokens[at]?.text === '<' ? list()[0] : [])];
-    if (tokens[at]?.text !== '(') throw new Error(`${text} has no constant value`);
-    return call(
-      source,
-      type,
-      list().map((argument) => evaluate(source, argument)),
-    );
-  }
-
-  return binary();
+  return constantOf(source, new Parser(source, tokens).expression());
 }
 
-/** An operator of one or two marks. */
-function markAt(tokens: readonly Token[], at: number): string {
-  const [first, second] = [tokens[at], tokens[at + 1]];
-  const pair = second && second.index === endOf(first) ? first.text + second.text : '';
-  return OPERATORS.some((level) => Object.hasOwn(level, pair)) ? pair : (first?.text ?? '');
+function constantOf(source: ParsedSource, expression: Expression): Constant {
+  const inner = (part: Expression): Constant => constantOf(source, part);
+  switch (expression.kind) {
+    case 'literal':
+      return literalOf(expression.text);
+    case 'name': {
+      const declaration = declarationOf(source, expression.name);
+      if (!declaration?.value.length) throw new Error(`${expression.name} has no constant value`);
+      const { type, value } = declaration;
+      return convert(evaluate(source, value), type[0] && kindOf(source, new Parser(source, type).name()));
+    }
+    case 'call':
+      return call(source, expression.callee, expression.args.map(inner));
+    case 'unary':
+      return apply(SIGNS[expression.operator], [inner(expression.operand)]);
+    case 'binary':
+      return apply(OPERATORS[expression.operator], [inner(expression.left), inner(expression.right)]);
+    case 'index':
+      return (inner(expression.base) as Composite)[(inner(expression.index) as Scalar).value];
+    case 'member':
+      return memberOf(inner(expression.base) as Composite, expression.name);
+  }
 }
 
-/** `callee` is a name, and the first thing in its angle brackets. */
-function call(source: ParsedSource, callee: readonly Token[], args: Constant[]): Constant {
-  const name = callee[0].text;
+function literalOf(text: string): Scalar {
+  if (text === 'true' || text === 'false') return { value: Number(text === 'true') };
+  const isFloat = !/^0x/i.test(text) && /[.ef]/i.test(text);
+  return { value: numberOf(text), kind: isFloat ? 'f' : /[iu]$/.exec(text)?.[0] };
+}
+
+/** The type that a name stands for, where it is an alias. */
+function unaliased(source: ParsedSource, type: Name): Name {
+  const declaration = declarationOf(source, type.name);
+  if (declaration?.keyword !== 'alias') return type;
+  return unaliased(source, new Parser(source, declaration.tokens.slice(3)).name());
+}
+
+function call(source: ParsedSource, callee: Name, args: Constant[]): Constant {
+  const { name } = unaliased(source, callee);
   const declaration = declarationOf(source, name);
-  if (declaration?.keyword === 'alias') return call(source, declaration.tokens.slice(3, -1), args);
   if (declaration) return Object.assign(args, { names: membersOf(source, declaration).map((member) => member.name) });
   const kind = kindOf(source, callee);
   if (name === 'array') return convert(args, kind);
@@ -145,14 +128,9 @@ function call(source: ParsedSource, callee: readonly Token[], args: Constant[]):
 }
 
 /** The kind of number that a type is made of, where it says. */
-function kindOf(source: ParsedSource, type: readonly Token[]): string | undefined {
-  for (const { text } of type) {
-    const alias = declarationOf(source, text);
-    const kind =
-      alias?.keyword === 'alias' ? kindOf(source, alias.tokens.slice(3)) : /^(?:vec\d)?([fiu])(?:32)?$/.exec(text)?.[1];
-    if (kind) return kind;
-  }
-  return undefined;
+function kindOf(source: ParsedSource, type: Name): string | undefined {
+  const { name, template } = unaliased(source, type);
+  return template[0] ? kindOf(source, template[0] as Name) : /^(?:vec\d)?([fiu])(?:32)?$/.exec(name)?.[1];
 }
 
 function memberOf(composite: Composite, name: string): Constant {

@@ -1,5 +1,5 @@
-// The first step of the one WGSL reader: text to tokens. declarations.ts groups them, and layout.ts and evaluate.ts
-// work out types and constants. Kiln's own shaders and its users' are read alike.
+// The first step of the one WGSL reader: text to tokens. declarations.ts groups them, and expressions.ts and
+// statements.ts parse what is inside. Kiln's own shaders and its users' are read alike, for either backend.
 import { errorAt, type UserSource } from './user-source.js';
 
 const NUMBER = /0x[\da-f.]+(?:p[+-]?\d+)?[fhiu]?|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?[fhiu]?/;

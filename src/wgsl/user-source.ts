@@ -4,6 +4,8 @@ import { KilnError, type KilnErrorCode } from '../core/errors.js';
 export interface UserSource {
   readonly name: string;
   readonly text: string;
+  /** What the text was made from, by that module's edits. Errors are shown in it. */
+  readonly origin?: UserModule;
 }
 
 /** Replaces the text from `start` up to `end`. */
@@ -51,11 +53,12 @@ const LONGEST_EXCERPT = 120;
 
 /** An error in the form that editors follow, `name:line:column: message`, over the line itself and a caret. */
 export function errorAt(
-  { name, text }: UserSource,
+  { name, text, origin }: UserSource,
   offset: number,
   message: string,
   code: KilnErrorCode = 'shader-error',
 ): KilnError {
+  if (origin) return errorAt(origin, offsetBeforeEdits(offset, origin.edits), message, code);
   const lines = text.slice(0, offset).split(/\r\n?|\n/);
   const column = lines[lines.length - 1].length;
   const before = lines[lines.length - 1].slice(-LONGEST_EXCERPT);

@@ -177,7 +177,7 @@ test.each([
   ['a heavy step on a photo', HEAVY, 12e6, 1, 'auto'],
   ['a heavy step on an icon', HEAVY, 1e4, 1, 'cpu'],
   ['a heavy step on many icons', HEAVY, 1e4, 5000, 'auto'],
-  ['a shader', { name: '--shader', transform: (image) => image, needsGpu: true }, 1e4, 1, 'auto'],
+  ['a light shader', { name: '--shader', transform: (image) => image }, 1e4, 1, 'cpu'],
 ])('for %s, auto looks for a GPU only if it pays', async (_, instruction, pixels, count, wanted) => {
   const side = Math.round(Math.sqrt(pixels));
   const file = { bytes: Buffer.from(`P6 ${side} ${side} 255\n`), name: 'photo' };

@@ -5,39 +5,20 @@ import { foldIndex } from '../../src/core/border.ts';
 import { pixelFunction } from '../../src/node/index.ts';
 import { link } from '../../src/wgsl/link.ts';
 import { textModule } from '../../src/wgsl/module.ts';
-import { fromPixels } from '../reference/image.js';
-import { describeBackends, engineFor, withEngine } from '../support/engines.js';
+import { BACKENDS, describeBackends, engineFor, withEngine } from '../support/engines.js';
 import { checkProperty, expectKilnError, expectPixels } from '../support/expectations.js';
 import { AWKWARD_SIZES, channelOf, FORMATS, flat, grayRow, noise } from '../support/images.js';
+import { expected, HEAD } from './support.js';
 
-const HEAD = 'fn pixel(color: vec4f, position: vec2i) -> vec4f';
-
-/** A float64 image from a function of a place, and of a way to read the source. */
-function expected(pixels, colorAt) {
-  const source = fromPixels(pixels);
-  const { width, data } = source;
-  const at = (x, y) => [...data.subarray(4 * (y * width + x), 4 * (y * width + x) + 4)];
-  const result = data.map((_, i) => colorAt((i >> 2) % width, Math.floor(i / 4 / width), at)[i % 4]);
-  return { ...source, data: result };
-}
-
-const ramp = pixelFunction(
-  `// How much of the ramp to mix in.
+const RAMP = `// How much of the ramp to mix in.
   @range(0, 1) var<uniform> amount: f32 = 0.25;
   var<uniform> tint: vec3<f32> = vec3f(1, 0.5, -0.25);
   var<uniform> upright: bool = false;
   ${HEAD} {
     let along = vec2f(position) / vec2f(imageSize);
     return vec4f(mix(color.rgb, tint * select(along.x, along.y, upright), amount), 1 - color.a / 2);
-  }`,
-  {
-    name: 'ramp',
-    cpu({ color, position, imageSize, parameters: { amount, tint, upright } }) {
-      const along = position[+upright] / imageSize[+upright];
-      return [...tint.map((value, i) => color[i] + (value * along - color[i]) * amount), 1 - color[3] / 2];
-    },
-  },
-);
+  }`;
+const ramp = pixelFunction(RAMP, { name: 'ramp' });
 
 function expectedRamp(pixels, { amount = 0.25, tint = [1, 0.5, -0.25], upright = false }) {
   return expected(pixels, (x, y, at) => {
@@ -46,12 +27,12 @@ function expectedRamp(pixels, { amount = 0.25, tint = [1, 0.5, -0.25], upright =
   });
 }
 
-function shift(border) {
+function shift(border, cpu) {
   return pixelFunction(
     `var<uniform> reach: i32 = 3;
     var<uniform> by: vec2i;
     @radius(reach) @border(${border}) ${HEAD} { return neighbor(by.x, by.y); }`,
-    { cpu: ({ neighbor, parameters }) => neighbor(...parameters.by) },
+    { cpu },
   );
 }
 
@@ -95,9 +76,7 @@ describeBackends('a pixel function', (kiln) => {
   });
 
   test('samples no further than a radius that is written out', async () => {
-    const effect = pixelFunction(`@radius(2) ${HEAD} { return neighbor(-5, 1); }`, {
-      cpu: ({ neighbor }) => neighbor(-5, 1),
-    });
+    const effect = pixelFunction(`@radius(2) ${HEAD} { return neighbor(-5, 1); }`);
     for (const [width, height] of AWKWARD_SIZES) {
       const pixels = noise(width, height);
       const wanted = expected(pixels, (x, y, at) => at(Math.max(0, x - 2), Math.min(height - 1, y + 1)));
@@ -127,11 +106,13 @@ describe('a pixel function on the CPU', async () => {
   const kiln = await engineFor('cpu');
   const image = kiln.fromPixels(flat(3, 2, [1, 2, 3, 255]));
 
-  test('gives the same picture in strips as in one piece', async () => {
+  const shiftTwin = ({ neighbor, parameters }) => neighbor(...parameters.by);
+
+  test.each([undefined, shiftTwin])('gives the same picture in strips as in one piece (%#)', async (twin) => {
     const pixels = noise(1100, 150);
     const { data } = await kiln
       .fromPixels(pixels)
-      .shade(shift('wrap'), { by: [0, 3] })
+      .shade(shift('wrap', twin), { by: [0, 3] })
       .pixels();
     const cut = 3 * 4 * 1100;
     expect(
@@ -139,9 +120,20 @@ describe('a pixel function on the CPU', async () => {
     ).toBe(true);
   });
 
-  test.each(['', '@radius(1)'])('fails with advice where it has no twin (%s)', (radius) => {
-    const effect = pixelFunction(`${radius} ${HEAD} { return color; }`, { name: 'fx.wgsl' });
-    return expectKilnError(() => image.shade(effect).pixels(), 'needs-gpu', 'fx.wgsl', '--backend gpu', 'twin');
+  test.each(FORMATS)('runs a twin, beside compiled code, on %s', async (format) => {
+    let calls = 0;
+    function cpu({ color, position, imageSize, parameters: { amount, tint, upright } }) {
+      const along = position[+upright] / imageSize[+upright];
+      calls++;
+      return [...tint.map((value, i) => color[i] + (value * along - color[i]) * amount), 1 - color[3] / 2];
+    }
+    const [pixels, parameters] = [noise(31, 17, { format }), { amount: 0.75, upright: true }];
+    const unchanged = kiln.fromPixels(pixels).shade(pixelFunction(`${HEAD} { return color; }`));
+    expectPixels(
+      await unchanged.shade(pixelFunction(RAMP, { cpu }), parameters).pixels(),
+      expectedRamp(pixels, parameters),
+    );
+    expect(calls).toBe(31 * 17);
   });
 
   test.each([
@@ -154,8 +146,7 @@ describe('a pixel function on the CPU', async () => {
   });
 });
 
-describe("a pixel function's text", async () => {
-  const kiln = await engineFor('gpu');
+describeBackends("a pixel function's text", (kiln) => {
   const image = kiln.fromPixels(grayRow([10, 20, 30, 40, 50]));
 
   test.each(['', '@radius(1)'])("may use any of Kiln's names, and anything in its comments (%s)", async (radius) => {
@@ -182,7 +173,7 @@ ${radius} fn pixel(result: vec4<f32>, at: vec2<i32>,) -> vec4<f32> {
     [`${HEAD} {\r\n  return premultiply(color);\r\n}`, "2:10: unresolved call target 'premultiply'"],
     [`fn half(x: f32) -> f32 { return x / 2; }\n@radius(2) ${HEAD} {\nreturn half(color); }`, /3:13: .* 'half'/],
     [`${HEAD} {\n  workgroupBarrier(); return color;\n}`, "2:3: 'workgroupBarrier'"],
-    [`${HEAD} {\n  return dpdx(color);\n}`, '2:10: built-in cannot be used by compute'],
+    [`${HEAD} {\n  return dpdx(color);\n}`, /2:10: .*built-in.* cannot be used/],
   ])('has its errors shown at their own line and column, also when fused', async (wgsl, place) => {
     const chain = image
       .shade(ramp)
@@ -190,7 +181,9 @@ ${radius} fn pixel(result: vec4<f32>, at: vec2<i32>,) -> vec4<f32> {
       .shade(pixelFunction(wgsl, { name: 'fx.wgsl' }));
     await expectKilnError(() => chain.saturate(2).pixels(), 'shader-error', /^fx\.wgsl:/, place);
   });
+});
 
+describe("a pixel function's declarations", () => {
   test.each([
     ['', '1:1: a pixel function must declare fn pixel('],
     ['\nfn pixel(c: vec4f) -> vec4f { return c; }', '2:1: a pixel function must declare'],
@@ -201,6 +194,16 @@ ${radius} fn pixel(result: vec4<f32>, at: vec2<i32>,) -> vec4<f32> {
     [`var<uniform> a: mat2x2f;\n${HEAD} { return color; }`, '1:17: the parameter a must be'],
     [`@range(0, 1) var<uniform> a: f32 = 2;\n${HEAD} { return color; }`, 'a number from 0 to 1'],
     [`@range(1) var<uniform> a: f32;\n${HEAD} { return color; }`, '1:1: @range takes'],
+    [`var<uniform> a: array<f32>;\n${HEAD} { return color; }`, '1:17: the parameter a must be'],
+    [`var<uniform> a: array<f32, n>;\n${HEAD} { return color; }`, "1:28: a list's length must be a constant"],
+    [`var<uniform> a: array<f32, 2> = array(1);\n${HEAD} { return color; }`, 'written out as a list of 2'],
+    [`var a: sampler;\n${HEAD} { return color; }`, '1:1: a pixel function has no sampler: call sample('],
+    [`var a: f32;\n${HEAD} { return color; }`, '1:1: declare a parameter with var<uniform>'],
+    [`var a: texture_2d<f32>;\n${HEAD} { return textureGather(0, a); }`, '2:76: the image a can be given only to'],
+    [
+      `${[...'abcdefg'].map((it) => `var ${it}: texture_2d<f32>;\n`).join('')}${HEAD} { return color; }`,
+      '7:1: a pixel function can read at most 6',
+    ],
     [`var<storage> a: array<f32>;\n${HEAD} { return color; }`, 'kiln.kernel()'],
     [`${HEAD} {\nreturn neighbor(1, 0); }`, '2:8: to sample neighbours, say how far'],
     [`@radius(-1) ${HEAD} { return color; }`, '@radius takes a whole number from 0 to 1024'],
@@ -210,7 +213,7 @@ ${radius} fn pixel(result: vec4<f32>, at: vec2<i32>,) -> vec4<f32> {
   );
 
   test('gives a KilnError or a function however it is cut up', () => {
-    const text = `@range(0, 1) var<uniform> a: vec2f = vec2f(1, 0); /* c */ var<private> p = 1; @radius(1) ${HEAD} { return color; }`;
+    const text = `@range(0, 1) var<uniform> a: vec2f = vec2f(1, 0); /* c */ var<private> p = 1; var<uniform> b: array<vec2f, 1> = array(vec2f(1)); var t: texture_2d<f32>; @radius(1) ${HEAD} { return textureLoad(t, position, 0) + sample(t, a) + sample(a); }`;
     const place = fc.nat(text.length);
     const holds = async ([from, to]) => {
       try {
@@ -248,9 +251,7 @@ describe("a pixel function's parameters", async () => {
 });
 
 test('an opaque picture is saved without alpha, unless its pixel function changed that', async () => {
-  const fade = pixelFunction(`var<uniform> alpha: f32; ${HEAD} { return vec4f(color.rgb, alpha); }`, {
-    cpu: ({ color, parameters }) => [...color.slice(0, 3), parameters.alpha],
-  });
+  const fade = pixelFunction(`var<uniform> alpha: f32; ${HEAD} { return vec4f(color.rgb, alpha); }`);
   const photo = (await engineFor('cpu')).fromPixels(noise(5, 3));
   const channelsAt = async (alpha) =>
     (await sharp(await photo.shade(fade, { alpha }).encode('png')).metadata()).channels;
@@ -262,8 +263,10 @@ test.each([
   ['const on = false;', 'var<function> on = true; if (on) { white = 1; }'],
   ['const H = 747796405u * 2891336453u;', 'if (H % 2u == 1u) { white = 1; }'],
   ['const D = false; fn spin() { loop { if (D) { break; } } }', 'if (D) { spin(); } white = 1;'],
-])("the device alone decides a pixel function's branches: %s %s", async (declarations, body) => {
+])("the backend alone decides a pixel function's branches: %s %s", async (declarations, body) => {
   const effect = pixelFunction(`${declarations} ${HEAD} { var white = 0.0; ${body} return vec4f(white); }`);
-  const { data } = await (await engineFor('gpu')).fromPixels(noise(1, 1)).shade(effect).pixels();
-  expect([...data]).toEqual([255, 255, 255, 255]);
+  for (const backend of BACKENDS) {
+    const { data } = await (await engineFor(backend)).fromPixels(noise(1, 1)).shade(effect).pixels();
+    expect([...data]).toEqual([255, 255, 255, 255]);
+  }
 });

@@ -10,7 +10,7 @@ const LAYERS = [
   ['generated'],
   ['core'],
   ['wgsl', 'samples'],
-  ['formats'],
+  ['formats', 'compiler'],
   ['graph'],
   ['plan'],
   ['gpu', 'cpu'],

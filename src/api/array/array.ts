@@ -18,6 +18,7 @@ import { type ArrayHistogramOptions, parseBins } from './bins.js';
 import { type FftOptions, spectrumOf } from './fft.js';
 import { imageOfNodes, type ToImageOptions } from './images.js';
 import { type ElementArrays, prepareElements, prepareLength, prepareReduction, type ReadOptions } from './io.js';
+import { type MapOptions, nodesOfMap } from './map.js';
 
 export type { ElementType, Reduction };
 
@@ -101,6 +102,19 @@ export class KilnArray<Type extends ElementType = ElementType> implements Comput
       throw invalidParameter('gather', 'indices', 'an array from kiln.array()', indices);
     if (indices.type === 'f32') throw invalidParameter('gather', 'the type of indices', 'u32 or i32', indices.type);
     return this.#with(gatherArray(this.nodes, indices.nodes));
+  }
+
+  /**
+   * A WGSL expression for each element, of `x` and its `index`. Each of the `values` is a name in it too: a number of the
+   * array's type, or an array of its length. Maps in a row run as one pass.
+   */
+  map<Result extends ElementType = Type>(
+    expression: string,
+    values?: Readonly<Record<string, number | KilnArray>>,
+    options?: MapOptions<Result>,
+  ): KilnArray<Result> {
+    const partner = (name: string, value: unknown): ArrayNodes => this.#partner('map', name, value);
+    return this.#with(nodesOfMap(this.nodes, expression, values, options, partner) as ArrayNodes<Result>);
   }
 
   /** Running sums: of the elements before each one or, if `inclusive`, up to and with it. */

@@ -75,7 +75,7 @@ export function prepareLength(array: ArrayNodes): { targets: Target[]; value: Ui
       if (paired[0] === paired[1]) return length[0];
       throw new KilnError(
         'invalid-parameter',
-        `compact or sortBy: the flags or keys must have the array's length, ${paired[0]}, got ${paired[1]}`,
+        `compact, sortBy or map: the flags, keys or values must have the array's length, ${paired[0]}, got ${paired[1]}`,
       );
     },
   };

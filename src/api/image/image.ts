@@ -16,7 +16,7 @@ import { type ArrayQuery, KilnArray } from '../array/array.js';
 import { nodesOfImage, type ToArrayOptions } from '../array/images.js';
 import type { Canvas } from '../canvas/canvas.js';
 import { type DrawOptions, prepareDraw } from '../canvas/drawing.js';
-import type { PixelFunction } from '../custom/pixel-function.js';
+import type { PixelFunction, ShadeValues } from '../custom/pixel-function.js';
 import type { EncodeOptions, SaveOptions } from '../files/encode-options.js';
 import { prepareEncode, prepareSave } from '../files/saving.js';
 import type { MainColor } from '../palette/main-colors.js';
@@ -129,9 +129,9 @@ export class KilnImage<Format extends PixelFormat = PixelFormat> implements Comp
   }
 
   /** Applies an effect that `pixelFunction()` made. Its parameters are uniforms, so new values compile nothing. */
-  shade<Values>(effect: PixelFunction<Values>, parameters?: NoInfer<Values>): KilnImage<Format> {
+  shade<Values>(effect: PixelFunction<Values>, parameters?: NoInfer<ShadeValues<Values>>): KilnImage<Format> {
     if (!effect?.lower) throw invalidParameter('shade', 'the effect', 'what pixelFunction() returns', effect);
-    return this.derive(effect.lower(this.node, parameters));
+    return this.derive(effect.lower(this.node, parameters, this.session));
   }
 
   /** Fits the image to a model's box as `resize` does, and says where it went, so that results can be mapped back. */

@@ -11,7 +11,7 @@ const SPARE_BYTES = 64;
 const MOST_BYTES = 2 ** 31;
 
 export function resolveCall({ entry, args = {} }: Call | SpanCall): { entry: Entry; args: (number | DataView)[] } {
-  if (typeof entry === 'function') return { entry, args: Object.values(args) };
+  if (typeof entry !== 'number') return { entry, args: Object.values(args) };
   const [name, inOrder] = SIGNATURES[entry];
   return { entry: name, args: inOrder(args as never) };
 }

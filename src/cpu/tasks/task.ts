@@ -1,12 +1,13 @@
 // A task copies rows into a thread's WebAssembly memory, makes some calls, and copies rows out again. Images stay in
 // host memory, since WebAssembly's stops at 4 GiB and never shrinks.
 import { SPAN_PIXELS } from '../../core/abi.js';
+import { LruCache } from '../../core/lru-cache.js';
 import { copyRows, type Rows } from '../../core/memory.js';
 import type { Region } from '../../core/region.js';
-import type { ScriptEntry } from '../../graph/cpu-pass.js';
+import type { CompiledEntry, ScriptEntry } from '../../graph/cpu-pass.js';
 
 /** Text names a WebAssembly export. */
-export type Entry = string | ScriptEntry;
+export type Entry = string | ScriptEntry | CompiledEntry;
 
 /** Rows to copy between host memory and a thread's WebAssembly memory. */
 export interface Transfer {
@@ -29,9 +30,23 @@ export interface Task {
   readonly loads: readonly Transfer[];
   readonly groups: readonly CallGroup[];
   readonly stores: readonly Transfer[];
+  /** Nothing waits behind it, so its loops may run for as long as they like. */
+  readonly isLong?: boolean;
 }
 
 const PAGE_BYTES = 2 ** 16;
+
+/**
+ * Only running a user's loop shows how long it takes. A task that was taken for a short one may spend this many
+ * instructions in such loops, which is some tens of milliseconds.
+ */
+const SHORT_FUEL = 10n ** 8n;
+const ENDLESS_FUEL = 2n ** 62n;
+const MOST_INSTANCES = 64;
+
+export function hasEntry({ groups }: Task, type: 'function' | 'object'): boolean {
+  return groups.some(({ calls }) => calls.some(({ entry }) => typeof entry === type));
+}
 
 type Routine = (...args: number[]) => void;
 
@@ -39,18 +54,28 @@ type Routine = (...args: number[]) => void;
 export class TaskRunner {
   readonly #exports: WebAssembly.Exports;
   readonly #memory: WebAssembly.Memory;
+  readonly #fuel = new WebAssembly.Global({ value: 'i64', mutable: true }, 0n);
+  readonly #compiled = new LruCache<number, Routine>(MOST_INSTANCES);
 
   constructor(instance: WebAssembly.Instance) {
     this.#exports = instance.exports;
     this.#memory = instance.exports.memory as WebAssembly.Memory;
   }
 
-  run({ memoryBytes, loads, groups, stores }: Task): void {
+  /** Gives false where it ran out of fuel. It has then stored nothing, and can be run again as a long task. */
+  run({ memoryBytes, loads, groups, stores, isLong }: Task): boolean {
     const missing = memoryBytes - this.#memory.buffer.byteLength;
     if (missing > 0) this.#memory.grow(Math.ceil(missing / PAGE_BYTES));
     for (const load of loads) copyRows(load.host, this.#rows(load), load.rowBytes, load.rowCount);
-    for (const group of groups) this.#perform(group);
+    this.#fuel.value = isLong ? ENDLESS_FUEL : SHORT_FUEL;
+    try {
+      for (const group of groups) this.#perform(group);
+    } catch (error) {
+      if (this.#fuel.value < 0n) return false;
+      throw error;
+    }
     for (const store of stores) copyRows(this.#rows(store), store.host, store.rowBytes, store.rowCount);
+    return true;
   }
 
   #rows({ address, pitch }: Transfer): Rows {
@@ -74,6 +99,13 @@ export class TaskRunner {
 
   #routine(entry: Entry): Routine {
     if (typeof entry === 'function') return (...args) => entry(this.#memory.buffer, ...args);
+    if (typeof entry === 'object') {
+      const host = { memory: this.#memory, fuel: this.#fuel };
+      return this.#compiled.getOrCreate(
+        entry.id,
+        () => new WebAssembly.Instance(entry.module, { host }).exports.run as Routine,
+      );
+    }
     const routine = this.#exports[entry];
     if (typeof routine !== 'function') throw new Error(`the WebAssembly module has no export named ${entry}`);
     return routine as Routine;

@@ -1,7 +1,7 @@
-import { throwIfAborted } from '../../core/async/abort.js';
+import { onAbort, throwIfAborted } from '../../core/async/abort.js';
 import { IdleTimer } from '../../core/async/idle-timer.js';
 import { allFinished } from '../../core/async/promises.js';
-import type { Task, TaskRunner } from '../tasks/task.js';
+import { hasEntry, type Task, type TaskRunner } from '../tasks/task.js';
 import { compileKernels, newRunner } from '../tasks/wasm-module.js';
 import { type Holder, type PoolWorker, WorkerPool } from './worker-pool.js';
 import type { WorkerEvents, WorkerHandle } from './worker-protocol.js';
@@ -21,6 +21,13 @@ export interface TaskLoad {
   readonly work: number;
   /** The most that are worth using. */
   readonly threads: number;
+}
+
+interface Tasks {
+  readonly count: number;
+  build(index: number): Task;
+  /** Gains the index of each that is left undone. */
+  readonly postponed: number[];
 }
 
 /** About a millisecond, in multiply-adds. Less work than this is done sooner than a worker would answer. */
@@ -69,8 +76,11 @@ export class Scheduler {
     else this.#allowance = 2 * STARTING_WORK;
   }
 
-  /** Tasks are built as threads come free, so that only a few are in memory at a time. */
-  run(
+  /**
+   * Tasks are built as threads come free, so that only a few are in memory at a time. Once a short one runs out of fuel,
+   * it and those after it are run as long ones, which block no one and can be stopped.
+   */
+  async run(
     count: number,
     { work, threads }: TaskLoad,
     signal: AbortSignal | undefined,
@@ -80,8 +90,15 @@ export class Scheduler {
     const workers = Math.min(count, threads) - (areShort ? 1 : 0);
     const staysHere = workers <= 0 || work <= Math.max(SMALL_WORK, this.#allowance);
     this.#allowance -= work;
-    if (staysHere) return this.runHere(count, signal, (index) => this.#local.run(build(index)));
-    return this.#idle.during(() => this.#share(count, workers, areShort, signal, build));
+    const postponed: number[] = [];
+    if (staysHere) {
+      await this.runHere(count, signal, (index) => {
+        if (postponed.length > 0 || !this.#runLocally(build(index))) postponed.push(index);
+      });
+    } else await this.#share({ count, build, postponed }, workers, areShort, signal);
+    if (postponed.length === 0) return;
+    const rest = { count: postponed.length, build: (index: number) => build(postponed[index]), postponed: [] };
+    await this.#share(rest, Math.min(rest.count, this.threads), false, signal);
   }
 
   /** Calls `action` with each index on this thread, and gives the event loop its turns. */
@@ -106,40 +123,57 @@ export class Scheduler {
     this.#pool.dispose();
   }
 
-  async #share(
-    count: number,
+  /** A task that calls JavaScript can run nowhere else. */
+  #runLocally(task: Task): boolean {
+    return this.#local.run(hasEntry(task, 'function') ? { ...task, isLong: true } : task);
+  }
+
+  #share(tasks: Tasks, workers: number, areShort: boolean, signal: AbortSignal | undefined): Promise<void> {
+    const holder = areShort ? undefined : Symbol();
+    return this.#idle.during(() => this.#feed(tasks, workers, holder, signal));
+  }
+
+  async #feed(
+    { count, build, postponed }: Tasks,
     workers: number,
-    areShort: boolean,
+    holder: Holder,
     signal: AbortSignal | undefined,
-    build: (index: number) => Task,
   ): Promise<void> {
     // A task that fails stays in the set, so that its error is thrown.
     const posted = new Set<Promise<unknown>>();
-    let hasFailed = false;
-    const holder = areShort ? undefined : Symbol();
+    let [hasFailed, mayNeverEnd] = [false, false];
+    const stopListening = onAbort(signal, () => holder && mayNeverEnd && this.#pool.endWorkersOf(holder));
     try {
       for (let next = 0; next < count && !hasFailed; next++) {
         throwIfAborted(signal);
+        if (postponed.length > 0) {
+          postponed.push(next);
+          continue;
+        }
         const started = performance.now();
-        const task = build(next);
+        const task = holder ? { ...build(next), isLong: true } : build(next);
+        mayNeverEnd ||= hasEntry(task, 'object');
         const worker = this.#workerFor(task, workers, holder, count - next);
         if (worker) {
-          const running: Promise<unknown> = worker.run(task, holder).then(() => posted.delete(running));
+          const running: Promise<unknown> = worker.run(task, holder).then((isFinished) => {
+            if (!isFinished) postponed.push(next);
+            posted.delete(running);
+          });
           running.catch(() => (hasFailed = true));
           posted.add(running);
-        } else this.#local.run(task);
+        } else if (!this.#runLocally(task)) postponed.push(next);
         this.#blockedMs += performance.now() - started;
-        if (!areShort && posted.size >= QUEUE_DEPTH * workers) await Promise.race(posted);
+        if (holder && posted.size >= QUEUE_DEPTH * workers) await Promise.race(posted);
         // Replies arrive only in the event loop's turns, so there is one after each task that ran here.
         else if (!worker || this.#blockedMs > LONGEST_BLOCK_MS) await this.#yield();
       }
     } finally {
-      await allFinished([...posted]);
+      await allFinished([...posted]).finally(stopListening);
     }
   }
 
   #workerFor(task: Task, workers: number, holder: Holder, tasksLeft: number): PoolWorker | undefined {
-    if (callsJavaScript(task)) return undefined;
+    if (hasEntry(task, 'function')) return undefined;
     if (holder) return this.#pool.leastBusy(workers, holder);
     // The last task is done sooner here than behind another.
     if (tasksLeft === 1) return this.#pool.free(workers, 1);
@@ -151,8 +185,4 @@ export class Scheduler {
     this.#blockedMs = 0;
     return this.#platform.yieldToEventLoop();
   }
-}
-
-function callsJavaScript({ groups }: Task): boolean {
-  return groups.some(({ calls }) => calls.some(({ entry }) => typeof entry === 'function'));
 }

@@ -35,8 +35,7 @@ export class PoolWorker {
       },
       died: (reason) => {
         died();
-        const death = new WorkerDeath('cpu-failed', `a CPU worker died: ${reason}`);
-        for (const { reject } of this.#waiters.splice(0)) reject(death);
+        this.#abandonTasks(reason);
       },
     });
     this.#handle.post({ module }, []);
@@ -51,22 +50,38 @@ export class PoolWorker {
     return this.#waiters.every(({ holder }) => holder === undefined || holder === asking);
   }
 
-  async run(task: Task, holder: Holder): Promise<void> {
+  isHeldBy(asking: symbol): boolean {
+    return this.#waiters.some(({ holder }) => holder === asking);
+  }
+
+  /** Gives what `TaskRunner.run` does. */
+  async run(task: Task, holder: Holder): Promise<boolean> {
     const { sharesParcels = false } = this.#handle;
     const packed = packTask(task, this.#spareParcels.pop(), sharesParcels);
     const transfer = sharesParcels ? [] : [packed.parcel as ArrayBuffer];
-    const { parcel = packed.parcel, failure } = await new Promise<TaskReply>((resolve, reject) => {
+    const {
+      parcel = packed.parcel,
+      isFinished = false,
+      failure,
+    } = await new Promise<TaskReply>((resolve, reject) => {
       this.#handle.post({ task: packed.task, parcel: transfer[0] }, transfer);
       this.#handle.setBusy(true);
       this.#waiters.push({ holder, resolve, reject });
     });
     if (failure !== undefined) throw new KilnError('cpu-failed', `a CPU kernel failed: ${failure}`);
-    packed.unpack(parcel);
+    if (isFinished) packed.unpack(parcel);
     if (parcel.byteLength <= LARGEST_SPARE_PARCEL) this.#spareParcels.push(parcel);
+    return isFinished;
   }
 
   terminate(): void {
     this.#handle.terminate();
+    this.#abandonTasks('it was stopped');
+  }
+
+  #abandonTasks(reason: string): void {
+    for (const { reject } of this.#waiters.splice(0))
+      reject(new WorkerDeath('cpu-failed', `a CPU worker died: ${reason}`));
   }
 }
 
@@ -101,6 +116,11 @@ export class WorkerPool {
     while (this.#workers.size < count) this.#addWorker();
   }
 
+  /** The only way to stop a loop that never ends. */
+  endWorkersOf(holder: symbol): void {
+    for (const worker of this.#workers) if (worker.isHeldBy(holder) && this.#workers.delete(worker)) worker.terminate();
+  }
+
   dispose(): void {
     for (const worker of this.#workers) worker.terminate();
     this.#workers.clear();
@@ -112,8 +132,7 @@ export class WorkerPool {
 
   #addWorker(): PoolWorker {
     const worker = new PoolWorker(this.#module, this.#startWorker, () => {
-      this.#workers.delete(worker);
-      this.#hasFailedToStart ||= !worker.isReady;
+      if (this.#workers.delete(worker)) this.#hasFailedToStart ||= !worker.isReady;
     });
     this.#workers.add(worker);
     return worker;

@@ -8,6 +8,7 @@ export type WorkerReply = 'ready' | TaskReply;
 
 export interface TaskReply {
   parcel?: ArrayBuffer;
+  isFinished?: boolean;
   failure?: string;
 }
 
@@ -43,8 +44,7 @@ export function serveTasks(
     const { task, parcel } = request;
     const transfer = parcel ? [parcel] : [];
     try {
-      runner.run(task);
-      reply({ parcel }, transfer);
+      reply({ parcel, isFinished: runner.run(task) }, transfer);
     } catch (error) {
       reply({ parcel, failure: reasonOf(error) }, transfer);
     }

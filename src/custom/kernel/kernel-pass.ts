@@ -4,10 +4,10 @@ import { DeviceBuffer, type GpuPass, type Grid, quadsIn, Table } from '../../gra
 import { type BufferNode, Input, type Node, wholeNodes } from '../../graph/nodes.js';
 import type { ValueType } from '../../graph/types.js';
 import { newShaderId, type Shader, type ShaderBinding, type Triple } from '../../wgsl/shader.js';
-import { needsGpu } from '../needs-gpu.js';
 import { type GridPart, partsOfGrid, SHIFTED_IDS } from './grid-parts.js';
 import type { KernelProgram } from './kernel-program.js';
 import { completeKernel, slotsOf } from './kernel-shader.js';
+import { needsGpu } from './needs-gpu.js';
 import type { KernelResource } from './resources.js';
 
 /** What a buffer or an image starts from. */

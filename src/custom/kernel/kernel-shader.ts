@@ -6,7 +6,6 @@ import type { PixelFormat } from '../../core/pixels.js';
 import {
   compact,
   type Declaration,
-  isDeclaredAt,
   type ParsedSource,
   readList,
   replaced,
@@ -15,9 +14,8 @@ import {
 } from '../../wgsl/declarations.js';
 import { openArrayOf } from '../../wgsl/layout.js';
 import { loadAll } from '../../wgsl/module.js';
-import type { Token } from '../../wgsl/tokens.js';
-import { endOf } from '../../wgsl/tokens.js';
-import { applyEdits, type Edit, errorAt } from '../../wgsl/user-source.js';
+import { applyEdits, type Edit } from '../../wgsl/user-source.js';
+import { type ImageCalls, READING_CALLS, rewriteImageCall, type Use, usesOf } from '../image-calls.js';
 import imageTemplate from './bound-image.wgsl';
 import storeTemplate from './bound-image-store.wgsl';
 import { SHIFTED_IDS, shiftIds } from './grid-parts.js';
@@ -37,12 +35,7 @@ export interface Specialisation {
   readonly numbersPerItem?: number;
 }
 
-/** The type of each argument after the texture. A level of 0 is added where it is left out. */
-const IMAGE_CALLS = new Map([
-  ['textureDimensions', ['i32']],
-  ['textureLoad', ['vec2i', 'i32']],
-  ['textureStore', ['vec2i', 'vec4f']],
-]);
+const IMAGE_CALLS: ImageCalls = new Map([...READING_CALLS, ['textureStore', ['vec2i', 'vec4f']]]);
 
 const STORAGE: Readonly<Record<PixelFormat, Record<string, string>>> = {
   u8: { STORED: 'u32', UNPACKED: 'unpack4x8unorm(stored)', PACKED: 'pack4x8unorm(color)' },
@@ -60,56 +53,19 @@ export function rewriteKernel(
   declared: readonly KernelResource[],
 ): KernelCode {
   const prefix = unusedPrefix(source);
-  const functions = source.declarations.filter(({ keyword }) => keyword === 'fn');
   const edits = declared.flatMap((resource) => {
-    const { kind, declaration, slot } = resource;
-    const rewriteUse = kind === 'image' ? rewriteImageCall : rewriteLengthCall;
-    const uses = functions.flatMap(({ tokens }) => {
-      const places = [...tokens.keys()].filter((i) => tokens[i].text === resource.name && tokens[i - 1].text !== '.');
-      const mayBeHidden = places.some((i) => isDeclaredAt(tokens, i));
-      return places.flatMap((at) =>
-        rewriteUse({ source, resource, stem: `${prefix}${slot}`, tokens, at, mayBeHidden }),
-      );
-    });
-    return [...(kind === 'image' ? [replaced(declaration, '')] : numbered(declaration, slot)), ...uses];
+    const { kind, declaration, slot, name } = resource;
+    const stem = `${prefix}${slot}`;
+    const uses = usesOf(source, name);
+    return kind === 'image'
+      ? [replaced(declaration, ''), ...uses.flatMap((use) => rewriteImageCall(use, IMAGE_CALLS, stem))]
+      : [...numbered(declaration, slot), ...uses.flatMap((use) => rewriteLengthCall(use, resource, stem))];
   });
   const shifts = shiftIds(source, entry, prefix, (index) => `${prefix}extents[${declared.length + index}].xyz`);
   return { wgsl: applyEdits(source.code, [...shifts, ...edits]), prefix, declared };
 }
 
-/** A resource's name, at `tokens[at]` in a function. */
-interface Use {
-  readonly source: ParsedSource;
-  readonly resource: KernelResource;
-  /** The start of the names that are generated for the resource. */
-  readonly stem: string;
-  readonly tokens: readonly Token[];
-  readonly at: number;
-  /** The function declares something of the same name. */
-  readonly mayBeHidden: boolean;
-}
-
-function rewriteImageCall({ source, resource, stem, tokens, at, mayBeHidden }: Use): Edit[] {
-  const callee = tokens[at - 2];
-  const types = tokens[at - 1].text === '(' ? IMAGE_CALLS.get(callee.text) : undefined;
-  if (!types) {
-    if (mayBeHidden) return [];
-    const calls = [...IMAGE_CALLS.keys()].join(', ');
-    throw errorAt(source, tokens[at].index, `the image ${resource.name} can be given only to ${calls}`);
-  }
-  const { args, last } = readList(source, tokens, at - 1);
-  const spans = args.slice(1).map(spanOf);
-  // Only the gaps between the arguments are replaced, since the arguments may hold such calls too.
-  const starts = [callee.index, ...spans.map(({ end }) => end)];
-  const ends = [...spans.map(({ start }) => start), endOf(tokens[last])];
-  return starts.map((start, i) => {
-    const before = i === 0 ? `${stem}_${callee.text}(` : '), ';
-    const after = i < spans.length ? `${types[i]}(` : `${i < types.length ? '0' : ''})`;
-    return { start, end: ends[i], text: before + after };
-  });
-}
-
-function rewriteLengthCall({ source, resource, stem, tokens, at, mayBeHidden }: Use): Edit[] {
+function rewriteLengthCall({ source, tokens, at, mayBeHidden }: Use, resource: KernelResource, stem: string): Edit[] {
   if (mayBeHidden || compact(tokens.slice(at - 3, at)) !== 'arrayLength(&' || !hasLength(resource)) return [];
   const { last } = readList(source, tokens, at - 2);
   return [replaced(spanOf(tokens.slice(at - 3, last + 1)), `${stem}_length()`)];

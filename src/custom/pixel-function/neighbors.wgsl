@@ -1,4 +1,4 @@
-// Runs a pixel function that samples its neighbours. `apply` is put together in pixel-program.ts. A thread makes ROWS
+// Runs a pixel function that samples its neighbours. `apply` is put together in pixel-shader.ts. A thread makes ROWS
 // quads and stores them last, so that the compiler can load a pixel once for all the windows that it lies in.
 
 #import sourcePixel from kernel-kit/image/input as source

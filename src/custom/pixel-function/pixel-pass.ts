@@ -1,22 +1,34 @@
 import type { Border } from '../../core/border.js';
 import { integer, parseParameter } from '../../core/parameters.js';
-import type { SpanCall } from '../../graph/cpu-pass.js';
-import type { Bindings } from '../../graph/gpu-pass.js';
-import { type ImageNode, pointwiseNode } from '../../graph/nodes.js';
+import type { CpuTile } from '../../graph/cpu-pass.js';
+import { ANY_CHANNELS, type BufferNode, type ImageNode, Input, sameRegion, sourceNode } from '../../graph/nodes.js';
+import { bufferOf, type ImageType } from '../../graph/types.js';
+import { ELEMENT_ARRAYS, type ElementType } from '../../kernel-kit/array/array.js';
+import { CompiledCall } from '../../kernel-kit/compiled-call.js';
 import { defineFilter } from '../../kernel-kit/define-filter.js';
+import { definePointwise } from '../../kernel-kit/define-pointwise.js';
 import { dispatchQuads } from '../../kernel-kit/image/image.js';
 import neighborsWgsl from './neighbors.wgsl';
-import type { ParameterValue } from './pixel-parameters.js';
+import type { ParameterValue, PixelParameter } from './pixel-parameters.js';
 import { LARGEST_RADIUS, type PixelProgram } from './pixel-program.js';
-import { type TwinCall, twinEntry } from './twin-cpu.js';
+import type { PixelShader } from './pixel-shader.js';
+import { type Twin, twinEntry } from './twin-cpu.js';
 
-export type ParameterValues = Readonly<Record<string, ParameterValue>>;
+export type CheckedValues = Readonly<Record<string, ParameterValue>>;
 
-/** A guess that suits a twin, which is slow: it keeps strips short enough for the event loop to have its turns. */
-const PIXEL_COST = 200;
-/** Few functions visit all of a large neighbourhood. */
-const MOST_TAPS = 1024;
-const NOTHING_KNOWN = { opaque: false, gray: false };
+/** One use of a pixel function. */
+export interface PixelCall {
+  readonly name: string;
+  readonly program: PixelProgram;
+  readonly shader: PixelShader;
+  readonly twin: Twin<CheckedValues> | undefined;
+  readonly parameters: CheckedValues;
+  /** One for each of the program's. */
+  readonly images: readonly ImageNode[];
+}
+
+/** A twin is slow. This keeps strips short enough for the event loop to have its turns. */
+const TWIN_COST = 200;
 const RADIUS = integer(0, LARGEST_RADIUS, 'How far the function samples.');
 
 /**
@@ -28,33 +40,93 @@ function rowsPerThread(writtenRadius: number | undefined): number {
 }
 
 /** A step that fuses with those round it or, for a function that samples its neighbours, a pass of its own. */
-export function applyPixelProgram(image: ImageNode, program: PixelProgram, call: TwinCall<ParameterValues>): ImageNode {
-  const { module, wgsl, neighborhood } = program;
-  const { name, parameters } = call;
-  const { width, height, format } = image.type;
-  const bindings: Bindings = {
-    kiln_size: [width, height],
-    ...Object.fromEntries(program.parameters.map((parameter, i) => [`kiln_${i}`, parameters[parameter.name]])),
-  };
-  if (!neighborhood) {
-    const cpu = (): SpanCall => ({ entry: twinEntry(call, image.type), perSpan: true });
-    return pointwiseNode(image, { name, wgsl, bindings, userModule: module, cost: PIXEL_COST, cpu }, NOTHING_KNOWN);
+export function applyPixelFunction(image: ImageNode, call: PixelCall): ImageNode {
+  const { name, program, shader, twin, parameters } = call;
+  const { radius: reach, border } = program;
+  const radius = typeof reach === 'string' ? parseParameter(name, reach, RADIUS, parameters[reach]) : reach;
+  const inputs = inputsOf(image, call);
+  const values = { ...valuesOf(image, call), ...inputs, kiln_radius: radius ?? 0 };
+  const read = Object.values(inputs);
+  const layouts = [
+    ...read.map(({ node }) => node.type),
+    ...(radius === undefined ? [] : [{ ...image.type, channels: 4 } as const]),
+  ];
+  const compiled = new CompiledCall(
+    async () => (await import('./pixel-compiler.js')).compilePixelProgram(program, layouts),
+    {
+      imageSize: values.kiln_size,
+      '@radius': values.kiln_radius,
+      ...Object.fromEntries(call.images.map(({ type }, i) => [`@size${i}`, [type.width, type.height]])),
+      ...parameters,
+    },
+  );
+  const viewsIn = (tile: CpuTile): number[] => read.map((input) => tile.view(input));
+  const cost = program.cost + (twin ? TWIN_COST : 0);
+  const prepareCpu = twin ? undefined : compiled.prepare;
+  if (radius === undefined) {
+    return definePointwise({
+      name,
+      ...shader,
+      cost,
+      prepareCpu,
+      cpu: (_, tile) =>
+        twin
+          ? { entry: twinEntry({ name, twin, parameters }, image.type), perSpan: true }
+          : compiled.onSpan(tile, viewsIn(tile)),
+    })(image, values);
   }
 
-  const { radius: reach, border } = neighborhood;
-  const radius = typeof reach === 'number' ? reach : parseParameter(name, reach, RADIUS, parameters[reach]);
   const writtenRadius = typeof reach === 'number' ? reach : undefined;
   const rows = rowsPerThread(writtenRadius);
   const constants = { WRITTEN_RADIUS: writtenRadius ?? -1, ROWS: rows };
-  const shader = { label: name, modules: [neighborsWgsl, wgsl], constants, userModules: [module] };
+  const spec = { label: name, modules: [neighborsWgsl, shader.wgsl], constants, userModules: [shader.userModule] };
   return defineFilter<{ border: Border }>({
     name,
     radius: () => radius,
-    cost: () => PIXEL_COST + 4 * Math.min(MOST_TAPS, (2 * radius + 1) ** 2),
-    gpu: (pass, { source }) => dispatchQuads(pass, shader, { ...bindings, kiln_radius: radius, source }, rows),
+    cost: () => cost,
+    prepareCpu,
+    gpu: (pass, { bindings }) => dispatchQuads(pass, spec, bindings, rows),
     cpu(views, tile, { source }) {
-      const entry = twinEntry(call, image.type, { region: tile.regionOf(source), format, radius });
-      return { entry, args: { source: views.source }, perSpan: true };
+      if (!twin) return compiled.onSpan(tile, [...viewsIn(tile), views.source]);
+      const surroundings = { region: tile.regionOf(source), format: image.type.format, radius };
+      return {
+        entry: twinEntry({ name, twin, parameters }, image.type, surroundings),
+        args: [views.source],
+        perSpan: true,
+      };
     },
-  })(image, { border });
+  })(image, { ...values, border });
+}
+
+/** The images that it reads, but for its own through a radius. `PixelShader` has their names. */
+function inputsOf(image: ImageNode, { program, images }: PixelCall): Record<string, Input<ImageType>> {
+  const whole = (node: ImageNode, border: Border): Input<ImageType> =>
+    new Input(node, { border, accepts: ANY_CHANNELS });
+  const inputs = program.images.map(({ isAligned, border }, i) => {
+    const { width, height } = images[i].type;
+    const isLocal = isAligned && width === image.type.width && height === image.type.height;
+    return [
+      `kiln_image${i}`,
+      isLocal ? new Input(images[i], { needs: sameRegion, accepts: ANY_CHANNELS }) : whole(images[i], border),
+    ];
+  });
+  const samplesItself = program.supplied.includes('sample') && program.radius === undefined;
+  return Object.fromEntries(samplesItself ? [...inputs, ['kiln_own', whole(image, program.border)]] : inputs);
+}
+
+function valuesOf({ type }: ImageNode, { program, parameters, images }: PixelCall): { kiln_size: number[] } {
+  const own = program.parameters.map((it, i) =>
+    it.listOf
+      ? [`user_${it.name}`, bufferOfList(it, parameters[it.name] as number[])]
+      : [`kiln_${i}`, parameters[it.name]],
+  );
+  const sizes = images.map((image, i) => [`kiln_size${i}`, [image.type.width, image.type.height]]);
+  return { kiln_size: [type.width, type.height], ...Object.fromEntries([...own, ...sizes]) };
+}
+
+/** In a buffer, a vector of three takes the room of four. */
+function bufferOfList({ type, listOf }: PixelParameter, numbers: readonly number[]): BufferNode {
+  const padded = listOf === 3 ? numbers.flatMap((it, i) => (i % 3 === 2 ? [it, 0] : it)) : numbers;
+  const data = new ELEMENT_ARRAYS[`${/[fiu]/.exec(type)}32` as ElementType](padded);
+  return sourceNode(bufferOf(data.byteLength), data);
 }

@@ -1,11 +1,10 @@
-import { BORDERS } from '../../core/abi.js';
+// Reads a pixel function's text. A few edits make plain WGSL of it, with stand-ins for what Kiln supplies, which either
+// backend checks. pixel-shader.ts then gives those their bodies for the GPU, and pixel-compiler.ts for the CPU.
 import type { Border } from '../../core/border.js';
 import {
   attributeOf,
-  codeOf,
   compact,
   type Declaration,
-  DIRECTIVES,
   declarationOf,
   inserted,
   type ParsedSource,
@@ -14,58 +13,81 @@ import {
   spanOf,
   unusedPrefix,
 } from '../../wgsl/declarations.js';
-import type { WgslModule } from '../../wgsl/module.js';
-import { textModule } from '../../wgsl/module.js';
-import { renamings } from '../../wgsl/names.js';
-import { numberOf, tokenize } from '../../wgsl/tokens.js';
-import { applyEdits, type Edit, errorAt, type UserModule, type UserSource } from '../../wgsl/user-source.js';
+import { endOf, numberOf } from '../../wgsl/tokens.js';
+import { type Edit, errorAt, type UserModule, type UserSource } from '../../wgsl/user-source.js';
+import { usesOf } from '../image-calls.js';
+import { costOf } from './pixel-cost.js';
+import { type ImageParameter, readBorder, readImage } from './pixel-images.js';
 import { type PixelParameter, readParameter } from './pixel-parameters.js';
 
-/** A pixel function, read from its text. */
 export interface PixelProgram {
+  readonly source: ParsedSource;
+  /** All but the stand-ins, and the numbers of the lists' bindings. */
+  readonly edits: readonly Edit[];
+  /** With the stand-ins. */
   readonly module: UserModule;
   readonly parameters: readonly PixelParameter[];
-  /** Absent unless it samples its neighbours. The radius is a number, or the name of a parameter. */
-  readonly neighborhood?: { readonly radius: number | string; readonly border: Border };
-  /** Declares `apply`, as a pointwise step does, with the uniforms `kiln_size` and `kiln_0`, `kiln_1` and so on. */
-  readonly wgsl: WgslModule;
+  readonly images: readonly ImageParameter[];
+  /** Those of `imageSize`, `neighbor` and `sample` that it may use, and does not declare itself. */
+  readonly supplied: readonly string[];
+  /** How far it reads its own image: a number, or the name of a parameter. */
+  readonly radius?: number | string;
+  readonly border: Border;
+  readonly cost: number;
 }
 
 export const LARGEST_RADIUS = 1024;
+/** The default limit of 8 storage buffers, less the source and the result. */
+const MOST_BUFFERS = 6;
+/** What a loop is taken to run for, unless a radius suggests otherwise. */
+const USUAL_ROUNDS = 16;
 const SIGNATURE = 'fn pixel(color: vec4f, position: vec2i) -> vec4f';
 const COMPACT_SIGNATURE = /^fnpixel\([^:]+:vec4f,[^:]+:vec2i,?\)->vec4f\{/;
-/** The names that the linker replaces wherever they stand, a local variable's included, and those that it makes. */
-const LINKER_NAME = /^(grid(Fold|Origin)$|sourceView$|resultView$|step\d+_|kiln_|user_)/;
+
+const STAND_INS: Readonly<Record<string, string>> = {
+  imageSize: 'var<private> imageSize: vec2i;',
+  neighbor: 'fn neighbor(dx: i32, dy: i32) -> vec4f { return vec4f(); }',
+  sample: 'fn sample(at: vec2f) -> vec4f { return vec4f(); }',
+};
 
 export function readPixelProgram(written: UserSource): PixelProgram {
   const source = parseSource(written);
   for (const declaration of source.declarations) checkAllowed(source, declaration);
   const pixel = findPixel(source);
-  const uniforms = source.declarations.filter(({ template }) => template[0]?.text === 'uniform');
+  const variables = source.declarations.filter(({ keyword }) => keyword === 'var');
+  const uniforms = variables.filter(({ template }) => template[0]?.text === 'uniform');
+  const textures = variables.filter(({ template }) => template.length === 0);
   const parameters = uniforms.map((declaration) => readParameter(source, declaration));
-  const neighborhood = readNeighborhood(source, pixel, parameters);
-  // A parameter becomes a private variable that `apply` fills, so a local of the same name hides it as WGSL says.
+  const lists = uniforms.filter((_, i) => parameters[i].listOf);
+  const images = textures.map((it, i) => readImage(source, it, pixel, `${unusedPrefix(source)}image${i}`));
+  const radius = readRadius(source, pixel, parameters);
+  const supplied = suppliedTo(source, pixel, images);
+  const buffers = [...lists, ...textures, ...(supplied.includes('sample') && radius === undefined ? [pixel] : [])];
+  if (buffers.length > MOST_BUFFERS) {
+    throw errorAt(
+      source,
+      buffers[MOST_BUFFERS].start,
+      `a pixel function can read at most ${MOST_BUFFERS} images and lists`,
+    );
+  }
   const edits = [
-    ...uniforms.flatMap(({ template, attributes }) => [
-      replaced(spanOf(template), 'private'),
-      ...attributes.filter(({ name }) => /^(range|group|binding)$/.test(name)).map((it) => replaced(it, '')),
-    ]),
+    ...uniforms.flatMap((it) => editsOfUniform(it, lists.includes(it))),
+    ...images.flatMap((image) => image.edits),
     ...pixel.attributes.filter(({ name }) => /^(radius|border)$/.test(name)).map((it) => replaced(it, '')),
   ];
-  const supplied = [
-    ...(declarationOf(source, 'imageSize') ? [] : ['imageSize']),
-    ...(neighborhood && !declarationOf(source, 'neighbor') ? ['neighbor'] : []),
-  ];
-  const module = { ...source, edits: [...edits, inserted(source.text.length, standIns(source, supplied))] };
-  return { module, parameters, neighborhood, wgsl: textModule(stepWgsl(source, edits, parameters, supplied)) };
+  const bindings = lists.map(({ start }, i) => inserted(start, `@group(0) @binding(${i}) `));
+  const standIns = [...supplied.map((name) => STAND_INS[name]), ...images.map(standInsFor)].join('\n');
+  const module = { ...source, edits: [...edits, ...bindings, inserted(source.text.length, `\n${standIns}`)] };
+  const cost = costOf(source, [pixel.tokens[1]], typeof radius === 'number' ? 2 * radius + 1 : USUAL_ROUNDS);
+  return { source, edits, module, parameters, images, supplied, radius, border: readBorder(source, pixel), cost };
 }
 
 function checkAllowed(source: ParsedSource, declaration: Declaration): void {
   const { keyword, template, attributes, start } = declaration;
-  const isShared = keyword === 'var' && !/^(uniform|private)$/.test(template[0]?.text);
+  const isShared = keyword === 'var' && !/^(uniform|private|)$/.test(template[0]?.text ?? '');
   if (isShared || attributes.some(({ name }) => /^(compute|vertex|fragment|workgroup_size)$/.test(name))) {
     const advice = 'those belong in a full kernel, which kiln.kernel() makes';
-    throw errorAt(source, start, `a pixel function has no entry point, buffer, texture or shared memory; ${advice}`);
+    throw errorAt(source, start, `a pixel function has no entry point, buffer or shared memory; ${advice}`);
   }
   if (keyword === 'override') throw errorAt(source, start, 'declare a parameter with var<uniform>, not with override');
 }
@@ -77,69 +99,54 @@ function findPixel(source: ParsedSource): Declaration {
   throw errorAt(source, nearest?.tokens[0].index ?? 0, `a pixel function must declare ${SIGNATURE}`);
 }
 
-function readNeighborhood(
+function readRadius(
   source: ParsedSource,
   pixel: Declaration,
   parameters: readonly PixelParameter[],
-): PixelProgram['neighborhood'] {
-  const [reach, edge] = [attributeOf(pixel, 'radius'), attributeOf(pixel, 'border')];
-  if (!reach) {
-    const call = declarationOf(source, 'neighbor') ? -1 : source.code.search(/(?<!\p{XID_Continue})neighbor\s*\(/u);
-    if (call < 0 && !edge) return undefined;
-    throw errorAt(source, edge?.start ?? call, 'to sample neighbours, say how far: put @radius(1) before fn pixel');
-  }
+): PixelProgram['radius'] {
+  const reach = attributeOf(pixel, 'radius');
+  if (!reach) return undefined;
   const text = reach.args.map(compact).join();
-  const isParameter = parameters.some(({ name, type }) => name === text && /^[iu]32$/.test(type));
+  if (parameters.some(({ name, type, listOf }) => name === text && !listOf && /^[iu]32$/.test(type))) return text;
   const radius = numberOf(text);
-  if (!isParameter && !(Number.isInteger(radius) && radius >= 0 && radius <= LARGEST_RADIUS)) {
-    const expected = `a whole number from 0 to ${LARGEST_RADIUS}, or the name of an i32 or u32 parameter`;
-    throw errorAt(source, reach.start, `@radius takes ${expected}`);
+  if (Number.isInteger(radius) && radius >= 0 && radius <= LARGEST_RADIUS) return radius;
+  const expected = `a whole number from 0 to ${LARGEST_RADIUS}, or the name of an i32 or u32 parameter`;
+  throw errorAt(source, reach.start, `@radius takes ${expected}`);
+}
+
+function suppliedTo(source: ParsedSource, pixel: Declaration, images: readonly ImageParameter[]): string[] {
+  const isRewritten = (index: number): boolean =>
+    images.some(({ edits }) => edits.some(({ start }) => start === index));
+  const callOf = (name: string): number | undefined =>
+    usesOf(source, name)
+      .flatMap(({ tokens, at }) => (tokens[at + 1].text === '(' ? tokens[at].index : []))
+      .find((index) => !declarationOf(source, name) && !isRewritten(index));
+  const [neighbor, sample] = [callOf('neighbor'), callOf('sample')];
+  const stray = neighbor ?? (sample === undefined ? attributeOf(pixel, 'border')?.start : undefined);
+  if (stray !== undefined && !attributeOf(pixel, 'radius')) {
+    throw errorAt(source, stray, 'to sample neighbours, say how far: put @radius(1) before fn pixel');
   }
-  const border = edge ? BORDERS.find((name) => name === edge.args.map(compact).join()) : 'clamp';
-  if (!border) throw errorAt(source, edge?.start ?? 0, `@border takes one of ${BORDERS.join(', ')}`);
-  return { radius: isParameter ? text : radius, border };
+  const wanted = { imageSize: !declarationOf(source, 'imageSize'), neighbor, sample };
+  return Object.entries(wanted).flatMap(([name, it]) => (it ? name : []));
 }
 
-/** Completes the user's text for the compiler's check. As in a real pass, only some threads of a workgroup call it. */
-function standIns(source: ParsedSource, supplied: readonly string[]): string {
+/**
+ * A parameter becomes a private variable that is filled beforehand, so a local of the same name hides it as WGSL says.
+ * A list would be too slow to copy, and becomes a buffer.
+ */
+function editsOfUniform({ template, attributes, type, value }: Declaration, isList: boolean): Edit[] {
+  const initializer = isList && value.length > 0 && { start: spanOf(type).end, end: endOf(value[value.length - 1]) };
   return [
-    '',
-    supplied.includes('imageSize') ? 'var<private> imageSize: vec2i;' : '',
-    supplied.includes('neighbor') ? 'fn neighbor(dx: i32, dy: i32) -> vec4f { return vec4f(); }' : '',
-    `@compute @workgroup_size(2) fn ${unusedPrefix(source)}main(@builtin(local_invocation_index) thread: u32) {`,
-    '  if (thread == 0) { _ = pixel(vec4f(), vec2i()); }',
-    '}',
-  ].join('\n');
+    replaced(spanOf(template), isList ? 'storage, read' : 'private'),
+    ...attributes.filter(({ name }) => /^(range|group|binding)$/.test(name)).map((it) => replaced(it, '')),
+    ...(initializer ? [replaced(initializer, '')] : []),
+  ];
 }
 
-function stepWgsl(
-  source: ParsedSource,
-  edits: readonly Edit[],
-  parameters: readonly PixelParameter[],
-  supplied: readonly string[],
-): string {
-  const { code, declarations } = source;
-  const clashing = source.tokens.flatMap(({ text }) => (LINKER_NAME.test(text) ? [text] : []));
-  const names = [...declarations.map(({ name }) => name), ...clashing, ...supplied];
-  const replacements = new Map(names.map((name) => [name, `user_${name}`]));
-  const prefixed = (wgsl: string): string => applyEdits(wgsl, renamings(tokenize(wgsl), replacements));
-  const directives = declarations.filter(({ keyword }) => DIRECTIVES.includes(keyword));
-  // A thread makes four pixels, and none may see what the one before left in a private variable.
-  const resets = declarations
-    .filter(({ template }) => template[0]?.text === 'private')
-    .map(({ name, type, value }) => `${name} = ${value.length > 0 ? codeOf(source, value) : `${compact(type)}()`};`);
+function standInsFor({ stem }: ImageParameter): string {
   return [
-    ...directives.map(({ tokens }) => tokens.map(({ text }) => text).join(' ')),
-    prefixed(applyEdits(code, [...edits, ...directives.map((directive) => replaced(directive, ''))])),
-    'var<uniform> kiln_size: vec2i;',
-    ...parameters.map(({ type }, i) => `var<uniform> kiln_${i}: ${type === 'bool' ? 'u32' : type};`),
-    supplied.includes('imageSize') ? 'var<private> user_imageSize: vec2i;' : '',
-    supplied.includes('neighbor') ? 'fn user_neighbor(dx: i32, dy: i32) -> vec4f { return neighborAt(dx, dy); }' : '',
-    'fn apply(color: vec4f, position: vec2i) -> vec4f {',
-    supplied.includes('imageSize') ? '  user_imageSize = kiln_size;' : '',
-    ...parameters.map(({ name, type }, i) => `  user_${name} = ${type}(kiln_${i});`),
-    ...resets.map((reset) => `  ${prefixed(reset)}`),
-    '  return user_pixel(color, position);',
-    '}',
+    `fn ${stem}_textureDimensions(level: i32) -> vec2u { return vec2u(); }`,
+    `fn ${stem}_textureLoad(at: vec2i, level: i32) -> vec4f { return vec4f(); }`,
+    `fn ${stem}_sample(at: vec2f) -> vec4f { return vec4f(); }`,
   ].join('\n');
 }

@@ -5,7 +5,6 @@ import { FULL_SCALE, SAMPLE_ARRAYS } from '../../core/layout.js';
 import type { Region, Size } from '../../core/region.js';
 import { viewStruct } from '../../core/structs.js';
 import type { ScriptEntry } from '../../graph/cpu-pass.js';
-import { needsGpu } from '../needs-gpu.js';
 
 type Color = [red: number, green: number, blue: number, alpha: number];
 
@@ -23,10 +22,10 @@ export interface PixelContext<Values> {
 
 export type Twin<Values> = (context: PixelContext<Values>) => ArrayLike<number>;
 
-/** One use of a pixel function. */
-export interface TwinCall<Values> {
+/** One use of a twin. */
+interface TwinCall<Values> {
   readonly name: string;
-  readonly twin: Twin<Values> | undefined;
+  readonly twin: Twin<Values>;
   readonly parameters: Required<Values>;
 }
 
@@ -42,7 +41,6 @@ type Sampler = (x: number, y: number, dx: number, dy: number) => Color;
 /** An entry `(x, y, count, span, view?)` that takes each pixel of a span through the twin. */
 export function twinEntry<Values>(call: TwinCall<Values>, size: Size, surroundings?: Surroundings): ScriptEntry {
   const { name, twin, parameters } = call;
-  if (!twin) throw needsGpu(name, ', or give pixelFunction() a JavaScript twin in its cpu option');
   const imageSize = [size.width, size.height] as const;
   return (memory, left, y, count, span, view) => {
     const [reds, greens, blues, alphas] = [0, 1, 2, 3].map(

@@ -35,6 +35,7 @@ function pointwisePass(image: ImageNode, nodes: readonly PointwiseNode[], type: 
     name: run.name || { 1: 'to grey', 3: 'to RGB', 4: 'to RGBA' }[type.channels],
     inputs: [source, ...run.inputs],
     cost: costOfRun(run, image.type, type),
+    prepareCpu: run.prepareCpu,
     gpu(pass) {
       const shader = { label: 'pointwise', modules: [fusedWgsl, run.wgsl], userModules: run.userModules };
       dispatchQuads(pass, shader, { ...run.bindings, source });

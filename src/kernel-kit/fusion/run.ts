@@ -89,6 +89,12 @@ export class Run {
     );
   }
 
+  /** Undefined where no step compiles anything. */
+  get prepareCpu(): (() => Promise<unknown>) | undefined {
+    const preparing = this.steps.filter(({ prepareCpu }) => prepareCpu);
+    return preparing.length > 0 ? () => Promise.all(preparing.map((step) => step.prepareCpu?.())) : undefined;
+  }
+
   /** The calls that take one span through the run. */
   callsOn(tile: CpuTile): SpanCall[] {
     return this.#fused.flatMap(({ step, clamps, roundsTo }) => [

@@ -42,8 +42,10 @@ export function sparsePass(image: ImageNode, nodes: readonly PointwiseNode[]): I
   const everywhere = new Run(nodesWith([]), type.format);
   const onlyCopies = everywhere.steps.length === 0 && image.type.channels === type.channels;
 
+  const { name, prepareCpu } = new Run(nodes);
   return tileNode(type, {
-    name: new Run(nodes).name,
+    name,
+    prepareCpu,
     inputs: inputsWith(locals),
     inputsFor: (region) => inputsWith(locals.filter(({ changes }) => overlap(changes, region))),
     changes: onlyCopies ? cellsOf(wholeOf(type), locals).map(({ region }) => region) : undefined,
