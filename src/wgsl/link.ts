@@ -1,19 +1,14 @@
 // Joins modules into a shader. They declare their buffers with no `@group` or `@binding`, and the host binds them by
 // name. Their uniforms become members of one struct, so a dispatch takes one slice of the ring however many there are.
+
 import { asKilnError } from '../core/errors.js';
+import { newId } from '../core/ids.js';
 import { LruCache } from '../core/lru-cache.js';
 import { codeOf, type Declaration, DIRECTIVES, inserted, isResource, parseSource, replaced } from './declarations.js';
 import { layoutOf, structOf } from './layout.js';
 import { type Constants, codeOfModules, keyOfConstants, loadAll } from './module.js';
 import { renamings } from './names.js';
-import {
-  type LinkedShader,
-  newShaderId,
-  type Shader,
-  type ShaderBinding,
-  type ShaderSpec,
-  UNIFORMS,
-} from './shader.js';
+import { type LinkedShader, type Shader, type ShaderBinding, type ShaderSpec, UNIFORMS } from './shader.js';
 import { specialize } from './specialize.js';
 import { applyEdits } from './user-source.js';
 
@@ -50,7 +45,7 @@ function variantOf(
     return { ...bound, entryPoint: 'main', code: (unrolls) => specialize(code, { unrolls, dropsBranches }) };
   };
   let linked: LinkedShader | undefined;
-  return { ...head, id: newShaderId(), load: () => loadAll(modules)?.catch(fail), linked: () => (linked ??= join()) };
+  return { ...head, id: newId(), load: () => loadAll(modules)?.catch(fail), linked: () => (linked ??= join()) };
 }
 
 function bindResources(label: string, text: string): Pick<LinkedShader, 'bindings' | 'uniforms'> & { code: string } {

@@ -3,6 +3,7 @@
 //   #import name, name from path    takes in another file, or names from `abi`. With `as source`, the file is a
 //                                   template, and `source` stands for each `image` in it.
 //   #expect NAME, name              says what must come from outside: a constant of the spec, or another module's name.
+import { newId } from '../core/ids.js';
 import { LruCache } from '../core/lru-cache.js';
 
 export interface WgslModule {
@@ -60,11 +61,10 @@ export function generatedModule(key: string, code: () => string): WgslModule {
 
 /** Users' code makes a new one with every edit. */
 const textModules = new LruCache<string, WgslModule>(256);
-let textCount = 0;
 
 /** The same text gives the same module, and so the same pipelines. */
 export function textModule(text: string): WgslModule {
-  return textModules.getOrCreate(text, () => generatedModule(`text ${textCount++}`, () => text));
+  return textModules.getOrCreate(text, () => generatedModule(`text ${newId()}`, () => text));
 }
 
 /** The modules and all that they import, each once. */

@@ -53,9 +53,3 @@ export interface LinkedShader {
 }
 
 export const UNIFORMS = 'uniforms';
-
-let shaderCount = 0;
-
-export function newShaderId(): number {
-  return shaderCount++;
-}

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { startRedis } from '../queue/redis.js';
 import { CLI, ROOT, runCommand, runKiln, startKiln } from '../support/cli.js';
-import { engineFor } from '../support/engines.js';
+import { BACKENDS, engineFor } from '../support/engines.js';
 import { contentsOf, folderWith, levelOf, manyFiles, writeFiles } from '../support/folders.js';
 import { flat } from '../support/images.js';
 
@@ -34,7 +34,6 @@ const PLUGIN = {
   'fx/add.wgsl': shaderAdding(1),
 };
 const LOAD = ['--plugin', 'fx/my.mjs'];
-const GPU = ['--backend', 'gpu'];
 
 const exporting = (name, apply = '(image) => image') =>
   `export default { name: '${name}', summary: '', apply: ${apply} };`;
@@ -48,23 +47,39 @@ test('operations from several plugins are flags and steps of recipes, in the ord
   const steps = ['--my.add-light', '1,1,0.5', '--other.invert', '--my.stamp', 'logo.ppm,opacity=25%'];
   const recipe = ['--recipe', 'look.json', '--input', 'logo=logo.ppm'];
   const plugins = [...LOAD, '--plugin=plain.cjs', '--plugin', './fx/my.mjs'];
-  const run = runKiln(['apply', 'in.ppm', ...steps, ...recipe, ...plugins, '-o', 'out.ppm', ...GPU], { cwd });
+  const run = runKiln(['apply', 'in.ppm', ...steps, ...recipe, ...plugins, '-o', 'out.ppm'], { cwd });
   expect(run).toMatchObject({ status: 0, stderr: '' });
   expect(levelOf(cwd, 'out.ppm')).toBe((0.75 * (255 - 51) + 0.25 * 20 + 20) / 2);
 });
 
-test("a plugin works with a copy of Kiln of its own, on an animation's frames", async () => {
+test.each(BACKENDS)("a plugin's own copy of Kiln works beside the command's, on an animation (%s)", async (backend) => {
   const kiln = await engineFor('cpu');
   const frames = [10, 20].map((level) => kiln.fromPixels(flat(2, 2, [level, level, level, 255])));
   const files = Object.entries(PLUGIN).map(([name, text]) => [
     name,
     text.replace("'kiln-gpu'", built('node/index.js')),
   ]);
-  const cwd = folderWith({ ...Object.fromEntries(files), 'in.gif': await kiln.fromFrames(frames).encode('gif') });
-  const run = runKiln(['apply', 'in.gif', ...LOAD, '--my.add-light', '-o', 'out.gif', ...GPU], { cwd });
+  const cwd = folderWith({
+    ...Object.fromEntries(files),
+    'in.gif': await kiln.fromFrames(frames).encode('gif'),
+    'more.wgsl': shaderAdding(30),
+  });
+  // The flips keep the two functions in passes of their own, which differ in nothing but their code.
+  const steps = [
+    '--flip',
+    'horizontal',
+    '--my.add-light',
+    '--flip',
+    'horizontal',
+    '--shader',
+    'more.wgsl',
+    '--flip',
+    'horizontal',
+  ];
+  const run = runKiln(['apply', 'in.gif', ...LOAD, ...steps, '-o', 'out.gif', '--backend', backend], { cwd });
   expect(run).toMatchObject({ status: 0, stderr: '' });
   const { image } = await (await kiln.openAnimation(join(cwd, 'out.gif'))).frame(1);
-  expect((await image.pixels()).data[0]).toBe(21);
+  expect((await image.pixels()).data[0]).toBe(51);
 });
 
 test('they have a place in the help and in "kiln ops"', () => {
@@ -126,7 +141,7 @@ test("a resumed batch notices a change in a plugin's modules and shaders, where 
     const { stdout } = runKiln(['apply', 'in', '-o', 'out', '--resume', '--json', ...flags], { cwd });
     return [JSON.parse(stdout.split('\n')[0]).status, levelOf(cwd, 'out/a.ppm')];
   };
-  const own = [...LOAD, '--my.add-light', ...GPU];
+  const own = [...LOAD, '--my.add-light'];
   expect(resume('--invert')).toEqual(['done', 155]);
   expect(resume('--invert', ...LOAD)).toEqual(['skipped', 155]);
   expect(resume(...own)).toEqual(['done', 101]);

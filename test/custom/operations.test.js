@@ -11,9 +11,6 @@ const gain = pixelFunction(
   @range(0, 2) var<uniform> gains: vec3f = vec3f(1);
   var<uniform> lift: u32 = 0;
   fn pixel(color: vec4f, position: vec2i) -> vec4f { return vec4f(color.rgb * gains + f32(lift) / 255, color.a); }`,
-  {
-    cpu: ({ color, parameters: { gains, lift } }) => color.map((it, i) => (i < 3 ? it * gains[i] + lift / 255 : it)),
-  },
 );
 
 const tint = customOperation({
@@ -21,6 +18,20 @@ const tint = customOperation({
   summary: 'Inverts, and scales each colour.',
   parameters: gain.parameters,
   apply: (image, values) => image.invert().shade(gain, values),
+});
+
+const sum = pixelFunction(`
+  var other: texture_2d<f32>;
+  var<uniform> weights: array<f32, 2>;
+  fn pixel(color: vec4f, position: vec2i) -> vec4f {
+    return vec4f(weights[0] * color.rgb + weights[1] * textureLoad(other, position, 0).rgb, 1);
+  }`);
+
+const weigh = customOperation({
+  name: 'my.weigh',
+  summary: 'Adds two images.',
+  parameters: sum.parameters,
+  apply: (image, values) => image.shade(sum, values),
 });
 
 const stamp = customOperation({
@@ -41,7 +52,7 @@ const colorOf = async (image) => [...(await image.pixels()).data.slice(0, 3)];
 const failure = (code, message) => expect.objectContaining({ code, message });
 
 describe.each(BACKENDS)('operations of one’s own (%s)', async (backend) => {
-  const kiln = await createEngine({ backend, operations: [tint, stamp], profile: true });
+  const kiln = await createEngine({ backend, operations: [tint, weigh, stamp], profile: true });
   afterAll(() => kiln.dispose());
 
   test("one takes over a pixel function's parameters, and fuses with the steps round it", async () => {
@@ -49,6 +60,14 @@ describe.each(BACKENDS)('operations of one’s own (%s)', async (backend) => {
     expect(await colorOf(result)).toEqual([200, 150, 50]);
     expect(result.explain().passes).toHaveLength(1);
     expect(await colorOf(gray(kiln, 155).apply([{ op: 'my.tint' }]))).toEqual([100, 100, 100]);
+  });
+
+  test("a pixel function's images and lists are taken over too", async () => {
+    const step = { op: 'my.weigh', other: 'it', weights: [0.5, 0.25] };
+    const inputs = { it: gray(kiln, 40) };
+    expect(kiln.listInputs([step])).toEqual([{ name: 'it', kind: 'image' }]);
+    expect(await colorOf(gray(kiln, 100).apply([step], { inputs }))).toEqual([60, 60, 60]);
+    expect(() => gray(kiln, 0).apply([{ ...step, weights: [1] }], { inputs })).toThrow('weights must be a list of 2');
   });
 
   test('a recipe names its images and tables', async () => {

@@ -55,7 +55,7 @@ test("a model's input is normalised, in CHW order", async () => {
 test("the plugin's operations make a glow, darken the corners and sign the picture", async () => {
   const cwd = folderWith({ 'in.ppm': grayFile(102, 51, 51), 'logo.ppm': grayFile(255, 40, 40) });
   const steps = ['--plugin', join(ROOT, 'examples/looks.mjs'), '--looks.dreamy', '2px', '--looks.sign', 'logo.ppm'];
-  const { status, stderr } = runKiln(['apply', 'in.ppm', ...steps, '-o', 'out.png', '--backend', 'gpu'], { cwd });
+  const { status, stderr } = runKiln(['apply', 'in.ppm', ...steps, '-o', 'out.png'], { cwd });
   expect(status, stderr).toBe(0);
   const red = channelOf(await (await kiln.open(join(cwd, 'out.png'))).pixels(), 0);
   const glowing = 255 * (0.4 + 0.6 * 0.4 * 0.6);

@@ -1,9 +1,10 @@
 import { KilnError } from '../../core/errors.js';
+import { newId } from '../../core/ids.js';
 import type { PixelFormat } from '../../core/pixels.js';
 import { DeviceBuffer, type GpuPass, type Grid, quadsIn, Table } from '../../graph/gpu-pass.js';
 import { type BufferNode, Input, type Node, wholeNodes } from '../../graph/nodes.js';
 import type { ValueType } from '../../graph/types.js';
-import { newShaderId, type Shader, type ShaderBinding, type Triple } from '../../wgsl/shader.js';
+import type { Shader, ShaderBinding, Triple } from '../../wgsl/shader.js';
 import { type GridPart, partsOfGrid, SHIFTED_IDS } from './grid-parts.js';
 import type { KernelProgram } from './kernel-program.js';
 import { completeKernel, slotsOf } from './kernel-shader.js';
@@ -147,7 +148,7 @@ function newShader(program: KernelProgram, buffers: Launch['buffers']): Shader {
     };
   });
   const linked = { entryPoint, bindings, code: () => code };
-  return { label, key: `${entryPoint} ${code}`, id: newShaderId(), workgroupSize, linked: () => linked };
+  return { label, key: `${entryPoint} ${code}`, id: newId(), workgroupSize, linked: () => linked };
 }
 
 /** WebGPU's default limit, less the one that Kiln adds. */
