@@ -4,8 +4,10 @@
 //
 // The module has one function, which works through a row of items in a thread's memory: a span's pixels, or a chunk of
 // an array. Parameters are data that it reads, so new values compile nothing.
+
 import { SPAN_PIXELS } from '../core/abi.js';
 import { KilnError } from '../core/errors.js';
+import { newId } from '../core/ids.js';
 import { LruCache } from '../core/lru-cache.js';
 import { parseSource } from '../wgsl/declarations.js';
 import { loadAll, type WgslModule } from '../wgsl/module.js';
@@ -32,7 +34,6 @@ export interface CompiledFunction {
 
 /** Users' code makes a new one with every edit. */
 const compiled = new LruCache<string, Promise<CompiledFunction>>(64);
-let compiledCount = 0;
 
 export function check(module: UserModule): CheckedModule {
   const text = applyEdits(module.text, module.edits);
@@ -56,7 +57,7 @@ export function compile(
       const module = await WebAssembly.compile(emit(frame.builder.finish(ARGUMENTS.more + more)));
       const [tables, { inputs, scratchSize }] = [Int32Array.from(frame.data), frame];
       const dataFor: CompiledFunction['dataFor'] = (values) => packInputs(tables.slice(), inputs, values);
-      return { id: compiledCount++, module, scratchBytes: 16 * scratchSize, dataFor };
+      return { id: newId(), module, scratchBytes: 16 * scratchSize, dataFor };
     } catch (error) {
       // A `RangeError` is the call stack's, on text that is nested thousands deep.
       if (!(error instanceof TooLong || error instanceof RangeError)) throw error;

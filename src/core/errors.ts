@@ -39,6 +39,11 @@ export function hasCode(error: unknown, ...codes: KilnErrorCode[]): boolean {
   return error instanceof KilnError && codes.includes(error.code);
 }
 
+/** A plugin may bring a copy of Kiln of its own, whose errors are of another class. */
+export function isAnyKilnError(error: unknown): error is Error & { code: KilnErrorCode } {
+  return error instanceof Error && error.name === 'KilnError';
+}
+
 /** The first line of anything thrown. */
 export function reasonOf(error: unknown): string {
   const message = (error as { message?: unknown } | undefined)?.message ?? error;
@@ -47,7 +52,9 @@ export function reasonOf(error: unknown): string {
 
 /** Keeps a `KilnError` as it is, and gives any other error a code and a context. */
 export function asKilnError(error: unknown, code: KilnErrorCode, context: string): KilnError {
-  return error instanceof KilnError ? error : new KilnError(code, `${context}: ${reasonOf(error)}`, { cause: error });
+  if (error instanceof KilnError) return error;
+  if (isAnyKilnError(error)) return new KilnError(error.code, error.message, { cause: error });
+  return new KilnError(code, `${context}: ${reasonOf(error)}`, { cause: error });
 }
 
 /** Runs `action`, and puts `place` (a file, a step's number) in front of any `KilnError` that it throws. */

@@ -33,6 +33,9 @@ const PLUGIN = {
     export const effect = pixelFunction(readFileSync(new URL('add.wgsl', import.meta.url), 'utf8'));`,
   'fx/add.wgsl': shaderAdding(1),
 };
+const WITH_OWN_COPY = Object.fromEntries(
+  Object.entries(PLUGIN).map(([name, text]) => [name, text.replace("'kiln-gpu'", built('node/index.js'))]),
+);
 const LOAD = ['--plugin', 'fx/my.mjs'];
 
 const exporting = (name, apply = '(image) => image') =>
@@ -55,12 +58,8 @@ test('operations from several plugins are flags and steps of recipes, in the ord
 test.each(BACKENDS)("a plugin's own copy of Kiln works beside the command's, on an animation (%s)", async (backend) => {
   const kiln = await engineFor('cpu');
   const frames = [10, 20].map((level) => kiln.fromPixels(flat(2, 2, [level, level, level, 255])));
-  const files = Object.entries(PLUGIN).map(([name, text]) => [
-    name,
-    text.replace("'kiln-gpu'", built('node/index.js')),
-  ]);
   const cwd = folderWith({
-    ...Object.fromEntries(files),
+    ...WITH_OWN_COPY,
     'in.gif': await kiln.fromFrames(frames).encode('gif'),
     'more.wgsl': shaderAdding(30),
   });
@@ -80,6 +79,14 @@ test.each(BACKENDS)("a plugin's own copy of Kiln works beside the command's, on 
   expect(run).toMatchObject({ status: 0, stderr: '' });
   const { image } = await (await kiln.openAnimation(join(cwd, 'out.gif'))).frame(1);
   expect((await image.pixels()).data[0]).toBe(51);
+});
+
+test("a mistake that a plugin's own copy finds in a shader stops a batch, as any other does", () => {
+  const cwd = folderWith({ ...WITH_OWN_COPY, 'fx/add.wgsl': shaderAdding('left + 1'), 'in/a.ppm': 1 });
+  const { status, stderr } = runKiln(['apply', 'in', ...LOAD, '--my.add-light', '-o', 'out', '--backend', 'cpu'], {
+    cwd,
+  });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^kiln: pixel function:2:\d+: unresolved value 'left'/)]);
 });
 
 test('they have a place in the help and in "kiln ops"', () => {

@@ -1,7 +1,7 @@
 // Checks users' declarations, and puts them in a table beside the built-in operations. From there on, no other code
 // tells the two apart. It loads only for an engine that is given some.
 import { ignore } from '../../core/async/promises.js';
-import { isPlainObject, KilnError, reasonOf, show } from '../../core/errors.js';
+import { isAnyKilnError, isPlainObject, KilnError, reasonOf, show } from '../../core/errors.js';
 import { invalidParameter, parseOptions, parseParameter, satisfying } from '../../core/parameters.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import type { PluginInfo } from '../../operations/custom.js';
@@ -107,8 +107,7 @@ function call(name: string, apply: () => unknown): unknown {
     return apply();
   } catch (error) {
     if (error instanceof TooDeep && depth > 1) throw error;
-    // A plugin may have a copy of Kiln of its own, with another class of errors.
-    const code = error instanceof Error && error.name === 'KilnError' ? (error as KilnError).code : 'operation-failed';
+    const code = isAnyKilnError(error) ? error.code : 'operation-failed';
     throw new KilnError(code, `${name}: ${reasonOf(error)}`, { cause: error });
   } finally {
     depth--;
