@@ -87,7 +87,8 @@ export class RecoveringBackend implements Backend {
       try {
         return await backend.execute(this.#watchPins(makePlan, backend), options);
       } catch (error) {
-        if (backend.kind === 'cpu' || error instanceof PinLost) throw error;
+        if (error instanceof PinLost) return this.#atHome(error, makePlan, options);
+        if (backend.kind === 'cpu') throw error;
         if (hasCode(error, 'out-of-memory', 'too-large') || error instanceof CompileFailure)
           return this.#onStandby(error, makePlan, options);
         if (!hasCode(error, 'device-lost')) throw error;
@@ -114,12 +115,20 @@ export class RecoveringBackend implements Backend {
     const { newCpu, warn } = this.#alternatives;
     if (!newCpu) throw error;
     this.#standby ??= newCpu();
+    const standby = await this.#standby;
     // Where the CPU cannot do it either, the first reason is the one that helps.
-    const profile = await (await this.#standby).execute(makePlan, options).catch((second: unknown) => {
+    const profile = await standby.execute(this.#watchPins(makePlan, standby), options).catch((second: unknown) => {
       throw hasCode(second, 'aborted') ? second : error;
     });
     warn(`a request ran on the CPU: ${reasonOf(error).split(';')[0]}`);
     return profile;
+  }
+
+  /** A pinned value that was computed on the standby is not lost, so a loop that has gone there stays there. */
+  async #atHome(loss: PinLost, makePlan: PlanMaker, options: ExecuteOptions): Promise<Profile> {
+    const home = this.#homes.get(loss.node);
+    if (home?.kind !== 'cpu') throw loss;
+    return home.execute(this.#watchPins(makePlan, home), options);
   }
 
   /** Names a pinned value that went with its device, where what it was made from is gone too. */
@@ -143,11 +152,14 @@ export class RecoveringBackend implements Backend {
 }
 
 class PinLost extends KilnError {
-  constructor({ type }: CachedNode) {
+  readonly node: CachedNode;
+
+  constructor(node: CachedNode) {
     const cause = 'it, or a kept result that it was made from, has been disposed of';
     super(
       'device-lost',
-      `a kept result (${describeType(type)}) was lost with the GPU, and cannot be rebuilt: ${cause}`,
+      `a kept result (${describeType(node.type)}) was lost with the GPU, and cannot be rebuilt: ${cause}`,
     );
+    this.node = node;
   }
 }
