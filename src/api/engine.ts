@@ -17,6 +17,7 @@ import type { KilnArray } from './array/array.js';
 import { type ArrayData, type ArrayOptions, type ElementTypeOf, nodesOfData } from './array/io.js';
 import type { VisualSource } from './canvas/canvas.js';
 import type { KernelOptions, KernelResults, KilnKernel } from './custom/kernel.js';
+import type { KindsOfResults, ResultKinds, ResultsOfKinds } from './custom/results.js';
 import type { FileInfo } from './files/info.js';
 import { openLut } from './files/lut-files.js';
 import { type FileSource, loadFile, type OpenOptions, openFile } from './files/opening.js';
@@ -26,11 +27,12 @@ import { arrayOf, KilnImage } from './image/image.js';
 import { type FromPixelsOptions, nodeOfPixels, type PixelSource } from './image/pixel-io.js';
 import { LiveChain, type StepDefinition } from './live/live-chain.js';
 import { type Computable, RESULT } from './query.js';
+import type { Repeatable, RepeatOptions, RepeatResult, RepeatStep, StateOf } from './repeat/repeat.js';
 
 /** What `run` takes: an image, a query, or what `pixels`, `encode`, `save` or `ready` has just returned. */
 export type Requestable = Computable<unknown> | Promise<unknown>;
 
-type ResultOf<Request> =
+export type ResultOf<Request> =
   Request extends KilnImage<infer Format> ? Pixels<Format> : Request extends Computable<infer T> ? T : Awaited<Request>;
 
 export type ResultsOf<Requests> = {
@@ -144,9 +146,27 @@ export class KilnEngine implements AsyncDisposable {
   }
 
   /** Checks a compute shader in WGSL, and gives a kernel to dispatch. It needs the GPU backend. */
-  async kernel<Results = KernelResults>(wgsl: string, options?: KernelOptions): Promise<KilnKernel<Results>> {
+  kernel<const Kinds extends ResultKinds>(
+    wgsl: string,
+    options: KernelOptions & { results: Kinds },
+  ): Promise<KilnKernel<ResultsOfKinds<Kinds>>>;
+  /** With `results`, what comes back is as `Results` says. Without it, `Results` is taken on trust. */
+  kernel<Results = KernelResults>(
+    wgsl: string,
+    options?: KernelOptions & { results?: KindsOfResults<NoInfer<Results>> },
+  ): Promise<KilnKernel<Results>>;
+  async kernel(wgsl: string, options?: KernelOptions): Promise<KilnKernel> {
     const { createKernel } = await import('./custom/kernel.js');
     return createKernel(this.session, wgsl, options);
+  }
+
+  /** Takes a state through a step many times, or until a measure of it says stop, in memory that does not grow. */
+  async repeat<Start extends Repeatable<Start>, Measure extends Requestable>(
+    start: Start,
+    step: RepeatStep<StateOf<Start>>,
+    options: RepeatOptions<StateOf<Start>, Measure>,
+  ): Promise<RepeatResult<StateOf<Start>>> {
+    return (await import('./repeat/repeat.js')).repeat(this, start, step, options);
   }
 
   /** Computes several results in one submission, and what they share only once. An image gives its pixels. */

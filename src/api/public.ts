@@ -52,3 +52,4 @@ export type { GpuTensor, GpuTensorOptions, ImageTensor } from './image/to-tensor
 export type { LiveChain, LiveStep, StepDefinition } from './live/live-chain.js';
 export type { MainColor } from './palette/main-colors.js';
 export type { Query } from './query.js';
+export type { RepeatOptions, RepeatResult } from './repeat/repeat.js';

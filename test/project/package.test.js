@@ -85,7 +85,9 @@ test.each([['es2022'], ['es2022,dom']])('the installed types resolve with the li
   const flags = ['--strict', '--module', 'nodenext', '--target', 'es2022', '--lib', lib];
   const types = ['--typeRoots', join(ROOT, 'node_modules/@types'), '--types', lib.includes('dom') ? '' : 'node'];
   const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
-  expect(run(process.execPath, tsc, ...flags, ...types, 'program.ts', 'formats.ts', 'released.ts')).toMatchObject({
+  expect(
+    run(process.execPath, tsc, ...flags, ...types, 'program.ts', 'formats.ts', 'loops.ts', 'released.ts'),
+  ).toMatchObject({
     status: 0,
     stdout: '',
   });

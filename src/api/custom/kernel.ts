@@ -9,12 +9,12 @@ import type { KernelResource } from '../../custom/kernel/resources.js';
 import { type BufferNode, type ImageNode, type Node, sourceNode } from '../../graph/nodes.js';
 import { bufferOf } from '../../graph/types.js';
 import type { Session } from '../../runtime/session.js';
-import { numbersIn } from '../../wgsl/layout.js';
-import { KilnArray } from '../array/array.js';
+import { type ElementType, KilnArray } from '../array/array.js';
 import { arrayOf, KilnImage } from '../image/image.js';
 import { bindImage, bindStorage, bindUniform } from './bindings.js';
 import { KilnBuffer } from './buffer.js';
 import { type DispatchSize, workgroupsOf } from './dispatch-size.js';
+import { kindFor, parseResults, RESULTS, type ResultKinds } from './results.js';
 import { checkWgsl, sourceName } from './source-options.js';
 
 export interface KernelOptions {
@@ -34,11 +34,13 @@ export class KilnKernel<Results = KernelResults> {
   readonly workgroupSize: readonly [number, number, number];
   readonly #session: Session;
   readonly #program: KernelProgram;
+  readonly #kinds: Partial<ResultKinds>;
 
   /** @internal */
-  constructor(session: Session, program: KernelProgram) {
+  constructor(session: Session, program: KernelProgram, kinds: Partial<ResultKinds>) {
     this.#session = session;
     this.#program = program;
+    this.#kinds = kinds;
     this.name = program.name;
     this.workgroupSize = [...program.workgroupSize];
   }
@@ -94,12 +96,17 @@ export class KilnKernel<Results = KernelResults> {
 
   #wrap(resource: KernelResource, node: Node, { length, counted }: Bound, given: unknown): KernelResults[string] {
     if (resource.kind === 'image') return new KilnImage(this.#session, node as ImageNode);
-    const { layout } = resource;
-    const type = numbersIn(layout)?.type;
-    const isPlainArray = layout.name === `array<${type}>` || layout.name.startsWith(`array<${type},`);
-    return type && (isPlainArray || given instanceof KilnArray)
-      ? arrayOf(this.#session, { type, elements: node as BufferNode, count: counted?.count })
-      : new KilnBuffer(this.#session, node as BufferNode, layout, length);
+    const kind = this.#kinds[resource.name] ?? kindFor(resource, given);
+    if (kind !== 'buffer') {
+      return arrayOf(this.#session, { type: kind as ElementType, elements: node as BufferNode, count: counted?.count });
+    }
+    if (!counted || !(given instanceof KilnArray))
+      return new KilnBuffer(this.#session, node as BufferNode, resource.layout, length);
+    const problem = `the result ${resource.name} is to be a buffer, which needs a length that the host knows`;
+    throw new KilnError(
+      'invalid-parameter',
+      `${this.name}: ${problem}, got an array of up to ${given.capacity} numbers`,
+    );
   }
 }
 
@@ -118,12 +125,13 @@ export async function createKernel<Results>(
 ): Promise<KilnKernel<Results>> {
   session.assertOpen('kernel');
   checkWgsl('kernel', wgsl);
-  const schema = { name: sourceName.default('kernel'), entryPoint: sourceName.optional() };
-  const { name, entryPoint } = parseOptions('kernel', schema, options);
+  const schema = { name: sourceName.default('kernel'), entryPoint: sourceName.optional(), results: RESULTS };
+  const { name, entryPoint, results } = parseOptions('kernel', schema, options);
   const validate = session.backend.validate?.bind(session.backend);
   if (!validate) throw needsGpu(name);
   const program = await readKernelProgram({ name, text: wgsl }, entryPoint, validate);
-  if (program.resources.some(({ writes }) => writes)) return new KilnKernel(session, program);
+  if (program.resources.some(({ writes }) => writes))
+    return new KilnKernel(session, program, parseResults(program, results));
   const advice = 'declare a var<storage, read_write> or a texture_storage_2d';
   throw new KilnError('shader-error', `${name} writes nothing, so it would have no result; ${advice}`);
 }
