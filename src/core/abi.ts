@@ -53,9 +53,6 @@ export const WIRE_BYTES = 64;
 export const UNMAPPED = -1;
 export const CLAHE_BINS = 256;
 
-/** More than a hue's rounding error, in sixths of a turn, once it is scaled by value / chroma. */
-export const HUE_MARGIN = 2 ** -20;
-
 /** The quantiser counts opaque colours in cells of 6 bits a channel, and after those, translucent ones in 4, 4, 4 and 5. */
 export const OPAQUE_CELLS = 262_144;
 export const TRANSLUCENT_CELLS = 131_072;

@@ -1,6 +1,7 @@
 // The definer of pointwise steps. A step says only how one colour becomes another; the run that it is fused into loads
 // and stores the pixels, in any layout, clamps between steps, and rounds at its end.
 
+import type { CompiledFunction } from '../compiler/compile.js';
 import { SAMPLE_FORMATS } from '../core/abi.js';
 import type { SampleFormat } from '../core/layout.js';
 import type { Region } from '../core/region.js';
@@ -10,6 +11,8 @@ import { type ImageNode, type Input, pointwiseNode } from '../graph/nodes.js';
 import type { PointwiseStep, StepTraits } from '../graph/pointwise-step.js';
 import type { ImageType } from '../graph/types.js';
 import { type Constants, type WgslModule, withConstants } from '../wgsl/module.js';
+import type { UniformValue } from '../wgsl/uniforms.js';
+import { CompiledCall } from './compiled-call.js';
 import { BoundValues, type OnCpu } from './values.js';
 
 export interface PointwiseDefinition<Values> extends StepTraits, Pick<PointwiseStep, 'userModule' | 'prepareCpu'> {
@@ -18,8 +21,11 @@ export interface PointwiseDefinition<Values> extends StepTraits, Pick<PointwiseS
   /** Declares `fn apply(color: vec4f, position: vec2i) -> vec4f`. It may expect `FORMAT`, that of the image. */
   readonly wgsl: WgslModule;
   readonly constants?: Constants;
-  /** Usually just the entry, which takes the values and the image's `format` by name. */
-  cpu(values: OnCpu<Values> & { format: SampleFormat }, tile: CpuTile): SpanCall;
+  /**
+   * A twin: usually just the entry, which takes the values and the image's `format` by name. Without one the CPU compiles
+   * the WGSL, which must then read no image or buffer.
+   */
+  cpu?(values: OnCpu<Values> & { format: SampleFormat }, tile: CpuTile): SpanCall;
   /** A shortcut for RGBA bytes, where these values allow one. */
   cpuBytes?(values: Values): ((views: Views, tile: CpuTile) => Call) | undefined;
   /** The only part of the image that it may change. */
@@ -33,7 +39,15 @@ export interface PointwiseDefinition<Values> extends StepTraits, Pick<PointwiseS
 export function definePointwise<Values extends object>(
   definition: PointwiseDefinition<Values>,
 ): (image: ImageNode, values: Values, name?: string) => ImageNode {
-  const { isolated, perChannel, keepsAlpha = perChannel, byColorAlone = perChannel, cost } = definition;
+  const {
+    isolated,
+    perChannel,
+    keepsAlpha = perChannel,
+    byColorAlone = perChannel,
+    cost,
+    cpu,
+    prepareCpu,
+  } = definition;
   const variants = new Map<string, WgslModule>();
 
   /** There is one for each format of the image and each layout of the side images. */
@@ -52,6 +66,7 @@ export function definePointwise<Values extends object>(
   return (image, values, name = definition.name) => {
     const { type } = image;
     const bound = new BoundValues(values);
+    const wgsl = wgslFor(type.format, bound.inputs);
     const step = {
       name,
       isolated,
@@ -60,12 +75,13 @@ export function definePointwise<Values extends object>(
       byColorAlone,
       cost,
       userModule: definition.userModule,
-      prepareCpu: definition.prepareCpu,
-      wgsl: wgslFor(type.format, bound.inputs),
+      wgsl,
       changes: definition.changes?.(type, values),
       bindings: bound.bindings,
       inputs: [...bound.inputs.values()],
-      cpu: (tile: CpuTile) => definition.cpu({ ...bound.onCpu(tile), format: type.format }, tile),
+      ...(cpu
+        ? { prepareCpu, cpu: (tile: CpuTile) => cpu({ ...bound.onCpu(tile), format: type.format }, tile) }
+        : compiledFrom(definition.name, wgsl, values)),
       cpuBytes: definition.cpuBytes?.(values),
     };
     return pointwiseNode(image, step, {
@@ -74,4 +90,11 @@ export function definePointwise<Values extends object>(
       ...definition.result?.(type, values),
     });
   };
+}
+
+function compiledFrom(name: string, wgsl: WgslModule, values: object): Pick<PointwiseStep, 'prepareCpu' | 'cpu'> {
+  const compile = async (): Promise<CompiledFunction> =>
+    (await import('../compiler/compile.js')).compileStep(name, wgsl);
+  const compiled = new CompiledCall(compile, values as Record<string, UniformValue>);
+  return { prepareCpu: compiled.prepare, cpu: (tile) => compiled.onSpan(tile) };
 }

@@ -46,7 +46,7 @@ test('a wrong argument to a WebAssembly entry fails the type check', () => {
     'wasm.sobel({ result: view, source: address, ring: address, pitch: 16 })',
     'wasm.sobel({ result: view, source: view, ring: 64, pitch: 16 })',
     'wasm.sobel({ result: view, source: view, ring: address })',
-    "wasm.vibrance({ amount: '1' })",
+    "wasm.scaleColor({ scale: '1', offset: 0 })",
     "wasm.fillBorder({ view, left: 0, top: 0, width: 1, height: 1, border: 'repeat' })",
     'wasm.sobol({})',
   ];

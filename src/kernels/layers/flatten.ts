@@ -1,6 +1,5 @@
 import { type Color, isGray } from '../../core/color.js';
 import { colorIn } from '../../core/color-spaces.js';
-import * as wasm from '../../generated/entries.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import { colorimetryOf } from '../../graph/types.js';
 import { definePointwise } from '../../kernel-kit/define-pointwise.js';
@@ -9,7 +8,6 @@ import flattenWgsl from './flatten.wgsl';
 const flatten = definePointwise<{ background: Color }>({
   name: 'flatten',
   wgsl: flattenWgsl,
-  cpu: ({ background: [red, green, blue, cover] }) => wasm.flatten({ red, green, blue, cover }),
   result: ({ gray }, { background }) => ({ opaque: background[3] === 1, gray: gray && isGray(background) }),
 });
 

@@ -40,18 +40,6 @@ export function composite(
   }
 }
 
-export function flatten(_x: i32, _y: i32, count: i32, span: usize, red: f32, green: f32, blue: f32, cover: f32): void {
-  for (let at = span; at < span + count * 4; at += 16) {
-    const topAlpha = clampUnit(v128.load(at, ALPHA));
-    const alpha = alphaOver(topAlpha, f32x4.splat(cover));
-    const share = f32x4.div(topAlpha, alpha);
-    v128.store(at, colorOver(v128.load(at, RED), f32x4.splat(red), topAlpha, share), RED);
-    v128.store(at, colorOver(v128.load(at, GREEN), f32x4.splat(green), topAlpha, share), GREEN);
-    v128.store(at, colorOver(v128.load(at, BLUE), f32x4.splat(blue), topAlpha, share), BLUE);
-    v128.store(at, alpha, ALPHA);
-  }
-}
-
 export function multiplyAlpha(x: i32, y: i32, count: i32, span: usize, mask: View): void {
   loadSpan(x, y, count, SPARE_SPAN, mask);
   for (let offset = 0; offset < count * 4; offset += 16) {

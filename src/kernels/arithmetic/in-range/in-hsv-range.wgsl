@@ -1,6 +1,9 @@
 // White where hue, saturation and value all lie in a range, and black elsewhere.
 
-#import ColorRange, HUE_MARGIN from abi
+#import ColorRange from abi
+
+// More than a hue's rounding error, in sixths of a turn, once it is scaled by value / chroma.
+const HUE_MARGIN = 1.0 / (1 << 20);
 
 var<uniform> range: ColorRange;
 

@@ -1,6 +1,5 @@
 import type { ColorRange } from '../../../core/abi.js';
 import type { StructValue } from '../../../core/structs.js';
-import * as wasm from '../../../generated/entries.js';
 import type { ImageNode } from '../../../graph/nodes.js';
 import { definePointwise } from '../../../kernel-kit/define-pointwise.js';
 import inHsvRangeWgsl from './in-hsv-range.wgsl';
@@ -14,8 +13,8 @@ type Values = { range: StructValue<typeof ColorRange> };
 const SHARED = { name: 'inRange', keepsAlpha: true, byColorAlone: true, result: () => ({ gray: true }) };
 
 const STEPS = {
-  rgb: definePointwise<Values>({ ...SHARED, wgsl: inRgbRangeWgsl, cpu: wasm.inRgbRange }),
-  hsv: definePointwise<Values>({ ...SHARED, wgsl: inHsvRangeWgsl, cpu: wasm.inHsvRange, cost: 12 }),
+  rgb: definePointwise<Values>({ ...SHARED, wgsl: inRgbRangeWgsl }),
+  hsv: definePointwise<Values>({ ...SHARED, wgsl: inHsvRangeWgsl, cost: 12 }),
 };
 
 /** White where a colour lies from `min` to `max`, and black elsewhere. One that equals an end is inside. */

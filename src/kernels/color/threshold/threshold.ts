@@ -1,4 +1,3 @@
-import * as wasm from '../../../generated/entries.js';
 import type { ImageNode } from '../../../graph/nodes.js';
 import { definePointwise } from '../../../kernel-kit/define-pointwise.js';
 import thresholdWgsl from './threshold.wgsl';
@@ -9,7 +8,6 @@ const TIE_MARGIN = 2 ** -21;
 const threshold = definePointwise<{ bar: number }>({
   name: 'threshold',
   wgsl: thresholdWgsl,
-  cpu: wasm.threshold,
   keepsAlpha: true,
   byColorAlone: true,
   result: () => ({ gray: true }),

@@ -1,4 +1,3 @@
-import * as wasm from '../../../generated/entries.js';
 import { definePointwise } from '../../../kernel-kit/define-pointwise.js';
 import vibranceWgsl from './vibrance.wgsl';
 
@@ -6,7 +5,6 @@ import vibranceWgsl from './vibrance.wgsl';
 export const applyVibrance = definePointwise<{ amount: number }>({
   name: 'vibrance',
   wgsl: vibranceWgsl,
-  cpu: wasm.vibrance,
   keepsAlpha: true,
   keepsGray: true,
   byColorAlone: true,

@@ -1,7 +1,6 @@
 import type { Vignette } from '../../../core/abi.js';
 import { type Color, isGray } from '../../../core/color.js';
 import type { StructValue } from '../../../core/structs.js';
-import * as wasm from '../../../generated/entries.js';
 import type { ImageNode } from '../../../graph/nodes.js';
 import { definePointwise } from '../../../kernel-kit/define-pointwise.js';
 import vignetteWgsl from './vignette.wgsl';
@@ -16,7 +15,6 @@ export interface Falloff {
 const vignette = definePointwise<{ settings: StructValue<typeof Vignette>; isGrayTint: boolean }>({
   name: 'vignette',
   wgsl: vignetteWgsl,
-  cpu: wasm.vignette,
   keepsAlpha: true,
   cost: 8,
   result: ({ gray }, { isGrayTint }) => ({ gray: gray && isGrayTint }),

@@ -1,6 +1,6 @@
 import { Format } from '../../../generated/abi.as';
 import { lumaThousandths } from '../../../kernel-kit/color/levels.as';
-import { storeWhiteWhere } from '../../color/threshold/threshold.as';
+import { BLUE, GREEN, RED } from '../../../kernel-kit/image/span.as';
 
 /** The first level with the greatest variance between the pixels up to it and those above it. */
 export function otsuLevel(result: usize, counts: usize, levels: i32): void {
@@ -32,6 +32,9 @@ export function otsuLevel(result: usize, counts: usize, levels: i32): void {
 export function otsu(_x: i32, _y: i32, count: i32, span: usize, level: usize, format: Format): void {
   const leastWhite = i32x4.splat(1000 * load<i32>(level) + 500);
   for (let at = span; at < span + count * 4; at += 16) {
-    storeWhiteWhere(at, i32x4.ge_s(lumaThousandths(at, format), leastWhite));
+    const value = v128.and(i32x4.ge_s(lumaThousandths(at, format), leastWhite), f32x4.splat(1));
+    v128.store(at, value, RED);
+    v128.store(at, value, GREEN);
+    v128.store(at, value, BLUE);
   }
 }

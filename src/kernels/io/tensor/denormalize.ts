@@ -1,6 +1,5 @@
 import type { Normalization } from '../../../core/abi.js';
 import type { StructValue } from '../../../core/structs.js';
-import * as wasm from '../../../generated/entries.js';
 import type { ImageNode } from '../../../graph/nodes.js';
 import { definePointwise } from '../../../kernel-kit/define-pointwise.js';
 import denormalizeWgsl from './denormalize.wgsl';
@@ -9,7 +8,6 @@ import type { Lane } from './tensor.js';
 const step = definePointwise<{ tensor: StructValue<typeof Normalization>; count: number }>({
   name: 'fromTensor',
   wgsl: denormalizeWgsl,
-  cpu: wasm.denormalize,
   cost: 1,
   result: (_, { count }) => ({ opaque: count < 4, gray: count === 1 }),
 });
