@@ -9,6 +9,7 @@ import { FRAME_KINDS, SIZES } from './lib/frames.mjs';
 import { writeResults } from './lib/results-file.mjs';
 import { Rig } from './lib/rig.mjs';
 import calls from './parts/calls.mjs';
+import effects from './parts/effects.mjs';
 import huge from './parts/huge.mjs';
 import kernels from './parts/kernels.mjs';
 import overheads from './parts/overheads.mjs';
@@ -21,7 +22,7 @@ import { GPU_PEERS } from './peers/catalogue.mjs';
 import { roster, startPeers, stopPeers } from './peers/contest.mjs';
 
 /** The first two leave most cores idle, so the peers compile meanwhile. */
-const PARTS = { sweeps, kernels, peers, calls, pixels, overheads, huge, scaling, gif, files };
+const PARTS = { sweeps, kernels, peers, calls, effects, pixels, overheads, huge, scaling, gif, files };
 
 const USAGE = `npm run bench -- [options]
 

@@ -32,10 +32,10 @@ function dilated({ width, height, data }, i) {
   return Math.max(...near(y, height).flatMap((v) => near(x, width).map((u) => data[4 * (v * width + u) + (i % 4)])));
 }
 
-function customRow(name, make, valueAt) {
+function customRow(name, make, valueAt, backends) {
   return {
     name,
-    backends: ['gpu'],
+    backends,
     async prepare({ kiln, image, pixels }) {
       const result = await make(image, kiln);
       return {
@@ -58,5 +58,5 @@ async function darkenByKernel(source, kiln) {
 export default [
   customRow('pixel function', (image) => image.shade(darken), darkened),
   customRow('pixel function, 3×3 neighbours', (image) => image.shade(dilate), dilated),
-  customRow('full kernel on an image', darkenByKernel, darkened),
+  customRow('full kernel on an image', darkenByKernel, darkened, ['gpu']),
 ];

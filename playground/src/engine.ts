@@ -16,13 +16,6 @@ export function startEngine(): Promise<KilnEngine> {
   });
 }
 
-/** WGSL needs WebGPU, so for it even the software adapter that `auto` passes over will do. */
-export async function engineForWgsl(kiln: KilnEngine): Promise<KilnEngine> {
-  if (kiln.backend === 'gpu') return kiln;
-  if (askedFor === 'cpu') throw new Error('the address asks for the CPU backend.');
-  return start('gpu');
-}
-
 async function start(backend: EngineOptions['backend']): Promise<KilnEngine> {
   let watched: GPUDevice | undefined;
   const watch = (): void => {

@@ -2,15 +2,22 @@ import { expect, test } from 'vitest';
 import { brightness, invert } from '../reference/operations/color.js';
 import { temporaryFolder } from '../support/cli.js';
 import { expectPixels } from '../support/expectations.js';
+import { flat } from '../support/images.js';
 import { IMAGE, PHOTO_FILE } from './edit-tab.js';
-import { decoded, eventually } from './support.js';
+import { decoded, eventually, pngOf } from './support.js';
 
 const DIMMER = `@range(0, 1) var<uniform> gain: f32 = 0.5;
 fn pixel(color: vec4f, position: vec2i) -> vec4f {
   return vec4f(gain * color.rgb, color.a);
 }`;
 
-async function openShader(app) {
+const WEIGHING = `var<uniform> weights: array<f32, 2>; var other: texture_2d<f32>;
+fn pixel(color: vec4f, position: vec2i) -> vec4f {
+  return vec4f(weights[0] * color.rgb + weights[1] * textureLoad(other, position, 0).rgb, color.a);
+}`;
+
+/** It halves the inverted photo. */
+export async function openShader(app) {
   await app.load('photo.png', PHOTO_FILE, [{ op: 'invert' }]);
   await app.drop({ 'dimmer.wgsl': DIMMER });
   await app.tab.getByRole('slider', { name: 'Gain' }).waitFor();
@@ -42,11 +49,11 @@ export function shaderTests(session) {
     await page.keyboard.press('Escape');
   });
 
-  test.each(['Halftone', 'Duotone', 'Ripple'])('the example %s compiles', async (title) => {
+  test.each(['Halftone', 'Duotone', 'Ripple', 'Swirl'])('the example %s compiles', async (title) => {
     const { app, page } = session;
     await app.goTo('Shader');
     await page.getByLabel('Examples').selectOption(title);
-    const slider = { Halftone: 'Pitch', Duotone: 'Shadow z', Ripple: 'Reach' }[title];
+    const slider = { Halftone: 'Pitch', Duotone: 'Shadow z', Ripple: 'Reach', Swirl: 'Angle' }[title];
     await app.tab.getByRole('slider', { name: slider }).waitFor();
     expect(await page.locator('.verdict').textContent()).toMatch(/^Compiled/);
   });
@@ -59,6 +66,29 @@ export function shaderTests(session) {
     expect(await page.getByRole('textbox', { name: 'WGSL' }).inputValue()).toBe(DIMMER);
   });
 
+  test('gives a shader an image and a list', async () => {
+    const { app, page } = session;
+    await app.load('photo.png', PHOTO_FILE, [{ op: 'invert' }]);
+    await app.drop({ 'weigh.wgsl': WEIGHING });
+    await app.tab.getByLabel('Weights').fill('0 0.5');
+    await page.keyboard.press('Tab');
+    expectPixels(await app.shown(), brightness.reference(IMAGE, { amount: 0.5 }));
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), app.tab.getByText('photo.png').click()]);
+    await chooser.setFiles({
+      name: 'black.png',
+      mimeType: 'image/png',
+      buffer: await pngOf(flat(1, 1, [0, 0, 0, 255])),
+    });
+    await app.tab.getByText('black.png').waitFor();
+    expectPixels(await app.shown(), brightness.reference(IMAGE, { amount: 0 }));
+    await app.button('Export', app.tab).click();
+    await page.getByLabel('Command').check();
+    expect(await page.getByLabel('Code').textContent()).toContain('shader.wgsl,weights=0,0.5,other=black.png');
+    await page.keyboard.press('Escape');
+  });
+}
+
+export function deviceTests(session) {
   test('a lost device shows a message, and the steps and the picture come back', async () => {
     const { app, page } = session;
     await app.load('photo.png', PHOTO_FILE, [{ op: 'invert' }]);
@@ -77,11 +107,15 @@ export function shaderTests(session) {
   });
 }
 
-export function shaderTestsWithoutWebGpu(session) {
-  test('says that a shader needs WebGPU, and shows the picture without it', async () => {
-    const { app } = session;
+export function endlessLoopTests(session) {
+  test.each(['>= 0', '> 3'])('a loop that never ends where x %s gives way to the next edit', async (condition) => {
+    const { app, page } = session;
     await openShader(app);
-    expect(await app.tab.getByRole('alert').first().textContent()).toContain('needs WebGPU');
+    const editor = page.getByRole('textbox', { name: 'WGSL' });
+    await editor.fill(DIMMER.replace('return', `while (position.x ${condition}) {} return`));
+    await page.locator('.tab.shader.busy').waitFor();
+    await editor.fill(DIMMER.replace('gain * ', '').replaceAll('gain', 'other'));
+    await app.tab.getByRole('slider', { name: 'Other' }).waitFor();
     expectPixels(await app.shown(), invert.reference(IMAGE));
   });
 }

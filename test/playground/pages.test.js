@@ -3,11 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { launchChromium, openPage, serve } from '../browser/chromium.js';
-import { invert } from '../reference/operations/color.js';
+import { brightness, invert } from '../reference/operations/color.js';
 import { ROOT } from '../support/cli.js';
 import { expectPixels } from '../support/expectations.js';
 import { controlTests, editTests, IMAGE, PHOTO_FILE } from './edit-tab.js';
-import { sceneTests, shaderTests, shaderTestsWithoutWebGpu } from './other-tabs.js';
+import { deviceTests, endlessLoopTests, openShader, sceneTests, shaderTests } from './other-tabs.js';
 import { eventually, Playground, startPlay } from './support.js';
 
 /** With less motion, nothing plays until it is asked to. */
@@ -65,13 +65,14 @@ function describePlayground(backend, define) {
       rmSync(folder, { recursive: true, force: true });
     });
     editTests(session);
+    shaderTests(session);
     sceneTests(session);
     define(session);
   });
 }
 
 describePlayground('gpu', (session) => {
-  shaderTests(session);
+  deviceTests(session);
 
   test('goes on with the CPU where a lost GPU cannot be replaced', async () => {
     const { app, page } = session;
@@ -80,17 +81,16 @@ describePlayground('gpu', (session) => {
       Object.defineProperty(GPUAdapterInfo.prototype, 'isFallbackAdapter', { value: false }),
     );
     await page.goto(new URL('/', page.url()).href);
-    await app.load('photo.png', PHOTO_FILE, [{ op: 'invert' }]);
-    await app.goTo('Shader');
+    await openShader(app);
     await app.settled();
     await page.evaluate(() => {
       navigator.gpu.requestAdapter = async () => null;
       devices.at(-1).destroy();
     });
     await eventually(() => app.messages.textContent()).toContain('going on with the CPU');
-    for (const name of ['Shader', 'Edit']) {
+    for (const [name, amount] of Object.entries({ Shader: 0.5, Edit: 1 })) {
       await app.goTo(name);
-      expectPixels(await app.shown(), invert.reference(IMAGE));
+      expectPixels(await app.shown(), brightness.reference(invert.reference(IMAGE), { amount }));
     }
     expect(await page.locator('.device b').textContent()).toBe('CPU');
     expect(await app.messages.getByRole('alert').allTextContents()).toEqual([]);
@@ -99,7 +99,7 @@ describePlayground('gpu', (session) => {
 
 describePlayground('cpu', (session) => {
   controlTests(session);
-  shaderTestsWithoutWebGpu(session);
+  endlessLoopTests(session);
 
   test('works as a static site under any path, 380 pixels wide, and keeps its steps over a reload', async () => {
     const site = await serve(join(ROOT, 'dist'));

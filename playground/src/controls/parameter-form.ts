@@ -4,7 +4,7 @@ import { box } from '../ui/dom.js';
 import { titleOf } from '../ui/text.js';
 import { type Change, type Control, choice, toggle } from './control.js';
 import { type Range, slider, sliders } from './slider.js';
-import { color, file, matrix } from './text-controls.js';
+import { color, file, list, matrix } from './text-controls.js';
 
 export type Parameters = Readonly<Record<string, ParameterInfo>>;
 
@@ -47,6 +47,8 @@ function controlFor(label: string, info: ParameterInfo, rangeOf: (part?: number)
       return toggle(label, change);
     case 'choice':
       return choice(label, info.choices ?? [], change);
+    case 'list':
+      return list(label, change);
     case 'matrix':
       return matrix(label, change);
     case 'color':

@@ -27,6 +27,19 @@ function numbersIn(line: string): unknown[] {
   return (line.match(/[^\s,]+/g) ?? []).map((it) => (Number.isNaN(+it) ? it : +it));
 }
 
+/** Numbers on one line. */
+export function list(label: string, change: Change): Control {
+  const text = h('input', { type: 'text', spellcheck: false, onchange: () => change(numbersIn(text.value)) });
+  let shown: unknown;
+  return {
+    element: field(label, text),
+    show(value) {
+      if (value !== shown && Array.isArray(value)) text.value = value.join(' ');
+      shown = value;
+    },
+  };
+}
+
 /** Rows of numbers, a line each. */
 export function matrix(label: string, change: Change): Control {
   const area = h('textarea', { spellcheck: false, wrap: 'off' });

@@ -10,8 +10,13 @@ export interface Job {
   readonly steps: readonly Step[];
   readonly isAnimated: boolean;
   readonly quality?: number;
-  /** A pixel function that follows the steps. */
-  readonly shader?: { readonly name: string; readonly text: string; readonly values: Values };
+  /** A pixel function that follows the steps. The values of its `images` are the names of files. */
+  readonly shader?: {
+    readonly name: string;
+    readonly text: string;
+    readonly values: Values;
+    readonly images: readonly string[];
+  };
 }
 
 export function recipeOf({ steps }: Job): string {
@@ -24,7 +29,7 @@ export function commandOf({ input, output, steps, quality, shader }: Job): strin
   const lines = [['kiln', 'apply', asPath(input)], ...steps.map(flagOf)];
   if (shader) {
     const settings = Object.entries(shader.values).map(([key, value]) => `${key}=${value}`);
-    lines.push(['--backend', 'gpu', '--shader', [asPath(shader.name), ...settings].join(',')]);
+    lines.push(['--shader', [asPath(shader.name), ...settings].join(',')]);
   }
   lines.push([...(quality === undefined ? [] : ['--quality', `${quality}`]), '-o', asPath(output)]);
   return `${lines.map((words) => words.map(shellWord).join(' ')).join(' \\\n  ')}\n`;
@@ -41,13 +46,18 @@ export function typeScriptOf({ input, output, steps, isAnimated, quality, shader
     });
     return `.${op}(${entries.length > 0 ? `{ ${entries.join(', ')} }` : ''})`;
   });
-  if (shader) calls.push(`.shade(effect, ${literal(shader.values)})`);
+  if (shader) {
+    const written = ([key, value]: [string, unknown]): string =>
+      ` ${key}: ${shader.images.includes(key) ? `await kiln.open(${literal(value)})` : literal(value)}`;
+    const entries = Object.entries(shader.values).map(written).join(',');
+    calls.push(`.shade(effect, {${entries && `${entries} `}})`);
+  }
   const chain = (indent: string): string => calls.map((call) => `\n${indent}${call}`).join('');
   const save = `.save(${quoted(output)}${quality === undefined ? '' : `, { quality: ${quality} }`});`;
   return [
     `import { createEngine${shader ? ', pixelFunction' : ''} } from 'kiln-gpu';\n`,
     ...(shader ? [`const effect = pixelFunction(\`\n${shader.text.replace(/[\\`]|\$(?={)/g, '\\$&')}\`);\n`] : []),
-    `const kiln = await createEngine(${shader ? "{ backend: 'gpu' }" : ''});`,
+    'const kiln = await createEngine();',
     ...inputs.map(
       ({ name, kind }) =>
         `const ${variableFor(name)} = await kiln.${kind === 'lut' ? 'openLut' : 'open'}(${quoted(name)});`,

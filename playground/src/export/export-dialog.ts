@@ -8,7 +8,7 @@ import { formatSize, messageOf, withoutExtension } from '../ui/text.js';
 import { commandOf, type Job, recipeOf, typeScriptOf } from './code.js';
 
 /** A pixel function that follows the steps, and the way to apply it. */
-export type Shading = NonNullable<Job['shader']> & { apply(image: KilnImage): Promise<KilnImage> };
+export type Shading = NonNullable<Job['shader']> & { apply(image: KilnImage): KilnImage };
 
 const EXTENSIONS = { PNG: 'png', JPEG: 'jpg', WebP: 'webp', GIF: 'gif', BMP: 'bmp' };
 const USUAL_QUALITY = 90;
@@ -98,5 +98,5 @@ export function openExport(workspace: Workspace, shader?: Shading): void {
 
 async function savePicture({ source, result, runnable }: Workspace, job: Job, shader?: Shading): Promise<void> {
   if (job.isAnimated) return source.animation?.map((image) => image.apply(runnable)).save(job.output);
-  await (shader ? await shader.apply(result) : result).save(job.output, { quality: job.quality });
+  await (shader ? shader.apply(result) : result).save(job.output, { quality: job.quality });
 }

@@ -1,6 +1,6 @@
-import { type KilnEngine, type KilnImage, type PixelFunction, pixelFunction } from 'kiln-gpu';
+import { type KilnImage, type PixelFunction, pixelFunction } from 'kiln-gpu';
 import { type Parameters, parameterForm } from '../controls/parameter-form.js';
-import { deviceChanged, engineForWgsl } from '../engine.js';
+import { deviceChanged } from '../engine.js';
 import { openExport } from '../export/export-dialog.js';
 import type { Values } from '../model/steps.js';
 import { ONE_PIXEL, type Workspace } from '../model/workspace.js';
@@ -16,12 +16,20 @@ import { CodeEditor } from './code-editor.js';
 import duotone from './examples/duotone.wgsl';
 import halftone from './examples/halftone.wgsl';
 import ripple from './examples/ripple.wgsl';
-import { carryOver, firstValueOf, rangeOf } from './shader-values.js';
+import swirl from './examples/swirl.wgsl';
+import { carryOver, firstValueOf, rangeOf, withImagesAs } from './shader-values.js';
 
-const EXAMPLES: Readonly<Record<string, string>> = { Halftone: halftone, Duotone: duotone, Ripple: ripple };
+const EXAMPLES: Readonly<Record<string, string>> = {
+  Halftone: halftone,
+  Duotone: duotone,
+  Ripple: ripple,
+  Swirl: swirl,
+};
 const NAME = 'shader.wgsl';
 const PLACED_ERROR = /^shader\.wgsl:(\d+):(\d+): (.*)/;
 const TYPING_PAUSE_MS = 300;
+/** How long a frame that is no longer wanted may go on. Its function may have a loop that never ends. */
+const PATIENCE_MS = 1000;
 const LONGEST_FILE = 2 ** 16;
 
 /** The last text that compiled. */
@@ -41,15 +49,13 @@ export class ShaderTab implements Tab {
   readonly #viewer = new Viewer(this.#loop.request);
   readonly #editor = new CodeEditor(recall('shader') ?? halftone, () => this.#edited());
   readonly #verdict = h('div', { className: 'verdict', role: 'status' });
-  readonly #notice = h('p', { className: 'notice', role: 'alert' });
   readonly #form = box('body');
   readonly #passes = new PassTimes();
-  /** Nothing, where there is no WebGPU. */
-  #gpu: Promise<KilnEngine | undefined> | undefined;
+  #frame = new AbortController();
   #shader: Shader | undefined;
   #isEdited = true;
   #timer: number | undefined;
-  #shown: { result: KilnImage; input: KilnImage; values?: Values; output: KilnImage } | undefined;
+  #shown: { result: KilnImage; values?: Values; output: KilnImage } | undefined;
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
@@ -62,21 +68,19 @@ export class ShaderTab implements Tab {
       button('Export', () => this.export(), 'save', 'primary'),
     );
     this.element.append(
-      box('stage', header, this.#notice, this.#viewer.element, box('toolbar', box('caption'), this.#viewer.tools)),
+      box('stage', header, this.#viewer.element, box('toolbar', box('caption'), this.#viewer.tools)),
       h('aside', {}, code, panel('Parameters', [], this.#form), this.#passes.element),
     );
     workspace.resultChanged.listen(this.#loop.request);
-    let { backend } = workspace.kiln;
-    deviceChanged.listen(() => {
-      // The CPU has taken over, so WGSL needs another engine.
-      if (backend !== workspace.kiln.backend) this.#gpu = this.#shown = undefined;
-      backend = workspace.kiln.backend;
-      this.#loop.request();
-    });
+    deviceChanged.listen(this.#loop.request);
   }
 
   enter(): void {
     this.#loop.request();
+  }
+
+  leave(): void {
+    this.#frame.abort();
   }
 
   async open(file: File): Promise<void> {
@@ -90,9 +94,16 @@ export class ShaderTab implements Tab {
       showNote('There is nothing to export until the function compiles.');
       return;
     }
-    const { text, effect, values } = this.#shader;
-    const apply = async (image: KilnImage): Promise<KilnImage> => (await this.#adopt(image)).shade(effect, values);
-    openExport(this.#workspace, { name: NAME, text, values, apply });
+    const [shader, { source }] = [this.#shader, this.#workspace];
+    const images = Object.keys(shader.parameters).filter((key) => shader.parameters[key].kind === 'image');
+    const values = withImagesAs('name', shader, source);
+    openExport(this.#workspace, {
+      name: NAME,
+      text: shader.text,
+      values,
+      images,
+      apply: (image) => this.#shade(image, shader),
+    });
   }
 
   #edited(): void {
@@ -100,82 +111,85 @@ export class ShaderTab implements Tab {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
       this.#isEdited = true;
-      this.#loop.request();
+      this.#replaceFrame();
     }, TYPING_PAUSE_MS);
   }
 
-  #findGpu(): Promise<KilnEngine | undefined> {
-    this.#gpu ??= engineForWgsl(this.#workspace.kiln).catch((error: unknown) => {
-      this.#notice.textContent = `The shader is left out, since it needs WebGPU: ${messageOf(error)}`;
-      return undefined;
-    });
-    return this.#gpu;
+  #replaceFrame(): void {
+    const outdated = this.#frame;
+    setTimeout(() => outdated.abort(), PATIENCE_MS);
+    this.#loop.request();
   }
 
-  /** An image belongs to one engine. */
-  async #adopt(image: KilnImage): Promise<KilnImage> {
-    const gpu = await this.#findGpu();
-    return gpu && gpu !== this.#workspace.kiln ? gpu.fromPixels(await image.pixels(), { copy: false }) : image;
+  #shade(image: KilnImage, shader: Shader): KilnImage {
+    return image.shade(shader.effect, withImagesAs('image', shader, this.#workspace.source));
   }
 
   async #render(): Promise<void> {
-    const gpu = await this.#findGpu();
-    if (this.#isEdited) await this.#compile(gpu);
-    const { kiln, result, hasPicture } = this.#workspace;
-    if (!hasPicture) return;
-    const shader = gpu && this.#shader;
-    if (this.#shown?.result !== result || this.#shown.values !== shader?.values) {
-      const input = this.#shown?.result === result ? this.#shown.input : await this.#adopt(result);
-      this.#shown = {
-        result,
-        input,
-        values: shader?.values,
-        output: shader ? input.shade(shader.effect, shader.values) : input,
-      };
+    this.#frame = new AbortController();
+    const { signal } = this.#frame;
+    try {
+      if (this.#isEdited) await this.#compile(signal);
+      if (this.#workspace.hasPicture) await this.#draw(signal);
+    } catch (error) {
+      if (!signal.aborted) throw error;
     }
-    const { input, output } = this.#shown;
-    const profile = await this.#viewer.drawAfter(gpu ?? kiln, output);
+  }
+
+  async #draw(signal: AbortSignal): Promise<void> {
+    const [{ kiln, result }, shader] = [this.#workspace, this.#shader];
+    if (this.#shown?.result !== result || this.#shown.values !== shader?.values) {
+      this.#shown = { result, values: shader?.values, output: shader ? this.#shade(result, shader) : result };
+    }
+    const profile = await this.#viewer.drawAfter(kiln, this.#shown.output, signal);
     if (profile) this.#passes.show(profile);
-    await this.#viewer.drawBefore(gpu ?? kiln, input);
+    await this.#viewer.drawBefore(kiln, result);
   }
 
   /** The text is tried on one pixel, so that a broken one leaves the last good shader in place. */
-  async #compile(gpu: KilnEngine | undefined): Promise<void> {
+  async #compile(signal: AbortSignal): Promise<void> {
     this.#isEdited = false;
-    const { text } = this.#editor;
+    const [{ text }, { kiln }] = [this.#editor, this.#workspace];
     try {
       const effect = pixelFunction<Values>(text, { name: NAME });
-      const { parameters } = effect;
-      await gpu?.fromPixels(ONE_PIXEL).shade(effect, carryOver(parameters)).pixels();
-      this.#use({ text, effect, parameters, values: carryOver(parameters, this.#shader) });
-      this.#verdict.replaceChildren(
-        h('p', { className: 'hint' }, gpu ? `Compiled for ${gpu.description}.` : 'Not compiled.'),
-      );
+      const shader = {
+        text,
+        effect,
+        parameters: effect.parameters,
+        values: carryOver(effect.parameters, this.#shader),
+      };
+      await this.#shade(kiln.fromPixels(ONE_PIXEL), shader).pixels({ signal });
+      this.#use(shader);
+      this.#verdict.replaceChildren(h('p', { className: 'hint' }, `Compiled for ${kiln.description}.`));
     } catch (error) {
+      if (signal.aborted) this.#isEdited = true;
       // Its line numbers would be wrong for newer text.
-      if (text === this.#editor.text) this.#report(error);
+      else if (text === this.#editor.text) this.#report(error);
     }
   }
 
   #use(shader: Shader): void {
-    const { effect, parameters } = shader;
+    const { parameters } = shader;
+    const { kiln } = this.#workspace;
     const problem = h('p', { className: 'problem', role: 'alert' });
-    const change = (key: string, value: unknown): void => {
-      const values = { ...shader.values, [key]: value ?? firstValueOf(parameters[key]) };
+    const show = (): void => form.show(withImagesAs('name', shader, this.#workspace.source));
+    const change = async (key: string, given: unknown): Promise<void> => {
       try {
+        const value = given instanceof File ? { name: given.name, image: await kiln.open(given) } : given;
+        const values = { ...shader.values, [key]: value ?? firstValueOf(parameters[key]) };
         // Nothing is computed: this checks the values.
-        this.#workspace.result.shade(effect, values);
+        this.#shade(this.#workspace.result, { ...shader, values });
         shader.values = values;
         problem.textContent = '';
       } catch (error) {
         problem.textContent = messageOf(error);
       }
-      form.show(shader.values);
-      this.#loop.request();
+      show();
+      this.#replaceFrame();
     };
     const form = parameterForm(parameters, (key) => rangeOf(parameters[key]), change);
-    form.show(shader.values);
-    const hint = h('p', { className: 'hint' }, 'Each var<uniform> gets a control here.');
+    show();
+    const hint = h('p', { className: 'hint' }, 'Each var<uniform> and each image gets a control here.');
     this.#form.replaceChildren(Object.keys(parameters).length > 0 ? form.element : hint, problem);
     this.#shader = shader;
   }

@@ -5,6 +5,7 @@ export interface Tab {
   readonly element: HTMLElement;
   /** Called each time that it comes into view. */
   enter(): void;
+  leave?(): void;
   /** Opens the export dialog, where it has one. */
   export?(): void;
 }
@@ -40,6 +41,7 @@ export class Tabs {
   }
 
   select(chosen: Tab): void {
+    if (chosen !== this.#current) this.#current.leave?.();
     this.#current = chosen;
     for (const [i, tab] of this.#tabs.entries()) {
       tab.element.hidden = tab !== chosen;

@@ -1,4 +1,4 @@
-import type { DrawOptions, KilnEngine, KilnImage, Profile } from 'kiln-gpu';
+import type { Abortable, DrawOptions, KilnEngine, KilnImage, Profile } from 'kiln-gpu';
 import { box, h } from '../ui/dom.js';
 
 /** A canvas that any backend can draw on. One keeps its first kind of context, so a new backend gets a new canvas. */
@@ -15,7 +15,7 @@ export class Surface {
   async draw(
     kiln: KilnEngine,
     image: KilnImage,
-    options?: DrawOptions,
+    { signal, ...options }: DrawOptions & Abortable = {},
     alongside?: Promise<void>,
   ): Promise<Profile | undefined> {
     const { backend, lastProfile } = kiln;
@@ -24,7 +24,7 @@ export class Surface {
       this.element.replaceChildren(this.#current.canvas);
     }
     try {
-      await kiln.run({ ...(alongside && { alongside }), drawn: image.draw(this.#current.canvas, options) });
+      await kiln.run({ ...(alongside && { alongside }), drawn: image.draw(this.#current.canvas, options) }, { signal });
     } catch (error) {
       // A frame that was planned for a GPU fails if the CPU takes over meanwhile, and another is on its way.
       if (kiln.backend === backend) throw error;

@@ -22,10 +22,21 @@ class Layer {
     this.element = box(`layer ${label.toLowerCase()}`, this.#mat, this.#surface.element, box('tag', label));
   }
 
-  async draw(kiln: KilnEngine, image: KilnImage, framing: Framing, view: Size): Promise<Profile | undefined> {
+  async draw(
+    kiln: KilnEngine,
+    image: KilnImage,
+    framing: Framing,
+    view: Size,
+    signal?: AbortSignal,
+  ): Promise<Profile | undefined> {
     const { left, top, width, height, scale } = framing.layOut(image, view);
     const region = { x: -left / scale, y: -top / scale, width: view.width / scale, height: view.height / scale };
-    const profile = await this.#surface.draw(kiln, image, { region, fit: 'fill', smooth: scale < BLOCKY_SCALE });
+    const profile = await this.#surface.draw(kiln, image, {
+      region,
+      fit: 'fill',
+      smooth: scale < BLOCKY_SCALE,
+      signal,
+    });
     const margins = [top, view.width - left - width, view.height - top - height, left];
     this.#mat.style.inset = margins.map((it) => `${Math.max(0, it + 1) / devicePixelRatio}px`).join(' ');
     return profile;
@@ -71,13 +82,13 @@ export class Viewer {
   }
 
   /** Gives the frame's profile where the image is a new one, and so not for a mere zoom or pan. */
-  async drawAfter(kiln: KilnEngine, image: KilnImage): Promise<Profile | undefined> {
+  async drawAfter(kiln: KilnEngine, image: KilnImage, signal?: AbortSignal): Promise<Profile | undefined> {
     if (this.element.clientHeight === 0) return undefined;
     const isNew = image !== this.#picture;
     this.#picture = image;
     const scale = 100 * this.#scale;
     this.#zoomLabel.value = `${scale.toFixed(scale < 10 ? 1 : 0)}%`;
-    const profile = await this.#after.draw(kiln, image, this.#framing, this.#view);
+    const profile = await this.#after.draw(kiln, image, this.#framing, this.#view, signal);
     return isNew ? profile : undefined;
   }
 
