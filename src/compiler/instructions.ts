@@ -20,6 +20,7 @@ export class Register {
  * | `load`, `store` | an address | moves a vector |
  * | `load item`, `store item` | an address | the same, in a row with a word for each item |
  * | `fetch`, `gather`, `scatter` | an offset | moves each lane at its own address; what `fetch` reads never changes |
+ * | `fetch row` | an offset | a `fetch` of words that lie side by side |
  * | `clear` | an address and a length | zeroes memory |
  * | `get`, `set` | | reads or writes `register` |
  * | `if` | | runs `body` unless its mask is empty, in which case running it must change nothing |

@@ -18,6 +18,7 @@ export type Name = Extract<Expression, { kind: 'name' }>;
 
 const JOINED_MARKS = /^(?:(?:<<|>>|[-+*/%&|^<>=!])=|&&|\|\||<<|>>|\+\+|--|->)$/;
 const BINARY = /^(?:[-+*/%&|^]|[<>=!]=|[<>]|&&|\|\||<<|>>)$/;
+const WORD = /^[A-Za-z_\u0080-\uffff]/;
 /** After any other name, `<` compares. */
 const TEMPLATED = /^(?:array|atomic|bitcast|ptr|vec\d|mat\dx\d|texture_\w+)$/;
 
@@ -67,7 +68,7 @@ export class Parser {
   }
 
   identifier(): string {
-    return /^[\p{XID_Start}_]/u.test(this.peek()) ? this.advance() : this.fail('a name');
+    return WORD.test(this.peek()) ? this.advance() : this.fail('a name');
   }
 
   name(): Name {
@@ -112,7 +113,7 @@ export class Parser {
     const { at } = this;
     if (this.take('(')) return this.#within(')', () => this.expression());
     if (/^(\.?\d|true$|false$)/.test(this.peek())) return { kind: 'literal', at, text: this.advance() };
-    if (!/^[\p{XID_Start}_]/u.test(this.peek())) this.fail('an expression');
+    if (!WORD.test(this.peek())) this.fail('an expression');
     const callee = this.name();
     return this.take('(') ? { kind: 'call', at, callee, args: this.list(')', () => this.expression()) } : callee;
   }

@@ -110,6 +110,27 @@ describeBackends('WGSL', (kiln) => {
       [4, 4, 4, 4, 4],
     ],
     [
+      'a counter that the body moves',
+      'var n = 0.0; for (var i = 0; i < 6; i++) { n += 1; if (i == x) { i += x; } } return n;',
+      '',
+      [6, 5, 4, 4, 5],
+    ],
+    [
+      'a head that calls',
+      'var n = 0.0; for (var i = 0; i < next(); i += 2) { n += 1; } return n + f32(calls);',
+      'var<private> calls = 0; fn next() -> i32 { if (calls < 9) { calls++; } return calls; }',
+      [3, 3, 3, 3, 3],
+    ],
+    [
+      'many rounds of a long body',
+      'var n = u32(x); for (var i = 0u; i < 30; i++) { for (var j = 0u; j < 30; j++) { for (var k = 0u; k < 30; k++) { n += i ^ k; } } } return f32(n % 7);',
+      '',
+      [0, 1, 2, 3, 4].map(
+        (x) =>
+          (x + 30 * Array.from({ length: 900 }, (_, i) => (i % 30) ^ Math.floor(i / 30)).reduce((a, b) => a + b)) % 7,
+      ),
+    ],
+    [
       'a large array',
       'var a: array<u32, 1000>; for (var i = 0; i <= x; i++) { a[i * 300] += 1; } return f32(a[999] + a[0] + a[600]);',
       '',

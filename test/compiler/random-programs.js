@@ -168,7 +168,10 @@ class Generator extends Expressions {
   /** Every form counts its rounds, of which each pixel has its own number. */
   #loop(context, depth) {
     return this.#scoped(() => {
-      const [form, limit] = [this.pick(['for', 'while', 'loop']), this.opaque(I32, 2)];
+      const [form, limit] = [
+        this.pick(['for', 'while', 'loop']),
+        this.chance(0.4) ? this.constant(I32) : this.opaque(I32, 2),
+      ];
       const [{ name: rounds }, { name: i }] = [this.declare(I32, 'let'), this.declare(I32, 'let')];
       this.loopDepth++;
       const early = form === 'loop' ? this.#binding() : sequence([]);

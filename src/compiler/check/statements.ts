@@ -146,12 +146,22 @@ function checkLoop(scope: NameScope, statement: Of<'loop'>, context: Context): A
 
 function checkFor(scope: NameScope, statement: Of<'for'>, context: Context): Action {
   const start = statement.start.flatMap((it) => checkStatement(scope, it, context));
-  const condition = statement.condition && checkValue(scope, statement.condition, BOOL);
+  let hasCall = false;
+  const head = new NameScope({
+    fail: (at, message) => scope.fail(at, message),
+    find(name, at) {
+      const meaning = scope.find(name, at);
+      hasCall ||= meaning?.kind === 'function';
+      return meaning;
+    },
+  });
+  const condition = statement.condition && checkValue(head, statement.condition, BOOL);
   if (statement.update.some((it) => 'name' in it))
     scope.fail(statement.update[0].at, 'expected an assignment or a call');
-  const continuing = checkBlock(scope, statement.update, context);
+  const continuing = checkBlock(head, statement.update, context);
   const body = blockOf([actionOf(checkBlock(new NameScope(scope), statement.body, inLoop(context)))]);
-  const loop = loopOf(scope, statement.at, { kind: 'loop', condition, body, continuing, ownsBlock: true });
+  const counter = start[0]?.kind === 'var' && !hasCall ? start[0].named : undefined;
+  const loop = loopOf(scope, statement.at, { kind: 'loop', condition, body, continuing, counter });
   return actionOf(blockOf([...start, loop]));
 }
 

@@ -50,8 +50,8 @@ export interface Loop {
   readonly body: Block;
   readonly continuing: Block;
   readonly breakIf?: Typed;
-  /** The block round it is the head of a `for`, whose variable ends with the loop. */
-  readonly ownsBlock?: boolean;
+  /** The variable of a `for` whose condition and update call no function. The block round the loop declares only that. */
+  readonly counter?: Named;
 }
 
 export type Action = { readonly exits: number } & (

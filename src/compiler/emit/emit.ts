@@ -100,6 +100,8 @@ class Emitter {
       case 'fetch':
       case 'gather':
         return this.#gather(operand, immediates[0]);
+      case 'fetch row':
+        return this.#pushLane(operand, 0).op('v128.load', ALIGN, immediates[0]);
       case 'scatter':
         return this.#scatter(operand, operands[1], immediates[0]);
       case 'clear':

@@ -14,6 +14,11 @@ export class Builder {
   #block = this.#body;
   #count = 0;
 
+  /** The instructions so far, and the other work that `spend` was told of. */
+  get size(): number {
+    return this.#count;
+  }
+
   /** An instruction whose result depends on its operands alone. */
   pure(op: string, operands: readonly SimdInstruction[], ...immediates: number[]): SimdInstruction {
     const key = `${op} ${operands.map(({ id }) => id)} ${immediates}`;
@@ -34,7 +39,8 @@ export class Builder {
     const [{ known }, block] = [register, this.#block];
     if (known?.block.isOpen && known.block.loopDepth === block.loopDepth) return known.value;
     const value = this.#add(block, 'get', [], [], { register });
-    register.known = { value, block };
+    // What is known outside this loop still holds after it, unless the loop writes.
+    if (!known?.block.isOpen) register.known = { value, block };
     return value;
   }
 

@@ -24,36 +24,56 @@ function foldIndex(index: Scalar, size: Scalar, border: Border): Scalar {
   return phase.min(period.sub(phase)).as('i32');
 }
 
-/** The pixel at a position in the whole image. The function's `argument` is a view, at whose edge the border begins. */
-export function readPixel(
-  builder: Builder,
-  argument: number,
-  layout: PixelLayout,
-  border: Border,
-  [x, y]: Scalars,
-): Scalars {
-  const header = new SharedMemory(builder, argument);
-  const field = (name: keyof typeof ViewHeader): Scalar => header.load('i32', Object.keys(ViewHeader).indexOf(name));
-  const [across, down] = [x.sub(field('x')), y.sub(field('y'))];
-  const [column, row] = [foldIndex(across, field('width'), border), foldIndex(down, field('height'), border)];
-  const address = instructionOf(
-    builder,
-    column.mul(pixelBytes(layout)).add(row.mul(field('pitch')).add(field('data'))),
-  );
-  const { format, channels } = layout;
-  const sampleAt = (channel: number): Scalar => {
-    const byte = channel * SAMPLE_BYTES[format];
-    const word = scalarFrom(builder, 'i32', builder.pure('fetch', [address], byte & ~3));
-    if (format === 'f32') return word.as('f32');
-    const level = word
-      .shr(8 * (byte & 3))
-      .and(FULL_SCALE[format])
-      .to('f32');
-    return format === 'u8' ? level.mul(1 / FULL_SCALE.u8) : level.div(FULL_SCALE[format]);
-  };
-  const color = [0, 1, 2].map((channel) => sampleAt(channels === 1 ? 0 : channel));
-  const pixel = [...color, channels === 4 ? sampleAt(3) : new Constant('f32', 1)];
-  return border === 'transparent' ? pixel.map((it) => column.eq(across).and(row.eq(down)).pick(it, 0)) : pixel;
+/** An image in a thread's memory, whose view is one of the function's arguments. Positions are in the whole image. */
+export class ImageReader {
+  readonly #builder: Builder;
+  readonly #header: SharedMemory;
+  readonly #layout: PixelLayout;
+
+  constructor(builder: Builder, argument: number, layout: PixelLayout) {
+    this.#builder = builder;
+    this.#header = new SharedMemory(builder, argument);
+    this.#layout = layout;
+  }
+
+  /** Anywhere. The border begins at the view's edge. */
+  pixelAt([x, y]: Scalars, border: Border): Scalars {
+    const [across, down] = [x.sub(this.#field('x')), y.sub(this.#field('y'))];
+    const [column, row] = [
+      foldIndex(across, this.#field('width'), border),
+      foldIndex(down, this.#field('height'), border),
+    ];
+    const pixel = this.#read('fetch', column, row);
+    return border === 'transparent' ? pixel.map((it) => column.eq(across).and(row.eq(down)).pick(it, 0)) : pixel;
+  }
+
+  /** For four pixels side by side, the first of which is in the view. */
+  quadAt([x, y]: Scalars): Scalars {
+    const op = pixelBytes(this.#layout) === 4 ? 'fetch row' : 'fetch';
+    return this.#read(op, x.sub(this.#field('x')), y.sub(this.#field('y')));
+  }
+
+  #field(name: keyof typeof ViewHeader): Scalar {
+    return this.#header.load('i32', Object.keys(ViewHeader).indexOf(name));
+  }
+
+  #read(op: string, column: Scalar, row: Scalar): Scalars {
+    const [builder, { format, channels }] = [this.#builder, this.#layout];
+    const rowStart = row.mul(this.#field('pitch')).add(this.#field('data'));
+    const address = instructionOf(builder, column.mul(pixelBytes(this.#layout)).add(rowStart));
+    const sampleAt = (channel: number): Scalar => {
+      const byte = channel * SAMPLE_BYTES[format];
+      const word = scalarFrom(builder, 'i32', builder.pure(op, [address], byte & ~3));
+      if (format === 'f32') return word.as('f32');
+      const level = word
+        .shr(8 * (byte & 3))
+        .and(FULL_SCALE[format])
+        .to('f32');
+      return format === 'u8' ? level.mul(1 / FULL_SCALE.u8) : level.div(FULL_SCALE[format]);
+    };
+    const color = [0, 1, 2].map((channel) => sampleAt(channels === 1 ? 0 : channel));
+    return [...color, channels === 4 ? sampleAt(3) : new Constant('f32', 1)];
+  }
 }
 
 /** Between the four nearest pixels, with colour weighted by alpha. */

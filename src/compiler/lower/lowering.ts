@@ -9,40 +9,17 @@ import {
   type Case,
   CONTINUE,
   type Loop,
-  type Named,
   NEXT,
   RETURN,
-  type Reference,
   type Routine,
   type Typed,
 } from '../check/tree.js';
 import type { Scalar } from '../scalar.js';
-import type { ListType } from '../types.js';
+import { ExpressionLowering } from './expressions.js';
 import { ARGUMENTS, type FunctionFrame } from './frame.js';
 import { instructionOf, isConstantly } from './lanes.js';
-import { elementOf, FALSE, loadFrom, type Place, Registers, storeTo, TRUE } from './storage.js';
-
-/** A set of lanes that changes as the function runs. */
-class Mask {
-  readonly #register: Registers;
-
-  constructor({ builder }: FunctionFrame, lanes: Scalar) {
-    this.#register = new Registers(builder);
-    this.lanes = lanes;
-  }
-
-  get lanes(): Scalar {
-    return this.#register.load('bool', 0);
-  }
-
-  set lanes(lanes: Scalar) {
-    this.#register.store(lanes, TRUE, 0);
-  }
-
-  add(lanes: Scalar): void {
-    this.lanes = this.lanes.or(lanes);
-  }
-}
+import { Mask } from './mask.js';
+import { FALSE, loadFrom, type Place, Registers, storeTo, TRUE } from './storage.js';
 
 /** Where the jumps in a statement lead. */
 interface Targets {
@@ -50,38 +27,32 @@ interface Targets {
   readonly broken?: Mask;
   readonly continued?: Mask;
   /** `isUnset` until the first `return` in the text. */
-  readonly result: { readonly place: Place; isUnset: boolean };
+  readonly result?: { readonly place: Place; isUnset: boolean };
 }
 
 /** A function whose body the host supplies. */
 export type HostFunction = (...args: Scalars[]) => Scalars;
 
-export class Lowering {
-  readonly #frame: FunctionFrame;
+/** A loop that is written out has no masks, and its counter folds into offsets and indices. */
+const MOST_UNROLLED = { rounds: 32, instructions: 5000, inAll: 20_000 };
+
+export class Lowering extends ExpressionLowering {
   readonly #hostFunctions: ReadonlyMap<string, HostFunction>;
-  /** A variable and a pointer stand for a place. WGSL has no recursion, so each name has one meaning at a time. */
-  readonly #bound = new Map<Named, Scalars | Place>();
-  readonly #active: Mask;
   #block: Block | undefined;
 
   constructor(frame: FunctionFrame, hostFunctions: ReadonlyMap<string, HostFunction> = new Map()) {
-    this.#frame = frame;
+    super(frame);
     this.#hostFunctions = hostFunctions;
-    this.#active = new Mask(frame, TRUE);
-  }
-
-  bind(named: Named, place: Place): void {
-    this.#bound.set(named, place);
   }
 
   call({ name, parameters, result: type, body }: Routine, args: readonly (Scalars | Place)[]): Scalars {
     const host = this.#hostFunctions.get(name);
     if (host) return host(...(args as Scalars[]));
-    for (const [i, parameter] of parameters.entries()) this.#bound.set(parameter, args[i]);
-    const place = { storage: new Registers(this.#frame.builder), offset: 0 };
-    const entering = this.#active.lanes;
+    for (const [i, parameter] of parameters.entries()) this.bound.set(parameter, args[i]);
+    const place = { storage: new Registers(this.frame.builder), offset: 0 };
+    const entering = this.active.lanes;
     this.#lowerBlock(body, { result: { place, isUnset: true } });
-    this.#active.lanes = entering;
+    this.active.lanes = entering;
     return type ? loadFrom(place, type) : [];
   }
 
@@ -92,7 +63,7 @@ export class Lowering {
   #inBlock(block: Block | undefined, fill: () => void): void {
     const outer = this.#block;
     this.#block = block;
-    this.#frame.scoped(fill);
+    this.frame.scoped(fill);
     this.#block = outer;
   }
 
@@ -101,44 +72,44 @@ export class Lowering {
     for (let i = first; i < statements.length; i++) {
       this.#lowerStatement(statements[i], targets);
       if (statements[i].exits === NEXT || i + 1 === statements.length) continue;
-      this.#where(this.#active.lanes, () => this.#lowerFrom(statements, i + 1, targets));
+      this.#where(this.active.lanes, () => this.#lowerFrom(statements, i + 1, targets));
       return;
     }
   }
 
   #where(lanes: Scalar, fill: () => void): void {
-    this.#active.lanes = lanes;
+    this.active.lanes = lanes;
     if (isConstantly(lanes, 1)) fill();
-    else if (!isConstantly(lanes, 0)) this.#frame.builder.ifAny(instructionOf(this.#frame.builder, lanes), fill);
+    else if (!isConstantly(lanes, 0)) this.frame.builder.ifAny(instructionOf(this.frame.builder, lanes), fill);
   }
 
   #lowerStatement(action: Action, targets: Targets): void {
-    this.#frame.builder.spend(1);
+    this.frame.builder.spend(1);
     switch (action.kind) {
       case 'var': {
-        const value = action.value && this.#valueOf(action.value);
-        this.bind(action.named, { ...this.#frame.allocate(action.named.type, value), owner: this.#block });
+        const value = action.value && this.scalarsOf(action.value);
+        this.bind(action.named, { ...this.frame.allocate(action.named.type, value), owner: this.#block });
         break;
       }
       case 'let':
-        this.#bound.set(action.named, this.#argumentOf(action.value));
+        this.bound.set(action.named, this.argumentOf(action.value));
         break;
       case 'assign':
         this.#assign(action);
         break;
       case 'evaluate':
-        this.#argumentOf(action.value);
+        this.argumentOf(action.value);
         break;
       case 'block':
         this.#lowerBlock(action.body, targets);
         break;
       case 'if': {
-        const [condition] = this.#valueOf(action.condition);
+        const [condition] = this.scalarsOf(action.condition);
         this.#branch([condition, condition.not()], [action.body, action.otherwise], targets, action.exits);
         break;
       }
       case 'switch':
-        this.#switch(this.#valueOf(action.selector)[0], action.cases, targets, action.exits);
+        this.#switch(this.scalarsOf(action.selector)[0], action.cases, targets, action.exits);
         break;
       case 'loop':
         this.#loop(action, targets, action.exits);
@@ -153,23 +124,25 @@ export class Lowering {
   }
 
   #assign({ target, value, components }: Extract<Action, { kind: 'assign' }>): void {
-    const [place, scalars] = [this.#placeOf(target), this.#valueOf(value)];
-    const mask = place.owner && place.owner === this.#block ? TRUE : this.#active.lanes;
+    const [place, scalars] = [this.placeOf(target), this.scalarsOf(value)];
+    const mask = place.owner && place.owner === this.#block ? TRUE : this.active.lanes;
     if (!components) storeTo(place, scalars, mask);
     else
       for (const [i, at] of components.entries()) storeTo({ ...place, offset: place.offset + at }, [scalars[i]], mask);
   }
 
   #jump(target: Mask | undefined): void {
-    target?.add(this.#active.lanes);
-    this.#active.lanes = FALSE;
+    target?.add(this.active.lanes);
+    this.active.lanes = FALSE;
   }
 
   #return(value: Typed | undefined, { result, continued }: Targets): void {
-    const scalars = value ? this.#valueOf(value) : [];
-    // Outside a loop, no lane has a result yet that the first `return` could spoil.
-    storeTo(result.place, scalars, result.isUnset && !continued ? TRUE : this.#active.lanes);
-    result.isUnset = false;
+    const scalars = value ? this.scalarsOf(value) : [];
+    if (result) {
+      // Outside a loop, no lane has a result yet that the first `return` could spoil.
+      storeTo(result.place, scalars, result.isUnset && !continued ? TRUE : this.active.lanes);
+      result.isUnset = false;
+    }
     this.#jump(undefined);
   }
 
@@ -179,21 +152,21 @@ export class Lowering {
     bodies: readonly Block[],
     targets: Targets,
     exits: number,
-    leaving = new Mask(this.#frame, FALSE),
+    leaving = new Mask(this.frame, FALSE),
   ): void {
-    const entering = this.#active.lanes;
+    const entering = this.active.lanes;
     for (const [i, body] of bodies.entries()) {
       this.#where(entering.and(conditions[i]), () => this.#lowerBlock(body, targets));
-      leaving.add(this.#active.lanes);
+      leaving.add(this.active.lanes);
     }
-    this.#active.lanes = exits === NEXT ? entering : leaving.lanes;
+    this.active.lanes = exits === NEXT ? entering : leaving.lanes;
   }
 
   #switch(selector: Scalar, cases: readonly Case[], targets: Targets, exits: number): void {
     const anyOf = (truths: Scalars): Scalar => truths.reduce((a, b) => a.or(b), FALSE);
     const matches = cases.map(({ values }) => anyOf(values.map((value) => selector.eq(value))));
     const conditions = cases.map(({ isDefault }, i) => (isDefault ? matches[i].or(anyOf(matches).not()) : matches[i]));
-    const broken = new Mask(this.#frame, FALSE);
+    const broken = new Mask(this.frame, FALSE);
     this.#branch(
       conditions,
       cases.map(({ body }) => body),
@@ -203,82 +176,79 @@ export class Lowering {
     );
   }
 
-  #loop({ condition, body, continuing, breakIf, ownsBlock }: Loop, targets: Targets, exits: number): void {
-    const [frame, active, outer] = [this.#frame, this.#active, this.#block];
+  #loop(loop: Loop, outer: Targets, exits: number): void {
+    const [entering, broken] = [this.active.lanes, new Mask(this.frame, FALSE)];
+    const targets = { ...outer, broken };
+    if (this.#hasFewRounds(loop) && this.#unroll(loop, targets)) broken.add(this.active.lanes);
+    else this.#repeat(loop, targets);
+    this.active.lanes = exits === NEXT ? entering : broken.lanes;
+  }
+
+  /** Tries the head of a `for` with no lane on, so that nothing changes but its counter, which is then put back. */
+  #hasFewRounds({ counter, condition, continuing }: Loop): boolean {
+    if (!counter || !condition) return false;
+    const place = this.bound.get(counter) as Place;
+    const [entering, start] = [this.active.lanes, loadFrom(place, counter.type)];
+    const conditionIs = (truth: number): boolean => isConstantly(this.scalarsOf(condition)[0], truth);
+    this.active.lanes = FALSE;
+    for (let round = 0; round < MOST_UNROLLED.rounds && conditionIs(1); round++) {
+      this.#lowerFrom(continuing.statements, 0, {});
+    }
+    const hasEnded = conditionIs(0);
+    storeTo(place, start);
+    this.active.lanes = entering;
+    return hasEnded;
+  }
+
+  /** Writes out rounds until they grow long, or the body makes their number uncertain. Gives whether the loop ended. */
+  #unroll({ condition, body, continuing }: Loop, targets: Targets): boolean {
+    const { active, frame } = this;
+    const limit = Math.min(frame.builder.size + MOST_UNROLLED.instructions, MOST_UNROLLED.inAll);
+    for (let round = 0; ; round++) {
+      const [goesOn] = this.scalarsOf(condition as Typed);
+      if (isConstantly(goesOn, 0)) return true;
+      if (!isConstantly(goesOn, 1) || round === MOST_UNROLLED.rounds || frame.builder.size > limit) return false;
+      const [entering, continued] = [active.lanes, new Mask(frame, FALSE)];
+      const lowerBody = (): void => this.#lowerBlock(body, { ...targets, continued });
+      if (body.exits & (BREAK | RETURN)) {
+        this.#where(entering, lowerBody);
+        active.add(continued.lanes);
+      } else {
+        lowerBody();
+        active.lanes = entering;
+      }
+      this.#lowerFrom(continuing.statements, 0, targets);
+    }
+  }
+
+  #repeat({ condition, body, continuing, breakIf, counter }: Loop, targets: Targets & { broken: Mask }): void {
+    const [{ frame, active }, { broken }, outer] = [this, targets, this.#block];
     const { builder } = frame;
-    const [entering, broken] = [active.lanes, new Mask(frame, FALSE)];
     const breakWhere = (lanes: Scalar): void => {
       broken.add(active.lanes.and(lanes));
       active.lanes = active.lanes.and(lanes.not());
     };
     const exitUnless = (lanes: Scalar): void => void builder.ordered('exit', [instructionOf(builder, lanes)]);
     // Lanes past the last item hold junk, with which the loop might never end.
-    active.lanes = entering.and(frame.item.lt(frame.argument(ARGUMENTS.count)));
+    active.lanes = active.lanes.and(frame.item.lt(frame.argument(ARGUMENTS.count)));
     builder.loop(() =>
       // The body's own variables are always masked, since `continuing` may read them in lanes that skipped ahead.
       this.#inBlock(undefined, () => {
-        if (condition) breakWhere(this.#valueOf(condition)[0].not());
+        if (condition) breakWhere(this.scalarsOf(condition)[0].not());
         exitUnless(active.lanes);
         const continued = new Mask(frame, FALSE);
         for (const statement of body.statements) {
-          this.#lowerStatement(statement, { ...targets, broken, continued });
+          this.#lowerStatement(statement, { ...targets, continued });
           if (statement.exits & (BREAK | RETURN)) exitUnless(active.lanes.or(continued.lanes));
         }
         if (!(body.exits & (NEXT | CONTINUE))) return;
         active.add(continued.lanes);
-        this.#inBlock(ownsBlock ? outer : continuing, () => {
+        // A counter ends with its loop, so lanes that have left need not keep theirs.
+        this.#inBlock(counter ? outer : continuing, () => {
           this.#lowerFrom(continuing.statements, 0, targets);
-          if (breakIf) breakWhere(this.#valueOf(breakIf)[0]);
+          if (breakIf) breakWhere(this.scalarsOf(breakIf)[0]);
         });
       }),
     );
-    active.lanes = exits === NEXT ? entering : broken.lanes;
-  }
-
-  #argumentOf(typed: Typed): Scalars | Place {
-    return typed.kind === 'address' ? this.#placeOf(typed.reference) : this.#valueOf(typed);
-  }
-
-  #placeOf(reference: Reference): Place {
-    if (reference.kind === 'variable') return this.#bound.get(reference.named) as Place;
-    const base = this.#placeOf(reference.base);
-    if (reference.kind === 'part') return { ...base, offset: base.offset + reference.offset };
-    return elementOf(base, reference.base.type as ListType, this.#valueOf(reference.index)[0]);
-  }
-
-  #valueOf(typed: Typed): Scalars {
-    this.#frame.builder.spend(1);
-    switch (typed.kind) {
-      case 'constant':
-        return typed.value;
-      case 'named':
-        return this.#bound.get(typed.named) as Scalars;
-      case 'compute':
-        return typed.compute(...typed.operands.map((it) => this.#valueOf(it)));
-      case 'index': {
-        const [list, [index]] = [this.#valueOf(typed.base), this.#valueOf(typed.index)];
-        const type = typed.base.type as ListType;
-        return loadFrom(elementOf(this.#frame.indexable(type, list), type, index), typed.type);
-      }
-      case 'logical':
-        return [this.#logical(typed.operator === '&&', typed.left, typed.right)];
-      case 'call':
-        return this.call(
-          typed.callee,
-          typed.args.map((it) => this.#argumentOf(it)),
-        );
-      default:
-        return loadFrom(this.#placeOf(typed.reference), typed.type);
-    }
-  }
-
-  /** The right side may call a function that changes something, so it runs only for the lanes that need it. */
-  #logical(isAnd: boolean, left: Typed, right: Typed): Scalar {
-    const [first] = this.#valueOf(left);
-    const entering = this.#active.lanes;
-    this.#active.lanes = entering.and(isAnd ? first : first.not());
-    const [second] = this.#valueOf(right);
-    this.#active.lanes = entering;
-    return isAnd ? first.and(second) : first.or(second);
   }
 }

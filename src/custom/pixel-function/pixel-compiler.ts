@@ -2,7 +2,7 @@
 import type { Scalars } from '../../compiler/builtins/overloads.js';
 import { type CompiledFunction, check, compile, lowerStep } from '../../compiler/compile.js';
 import { ARGUMENTS, type FunctionFrame } from '../../compiler/lower/frame.js';
-import { interpolate, readPixel } from '../../compiler/lower/images.js';
+import { ImageReader, interpolate } from '../../compiler/lower/images.js';
 import type { HostFunction } from '../../compiler/lower/lowering.js';
 import { loadFrom } from '../../compiler/lower/storage.js';
 import { Constant } from '../../compiler/scalar.js';
@@ -32,26 +32,25 @@ function hostFunctions(
 ): Map<string, HostFunction> {
   const { images, supplied, radius, border } = program;
   const input = (name: string, type: Type): Scalars => loadFrom(frame.input(name, type), type);
-  const reader =
-    (i: number, edge = border) =>
-    (at: Scalars): Scalars =>
-      readPixel(frame.builder, ARGUMENTS.more + i, layouts[i], edge, at);
+  const readers = layouts.map((layout, i) => new ImageReader(frame.builder, ARGUMENTS.more + i, layout));
   const functions = new Map<string, HostFunction>();
   for (const [i, { stem, border }] of images.entries()) {
     const size = input(`@size${i}`, vectorOf('u32', 2));
+    const pixelAt = (at: Scalars): Scalars => readers[i].pixelAt(at, border);
     functions.set(`${stem}_textureDimensions`, () => size);
-    functions.set(`${stem}_textureLoad`, reader(i, border));
-    functions.set(`${stem}_sample`, (at) => interpolate(reader(i, border), at));
+    functions.set(`${stem}_textureLoad`, pixelAt);
+    functions.set(`${stem}_sample`, (at) => interpolate(pixelAt, at));
   }
-  let own = reader(images.length);
-  if (radius !== undefined) {
-    // The tile has its border filled in, and holds nothing beyond the radius.
-    const [reach] = typeof radius === 'number' ? [new Constant('i32', radius)] : input('@radius', scalarOf('i32'));
-    const near = (offset: Scalars): Scalars =>
-      reader(images.length, 'clamp')(offset.map((it, i) => position[i].add(it.clamp(reach.neg(), reach))));
-    if (supplied.includes('neighbor')) functions.set('neighbor', ([dx], [dy]) => near([dx, dy]));
-    own = (at) => near(at.map((it, i) => it.sub(position[i])));
-  }
-  if (supplied.includes('sample')) functions.set('sample', (at) => interpolate(own, at));
+  const own = readers[images.length];
+  const [reach] = typeof radius === 'number' ? [new Constant('i32', radius)] : input('@radius', scalarOf('i32'));
+  // The tile has its border filled in, and holds nothing beyond the radius.
+  const near = (offset: Scalars): Scalars => {
+    const at = offset.map((it, i) => position[i].add(it.clamp(reach.neg(), reach)));
+    return offset.every((it) => it instanceof Constant) ? own.quadAt(at) : own.pixelAt(at, 'clamp');
+  };
+  const ownAt = (at: Scalars): Scalars =>
+    radius === undefined ? own.pixelAt(at, border) : near(at.map((it, i) => it.sub(position[i])));
+  if (supplied.includes('neighbor')) functions.set('neighbor', ([dx], [dy]) => near([dx, dy]));
+  if (supplied.includes('sample')) functions.set('sample', (at) => interpolate(ownAt, at));
   return functions;
 }
