@@ -11,7 +11,7 @@ import { filesUnder, fingerprint, isFresh, markFresh, root } from './lib/project
 import { entriesAssemblyScript, entriesTypeScript, findEntries, signaturesTypeScript } from './lib/wasm-entries.mjs';
 import { wgslPlugin } from './lib/wgsl-modules.mjs';
 
-const ENTRY_POINTS = ['node/index', 'batch/index', 'scene/index', 'samples/landscape'];
+const ENTRY_POINTS = ['node/index', 'batch/index', 'scene/index', 'vision/index', 'samples/landscape'];
 const STATIC_PAGES = abiConstant('HEAP_START') / 2 ** 16;
 
 function generateSource(name, code) {

@@ -6,7 +6,7 @@ import { finishChunks } from './finish-chunks.mjs';
 import { filesUnder, fingerprint, root } from './project.mjs';
 import { KIT_SHADERS, wgslPlugin } from './wgsl-modules.mjs';
 
-const ENTRY_POINTS = { index: 'src/browser/index.ts', scene: 'src/scene/index.ts' };
+const ENTRY_POINTS = { index: 'src/browser/index.ts', scene: 'src/scene/index.ts', vision: 'src/vision/index.ts' };
 const GPU_BACKEND = 'src/gpu/gpu-backend.ts';
 const CPU_BACKEND = 'src/cpu/cpu-backend.ts';
 const NEEDS_GPU = /^src\/(gpu\/(tiling\/|commands\/pass-timer)|api\/custom\/)/;

@@ -9,7 +9,7 @@ import { root } from './project.mjs';
 import { wgslPlugin } from './wgsl-modules.mjs';
 
 /** Packages stay outside, but for those that are only ES modules and are needed at once. */
-const BUNDLED = ['color-string', 'color-name'];
+const BUNDLED = ['color-string', 'color-name', 'd3-polygon'];
 
 const packages = {
   name: 'packages',

@@ -1,4 +1,4 @@
-type Point = readonly [x: number, y: number];
+import { type Point, turn } from '../core/points.js';
 
 /** Ear clipping is cubic at worst. When a face has taken this many tests, the rest of it is cut as a fan. */
 const MOST_TESTS = 2e7;
@@ -42,11 +42,6 @@ function flatten(face: readonly number[], positions: Float32Array): Point[] {
   });
   const { points, area } = views.reduce((best, view) => (Math.abs(view.area) > Math.abs(best.area) ? view : best));
   return area < 0 ? points.map(([x, y]) => [y, x]) : points;
-}
-
-/** Positive for a left turn. */
-function turn(a: Point, b: Point, c: Point): number {
-  return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
 }
 
 function isEar(a: Point, b: Point, c: Point, dents: readonly Point[]): boolean {

@@ -20,7 +20,7 @@ const LAYERS = [
   ['operations'],
   ['runtime'],
   ['api'],
-  ['scene'],
+  ['scene', 'vision'],
   ['node', 'browser'],
   ['batch'],
   ['queue'],
@@ -58,7 +58,9 @@ test("Node's modules and native packages stay out of the code that pages load", 
 async function loadedByEach() {
   const { metafile } = await build({
     absWorkingDir: ROOT,
-    entryPoints: ['node/index', 'browser/index', 'scene/index', 'batch/index', 'cli/main'].map((it) => `src/${it}.ts`),
+    entryPoints: ['node/index', 'browser/index', 'scene/index', 'vision/index', 'batch/index', 'cli/main'].map(
+      (it) => `src/${it}.ts`,
+    ),
     ...{ bundle: true, splitting: true, format: 'esm', platform: 'node', packages: 'external', outdir: 'out' },
     ...{ loader: { '.wgsl': 'empty' }, metafile: true, write: false, logLevel: 'silent' },
   });
