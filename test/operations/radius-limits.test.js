@@ -26,7 +26,9 @@ test('maxRadius lowers the limit of every filter that has a size', () =>
     );
     expect(sized.length).toBeGreaterThan(8);
     for (const { name, bare } of sized) {
-      const [within, over] = { radius: [6, 7], sigma: [2, 2.1], kernel: [ones(13, 1), ones(15, 1)] }[bare];
+      const sizes = { radius: [6, 7], sigma: [2, 2.1], kernel: [ones(13, 1), ones(15, 1)] }[bare];
+      // The sigma of denoise is the noise's, and not a size.
+      const [within, over] = name === 'denoise' ? [6, 7].map((radius) => ({ sigma: 0.1, radius })) : sizes;
       expect(image[name](within).width).toBe(3);
       await expectKilnError(() => image[name](over), 'too-large', 'radius of 7 pixels is over the limit of 6');
     }

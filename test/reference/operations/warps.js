@@ -111,3 +111,41 @@ export const rotate = {
     return sampled(image, canvas, sourceOf, sampling);
   },
 };
+
+/** Corners at these shares of the image's sides, each a pixel further out, so that an image of one pixel has some. */
+function cornersAt(shares, others) {
+  return ({ width, height }) => {
+    const place = (share, side) => share * side + Math.sign(share - 0.5);
+    return { parameters: { corners: shares.map(([u, v]) => [place(u, width), place(v, height)]), ...others } };
+  };
+}
+
+// biome-ignore format: a line for each shape
+const [TILTED, MIRRORED] = [
+  [[0.11, 0.07], [0.83, 0.21], [1.04, 0.93], [0.02, 0.77]],
+  [[0.9, 0.1], [0.2, 0], [0.1, 0.8], [1, 0.9]],
+];
+
+export const rectify = {
+  cases: [
+    cornersAt(TILTED),
+    cornersAt(MIRRORED, { width: 19, height: 8, filter: 'bicubic', border: 'transparent' }),
+    cornersAt(TILTED, { width: 1 }),
+  ],
+  compare,
+  reference(image, { corners: [a, b, c, d], border = 'clamp', filter, ...size }) {
+    const length = (p, q) => Math.hypot(p[0] - q[0], p[1] - q[1]);
+    const { width = Math.round(Math.max(length(a, b), length(d, c))) + 1 } = size;
+    const { height = Math.round(Math.max(length(a, d), length(b, c))) + 1 } = size;
+    // Seen in perspective, each corner's weight is in proportion to the triangle of the other three.
+    const area = (p, q, r) => Math.abs((q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0]));
+    const depths = [area(b, c, d), area(a, c, d), area(a, b, d), area(a, b, c)];
+    const sourceOf = (x, y) => {
+      const [u, v] = [x / (width - 1 || 1), y / (height - 1 || 1)];
+      const weights = [(1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v].map((it, i) => it * depths[i]);
+      const total = weights.reduce((sum, weight) => sum + weight);
+      return [0, 1].map((axis) => [a, b, c, d].reduce((sum, corner, i) => sum + corner[axis] * weights[i], 0) / total);
+    };
+    return sampled(image, { ...image, width, height }, sourceOf, { filter, border });
+  },
+};
