@@ -1,16 +1,14 @@
 import { type Abortable, signalParameter, throwIfAborted } from '../../core/async/abort.js';
 import { ignore } from '../../core/async/promises.js';
 import { KilnError } from '../../core/errors.js';
-import { allocateBytes } from '../../core/memory.js';
 import { integer, invalidParameter, number, parseOptions, parseParameter } from '../../core/parameters.js';
-import type { Size } from '../../core/region.js';
 import type { AnimationFormat } from '../../formats/file-formats.js';
-import { type ImageNode, sourceNode } from '../../graph/nodes.js';
-import { hostBytes, rgbaOf } from '../../graph/types.js';
 import type { Session } from '../../runtime/session.js';
+import { type FrameStream, framesOf } from '../frames/frame-stream.js';
+import { FrameChain } from '../frames/mapping.js';
 import { KilnImage } from '../image/image.js';
 import { equalizeTogether } from './equalize.js';
-import { checkSameSize, type FrameSequence, type FrameStream, framesOf, selectFrames } from './frame-sequence.js';
+import { type FrameSequence, selectFrames } from './frame-sequence.js';
 import type { AnimationEncodeOptions, AnimationSaveOptions } from './saving.js';
 import { changeSpeed } from './timing.js';
 
@@ -119,28 +117,13 @@ export class KilnAnimation {
    * is asked for first. Its results must all have one size, unless they are pages.
    */
   map(chain: (image: KilnImage, index: number) => KilnImage): KilnAnimation {
-    if (typeof chain !== 'function') throw invalidParameter('map', 'the chain', 'a function', chain);
     const { source } = this;
-    let size: Size | undefined;
-    const lower = (node: ImageNode, index: number): ImageNode => {
-      const result = chain(new KilnImage(this.session, node), index);
-      if (!(result instanceof KilnImage)) throw invalidParameter('map', "the chain's result", 'an image', result);
-      if (!source.arePages) size ??= result.node.type;
-      checkSameSize('map', index, result, size ?? result);
-      return result.node;
-    };
-    if ('frames' in source) {
-      return this.#with({
-        ...source,
-        async *frames(signal) {
-          for await (const frame of framesOf(source, signal)) yield { ...frame, node: lower(frame.node, frame.index) };
-        },
-      });
-    }
+    const mapping = new FrameChain(this.session, chain, source.arePages);
+    if ('frames' in source) return this.#with({ ...source, frames: mapping.over(source, ({ index }) => index) });
     return this.#with({
       ...source,
-      size: (index = 0) => size ?? lower(blankImage(source.size(index)), index).type,
-      nodeAt: async (index, signal) => lower(await source.nodeAt(index, signal), index),
+      size: (index = 0) => mapping.size(() => source.size(index), index, index),
+      nodeAt: async (index, signal) => mapping.lower(await source.nodeAt(index, signal), index, index),
     });
   }
 
@@ -182,10 +165,4 @@ export class KilnAnimation {
   #with(source: FrameSequence | FrameStream): KilnAnimation {
     return new KilnAnimation(this.session, source);
   }
-}
-
-/** It takes no memory unless it is computed. */
-function blankImage(size: Size): ImageNode {
-  const type = rgbaOf(size, 'u8');
-  return { kind: 'cached', type, pinned: false, origin: () => sourceNode(type, allocateBytes(hostBytes(type))) };
 }

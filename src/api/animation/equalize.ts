@@ -10,7 +10,8 @@ import { countHistogram, type HistogramChannel, levelCount } from '../../kernels
 import { applyLevelMap, equalizationMap } from '../../kernels/histogram/equalize/equalize.js';
 import { equalize } from '../../operations/histogram/equalize.js';
 import type { Session } from '../../runtime/session.js';
-import { type FrameSequence, forEachFrame } from './frame-sequence.js';
+import { forEachFrame } from '../frames/frame-stream.js';
+import type { FrameSequence } from './frame-sequence.js';
 
 interface SharedMap {
   /** The first frame's. Any frame in another format is converted to it. */

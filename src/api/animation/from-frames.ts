@@ -3,9 +3,10 @@ import { isPlainObject, KilnError } from '../../core/errors.js';
 import { boolean, invalidParameter, parseOptions, parseParameter } from '../../core/parameters.js';
 import type { Size } from '../../core/region.js';
 import type { Session } from '../../runtime/session.js';
+import { checkSameSize, placeInTime, type TimedFrame } from '../frames/frame-stream.js';
 import { KilnImage } from '../image/image.js';
 import { KilnAnimation } from './animation.js';
-import { checkSameSize, sequenceOfFrames, type TimedFrame } from './frame-sequence.js';
+import { sequenceOfFrames } from './frame-sequence.js';
 import { DELAY, REPEATS } from './timing.js';
 
 /** An image, or an image with a delay of its own, as `frames()` gives them. */
@@ -63,5 +64,10 @@ export function animationOfFrames(
     if (count === 0)
       throw new KilnError('invalid-parameter', 'fromFrames: the iterator gave no frames; it can be read only once');
   }
-  return new KilnAnimation(session, { repeats, warnings: [], arePages, frames: stream });
+  return new KilnAnimation(session, {
+    repeats,
+    warnings: [],
+    arePages,
+    frames: (signal) => placeInTime(stream(signal)),
+  });
 }

@@ -16,16 +16,19 @@ import { pauseOf } from '../files/encoding.js';
 import { ignoredOptions, NOT_LOSSLESS } from '../files/ignored-options.js';
 import { encoding } from '../files/saving.js';
 import { hasAny, tagsFor } from '../files/tags.js';
-import { preparePixels } from '../image/pixel-io.js';
 import {
   checkSameSize,
-  type FrameSequence,
+  computeFrames,
   type FrameStream,
   forEachFrame,
+  type StreamedFrame,
+  shownDelay,
   type TimedFrame,
-} from './frame-sequence.js';
+} from '../frames/frame-stream.js';
+import { preparePixels } from '../image/pixel-io.js';
+import type { FrameSequence } from './frame-sequence.js';
 import { GifEncoder } from './gif/encoder.js';
-import { LONGEST_DELAY_MS, REPEATS, shownDelay } from './timing.js';
+import { LONGEST_DELAY_MS, REPEATS } from './timing.js';
 
 export interface AnimationEncodeOptions extends EncodeOptions {
   /** From 1 to 100. A GIF is exact at any quality where every frame has at most 255 colours, with transparent as one. */
@@ -110,13 +113,12 @@ export function animationFormatOf(path: string): AnimationFormat | undefined {
 async function renderFrames<Room extends ArrayBufferView>(
   { session, source, settings: { signal } }: Saving,
   format: 'gif' | 'webp',
-  roomFor: (frame: TimedFrame & { index: number }) => Room,
+  roomFor: (frame: StreamedFrame) => Room,
   take: (pixels: Room, delayMs: number, isOpaque: boolean) => unknown,
 ): Promise<void> {
   const storedDelayOf = delayRounder(format === 'gif' ? GIF_TICK_MS : 1);
   let first: TimedFrame | undefined;
-  let previous: Promise<unknown> | undefined;
-  await forEachFrame(source, signal, async (frame) => {
+  async function render(frame: StreamedFrame): Promise<Parameters<typeof take>> {
     first ??= frame;
     const { type } = frame.node;
     checkSameSize(`a ${format}`, frame.index, type, first.node.type);
@@ -129,10 +131,10 @@ async function renderFrames<Room extends ArrayBufferView>(
     }
     const [pixels, delayMs] = [roomFor(frame), storedDelayOf(frame.delayMs, frame.index)];
     const node = convertColors(frame.node, format === 'gif' ? 'srgb' : (first.node.type.colorSpace as ColorSpace));
-    const computing = session.request('encode', () => preparePixels(session, node, { into: bytesOf(pixels), signal }));
-    previous = Promise.all([previous, computing]).then(() => take(pixels, delayMs, type.opaque));
-    await previous;
-  });
+    await session.request('encode', () => preparePixels(session, node, { into: bytesOf(pixels), signal }));
+    return [pixels, delayMs, type.opaque];
+  }
+  await computeFrames(source, signal, render, (rendered) => take(...rendered));
 }
 
 async function encodeGif(saving: Saving): Promise<FileBytes> {
@@ -154,7 +156,7 @@ async function encodeWebp(saving: Saving): Promise<FileBytes> {
   const { session, source, settings, repeats } = saving;
   const [spool, spare, delaysMs] = [new Spool(), [] as Uint8Array[], [] as number[]];
   let first!: TimedFrame;
-  function roomFor(frame: TimedFrame & { index: number }): Uint8Array {
+  function roomFor(frame: StreamedFrame): Uint8Array {
     first ??= frame;
     checkWebpSize(session, frame.node.type, 'frames' in source ? frame.index + 1 : source.delaysMs.length);
     return spare.pop() ?? allocateBytes(4 * areaOf(frame.node.type));

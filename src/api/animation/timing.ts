@@ -1,4 +1,5 @@
 import { number, satisfying } from '../../core/parameters.js';
+import { shownDelay } from '../frames/frame-stream.js';
 import { type FrameSequence, selectFrames } from './frame-sequence.js';
 
 /** The longest delay that a GIF can store. */
@@ -13,11 +14,6 @@ export const REPEATS = satisfying<number>(
   'a whole number from 0 to 65535, or Infinity',
   (input) => input === Number.POSITIVE_INFINITY || (typeof input === 'number' && (input & 0xffff) === input),
 );
-
-/** How long a player shows a frame. */
-export function shownDelay(delayMs: number): number {
-  return delayMs <= 10 ? 100 : delayMs;
-}
 
 /**
  * Plays `factor` times as fast. A frame that would become too short to be honoured takes the time of those after it,

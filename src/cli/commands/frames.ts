@@ -1,8 +1,8 @@
 import { extname, join } from 'node:path';
 import type { Command } from 'commander';
 import type { KilnAnimation } from '../../api/animation/animation.js';
-import { forEachFrame } from '../../api/animation/frame-sequence.js';
 import type { KilnEngine } from '../../api/engine.js';
+import { forEachFrame } from '../../api/frames/frame-stream.js';
 import { KilnImage } from '../../api/image/image.js';
 import { allocatePixels } from '../../core/channels.js';
 import { locateErrors, reasonOf, show } from '../../core/errors.js';

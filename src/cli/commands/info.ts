@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { shownDelay } from '../../api/animation/timing.js';
 import { type FileInfo, infoOf } from '../../api/files/info.js';
+import { shownDelay } from '../../api/frames/frame-stream.js';
 import type { Histogram, Stats } from '../../api/image/measurements.js';
 import { formatBytes } from '../../core/memory.js';
 import { isOpaque } from '../../core/pixels.js';
