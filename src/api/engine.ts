@@ -25,6 +25,7 @@ import { type FromTensorOptions, nodeOfTensor, type TensorSource } from './image
 import { type GpuBufferSource, nodeOfGpuBuffer, nodeOfGpuTexture } from './image/hand-offs.js';
 import { arrayOf, KilnImage } from './image/image.js';
 import { type FromPixelsOptions, nodeOfPixels, type PixelSource } from './image/pixel-io.js';
+import { type FromPlanesOptions, nodeOfPlanes, type PlaneSource } from './image/plane-io.js';
 import { LiveChain, type StepDefinition } from './live/live-chain.js';
 import { type Computable, RESULT } from './query.js';
 import type { Repeatable, RepeatOptions, RepeatResult, RepeatStep, StateOf } from './repeat/repeat.js';
@@ -94,6 +95,12 @@ export class KilnEngine implements AsyncDisposable {
   fromPixels(pixels: PixelSource, options?: FromPixelsOptions): KilnImage {
     this.session.assertOpen('fromPixels');
     return new KilnImage(this.session, nodeOfPixels(this.session, pixels, options));
+  }
+
+  /** An image of planes of luma and chroma, as video decoders give them. They are converted as its first pass loads them. */
+  fromPlanes(planes: PlaneSource, options?: FromPlanesOptions): KilnImage {
+    this.session.assertOpen('fromPlanes');
+    return new KilnImage(this.session, nodeOfPlanes(this.session, planes, options));
   }
 
   /** An image of RGBA rows in a buffer on the engine's device. Each request that uses it reads the buffer. */

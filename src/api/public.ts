@@ -47,6 +47,8 @@ export type { KeptImage, KilnImage } from './image/image.js';
 export type { Letterbox, LetterboxOptions } from './image/letterbox.js';
 export type { ChannelStats, Histogram, HistogramOptions, Stats } from './image/measurements.js';
 export type { FromPixelsOptions, PixelSource, PixelsOptions } from './image/pixel-io.js';
+export type { PlanesColorSpace } from './image/plane-colors.js';
+export type { FromPlanesOptions, PlaneSource, Planes, PlanesFormat, PlanesOptions } from './image/plane-io.js';
 export type { TensorOptions } from './image/tensor-options.js';
 export type { GpuTensor, GpuTensorOptions, ImageTensor } from './image/to-tensor.js';
 export type { LiveChain, LiveStep, StepDefinition } from './live/live-chain.js';

@@ -46,6 +46,8 @@ export const LANES_PITCH = 1984;
 export const GAUSSIAN_WEIGHT_BITS = 15;
 /** On the CPU, a colour matrix weighs bytes in steps this fine, which moves a result by less than a tenth of a level. */
 export const MATRIX_WEIGHT_BITS = 13;
+/** And bytes become planes of luma and chroma in steps this fine. */
+export const PLANE_WEIGHT_BITS = 14;
 /** Each wire of the CPU's median network holds this many bytes of a row. */
 export const WIRE_BYTES = 64;
 
@@ -106,6 +108,22 @@ export const ColorRange = { low: 'vec3f', high: 'vec3f' } as const;
 
 /** A tensor holds (value − mean) / deviation. The vectors are in the tensor's own order. */
 export const Normalization = { mean: 'vec4f', deviation: 'vec4f', isBgr: 'u32' } as const;
+
+/** Three results, each from three weights and an offset. */
+export const AffineRows = { first: 'vec4f', second: 'vec4f', third: 'vec4f' } as const;
+
+/**
+ * How a frame's chroma is sampled: once for 2^`shift` pixels, up to the `last` column and row of samples, which lie `step`
+ * apart. Each is a level up to `top`, above `lowBits` unused bits.
+ */
+export const PlaneSampling = {
+  shift: 'vec2i',
+  last: 'vec2i',
+  step: 'i32',
+  isCentered: 'i32',
+  lowBits: 'u32',
+  top: 'u32',
+} as const;
 
 /** Where a colour lies in a table: at (colour − low) × scale, from 0 to `last`. */
 export const TableGrid = { low: 'vec3f', last: 'u32', scale: 'vec3f' } as const;

@@ -21,6 +21,10 @@ export function isShared(view: ArrayBufferView): boolean {
   return CAN_SHARE && view.buffer instanceof SharedArrayBuffer;
 }
 
+export function shareBytes(a: Uint8Array, b: Uint8Array): boolean {
+  return a.buffer === b.buffer && a.byteOffset < b.byteOffset + b.length && b.byteOffset < a.byteOffset + a.length;
+}
+
 /** Zeroed host memory. `shared` is only a wish. */
 export function allocateBytes(byteLength: number, shared = false): Uint8Array {
   return allocateWith(

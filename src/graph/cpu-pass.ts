@@ -76,6 +76,8 @@ export interface CpuTile extends CpuTask {
   readonly region: Region;
   /** For a tile kernel to fill. */
   readonly result: View;
+  /** One for each output, of which `result` is the first. */
+  readonly results: readonly View[];
   /** For a fold to fill. It starts zeroed. */
   readonly summary: Address;
   /** It covers all that the input needs, with its border already filled in. */

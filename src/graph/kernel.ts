@@ -27,7 +27,10 @@ interface KernelBase {
 /** Makes an image, any region of which can be computed alone, with the same result. */
 export interface TileKernel extends KernelBase {
   readonly kind: 'tile';
-  readonly outputs: readonly [ImageType];
+  /** Tiles are cut on the first. Only a kernel that ends a request may have more. */
+  readonly outputs: readonly [ImageType, ...ImageType[]];
+  /** The region of an output that is made with `region` of the first. By default it is the same. */
+  regionOf?(output: number, region: Region): Region;
   /** A promise that outside these parts of the image, which do not overlap, the result is the first input, in the same size and layout. */
   readonly changes?: readonly Region[];
   readonly copies?: RowCopy;

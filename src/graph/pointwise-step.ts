@@ -37,4 +37,6 @@ export interface PointwiseStep extends StepTraits {
   cpu?(tile: CpuTile): SpanCall;
   /** A shortcut for when the step is alone between two images of RGBA bytes. */
   cpuBytes?(views: Views, tile: CpuTile): Call;
+  /** A shortcut for an isolated step that makes RGBA bytes of one channel of bytes. The rest of its run follows. */
+  cpuFromPlane?(views: Views, tile: CpuTile): Call;
 }

@@ -28,6 +28,8 @@ export interface PointwiseDefinition<Values> extends StepTraits, Pick<PointwiseS
   cpu?(values: OnCpu<Values> & { format: SampleFormat }, tile: CpuTile): SpanCall;
   /** A shortcut for RGBA bytes, where these values allow one. */
   cpuBytes?(values: Values): ((views: Views, tile: CpuTile) => Call) | undefined;
+  /** See `PointwiseStep`. It gives an entry like `cpu`'s, which also takes the views. */
+  cpuFromPlane?(values: Values): ((args: OnCpu<Values> & Views) => Call) | undefined;
   /** The only part of the image that it may change. */
   changes?(image: ImageType, values: Values): Region;
   /** Greys stay grey. */
@@ -67,6 +69,7 @@ export function definePointwise<Values extends object>(
     const { type } = image;
     const bound = new BoundValues(values);
     const wgsl = wgslFor(type.format, bound.inputs);
+    const fromPlane = definition.cpuFromPlane?.(values);
     const step = {
       name,
       isolated,
@@ -83,6 +86,7 @@ export function definePointwise<Values extends object>(
         ? { prepareCpu, cpu: (tile: CpuTile) => cpu({ ...bound.onCpu(tile), format: type.format }, tile) }
         : compiledFrom(definition.name, wgsl, values)),
       cpuBytes: definition.cpuBytes?.(values),
+      cpuFromPlane: fromPlane && ((views: Views, tile: CpuTile) => fromPlane({ ...bound.onCpu(tile), ...views })),
     };
     return pointwiseNode(image, step, {
       opaque: type.opaque && keepsAlpha === true,

@@ -1,4 +1,4 @@
-import { CAN_SHARE, copyAll, isShared } from '../core/memory.js';
+import { CAN_SHARE, copyAll, isShared, shareBytes } from '../core/memory.js';
 import { hostBytes } from '../graph/types.js';
 import type { Plan, Value } from './plan.js';
 
@@ -20,11 +20,11 @@ export class HostValues {
     this.#allocator = allocator;
     for (const [i, value] of plan.inputs.entries()) this.#bytes.set(value, inputs[i]);
     // Results are written straight into the caller's arrays, unless such an array is also being read.
-    const busy = new Set(inputs.map((bytes) => bytes.buffer));
+    const busy = [...inputs];
     for (const { value, into } of plan.reads) {
-      if (this.#bytes.has(value) || value.cacheAs.length > 0 || busy.has(into.buffer)) continue;
+      if (this.#bytes.has(value) || value.cacheAs.length > 0 || busy.some((bytes) => shareBytes(bytes, into))) continue;
       this.#bytes.set(value, into);
-      busy.add(into.buffer);
+      busy.push(into);
     }
   }
 

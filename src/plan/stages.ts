@@ -77,6 +77,11 @@ export function regionsOf(stage: Stage, tile: Region): Region[] {
   return regions;
 }
 
+/** The region of each output of a tile kernel that is made with `region` of its first. */
+export function outputRegions({ kernel }: Pass, region: Region): Region[] {
+  return kernel.outputs.map((_, i) => (kernel.kind === 'tile' && kernel.regionOf?.(i, region)) || region);
+}
+
 /** The part of the needed region that must be fetched. The border, applied to that part, gives the rest. */
 export function knownRegion(input: Input<ImageType>, output: Region): Region {
   const { type } = input.node;

@@ -33,6 +33,7 @@ import {
   type Stats,
 } from './measurements.js';
 import { type PixelData, type PixelsOptions, preparePixels } from './pixel-io.js';
+import { type Planes, type PlanesOptions, preparePlanes } from './plane-io.js';
 import type { TensorOptions } from './tensor-options.js';
 import {
   type GpuTensor,
@@ -154,6 +155,11 @@ export class KilnImage<Format extends PixelFormat = PixelFormat> implements Comp
   pixels<Named extends PixelFormat = PixelFormat>(options?: PixelsOptions<Named>): Promise<Pixels<Named>>;
   pixels(options?: PixelsOptions): Promise<Pixels> {
     return this.session.request('pixels', () => preparePixels(this.session, this.node, options));
+  }
+
+  /** Planes of luma and chroma, as video encoders take them. What is translucent is laid over black. */
+  planes(options?: PlanesOptions): Promise<Planes> {
+    return this.session.request('planes', () => preparePlanes(this.session, this.node, options));
   }
 
   /** A model's input: (value − mean) / deviation in float32, for values in 0..1. */

@@ -15,6 +15,7 @@ import {
   type Pixels,
   pixelArray,
 } from '../../core/pixels.js';
+import type { Size } from '../../core/region.js';
 import { type ImageNode, type SourceNode, sourceNode, withChannels } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
 import { rgbaOf } from '../../graph/types.js';
@@ -125,19 +126,26 @@ function withOpacityFound(session: Session, node: SourceNode<ImageType>, from?: 
   return { ...node, type: { ...type, opaque } };
 }
 
-function parseSource(source: PixelSource, maxPixels: number): { format: PixelFormat; samples: Samples } {
+/** The size of what a caller gives `owner`, which should be an object like `shape`. */
+export function checkSize(owner: string, source: Size, shape: string, maxPixels: number): Size {
   if (typeof source !== 'object' || source === null)
-    throw invalidPixels(`expected { width, height, data }, got ${show(source)}`);
-  const { width, height, data, channels = 4, stride } = source;
+    throw invalidPixels(`expected ${shape}, got ${show(source)}`, owner);
+  const { width, height } = source;
   for (const [name, side] of Object.entries({ width, height })) {
     if (!Number.isInteger(side) || side < 1)
-      throw invalidPixels(`${name} must be a whole number from 1 up, got ${show(side)}`);
+      throw invalidPixels(`${name} must be a whole number from 1 up, got ${show(side)}`, owner);
   }
+  checkPixelCount(owner, width, height, maxPixels);
+  return { width, height };
+}
+
+function parseSource(source: PixelSource, maxPixels: number): { format: PixelFormat; samples: Samples } {
+  const { width, height } = checkSize('fromPixels', source, '{ width, height, data }', maxPixels);
+  const { data, channels = 4, stride } = source;
   const format = formatOf(data);
   if (!format) throw invalidPixels(`data must be ${PIXEL_DATA}, got ${show(data)}`);
   const layout = LAYOUTS.get(channels);
   if (!layout) throw invalidPixels(`channels must be 1, 2, 3 or 4, got ${show(channels)}`);
-  checkPixelCount('fromPixels', width, height, maxPixels);
 
   const [rowLength, valueBytes] = [width * channels, data.BYTES_PER_ELEMENT];
   const pitch = stride === undefined ? rowLength : stride / valueBytes;
@@ -186,6 +194,6 @@ export function preparePixels(session: Session, image: ImageNode, options: unkno
   };
 }
 
-function invalidPixels(message: string): KilnError {
-  return new KilnError('invalid-pixels', `fromPixels: ${message}`);
+export function invalidPixels(message: string, owner = 'fromPixels'): KilnError {
+  return new KilnError('invalid-pixels', `${owner}: ${message}`);
 }

@@ -10,7 +10,7 @@ import { neededRegion } from '../../graph/needs.js';
 import type { Input } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
 import type { HostValues } from '../../plan/host-values.js';
-import { knownRegion, piecesOf, regionsOf, type Stage } from '../../plan/stages.js';
+import { knownRegion, outputRegions, piecesOf, regionsOf, type Stage } from '../../plan/stages.js';
 import type { Transfer } from './task.js';
 import { TaskBuilder } from './task-builder.js';
 
@@ -26,7 +26,7 @@ interface PlacedImage {
 /** Builds the task that takes one tile through all of a stage's passes. */
 export class TileTask extends TaskBuilder implements CpuTile {
   region: Region;
-  result = 0 as View;
+  results: View[] = [];
   summary = NULL_ADDRESS;
   #inputs = new Map<Input, number>();
 
@@ -50,17 +50,23 @@ export class TileTask extends TaskBuilder implements CpuTile {
         // The result goes straight into the next pass's input, inside the margin that its border will fill.
         const next = stage[i + 1].kernel.inputs[0] as Input<ImageType>;
         handedOn = this.#newImage(next.node.type, neededRegion(next, regions[i + 1]));
-        this.result = this.#partOf(handedOn, this.region).view;
+        this.results = [this.#partOf(handedOn, this.region).view];
       } else if (summary) {
         this.summary = this.read(summary);
         this.stores.push(this.loads[this.loads.length - 1]);
       } else {
-        const result = this.#newImage(kernel.outputs[0] as ImageType, tile);
-        this.stores.push(...transfersOf(result, tile, values.of(pass.outputs[0])));
-        this.result = result.view;
+        this.results = outputRegions(pass, tile).map((region, j) => {
+          const result = this.#newImage(kernel.outputs[j] as ImageType, region);
+          this.stores.push(...transfersOf(result, region, values.of(pass.outputs[j])));
+          return result.view;
+        });
       }
       kernel.cpu(this);
     }
+  }
+
+  get result(): View {
+    return this.results[0];
   }
 
   view(input: Input<ImageType>): View {

@@ -7,7 +7,7 @@ import { neededRegion } from '../../graph/needs.js';
 import type { Input } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
 import type { Value } from '../../plan/plan.js';
-import { extentOf, knownRegion, middleTile, regionsOf, type Stage } from '../../plan/stages.js';
+import { extentOf, knownRegion, middleTile, outputRegions, regionsOf, type Stage } from '../../plan/stages.js';
 import { SHORT_WORK } from '../workers/scheduler.js';
 
 // Costs are in multiply-adds, as kernels state theirs.
@@ -136,7 +136,8 @@ function timeOfParcel(stage: Stage, tile: Region, isShared: Sharing): number {
     }
   }
   const { kernel, outputs } = stage[stage.length - 1];
-  if (kernel.kind === 'tile') pack(outputs[0], tile);
+  if (kernel.kind === 'tile')
+    for (const [i, it] of outputRegions(stage[stage.length - 1], tile).entries()) pack(outputs[i], it);
   if (kernel.kind === 'fold') time += kernel.outputs[0].byteLength * SUMMARY_BYTE_COST;
   return time + bytes * PARCEL_BYTE_COST + 2 * missesIn(bytes);
 }

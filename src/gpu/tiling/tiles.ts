@@ -5,7 +5,7 @@ import { type DeviceBuffer, DeviceImage } from '../../graph/gpu-pass.js';
 import type { Input } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
 import type { Value } from '../../plan/plan.js';
-import { extentOf, knownRegion, regionsOf, type Stage } from '../../plan/stages.js';
+import { extentOf, knownRegion, outputRegions, regionsOf, type Stage } from '../../plan/stages.js';
 import { bufferOfValue, type Recording, type RecordingTarget, recordPass } from '../commands/recording.js';
 import { assignSlots, type Footprint } from '../commands/slots.js';
 
@@ -92,7 +92,7 @@ function recordTile(stage: Stage, region: Region | undefined, limits: TileLimits
       inputs.set(buffer, pass.inputs[j]);
       return buffer;
     });
-    made = pass.outputs.map((value) => partOf(value, () => regions[i]));
+    made = pass.outputs.map((value, j) => partOf(value, () => regions[i] && outputRegions(pass, regions[i])[j]));
     return recordPass(pass, limits, reads, made);
   });
   const outputs = new Map(made.map((buffer, i) => [buffer, stage[stage.length - 1].outputs[i]]));

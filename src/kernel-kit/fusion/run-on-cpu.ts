@@ -19,12 +19,22 @@ export function runOnCpu(run: Run, from: ImageType, to: ImageType, views: Views,
   else runInSpans(run, tile.region, views, tile);
 }
 
+/** A first step that starts from a plane of bytes, and then the rest of the run, in place where the layouts allow. */
+function fromPlane(run: Run, to: ImageType, views: Views, tile: CpuTile): void {
+  const between: ImageType = { ...to, format: 'u8', channels: 4 };
+  const isInPlace = to.format === 'u8' && to.channels === 4;
+  const rgba = isInPlace ? views.result : tile.scratchView(between, tile.region);
+  tile.call(run.steps[0].cpuFromPlane?.({ result: rgba, source: views.source }, tile) as Call);
+  if (!isInPlace || run.steps.length > 1) runOnCpu(run.rest(), between, to, { ...views, source: rgba }, tile);
+}
+
 export function runInSpans(run: Run, region: Region, views: Views, tile: CpuTile): void {
   tile.callForSpans(region, [wasm.loadSpan(views), ...run.callsOn(tile), wasm.storeSpan(views)]);
 }
 
 function shortcutFor(run: Run, from: ImageType, to: ImageType): ((views: Views, tile: CpuTile) => void) | undefined {
   const { steps } = run;
+  if (from.format === 'u8' && steps[0]?.cpuFromPlane) return (views, tile) => fromPlane(run, to, views, tile);
   if (from.format !== 'u8' || to.format !== 'u8') return undefined;
   if (steps.length === 0) return (views, tile) => tile.call(wasm.convertChannels(views));
 

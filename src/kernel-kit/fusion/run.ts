@@ -10,8 +10,8 @@ import { type WgslModule, wrapping } from '../../wgsl/module.js';
 import { namespaced } from '../../wgsl/names.js';
 import type { UserModule } from '../../wgsl/user-source.js';
 
-/** The default limit of 8 storage buffers, less the source and the result. */
-const MOST_INPUTS = 6;
+/** The default limit of 8 storage buffers, less the source and one result. */
+export const MOST_INPUTS = 6;
 /** Longer shaders take long to compile, and are bound by arithmetic, so fusing more gains nothing. */
 const MOST_STEPS = 32;
 
@@ -45,11 +45,14 @@ export function cutForShaders(nodes: readonly PointwiseNode[]): PointwiseNode[][
 export class Run {
   readonly steps: readonly PointwiseStep[];
   readonly #fused: readonly FusedStep[];
+  /** The same run without its first step. */
+  readonly rest: () => Run;
 
   /** `storedAs` is the format that the run ends in. A store in the last step's own format clamps and rounds by itself. */
   constructor(nodes: readonly PointwiseNode[], storedAs?: SampleFormat) {
     const working = nodes.filter(({ step }) => step);
     this.steps = working.map(({ step }) => step as PointwiseStep);
+    this.rest = () => new Run(working.slice(1), storedAs);
     this.#fused = this.steps.map((step, i) => {
       const { format } = working[i].type;
       const isClamped = isBounded(format) && !(format === storedAs && i === working.length - 1);

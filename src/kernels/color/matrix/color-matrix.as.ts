@@ -54,12 +54,13 @@ export function colorMatrixBytes(result: View, source: View, rows: usize): void 
   }
 }
 
-function weighBytes(row: usize, redBlue: v128, greenAlpha: v128): v128 {
+/** One channel of four pixels. The row's weights and its offset have `bits` fractional bits. */
+export function weighBytes(row: usize, redBlue: v128, greenAlpha: v128, bits: i32 = MATRIX_WEIGHT_BITS): v128 {
   const sum = i32x4.add(
     i32x4.dot_i16x8_s(redBlue, v128.load32_splat(row)),
     i32x4.dot_i16x8_s(greenAlpha, v128.load32_splat(row, 4)),
   );
-  return i32x4.shr_s(i32x4.add(sum, v128.load32_splat(row, 8)), MATRIX_WEIGHT_BITS);
+  return i32x4.shr_s(i32x4.add(sum, v128.load32_splat(row, 8)), bits);
 }
 
 export function invertBytes(result: View, source: View): void {

@@ -1,19 +1,11 @@
 import { KilnError } from '../../../core/errors.js';
 import { areaOf, wholeOf } from '../../../core/region.js';
 import { DeviceBuffer, DeviceImage, type Surface } from '../../../graph/gpu-pass.js';
-import {
-  ANY_CHANNELS,
-  type ImageNode,
-  Input,
-  type Node,
-  type PointwiseNode,
-  type ResultNode,
-  wholeNodes,
-} from '../../../graph/nodes.js';
+import { ANY_CHANNELS, type ImageNode, Input, type Node, type ResultNode, wholeNodes } from '../../../graph/nodes.js';
 import { bufferOf, type ValueType } from '../../../graph/types.js';
-import { cutForShaders, Run } from '../../../kernel-kit/fusion/run.js';
+import { splitLastRun } from '../../../kernel-kit/fusion/last-run.js';
+import { Run } from '../../../kernel-kit/fusion/run.js';
 import { IMAGE_TILE } from '../../../kernel-kit/workgroup/workgroups.js';
-import { runEndingAt } from '../../../plan/planner.js';
 import { FUSED_NAME_JOINT } from '../../../plan/report.js';
 import { convertFormat } from '../../color/convert.js';
 import { Axis } from '../../geometry/resample/axis.js';
@@ -84,12 +76,6 @@ function renderPass({ surface, format, card }: RenderTarget, image: ImageNode, p
     cpu: () =>
       Promise.reject(new KilnError('needs-gpu', 'draw: the GPU has gone, and the CPU backend needs a new canvas')),
   })[0];
-}
-
-function splitLastRun(image: ImageNode): [stored: ImageNode, run: PointwiseNode[]] {
-  if (image.kind !== 'pointwise') return [image, []];
-  const [stored, run] = runEndingAt(image);
-  return cutForShaders(run).length === 1 ? [stored, run] : [image, []];
 }
 
 /** The render pass's twin: the covered part of the canvas, which must not be empty, as an image with straight alpha. */
