@@ -3,12 +3,14 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import * as esbuild from 'esbuild';
 import { finishChunks } from './finish-chunks.mjs';
-import { filesUnder, fingerprint, root } from './project.mjs';
+import { onDemand } from './on-demand.mjs';
+import { fingerprint, root } from './project.mjs';
 import { KIT_SHADERS, wgslPlugin } from './wgsl-modules.mjs';
 
 const ENTRY_POINTS = { index: 'src/browser/index.ts', scene: 'src/scene/index.ts', vision: 'src/vision/index.ts' };
 const GPU_BACKEND = 'src/gpu/gpu-backend.ts';
 const CPU_BACKEND = 'src/cpu/cpu-backend.ts';
+const STUBS = 'src/browser/stubs.ts';
 const NEEDS_GPU = /^src\/(gpu\/(tiling\/|commands\/pass-timer)|api\/custom\/)/;
 
 /** The parser alone. The package's main file is larger, and hides its imports from a program's own bundler. */
@@ -45,38 +47,14 @@ const oneFirstChunk = {
         NEEDS_GPU.test(path) ? importsOf([GPU_BACKEND]) : '',
         // Other shaders name these only once they have come, which would cost a round trip. A failure comes again then.
         path === GPU_BACKEND ? `import('${KIT_SHADERS}').catch(() => {});` : '',
-        path === CPU_BACKEND ? FILL_CPU_HALVES : '',
+        // Nothing else uses it until lift-methods.mjs has run.
+        path === CPU_BACKEND ? `export { methodStub } from './${STUBS}';` : '',
         `export ${path.startsWith('src/generated/') ? '{ default }' : '*'} from './${path}';`,
       ].join('\n'),
       resolveDir: root,
     }));
   },
 };
-
-/** The halves of kernels that only the CPU backend calls. They export nothing but functions and types. */
-const CPU_HALVES = filesUnder('src').filter((path) => /(?<!-on)-cpu\.ts$/.test(path));
-
-/** A page that has a GPU need not load those, so they come with the CPU backend, and the first chunk has stand-ins. */
-const cpuHalvesLater = {
-  name: 'cpu-halves-later',
-  setup(build) {
-    build.onResolve({ filter: /-cpu\.js$/ }, ({ path, resolveDir }) => {
-      const file = relative(root, join(resolveDir, path)).replaceAll(sep, '/').replace(/\.js$/, '.ts');
-      return CPU_HALVES.includes(file) ? { path: file, namespace: 'stand-in' } : undefined;
-    });
-    build.onLoad({ filter: /./, namespace: 'stand-in' }, ({ path }) => {
-      const names = readFileSync(join(root, path), 'utf8').match(/(?<=^export (async )?function )\w+/gm);
-      // Each is a function from the start, since a kernel's definition may take it before the half has loaded.
-      const standIns = names.map((name) => `${name} = (...args) => half.${name}(...args)`);
-      return { contents: `let half; export const fill = (loaded) => (half = loaded), ${standIns};` };
-    });
-  },
-};
-
-const FILL_CPU_HALVES = CPU_HALVES.map(
-  (path, i) =>
-    `import * as half${i} from './${path}'; import { fill as fill${i} } from './${path.replace(/ts$/, 'js')}'; fill${i}(half${i});`,
-).join('\n');
 
 /** The libraries are bundled, since a plain module script cannot import a package by name. Their licences go along. */
 export function licencesOf(inputs) {
@@ -102,7 +80,7 @@ export async function buildBrowser() {
     platform: 'browser',
     target: 'es2022',
     alias: ALIASES,
-    plugins: [wgslPlugin({ deferred: true, prelude: IMPORT_FIRST_CHUNK }), cpuHalvesLater, oneFirstChunk],
+    plugins: [wgslPlugin({ deferred: true, prelude: IMPORT_FIRST_CHUNK }), onDemand, oneFirstChunk],
     // That import is bare, of a package that has no side effects.
     logOverride: { 'ignored-bare-import': 'silent' },
     metafile: true,

@@ -41,6 +41,11 @@ function textOf(path) {
   return readWgsl(path).source.code.replace(/^\s+| +$/gm, '');
 }
 
+/** For a page: with a space only between two words, or between two operators. */
+function squeezed(text) {
+  return text.replace(/(?<=\w)\s+(?!\w|\s)|(?<![\w\s])\s+(?=[\w(){}[\]@])|(?<=[(){}[\],;:])\s+/g, '');
+}
+
 /** The download that all kernels need. */
 export const KIT_SHADERS = 'shaders:src/kernel-kit/image';
 
@@ -52,7 +57,7 @@ function downloadOf(path) {
 const PRELUDE = `import { deferredModule, fileModule, instanceOf } from ${JSON.stringify(join(root, 'src/wgsl/module.ts'))};`;
 
 /** The code of a file's text and of its imports, given that of each file's module. */
-function partsOf(path, moduleOf) {
+function partsOf(path, moduleOf, text = textOf(path)) {
   const modules = readWgsl(path).imports.flatMap(({ names, from, as }) => {
     if (from !== 'abi') return as ? `/* @__PURE__ */ instanceOf(${moduleOf(from)}, '${as}')` : moduleOf(from);
     return names.map((name) => {
@@ -60,7 +65,7 @@ function partsOf(path, moduleOf) {
       return `/* @__PURE__ */ fileModule('${name}', '${abiWgsl(name)}')`;
     });
   });
-  return [JSON.stringify(textOf(path)), ...modules].join(', ');
+  return [JSON.stringify(text), ...modules].join(', ');
 }
 
 export function moduleOfWgsl(file) {
@@ -82,7 +87,9 @@ function moduleOfDownload(download) {
   const files = WGSL_FILES.filter((path) => downloadOf(path) === download);
   // esbuild miscompiles a module that imports itself.
   const moduleOf = (path) => deferredModuleOf(path, files.includes(path) ? 'itself' : undefined);
-  const members = files.map((path) => `${WGSL_FILES.indexOf(path)}: [${partsOf(path, moduleOf)}]`);
+  const members = files.map(
+    (path) => `${WGSL_FILES.indexOf(path)}: [${partsOf(path, moduleOf, squeezed(textOf(path)))}]`,
+  );
   return `${PRELUDE} const itself = async () => ({ default: files }), files = { ${members.join(', ')} }; export default files;`;
 }
 

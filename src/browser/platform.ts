@@ -4,7 +4,7 @@ import { capture, decode, needsHeader } from './decoding.js';
 import { waitForDevice } from './device-waiting.js';
 import { yieldToEventLoop } from './event-loop.js';
 import { download, fetchFile } from './files.js';
-import { prepareWorkers, startWorker } from './workers-cpu.js';
+import { prepareWorkers, startWorker } from './workers.js';
 
 // A server that renders pages may import this module, and have no navigator.
 const { hardwareConcurrency, deviceMemory: gigabytes }: { hardwareConcurrency?: number; deviceMemory?: number } =

@@ -4,6 +4,7 @@ import { throwIfAborted } from '../core/async/abort.js';
 import { asKilnError } from '../core/errors.js';
 import type { RowCopy, WholeKernel } from '../graph/kernel.js';
 import type { CachedNode } from '../graph/nodes.js';
+import { downloadWanted } from '../graph/on-demand.js';
 import type { Backend, ExecuteOptions, PlanMaker } from '../plan/backend.js';
 import { HostPool } from '../plan/host-pool.js';
 import { HostValues } from '../plan/host-values.js';
@@ -109,6 +110,8 @@ export class CpuBackend implements Backend {
   async #run(plan: Plan, values: HostValues, profile: Profile, { signal, onPlan }: ExecuteOptions): Promise<Profile> {
     throwIfAborted(signal);
     await this.#scheduler.runSteps(tabulating(plan, 'cpu'), signal);
+    const downloading = downloadWanted('cpu');
+    if (downloading) await downloading;
     for (const { kernel } of plan.passes) if (kernel.prepareCpu) await kernel.prepareCpu();
     const stages = stagesOf(plan);
     const deaths = deathsAfter(plan, stages);

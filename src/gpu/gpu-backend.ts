@@ -8,11 +8,12 @@ import { asKilnError, hasCode } from '../core/errors.js';
 import { wholeOf } from '../core/region.js';
 import { type DeviceBuffer, DeviceImage, type GpuTraits } from '../graph/gpu-pass.js';
 import type { CachedNode, SourceNode } from '../graph/nodes.js';
+import { downloadWanted } from '../graph/on-demand.js';
 import type { ImageType } from '../graph/types.js';
 import type { Backend, ExecuteOptions, PlanMaker } from '../plan/backend.js';
 import { type Plan, tabulating, type Value, valuesOf } from '../plan/plan.js';
 import { markPhase, type Profile, startProfile } from '../plan/profile.js';
-import type { PlanReport } from '../plan/report.js';
+import { PlanReport, reportPass } from '../plan/report.js';
 import { ValueCache } from '../plan/value-cache.js';
 import type { UserModule } from '../wgsl/user-source.js';
 import { reportOf } from './commands/explain.js';
@@ -78,12 +79,19 @@ export class GpuBackend implements Backend {
 
   explain(makePlan: PlanMaker): PlanReport {
     const plan = makePlan(this.#isHeld);
-    const recording = recordPlan(plan, this.#queue);
-    const { schedule } = this.#queue.schedule(recording);
-    return this.#fits(schedule) ? reportOf(plan, recording) : this.#reportTiled(this.#forTiles(plan));
+    try {
+      const recording = recordPlan(plan, this.#queue);
+      const { schedule } = this.#queue.schedule(recording);
+      return this.#fits(schedule) ? reportOf(plan, recording) : this.#reportTiled(this.#forTiles(plan));
+    } catch (error) {
+      if (!hasCode(error, 'read-failed')) throw error;
+      // A page that has yet to download an array's kernel knows its pass, but not its dispatches.
+      return new PlanReport('gpu', plan.passes.map(reportPass));
+    }
   }
 
   async compile(makePlan: PlanMaker): Promise<void> {
+    await downloadWanted('gpu');
     const { passes } = recordPlan(makePlan(this.#isHeld), this.#queue);
     await allFinished(dispatchesOf(passes).map(({ shader }) => this.#queue.pipelines.get(shader)));
   }
@@ -122,6 +130,8 @@ export class GpuBackend implements Backend {
     for (let tileBytes = 0; ; ) {
       throwIfAborted(signal);
       const plan = makePlan(this.#isHeld);
+      const downloading = downloadWanted('gpu');
+      if (downloading) await downloading;
       for (const _ of tabulating(plan, 'gpu')) {
         await this.#platform.yieldToEventLoop();
         throwIfAborted(signal);

@@ -11,7 +11,10 @@ import { type BufferType, describeType, type Facts, type ImageType, type ValueTy
 
 /** A value that has not been computed yet. Nodes are immutable, and belong to no engine. */
 export type Node<Type extends ValueType = ValueType> =
-  SourceNode<Type> | ResultNode<Type> | CachedNode<Type> | (Type extends ImageType ? PointwiseNode : never);
+  | SourceNode<Type>
+  | ResultNode<Type>
+  | CachedNode<Type>
+  | (Type extends ImageType ? PointwiseNode | DeferredNode : never);
 export type ImageNode = Node<ImageType>;
 export type BufferNode = Node<BufferType>;
 
@@ -37,6 +40,14 @@ export interface PointwiseNode {
   readonly input: ImageNode;
   /** Without one, the pixels are only stored with another number of channels. */
   readonly step?: PointwiseStep;
+}
+
+/** An image whose kernels a page has yet to download. */
+export interface DeferredNode {
+  readonly kind: 'deferred';
+  readonly type: ImageType;
+  /** It throws until they have come. */
+  origin(): ImageNode;
 }
 
 /** A value that the backend holds on to after computing it. */

@@ -48,8 +48,10 @@ const GRAY_SHARE = 1 / 3;
 export function defineFilter<Values extends { readonly border: Border }>(
   definition: FilterDefinition<Values>,
 ): (image: ImageNode, values: Values, name?: string) => ImageNode {
-  const { gpu, alpha, keepsGray, acceptsGray, prepareCpu } = definition;
+  const { alpha, keepsGray, acceptsGray, prepareCpu } = definition;
   return (image, values, name = definition.name) => {
+    // Reading these is what has a page download them.
+    const { gpu, cpu } = definition;
     const { border } = values;
     const [across, down = across] = [definition.radius(values, image.type)].flat();
     const { opaque, gray } = filteredFacts(image.type, alpha === 'filtered' ? border : 'clamp');
@@ -70,7 +72,7 @@ export function defineFilter<Values extends { readonly border: Border }>(
       },
       cpu(tile) {
         const views = { result: tile.result, source: tile.view(source) };
-        const call = definition.cpu({ ...bound.onCpu(tile), ...views }, tile, filtering);
+        const call = cpu({ ...bound.onCpu(tile), ...views }, tile, filtering);
         if (call.perSpan) tile.callForSpans(tile.region, [wasm.loadSpan(views), call, wasm.storeSpan(views)]);
         else tile.call(call);
       },

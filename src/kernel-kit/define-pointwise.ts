@@ -41,15 +41,7 @@ export interface PointwiseDefinition<Values> extends StepTraits, Pick<PointwiseS
 export function definePointwise<Values extends object>(
   definition: PointwiseDefinition<Values>,
 ): (image: ImageNode, values: Values, name?: string) => ImageNode {
-  const {
-    isolated,
-    perChannel,
-    keepsAlpha = perChannel,
-    byColorAlone = perChannel,
-    cost,
-    cpu,
-    prepareCpu,
-  } = definition;
+  const { isolated, perChannel, keepsAlpha = perChannel, byColorAlone = perChannel, cost, prepareCpu } = definition;
   const variants = new Map<string, WgslModule>();
 
   /** There is one for each format of the image and each layout of the side images. */
@@ -67,6 +59,8 @@ export function definePointwise<Values extends object>(
 
   return (image, values, name = definition.name) => {
     const { type } = image;
+    // Reading it is what has a page download it.
+    const { cpu } = definition;
     const bound = new BoundValues(values);
     const wgsl = wgslFor(type.format, bound.inputs);
     const fromPlane = definition.cpuFromPlane?.(values);

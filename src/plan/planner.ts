@@ -1,7 +1,7 @@
 // Turns a graph into a plan. It walks back from the targets, stops at sources and at what the backend holds, and fuses
 // each run of pointwise steps into one pass. The same plan serves either backend.
 import type { Kernel } from '../graph/kernel.js';
-import type { CachedNode, ImageNode, Node, PointwiseNode, SourceNode } from '../graph/nodes.js';
+import type { CachedNode, DeferredNode, ImageNode, Node, PointwiseNode, SourceNode } from '../graph/nodes.js';
 import { cacheKeyOf } from './cache-keys.js';
 import type { Pass, Plan, Read, Value } from './plan.js';
 
@@ -71,10 +71,11 @@ class Planner {
   }
 
   /** The node that computes the same value. */
-  #standIn(node: CachedNode | PointwiseNode): Node {
+  #standIn(node: CachedNode | DeferredNode | PointwiseNode): Node {
     let standIn = this.#standIns.get(node);
     if (!standIn) {
-      standIn = node.kind === 'cached' ? node.origin() : this.#context.fuse(...runEndingAt(node), this.#sharedByRuns);
+      standIn =
+        node.kind === 'pointwise' ? this.#context.fuse(...runEndingAt(node), this.#sharedByRuns) : node.origin();
       this.#standIns.set(node, standIn);
     }
     return standIn;

@@ -7,6 +7,7 @@ import { KilnError } from '../core/errors.js';
 import { allocateWith } from '../core/memory.js';
 import { checkPixelCount, isOpaque } from '../core/pixels.js';
 import type { CachedNode } from '../graph/nodes.js';
+import { downloadWanted } from '../graph/on-demand.js';
 import { fuseRun } from '../kernel-kit/fusion/fuse.js';
 import type { OperationTable } from '../operations/registry.js';
 import type { Backend, PlanMaker } from '../plan/backend.js';
@@ -103,8 +104,10 @@ export class Session {
     if (group.length === 0) return;
     const requests = group.map(({ request }) => request);
     const stop = signal ?? (group.length === 1 ? requests[0].signal : undefined);
-    const served = this.#underWay.run(() => this.#serve(requests, stop), { signal: stop });
-    if (requests.some(({ isStaged }) => isStaged)) {
+    const downloading = downloadWanted('request');
+    const serve = (): Promise<Promise<unknown>[]> => this.#serve(requests, stop);
+    const served = this.#underWay.run(downloading ? () => downloading.then(serve) : serve, { signal: stop });
+    if (downloading || requests.some(({ isStaged }) => isStaged)) {
       const staged = Promise.allSettled([this.#staged, served]).then(() => {
         if (this.#staged === staged) this.#staged = undefined;
       });
@@ -130,6 +133,7 @@ export class Session {
 
   /** Gets the shaders ready that these targets would need. A fault is left for the request itself to report. */
   async compile(targets: readonly Target[]): Promise<void> {
+    await downloadWanted('request');
     await this.backend.compile?.(this.#planMaker(targets)).catch(ignore);
   }
 

@@ -1,5 +1,5 @@
-// The browser's build rewrites every .wgsl file and moves every `cpu` method. It runs in Node too, where trying them
-// all is quick.
+// The browser's build rewrites every .wgsl file, and leaves stubs for much of the code. It runs in Node too, where trying
+// them all is quick.
 
 import { describe, expect, test } from 'vitest';
 import { fromPixels } from '../reference/image.js';
@@ -14,6 +14,20 @@ const cpu = await createEngine({ backend: 'cpu', threads: 1 });
 test('a plan is explained before its shaders have loaded', () => {
   const { passes } = gpu.fromPixels(SOURCE).boxBlur(1).explain();
   expect(passes[0].dispatches[0].workgroupSize.reduce((total, side) => total * side)).toBeGreaterThan(1);
+});
+
+test('a request that waits for its code is joined with others, and outlasts the result that it reads', async () => {
+  const kept = cpu
+    .fromPixels({ width: 1, height: 1, data: Uint8Array.of(0, 255, 0, 255) })
+    .invert()
+    .keep();
+  const results = cpu.run({ tensor: kept.toTensor(), file: kept.encode('ppm'), pixels: kept });
+  kept.dispose();
+  const { tensor, file, pixels } = await results;
+  expect([...tensor.data]).toEqual([1, 0, 1]);
+  expect([...file.slice(-3)]).toEqual([255, 0, 255]);
+  expect([...pixels.data]).toEqual([255, 0, 255, 255]);
+  await expect(cpu.fromPixels(SOURCE).toTensor({ layout: 'wch' })).rejects.toThrow(/toTensor: layout/);
 });
 
 describe.each([

@@ -79,6 +79,7 @@ function mayHaveChanged(image: ImageNode): boolean {
   const nodes = new Set<Node>([image]);
   for (const node of nodes) {
     if (node.kind === 'source' || node.kind === 'cached') continue;
+    if (node.kind === 'deferred') return true;
     if (node.kind === 'pointwise') nodes.add(node.input);
     else if (cacheKeyOf(node)) continue;
     else if (node.kernel.inputs.length === 0) return true;

@@ -1,0 +1,49 @@
+// What the build for pages puts in the place of code that loads on demand (scripts/lib/on-demand.mjs).
+import type { ImageNode } from '../graph/nodes.js';
+import type { LazyModule } from '../graph/on-demand.js';
+import type { StagedRequest } from '../runtime/session.js';
+
+type Exports<Result> = Readonly<Record<string, (...args: unknown[]) => Result>>;
+
+/** For a function that adds kernels to an image, and keeps its size, its format and its colour space. */
+export function imageStub(download: LazyModule<Exports<ImageNode>>, name: string) {
+  return (image: ImageNode, ...args: unknown[]): ImageNode => {
+    if (download.want()) return download.module[name](image, ...args);
+    // Only the function knows which facts it keeps, so until it has come none is claimed.
+    const type = { ...image.type, channels: 4, opaque: false, gray: false } as const;
+    let origin: ImageNode | undefined;
+    return {
+      kind: 'deferred',
+      type,
+      origin: () => (origin ??= { kind: 'pointwise', type, input: download.module[name](image, ...args) }),
+    };
+  };
+}
+
+/** For a function that prepares a request. */
+export function requestStub(download: LazyModule<Exports<StagedRequest<unknown>>>, name: string) {
+  return (...args: unknown[]): StagedRequest<unknown> => {
+    if (download.want()) return download.module[name](...args);
+    let request: StagedRequest<unknown> | undefined;
+    const prepared = (): StagedRequest<unknown> => (request ??= download.module[name](...args));
+    return {
+      get targets() {
+        return prepared().targets;
+      },
+      get signal() {
+        return request?.signal;
+      },
+      finish: (compute) => prepared().finish(compute),
+    };
+  };
+}
+
+/** For a kernel's `gpu` or `cpu` method, which its chunk makes from the variables that it captures. */
+export function methodStub(
+  download: LazyModule<{ default: Exports<(...args: unknown[]) => unknown> }>,
+  number: number,
+  captured: () => unknown[],
+) {
+  download.want();
+  return (...args: unknown[]): unknown => download.module.default[number](...captured())(...args);
+}
