@@ -52,6 +52,8 @@ export async function drawPictures(kiln, operations, landscape) {
     const { before, after } = picturesOf(name);
     pictures.set(after, pictures.get(before).apply([{ op: name, ...example }], { inputs }));
   }
+  // Its values are in pixels, and nearly all would be white.
+  pictures.set('distance.webp', pictures.get('distance.webp').brightness(1 / 40));
   return pictures;
 }
 

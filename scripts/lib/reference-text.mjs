@@ -11,6 +11,7 @@ const FAMILIES = {
   color: 'Colour',
   histogram: 'Levels from the histogram',
   filter: 'Neighbourhoods',
+  masks: 'Edges and masks',
   geometry: 'Geometry',
   layers: 'Layers',
   arithmetic: 'Channels and arithmetic',

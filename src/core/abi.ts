@@ -73,6 +73,20 @@ export const RADIX = 256;
 export const CPU_DIGIT_BITS = 11;
 export const CPU_SORT_PASSES = 3;
 
+/** The bits of a byte that mark a possible edge for Canny's hysteresis, and one that is sure. */
+export const EDGE_BIT = 7;
+export const STRONG_EDGE_BIT = 6;
+/** In units of 2^−15. A gradient this steep is halfway between level and diagonal. */
+export const TAN_EIGHTH_PI = 13_573;
+/** A gap to the background from this up means that the column has none. */
+export const NO_BACKGROUND = 1_073_741_824;
+/** Where a region's sums lie among its u32: 64 bits each of x and y, then the area, and ~left, ~top, right and bottom. */
+export const SUM_X = 0;
+export const SUM_Y = 2;
+export const SUM_AREA = 4;
+export const SUM_NOT_LEFT = 5;
+export const SUMS_PER_REGION = 9;
+
 /** The deepest that a leaf of a mesh's tree may lie, which is all the stack that a ray needs. */
 export const DEEPEST_LEAF = 32;
 /** A link in that tree is `first << LINK_COUNT_BITS | count`: a leaf's triangles or, with a count of 0, a pair of nodes. */

@@ -5,3 +5,4 @@ export * from './filter/index.js';
 export * from './geometry/index.js';
 export * from './histogram/index.js';
 export * from './layers/index.js';
+export * from './masks/index.js';

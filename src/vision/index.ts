@@ -9,3 +9,4 @@ export {
   simplify,
   smallestRectangle,
 } from './geometry.js';
+export { type FindRegionsOptions, type FoundRegions, findRegions, type MaskRegion } from './regions.js';

@@ -27,8 +27,9 @@ test('maxRadius lowers the limit of every filter that has a size', () =>
     expect(sized.length).toBeGreaterThan(8);
     for (const { name, bare } of sized) {
       const sizes = { radius: [6, 7], sigma: [2, 2.1], kernel: [ones(13, 1), ones(15, 1)] }[bare];
-      // The sigma of denoise is the noise's, and not a size.
-      const [within, over] = name === 'denoise' ? [6, 7].map((radius) => ({ sigma: 0.1, radius })) : sizes;
+      // Their first parameter is no size.
+      const first = { denoise: { sigma: 0.1 }, morphology: { kind: 'open' } }[name];
+      const [within, over] = first ? [6, 7].map((radius) => ({ ...first, radius })) : sizes;
       expect(image[name](within).width).toBe(3);
       await expectKilnError(() => image[name](over), 'too-large', 'radius of 7 pixels is over the limit of 6');
     }

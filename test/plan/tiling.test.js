@@ -15,6 +15,9 @@ const tiled = await createEngine({ backend: 'gpu', device: whole.device, memoryB
 const SOURCE = noise(451, 303, { translucent: true });
 const GRAY_SOURCE = noiseOfChannels(1, 1101, 503);
 
+/** Their union-find works on a whole mask, which would not fit. test/vision/regions.test.js gives them more room. */
+const TILED_NAMES = NAMES.filter((name) => !['canny', 'dropRegions', 'fillHoles'].includes(name));
+
 async function applyCase(kiln, op, source) {
   const { parameters } = await parametersOf(kiln, specs[op].cases[0], source);
   return kiln.fromPixels(source)[op](parameters);
@@ -24,7 +27,7 @@ function cut({ width: pitch, data }, { x, y, width, height }) {
   const rows = Array.from({ length: height }, (_, row) =>
     data.subarray(4 * ((y + row) * pitch + x)).subarray(0, 4 * width),
   );
-  return { width, height, data: Buffer.concat(rows.map((row) => Buffer.from(row))) };
+  return { width, height, data: rows.flatMap((row) => Array.from(row)) };
 }
 
 function expectSamePixels(actual, expected) {
@@ -37,7 +40,7 @@ function expectSamePixels(actual, expected) {
 }
 
 // every-operation.test.js holds the untiled results to their references.
-test.each(NAMES)('%s gives the same pixels in GPU tiles', async (op) => {
+test.each(TILED_NAMES)('%s gives the same pixels in GPU tiles', async (op) => {
   for (const source of [SOURCE, GRAY_SOURCE]) {
     const image = await applyCase(tiled, op, source);
     for (const { tiling } of image.explain().passes) expect(tiling).toMatch('in tiles');
@@ -47,10 +50,10 @@ test.each(NAMES)('%s gives the same pixels in GPU tiles', async (op) => {
 
 // A crop at the end of a stage makes the passes before it compute only a part. On the GPU that takes a plan in tiles.
 describe.each([
-  ['cpu', cpu],
-  ['gpu', tiled],
-])('a part of a result is that part of the whole (%s)', (_, kiln) => {
-  test.each(NAMES)('%s', async (op) => {
+  ['cpu', cpu, NAMES],
+  ['gpu', tiled, TILED_NAMES],
+])('a part of a result is that part of the whole (%s)', (_, kiln, names) => {
+  test.each(names)('%s', async (op) => {
     for (const source of [SOURCE, GRAY_SOURCE]) {
       const image = await applyCase(kiln, op, source);
       const [width, height] = [Math.ceil(image.width / 3), Math.ceil(image.height / 3)];

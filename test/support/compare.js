@@ -21,7 +21,7 @@ export function findMismatch(pixels, reference, { exact = false, weighted = fals
   let ties = 0;
   for (let i = 0; i < got.length; i++) {
     const alpha = i | 3;
-    let holds = Math.abs(got[i] - wanted[i]) <= allowed;
+    let holds = got[i] === wanted[i] || Math.abs(got[i] - wanted[i]) <= allowed;
     if (weighted && i !== alpha) {
       holds = Math.abs(got[i] * got[alpha] - wanted[i] * wanted[alpha]) <= allowed;
       if (wanted[alpha] >= 16 / 255) holds &&= Math.abs(got[i] - wanted[i]) <= Math.max(allowed, 2 / 255);

@@ -42,6 +42,7 @@ function controlFor(label: string, info: ParameterInfo, rangeOf: (part?: number)
   switch (info.kind) {
     case 'number':
     case 'integer':
+      if (info.choices) return choice(label, info.choices, (text) => change(Number(text)));
       return slider(label, rangeOf(), info.kind === 'integer', change);
     case 'boolean':
       return toggle(label, change);

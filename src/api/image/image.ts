@@ -43,9 +43,11 @@ import {
   prepareTensor,
 } from './to-tensor.js';
 
-/** Every operation but `convert` keeps the format. */
+/** Every operation but `convert` and `distance` keeps the format. */
 type OperationMethods<Format extends PixelFormat> = {
-  [Name in Exclude<keyof Operations, 'convert'>]: (...args: ArgumentsOf<Operations[Name]>) => KilnImage<Format>;
+  [Name in Exclude<keyof Operations, 'convert' | 'distance'>]: (
+    ...args: ArgumentsOf<Operations[Name]>
+  ) => KilnImage<Format>;
 };
 
 type Conversion = OptionsOf<Operations['convert']> & object;
@@ -69,6 +71,7 @@ export interface KilnImage<Format extends PixelFormat = PixelFormat> extends Ope
   convert<To extends PixelFormat>(parameters: To | (Conversion & { format: To })): KilnImage<To>;
   convert(parameters: Conversion & { format?: undefined }): KilnImage<Format>;
   convert(parameters?: PixelFormat | Conversion): KilnImage;
+  distance(...args: ArgumentsOf<Operations['distance']>): KilnImage<'f32'>;
 }
 
 /** A lazy, immutable image. Each operation gives a new one, and nothing is computed until a result is asked for. */

@@ -1,5 +1,5 @@
-import { integer } from '../../core/parameters.js';
-import { LARGEST_EXTREME_RADIUS, windowExtreme } from '../../kernels/filter/extreme/extreme.js';
+import { choice, integer } from '../../core/parameters.js';
+import { LARGEST_EXTREME_RADIUS, SHAPES, windowExtreme } from '../../kernels/filter/extreme/extreme.js';
 import { LARGEST_MEDIAN_RADIUS, windowMedian } from '../../kernels/filter/median/median.js';
 import { unchanged } from '../../kernels/geometry/gather/gather.js';
 import { border, defineOperation, radiusUpTo } from '../operation.js';
@@ -25,14 +25,18 @@ const extreme = (name: 'erode' | 'dilate', summary: string) =>
   defineOperation({
     summary,
     details,
-    parameters: windowUpTo(LARGEST_EXTREME_RADIUS),
+    parameters: {
+      ...windowUpTo(LARGEST_EXTREME_RADIUS),
+      shape: choice(SHAPES, 'A cross is the middle row and column, and a disc has dx² + dy² ≤ radius².').default(
+        'square',
+      ),
+    },
     bare: 'radius',
     example: { radius: 3 },
     radius: radiusUpTo(1000),
-    lower: (image, { radius, border }) =>
-      radius ? windowExtreme(image, name, radius, border) : unchanged(image, name),
+    lower: (image, window) => (window.radius ? windowExtreme(image, name, window) : unchanged(image, name)),
   });
 
-export const erode = extreme('erode', 'Takes the minimum of a square window, so that dark shapes grow.');
+export const erode = extreme('erode', 'Takes the minimum of a window, so that dark shapes grow.');
 
-export const dilate = extreme('dilate', 'Takes the maximum of a square window, so that bright shapes grow.');
+export const dilate = extreme('dilate', 'Takes the maximum of a window, so that bright shapes grow.');

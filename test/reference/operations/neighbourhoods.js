@@ -1,18 +1,25 @@
 import { generate, luma, mapColors, mapPixels, pixelAt } from '../image.js';
 import { correlate, gaussianBlur } from './blur.js';
 
+const SHAPES = {
+  square: () => true,
+  cross: (x, y) => x === 0 || y === 0,
+  disc: (x, y, radius) => x * x + y * y <= radius * radius,
+};
+
 /** `pick` takes one channel's window, in no order. */
 function ranked(pick) {
-  return (image, { radius, border }) => {
+  return (image, { radius, border, shape = 'square' }) => {
     const side = 2 * radius + 1;
     const extent = { ...image, width: image.width + 2 * radius, height: image.height + 2 * radius };
     const { width, data } = generate(extent, (x, y) => pixelAt(image, x - radius, y - radius, border));
-    const window = new Float64Array(side * side);
+    const offsets = Array.from({ length: side * side }, (_, i) => [i % side, Math.floor(i / side)])
+      .filter(([i, j]) => SHAPES[shape](i - radius, j - radius, radius))
+      .map(([i, j]) => 4 * (j * width + i));
+    const window = new Float64Array(offsets.length);
     return generate(image, (x, y) =>
       [0, 1, 2, 3].map((channel) => {
-        for (let j = 0; j < side; j++) {
-          for (let i = 0; i < side; i++) window[j * side + i] = data[4 * ((y + j) * width + x + i) + channel];
-        }
+        for (let i = 0; i < offsets.length; i++) window[i] = data[4 * (y * width + x) + offsets[i] + channel];
         return pick(window);
       }),
     );
@@ -34,13 +41,24 @@ export const median = {
 };
 
 export const erode = {
-  cases: [{ radius: 1, border: 'transparent' }, { radius: 2, border: 'wrap' }, { radius: 9 }, { radius: 0 }],
+  cases: [
+    { radius: 1, border: 'transparent' },
+    { radius: 2, border: 'wrap' },
+    { radius: 9 },
+    { radius: 0 },
+    { radius: 6, shape: 'disc' },
+  ],
   compare: exact,
   reference: ranked((window) => window.reduce((a, b) => Math.min(a, b))),
 };
 
 export const dilate = {
-  cases: [{ radius: 1 }, { radius: 5, border: 'transparent' }, { radius: 3, border: 'mirror' }],
+  cases: [
+    { radius: 1 },
+    { radius: 5, border: 'transparent' },
+    { radius: 3, border: 'mirror' },
+    { radius: 3, shape: 'cross' },
+  ],
   compare: exact,
   reference: ranked((window) => window.reduce((a, b) => Math.max(a, b))),
 };

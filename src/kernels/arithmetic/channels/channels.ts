@@ -28,3 +28,10 @@ export const replaceChannel = definePointwise<{ other: ImageNode; channel: numbe
   cpu: wasm.replaceChannel,
   result: ({ opaque, gray }, { channel }) => (CHANNEL_NAMES[channel] === 'alpha' ? { gray } : { opaque }),
 });
+
+/** The colours of one image, with the alpha of another of the same size. */
+export function withAlphaOf(colors: ImageNode, other: ImageNode): ImageNode {
+  const channel = CHANNEL_NAMES.indexOf('alpha');
+  if (colors.type.opaque && other.type.opaque) return colors;
+  return replaceChannel(colors, { other: takeChannel(other, { channel }), channel });
+}

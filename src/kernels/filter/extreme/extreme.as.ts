@@ -48,6 +48,46 @@ function extremeAs<T>(result: View, source: View, greatest: bool, rows: usize, p
   }
 }
 
+/** `reaches` has how far up and down each column of the shape reaches, from the middle out. `line` has room for a row. */
+export function shapedExtreme(result: View, source: View, greatest: bool, reaches: usize, line: usize): void {
+  if (source.format == U8) shapedAs<u8>(result, source, greatest, reaches, line);
+  else if (source.format == U16) shapedAs<u16>(result, source, greatest, reaches, line);
+  else shapedAs<f32>(result, source, greatest, reaches, line);
+}
+
+/** From the outermost columns inwards, `line` takes in more rows as they get taller, so the work grows as the radius does. */
+function shapedAs<T>(result: View, source: View, greatest: bool, reaches: usize, line: usize): void {
+  const across = result.x - source.x;
+  const pixel = source.pixelBytes;
+  const sourceBytes = source.width * pixel;
+  const bytes = result.width * pixel;
+  const middle = line + across * pixel;
+  for (let y = result.y; y < result.y + result.height; y++) {
+    const row = source.at(source.x, y);
+    const to = result.at(result.x, y);
+    memory.copy(line, row, sourceBytes);
+    memory.copy(to, middle, bytes);
+    for (let away = across, reach = 1; away >= 0; away--) {
+      for (; reach <= load<i32>(reaches + 4 * away); reach++) {
+        takeIn<T>(line, row - reach * source.pitch, row + reach * source.pitch, sourceBytes, greatest);
+      }
+      takeIn<T>(to, middle - away * pixel, middle + away * pixel, bytes, greatest);
+    }
+  }
+}
+
+function takeIn<T>(to: usize, a: usize, b: usize, bytes: i32, greatest: bool): void {
+  if (greatest) {
+    for (let at = 0; at < bytes; at += 16) {
+      v128.store(to + at, greater<T>(v128.load(to + at), greater<T>(v128.load(a + at), v128.load(b + at))));
+    }
+  } else {
+    for (let at = 0; at < bytes; at += 16) {
+      v128.store(to + at, lesser<T>(v128.load(to + at), lesser<T>(v128.load(a + at), v128.load(b + at))));
+    }
+  }
+}
+
 function combine<T>(to: usize, a: usize, b: usize, bytes: i32, greatest: bool): void {
   if (greatest) {
     for (let at = 0; at < bytes; at += 16) v128.store(to + at, greater<T>(v128.load(a + at), v128.load(b + at)));

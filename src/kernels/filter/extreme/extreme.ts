@@ -11,8 +11,11 @@ import type { WorkgroupShape } from '../../../wgsl/shader.js';
 import { rankNearest } from '../rank/nearest.js';
 import extremeWgsl from './extreme.wgsl';
 import extremeOfWgsl from './extreme-of.wgsl';
+import { cheapestCover, shapedOnGpu } from './shaped-gpu.js';
 
 export const LARGEST_EXTREME_RADIUS = 10_000;
+
+export const SHAPES = ['square', 'cross', 'disc'] as const;
 
 type Extreme = 'erode' | 'dilate';
 
@@ -31,6 +34,12 @@ interface Rectangle {
   readonly border: Border;
 }
 
+/** A shape within a rectangle, whose columns get no taller away from the middle. */
+export interface ShapedWindow extends Rectangle {
+  /** How far up and down each column reaches, from the middle one outwards. */
+  readonly reaches: Int32Array;
+}
+
 const EXTREME: FilterDefinition<Rectangle> = {
   name: 'extreme',
   radius: ({ across, down }) => [across, down],
@@ -45,17 +54,33 @@ const EXTREME: FilterDefinition<Rectangle> = {
   },
 };
 
-// A transparent border can only lower alpha, so it leaves a dilation opaque.
-const FILTERS = {
-  erode: defineFilter({ ...EXTREME, alpha: 'filtered' }),
-  dilate: defineFilter({ ...EXTREME, alpha: 'kept' }),
+const SHAPED: FilterDefinition<ShapedWindow> = {
+  ...EXTREME,
+  cost: ({ reaches }, { format }) => (SAMPLE_BYTES[format] * cheapestCover(reaches).loads) / 2,
+  gpu: shapedOnGpu,
+  cpu({ result, source, greatest, reaches }, tile, filtering) {
+    const line = tile.scratch(tile.regionOf(filtering.source).width * pixelBytes(filtering.type));
+    return wasm.shapedExtreme({ result, source, greatest, reaches: tile.read(reaches), line });
+  },
 };
 
-/** The least or the greatest value of each channel in a square window, for a radius from 1 up. */
-export function windowExtreme(image: ImageNode, name: Extreme, radius: number, border: Border): ImageNode {
+// A transparent border can only lower alpha, so it leaves a dilation opaque.
+const ALPHA = { erode: 'filtered', dilate: 'kept' } as const;
+
+/** The least or the greatest value of each channel in a window, for a radius from 1 up. */
+export function windowExtreme(
+  image: ImageNode,
+  name: Extreme,
+  { radius, shape, border }: { radius: number; shape: (typeof SHAPES)[number]; border: Border },
+): ImageNode {
   // A radius as long as an axis reaches all of it and the border, from anywhere. The shortest run needs one of 2.
   const [across, down] = [image.type.width, image.type.height].map((size) => Math.min(radius, Math.max(size, 2)));
-  return FILTERS[name](image, { across, down, greatest: name === 'dilate', border }, name);
+  const rectangle = { across, down, greatest: name === 'dilate', border };
+  if (shape === 'square') return defineFilter({ ...EXTREME, alpha: ALPHA[name] })(image, rectangle, name);
+  const reaches = Int32Array.from({ length: across + 1 }, (_, x) =>
+    shape === 'cross' && x > 0 ? 0 : Math.min(down, Math.sqrt(radius ** 2 - x ** 2)),
+  );
+  return defineFilter({ ...SHAPED, alpha: ALPHA[name] })(image, { ...rectangle, reaches }, name);
 }
 
 function extremeOnGpu(pass: GpuPass, filtering: Filtering<Rectangle>): void {
