@@ -18,11 +18,12 @@ import pixels from './parts/pixels.mjs';
 import scaling from './parts/scaling.mjs';
 import { files, gif } from './parts/scripts.mjs';
 import sweeps from './parts/sweeps.mjs';
+import vision from './parts/vision.mjs';
 import { GPU_PEERS } from './peers/catalogue.mjs';
 import { roster, startPeers, stopPeers } from './peers/contest.mjs';
 
 /** The first two leave most cores idle, so the peers compile meanwhile. */
-const PARTS = { sweeps, kernels, peers, calls, effects, pixels, overheads, huge, scaling, gif, files };
+const PARTS = { sweeps, kernels, peers, vision, calls, effects, pixels, overheads, huge, scaling, gif, files };
 
 const USAGE = `npm run bench -- [options]
 

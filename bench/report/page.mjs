@@ -4,9 +4,22 @@ import { gifEncoding } from './gif-encoding.mjs';
 import * as hostTables from './host-tables.mjs';
 import * as kernelTables from './kernel-tables.mjs';
 import * as summary from './summary.mjs';
+import * as visionTables from './vision-tables.mjs';
 
-const SECTIONS = { ...kernelTables, ...hostTables, ...summary, gifEncoding };
-const PARTS = ['sweeps', 'peers', 'kernels', 'calls', 'pixels', 'scaling', 'overheads', 'huge', 'files', 'gif'];
+const SECTIONS = { ...kernelTables, ...hostTables, ...visionTables, ...summary, gifEncoding };
+const PARTS = [
+  'sweeps',
+  'peers',
+  'kernels',
+  'vision',
+  'calls',
+  'pixels',
+  'scaling',
+  'overheads',
+  'huge',
+  'files',
+  'gif',
+];
 const MARKED = /(<!-- figures: (\w+) -->\n).*?(<!-- end -->)/gs;
 
 /** The error that ended a part belongs in none of its tables, but among the misses. */

@@ -52,3 +52,32 @@ export function allPairsDistances({ width, bits }) {
     return Math.sqrt(least);
   });
 }
+
+/** OpenCV's value, which is tan(22.5°) to 15 bits. */
+const TAN_EIGHTH_PI = 13573 / 2 ** 15;
+
+/** The mask of Canny's edges in grey bytes, with thresholds in levels. */
+export function cannyEdges({ width, height, data }, [low, high], norm) {
+  const at = (x, y) => data[Math.min(height - 1, Math.max(0, y)) * width + Math.min(width - 1, Math.max(0, x))];
+  const plane = (valueAt) => new Float64Array(data.length).map((_, i) => valueAt(i % width, Math.floor(i / width), i));
+  const column = (x, y) => at(x, y - 1) + 2 * at(x, y) + at(x, y + 1);
+  const row = (x, y) => at(x - 1, y) + 2 * at(x, y) + at(x + 1, y);
+  const across = plane((x, y) => column(x + 1, y) - column(x - 1, y));
+  const down = plane((x, y) => row(x, y + 1) - row(x, y - 1));
+  const lengths = across.map((dx, i) =>
+    norm === 'l2' ? Math.sqrt(dx * dx + down[i] * down[i]) : Math.abs(dx) + Math.abs(down[i]),
+  );
+  const lengthAt = (x, y) => (x < 0 || y < 0 || x >= width || y >= height ? 0 : lengths[y * width + x]);
+  const ridges = plane((x, y, i) => {
+    if (lengths[i] <= low) return 0;
+    const steepness = Math.abs(down[i] / across[i]);
+    const isLevel = steepness < TAN_EIGHTH_PI;
+    const isDiagonal = !isLevel && steepness <= TAN_EIGHTH_PI + 2;
+    const [dx, dy] = isLevel ? [1, 0] : [isDiagonal ? Math.sign(across[i] * down[i]) : 0, 1];
+    const [before, after] = [lengthAt(x - dx, y - dy), lengthAt(x + dx, y + dy)];
+    return lengths[i] > before && (isDiagonal ? lengths[i] > after : lengths[i] >= after);
+  });
+  const { labels } = floodFill({ width, height, bits: ridges });
+  const strong = new Set(labels.filter((label, i) => label && lengths[i] > high));
+  return { width, height, bits: new Uint8Array(data.length).map((_, i) => labels[i] && strong.has(labels[i])) };
+}

@@ -1,4 +1,4 @@
-// NVIDIA's image primitives, on RGBA8 frames that are on the device.
+// NVIDIA's image primitives, on RGBA8 and grey frames that are on the device.
 
 #include <npp.h>
 
@@ -134,6 +134,58 @@ Trial shrink(const Inputs& inputs, const std::string&, std::istream& parameters)
   });
 }
 
+/** For one grey byte a pixel. Inputs come as words, so the request gives the sides. */
+struct GrayFrames {
+  NppStreamContext context = streamContext();
+  NppiSize size;
+  Npp8u* from;
+  /** It has room for a word a pixel. */
+  std::shared_ptr<uint32_t> result;
+
+  GrayFrames(const Inputs& inputs, std::istream& parameters)
+      : size{next<int>(parameters), next<int>(parameters)},
+        from(reinterpret_cast<Npp8u*>(inputs.arrays.at(0).get())),
+        result(allocate<uint32_t>(size_t(size.width) * size.height)) {}
+
+  Trial trial(std::function<NppStatus()> call) const {
+    return {result, [call] { checkNpp(call()); }};
+  }
+};
+
+Trial canny(const Inputs& inputs, const std::string&, std::istream& parameters) {
+  const GrayFrames f(inputs, parameters);
+  const auto low = next<Npp16s>(parameters), high = next<Npp16s>(parameters);
+  int scratchBytes = 0;
+  checkNpp(nppiFilterCannyBorderGetBufferSize(f.size, &scratchBytes));
+  return f.trial([=, scratch = allocate<Npp8u>(scratchBytes)] {
+    return nppiFilterCannyBorder_8u_C1R_Ctx(f.from, f.size.width, f.size, ORIGIN, reinterpret_cast<Npp8u*>(f.result.get()),
+                                            f.size.width, f.size, NPP_FILTER_SOBEL, NPP_MASK_SIZE_3_X_3, low, high,
+                                            nppiNormL2, CLAMP, scratch.get(), f.context);
+  });
+}
+
+Trial labels(const Inputs& inputs, const std::string&, std::istream& parameters) {
+  const GrayFrames f(inputs, parameters);
+  int scratchBytes = 0;
+  checkNpp(nppiLabelMarkersUFGetBufferSize_32u_C1R(f.size, &scratchBytes));
+  return f.trial([=, scratch = allocate<Npp8u>(scratchBytes)] {
+    return nppiLabelMarkersUF_8u32u_C1R_Ctx(f.from, f.size.width, f.result.get(), 4 * f.size.width, f.size, nppiNormInf,
+                                            scratch.get(), f.context);
+  });
+}
+
+Trial distances(const Inputs& inputs, const std::string&, std::istream& parameters) {
+  const GrayFrames f(inputs, parameters);
+  size_t scratchBytes = 0;
+  checkNpp(nppiDistanceTransformPBAGetBufferSize(f.size, &scratchBytes));
+  return f.trial([=, scratch = allocate<Npp8u>(scratchBytes)] {
+    // The sites are the pixels from 0 to 0. The three kinds of Voronoi diagram are not asked for.
+    return nppiDistanceTransformPBA_8u32f_C1R_Ctx(f.from, f.size.width, 0, 0, nullptr, 0, nullptr, 0, nullptr, 0,
+                                                  reinterpret_cast<Npp32f*>(f.result.get()), 4 * f.size.width, f.size,
+                                                  scratch.get(), f.context);
+  });
+}
+
 }  // namespace
 
 int main() {
@@ -145,5 +197,8 @@ int main() {
                 {"boxBlur", boxBlur},
                 {"median", median3x3},
                 {"dilate", dilate3x3},
-                {"shrink", shrink}});
+                {"shrink", shrink},
+                {"canny", canny},
+                {"labels", labels},
+                {"distances", distances}});
 }

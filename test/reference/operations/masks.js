@@ -1,48 +1,21 @@
 import { generate, mapColors, pixelAt, stored } from '../image.js';
-import { allPairsDistances, floodFill, imageOf, maskOf } from '../masks.js';
+import { allPairsDistances, cannyEdges, floodFill, imageOf, maskOf } from '../masks.js';
 import { dilate, erode } from './neighbourhoods.js';
 
 const exact = () => ({ exact: true });
-
-/** OpenCV's value, which is tan(22.5°) to 15 bits. */
-const TAN_EIGHTH_PI = 13573 / 2 ** 15;
-
-function gradientsOf(image, norm) {
-  const { width, height, data } = stored({ ...image, format: 'u8' });
-  const lumas = Array.from({ length: width * height }, (_, i) => {
-    const [r, g, b] = data.subarray(4 * i, 4 * i + 3).map((it) => Math.round(255 * it));
-    return Math.floor((299 * r + 587 * g + 114 * b + 500) / 1000);
-  });
-  const at = (x, y) => lumas[Math.min(height - 1, Math.max(0, y)) * width + Math.min(width - 1, Math.max(0, x))];
-  const smoothed = (slopeAt) => slopeAt(-1) + 2 * slopeAt(0) + slopeAt(1);
-  return lumas.map((_, i) => {
-    const [x, y] = [i % width, Math.floor(i / width)];
-    const across = smoothed((step) => at(x + 1, y + step) - at(x - 1, y + step));
-    const down = smoothed((step) => at(x + step, y + 1) - at(x + step, y - 1));
-    const length = norm === 'l2' ? Math.sqrt(across ** 2 + down ** 2) : Math.abs(across) + Math.abs(down);
-    return { x, y, across, down, length };
-  });
-}
 
 export const canny = {
   cases: [{ low: 0.8, high: 2.2 }, { low: 1.5, high: 0.5, norm: 'l2' }, {}, { low: 0, high: 0 }],
   compare: exact,
   reference(image, { low = 0.2, high = 0.6, norm }) {
-    const { width, height } = image;
-    const [lower, upper] = [Math.min(low, high), Math.max(low, high)].map((it) => Math.round(255 * it));
-    const gradients = gradientsOf(image, norm);
-    const lengthAt = (x, y) => (x < 0 || y < 0 || x >= width || y >= height ? 0 : gradients[y * width + x].length);
-    const bits = gradients.map(({ x, y, across, down, length }) => {
-      const steepness = Math.abs(down / across);
-      const isLevel = steepness < TAN_EIGHTH_PI;
-      const isDiagonal = !isLevel && steepness <= TAN_EIGHTH_PI + 2;
-      const [dx, dy] = isLevel ? [1, 0] : [isDiagonal ? Math.sign(across * down) : 0, 1];
-      const [before, after] = [lengthAt(x - dx, y - dy), lengthAt(x + dx, y + dy)];
-      return length > lower && length > before && (isDiagonal ? length > after : length >= after);
+    const { width, height, data } = stored({ ...image, format: 'u8' });
+    const lumas = Uint8Array.from({ length: width * height }, (_, i) => {
+      const [r, g, b] = data.subarray(4 * i, 4 * i + 3).map((it) => Math.round(255 * it));
+      return Math.floor((299 * r + 587 * g + 114 * b + 500) / 1000);
     });
-    const { labels } = floodFill({ width, height, bits });
-    const strong = new Set(labels.filter((label, i) => label && gradients[i].length > upper));
-    return mapColors(image, (rgb, x, y) => rgb.fill(Number(strong.has(labels[y * width + x]))));
+    const thresholds = [Math.min(low, high), Math.max(low, high)].map((it) => Math.round(255 * it));
+    const { bits } = cannyEdges({ width, height, data: lumas }, thresholds, norm);
+    return mapColors(image, (rgb, x, y) => rgb.fill(bits[y * width + x]));
   },
 };
 
