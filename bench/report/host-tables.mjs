@@ -31,6 +31,15 @@ export function calls(parts) {
   return table(['work', 'backend', 'ms', 'beside, ms', '×', 'must reach', 'aim'], rows);
 }
 
+export function effects(parts) {
+  const rows = parts.effects.map((entry) => {
+    const [peer] = entry.peers ?? [];
+    const beside = peer ? `${peer.name} ${time(peer)}` : '';
+    return [entry.name, timeAndSpread(entry), beside, ratio(entry, peer), verdict([entry], 'must')];
+  });
+  return table(['work', 'ms', 'beside, ms', '×', 'must reach'], rows);
+}
+
 export function pixels(parts) {
   const { size, frame } = parts.pixels[0] ?? {};
   const entries = where(parts.pixels, { size, frame, meanOf: undefined });

@@ -15,6 +15,7 @@ const PARTS = [
   'calls',
   'pixels',
   'scaling',
+  'effects',
   'overheads',
   'huge',
   'files',

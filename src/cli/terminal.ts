@@ -14,9 +14,11 @@ export function printable(text: string): string {
   return text.replace(/[\p{Cc}\p{Cs}]/gu, (it) => `\\x${(it.charCodeAt(0) & 0xff).toString(16).padStart(2, '0')}`);
 }
 
-/** One line on stderr, which leaves stdout to the results. */
+/** One line on stderr, which leaves stdout to the results. A shader's error keeps its excerpt and caret below that. */
 export function report(message: string): void {
-  process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}kiln: ${printable(withoutPasswords(message))}\n`);
+  const [, text = message, ...excerpt] = /^(.*)\n( {2}[^\n]*)\n( +\^)$/s.exec(message) ?? [];
+  const lines = [text, ...excerpt].map((line) => printable(withoutPasswords(line)));
+  process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}kiln: ${lines.join('\n')}\n`);
 }
 
 /** A reader that has seen enough, such as head, closes its pipe. The work goes on, and its exit code still counts. */

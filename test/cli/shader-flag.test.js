@@ -53,6 +53,7 @@ test('--shader takes an image by its path, and a batch is redone when that file 
 test.each([
   [TINT.replace('+ lift', '+ left'), 'a,b.wgsl', 'gpu', 1, "a,b.wgsl:5:60: unresolved value 'left'"],
   [TINT.replace('+ lift', '+ left'), 'a,b.wgsl', 'cpu', 1, "a,b.wgsl:5:60: unresolved value 'left'"],
+  [TINT.replace('+ lift', '+ left'), 'a,b.wgsl', 'cpu', 1, `+ left, color.a);\n  ${' '.repeat(59)}^\n`],
   [WEIGHED, 'a,b.wgsl', 'cpu', 2, 'a,b.wgsl: other is missing'],
   [WEIGHED, 'a,b.wgsl,other=none.png', 'cpu', 1, 'none.png'],
   [WEIGHED, 'a,b.wgsl,other=in.ppm,gains=1', 'cpu', 2, 'gains must be a list of 2'],
