@@ -148,6 +148,9 @@ export const ClaheGrid = { imageSize: 'vec2i', tileSize: 'vec2i', across: 'i32',
 /** A summary of some pixels. `squares` is the sum of their squared distances from the mean. */
 export const Moments = { least: 'vec4f', most: 'vec4f', mean: 'vec4f', squares: 'vec4f', count: 'u32' } as const;
 
+/** Template matching cuts an image into overlapping blocks, each of which gives the scores of `step` places. */
+export const MatchGrid = { imageSize: 'vec2i', templateSize: 'vec2i', blockSize: 'vec2i', step: 'vec2i' } as const;
+
 /** How a warp reads its source. The size is the whole picture's, of which a view may hold only a part. */
 export const WarpSampling = { width: 'i32', height: 'i32', border: 'i32', taps: 'i32' } as const;
 

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { specialize } from '../../src/wgsl/specialize.ts';
 
@@ -33,4 +34,13 @@ test('a software driver keeps the loops', () => {
   expect(bodyOf('@unroll for (var i = 0; i < 2; i++) { if (i > 0) { a(); } }', false)).toBe(
     'for(vari=0;i<2;i++){if(i>0){a();}}',
   );
+});
+
+test("every loop of Kiln's that is written out counts from 0 by ones, as the writing assumes", () => {
+  const shaders = import.meta.glob('../../src/**/*.wgsl');
+  const loops = Object.keys(shaders).flatMap(
+    (path) => readFileSync(new URL(path, import.meta.url), 'utf8').match(/@unroll for [^{]*/g) ?? [],
+  );
+  expect(loops.length).toBeGreaterThan(50);
+  expect(loops.filter((loop) => !/^@unroll for \(var (\w+) = 0; \1 < .*; \1\+\+\) $/.test(loop))).toEqual([]);
 });

@@ -1,9 +1,9 @@
 // The CPU's FFT. A sweep is a round of tasks, each with a block of neighbouring lines. Where those fill a stretch of
 // memory it is copied whole, and otherwise as one piece for each point of a line.
-import { LruCache } from '../../../core/lru-cache.js';
 import * as wasm from '../../../generated/entries.js';
 import type { Address, CpuPass } from '../../../graph/cpu-pass.js';
 import type { Input } from '../../../graph/nodes.js';
+import { rootsOfUnity } from './roots.js';
 import {
   type AxisTransform,
   COMPLEX_BYTES,
@@ -24,8 +24,6 @@ const MOST_PIECES = 128;
 /** For each complex number. */
 const WEIGHING_COST = 16;
 const CHIRP_COST = 128;
-
-const rootTables = new LruCache<number, Float32Array>(32);
 
 /** From a first item up to, and not with, an end. */
 type Block = readonly [start: number, end: number];
@@ -62,7 +60,7 @@ function runSweep(pass: CpuPass, result: Uint8Array, source: Uint8Array, axis: F
   const { length, span, sourceStride, resultStride, sourceScale, resultScale } = sweep;
   const lineCount = axis.slabs * sourceStride;
   const blocks = blocksOf([1, resultStride, sourceStride, lineCount], Math.floor(TASK_POINTS / length));
-  const roots = rootTables.getOrCreate(length, () => rootsOfUnity(length));
+  const roots = rootsOfUnity(length);
   return pass.run(blocks.length, 2 * transformCost(length) * lineCount * length, (task, index) => {
     const [start, end] = blocks[index];
     /** Gives a table of where each point of the block's first line lies in the task's memory. */
@@ -143,9 +141,4 @@ function blocksOf(sizes: readonly number[], most: number): Block[] {
 
 function pointsOf(bytes: Uint8Array, start: number, end: number): Uint8Array {
   return bytes.subarray(COMPLEX_BYTES * start, COMPLEX_BYTES * end);
-}
-
-/** exp(−2πi k / length) for each k. */
-function rootsOfUnity(length: number): Float32Array {
-  return new Float32Array(2 * length).map((_, i) => (i % 2 ? Math.sin : Math.cos)((-2 * Math.PI * (i >> 1)) / length));
 }

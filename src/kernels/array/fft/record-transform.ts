@@ -18,10 +18,15 @@ const SECTOR_POINTS = 4;
 
 const twiddleTables = new LruCache<number, Table>(32);
 
-export function recordTransform(pass: GpuPass, source: Input, transform: AxisTransform): void {
+export function recordTransform(
+  pass: GpuPass,
+  source: Input | DeviceBuffer,
+  transform: AxisTransform,
+  result = pass.outputs[0],
+): void {
   const { slabs, length, stride } = transform;
   const sweeps = sweepsOf(transform, length * stride <= TILE_POINTS ? TILE_POINTS : TILE_POINTS / SECTOR_POINTS);
-  const targets = sweepTargets(sweeps.length, transform, pass.outputs[0], (bytes) => new DeviceBuffer('sweep', bytes));
+  const targets = sweepTargets(sweeps.length, transform, result, (bytes) => new DeviceBuffer('sweep', bytes));
   for (const [i, sweep] of sweeps.entries()) {
     const before = i === 0 ? transform.before : undefined;
     const after = i === sweeps.length - 1 ? transform.after : undefined;
