@@ -1,10 +1,11 @@
 // Vision on grey frames: on the GPU beside NPP, and on one thread of the CPU beside OpenCV.js. Each file in the folder
-// `vision` exports a list of rows. A row is { name, frames, prepare, goals?, npp?, openCv? }:
+// `vision` exports a list of rows. A row is { name, frames, prepare, byClock?, goals?, npp?, native?, openCv? }:
 //
 //   frames     the names, in vision-frames.mjs, of those that it runs on; the goals are for the first
 //   prepare    takes { kiln, image, pixels }, and gives { run, check } as a row of rows.mjs does
-//   goals      on the GPU: { must, aim }, each a multiple of NPP's time
+//   goals      on the GPU: { must, aim }, each a multiple of its peer's time
 //   npp        { task, gap(theirs, result, step), most?, differs? }; `theirs` is every step-th word of its result
+//   native     the same for OpenCV on all the host's cores, which is the peer where NPP has no such call
 //   openCv     { start(cv, mat), gap(theirs, result), most?, differs? }; `start` gives { run, read }
 //
 // A `gap` is the share of a peer's result that disagrees with Kiln's checked one, and may be at most `most`, or else 0.
@@ -19,7 +20,9 @@ import { measure, measureRepeats, wallTime } from '../lib/timing.mjs';
 import { visionFrame } from '../lib/vision-frames.mjs';
 import { GPU_PEERS } from '../peers/catalogue.mjs';
 import { roster, startPeers } from '../peers/contest.mjs';
+import { startPython } from '../peers/driver.mjs';
 
+const NATIVE_OPEN_CV = { name: 'OpenCV', start: () => startPython('opencv_vision.py') };
 const OPEN_CV = '@techstark/opencv-js';
 /** Of the CPU's times over OpenCV.js's: the most for any row, and the goals for their geometric mean. */
 const CPU_GOALS = { row: 1, must: 0.6, aim: 0.3 };
@@ -41,33 +44,34 @@ function outcomeOf(name, timing, gap, { most = 0, differs }) {
   return { name, ...timing, gap, differs, failure };
 }
 
-async function runNpp({ driver }, offer, { width, height, data }, result, measureOnDevice) {
-  if (!driver) return { name: 'NPP', missing: true };
+async function runPeer({ name, driver }, offer, { width, height, data }, result, measureWith) {
+  if (!driver) return { name, missing: true };
   const input = { width: Math.ceil(data.length / 4), height: 1, inputs: [new Uint8Array(data.length + 3)] };
   input.inputs[0].set(data);
   const [task, ...parameters] = offer.task;
   const trial = await driver.prepare(input, [task, width, height, ...parameters], 'default');
-  const timing = await measureOnDevice(trial.time);
+  const timing = await measureWith(trial.time);
   const words = Math.floor((result?.byteLength ?? 0) / 4);
   const step = Math.floor(words / SAMPLES) | 1;
   const gap = result && offer.gap(await trial.sample(Math.floor(words / step), step), result, step);
-  return outcomeOf('NPP', timing, gap, offer);
+  return outcomeOf(name, timing, gap, offer);
 }
 
 async function* onGpu(rows, { sizes: [size] = ['4k'], runs }, rig) {
-  const [npp] = await startPeers(GPU_PEERS.filter(({ name }) => name === 'NPP'));
-  const measureOnDevice = (time) => measureRepeats(time, runs, rig.heater);
   for (const row of rows) {
+    const offer = row.npp ?? row.native;
+    const [peer] = await startPeers(row.native ? [NATIVE_OPEN_CV] : GPU_PEERS.filter(({ name }) => name === 'NPP'));
+    const measureWith = (time) => (row.native ? measure(() => time(1), runs) : measureRepeats(time, runs, rig.heater));
     for (const frame of row.frames) {
       const stage = stageOf(rig.kiln, size, frame);
       const { entry, result } = await rig.time(row, stage);
       // NPP is not known to finish on a spiral.
-      const isJudged = frame === row.frames[0] && row.npp;
-      const failed = ({ message }) => ({ name: 'NPP', failure: message });
-      const peers = isJudged ? [await runNpp(npp, row.npp, stage.pixels, result, measureOnDevice).catch(failed)] : [];
+      const isJudged = frame === row.frames[0] && offer;
+      const failed = ({ message }) => ({ name: peer.name, failure: message });
+      const peers = isJudged ? [await runPeer(peer, offer, stage.pixels, result, measureWith).catch(failed)] : [];
       const peerMs = peers.find(({ failure }) => !failure)?.ms;
       const goals = Object.entries((isJudged && row.goals) || {});
-      const verdicts = goals.map(([kind, factor]) => [kind, judge(entry.ms, factor, 'NPP', peerMs)]);
+      const verdicts = goals.map(([kind, factor]) => [kind, judge(entry.ms, factor, peer.name, peerMs)]);
       yield { ...entry, backend: 'gpu', peers, ...Object.fromEntries(verdicts) };
     }
   }

@@ -2,12 +2,11 @@ import assert from 'node:assert/strict';
 import { findRegions } from 'kiln-gpu/vision';
 import { cannyEdges, floodFill } from '../../test/reference/masks.js';
 import { kernelTime, timeKernels } from '../lib/timing.mjs';
+import { intoMat, redsOf, shareOf } from '../lib/vision-rows.mjs';
 
 const THRESHOLDS = [50, 150];
 const DISTANCE_SPOTS = 300;
 
-const redsOf = (image) => image.toArray({ channels: 'red' }).read();
-const shareOf = (list, isOff) => list.reduce((count, item, i) => count + Number(isOff(item, i)), 0) / list.length;
 const assertSame = (actual, expected) =>
   assert.equal(
     expected.findIndex((value, i) => value !== actual[i]),
@@ -45,12 +44,6 @@ function nearestWithin({ width, height, data }, x, y, reach) {
   }
   return Math.sqrt(least);
 }
-
-/** For a call of OpenCV's that fills a new matrix. */
-const intoMat = (call, read) => (cv, mat) => {
-  const result = new cv.Mat();
-  return { run: () => call(cv, mat, result), read: () => read(result) };
-};
 
 const canny = {
   name: 'canny',

@@ -186,6 +186,19 @@ Trial distances(const Inputs& inputs, const std::string&, std::istream& paramete
   });
 }
 
+Trial match(const Inputs& inputs, const std::string&, std::istream& parameters) {
+  const GrayFrames f(inputs, parameters);
+  const NppiRect part{next<int>(parameters), next<int>(parameters), next<int>(parameters), next<int>(parameters)};
+  const NppiSize partSize{part.width, part.height};
+  const int width = f.size.width;
+  // The call that sizes the scratch has other types in each release of NPP, so it gets far more than it needs.
+  return f.trial([=, scratch = allocate<Npp8u>(size_t(1) << 30)] {
+    return nppiCrossCorrValid_NormLevel_8u32f_C1R_Ctx(f.from, width, f.size, f.from + part.y * width + part.x, width, partSize,
+                                                      reinterpret_cast<Npp32f*>(f.result.get()),
+                                                      4 * (width - part.width + 1), scratch.get(), f.context);
+  });
+}
+
 }  // namespace
 
 int main() {
@@ -200,5 +213,6 @@ int main() {
                 {"shrink", shrink},
                 {"canny", canny},
                 {"labels", labels},
-                {"distances", distances}});
+                {"distances", distances},
+                {"match", match}});
 }

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 
 import numpy as np
 
@@ -19,6 +20,13 @@ def words_of(levels):
     pixels = np.full((len(levels), 4), 255, np.uint8)
     pixels[:, :3] = levels[:, :3]
     return pixels.view(np.uint32).ravel()
+
+
+def time_on_host(compute, repeats):
+    started = time.perf_counter()
+    for _ in range(repeats):
+        compute()
+    return 1000 * (time.perf_counter() - started) / repeats
 
 
 def serve(version, load, prepare, time_repeats, sample):

@@ -1,12 +1,11 @@
 """OpenCV on the CPU, on RGB or RGBA arrays. Each task writes into the array `out` where OpenCV lets it."""
 
 import math
-import time
 
 import cv2
 import numpy as np
 
-from driver import LUMA, pixels_of, serve, words_of
+from driver import LUMA, pixels_of, serve, time_on_host, words_of
 
 CLAMP = {"borderType": cv2.BORDER_REPLICATE}
 
@@ -71,15 +70,8 @@ def prepare(images, setting, name, *parameters):
     return lambda: TASKS[name](images[setting], out, *parameters)
 
 
-def time_repeats(compute, repeats):
-    started = time.perf_counter()
-    for _ in range(repeats):
-        compute()
-    return 1000 * (time.perf_counter() - started) / repeats
-
-
 def sample(result, step):
     return words_of(result.reshape(result.shape[0] * result.shape[1], -1)[::step])
 
 
-serve(cv2.__version__, load, prepare, time_repeats, sample)
+serve(cv2.__version__, load, prepare, time_on_host, sample)
