@@ -9,6 +9,7 @@ import { addFrames } from './commands/frames.js';
 import { addInfo } from './commands/info.js';
 import { addOps } from './commands/ops.js';
 import { addPlay } from './commands/play.js';
+import { addRegions } from './commands/regions.js';
 import { addScene } from './commands/scene.js';
 import { addWorker } from './commands/worker.js';
 import { withBareFlagClosed } from './flags/encoding.js';
@@ -17,7 +18,18 @@ import { suggestFlag } from './flags/step-flags.js';
 import type { HeadStart } from './head-start.js';
 import { ExitCode, outliveClosedPipes, report, UsageError } from './terminal.js';
 
-const COMMANDS = [addWorker, addFrames, addAnimate, addScene, addPlay, addInfo, addOps, addDevices, addDoctor];
+const COMMANDS = [
+  addWorker,
+  addFrames,
+  addAnimate,
+  addRegions,
+  addScene,
+  addPlay,
+  addInfo,
+  addOps,
+  addDevices,
+  addDoctor,
+];
 
 const USAGE_CODES = new Set<KilnError['code']>([
   'invalid-parameter',
@@ -61,7 +73,8 @@ function rephrase(message: string, { table }: Plugins): string {
     .replace(/\n\(Did you mean (.*)\)/, '; did you mean $1');
   const flag = /^unknown option '(--[^'=]*)[^']*'/.exec(line);
   const operation = flag && suggestFlag(table, flag[1]);
-  if (operation && operation === flag[1]) return `${operation} is a step, which only "kiln apply" takes`;
+  if (operation && operation === flag[1])
+    return `${operation} is a step, which only "kiln apply" and "kiln regions" take`;
   if (flag && /\.[a-z]/i.test(flag[1]) && !operation?.includes('.')) {
     return `${flag[0]}; a step with a dot in its name is for "kiln apply", with the --plugin that has it`;
   }

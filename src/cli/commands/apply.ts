@@ -13,9 +13,9 @@ import { encodeOptionsOf, type FileOptions, loadPreset, type Preset } from '../.
 import { predictResult, probeFile } from '../../batch/probe.js';
 import { weigh } from '../../batch/workload.js';
 import { ignore } from '../../core/async/promises.js';
-import { reasonOf, show } from '../../core/errors.js';
+import { show } from '../../core/errors.js';
 import { parseOptions } from '../../core/parameters.js';
-import { FILE_FORMATS, type FileFormat, formatNamed, formatOfPath } from '../../formats/file-formats.js';
+import { FILE_FORMATS, type FileFormat, formatNamed } from '../../formats/file-formats.js';
 import { identify } from '../../formats/signatures.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import { hostBytes } from '../../graph/types.js';
@@ -38,7 +38,7 @@ import { type Plugins, pluginOption } from '../flags/plugin-flag.js';
 import { addReadingFlags } from '../flags/reading.js';
 import { addStepOptions } from '../flags/step-options.js';
 import type { HeadStart } from '../head-start.js';
-import { claimOutput } from '../io/output.js';
+import { claimOutput, formatOfOutput } from '../io/output.js';
 import { UsageError } from '../terminal.js';
 
 export interface ApplyFlags extends FileOptions, EngineFlags, ConcurrencyOptions {
@@ -185,12 +185,4 @@ async function warmPoolFor(result: ImageNode, decoding: Promise<unknown>): Promi
   }
   pool.give(room);
   return pool;
-}
-
-function formatOfOutput(output: string): FileFormat | undefined {
-  try {
-    return output === STANDARD_STREAM ? undefined : formatOfPath(output);
-  } catch (error) {
-    throw new UsageError(reasonOf(error));
-  }
 }

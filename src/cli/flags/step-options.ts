@@ -10,7 +10,11 @@ import { addShaderFlag } from './shader-flag.js';
 import { addStepFlags } from './step-flags.js';
 
 /** Adds every flag that is a step. Once the command line is parsed, the result reads them in the order written. */
-export function addStepOptions(command: Command, operations: OperationTable): () => Promise<Instruction[]> {
+export function addStepOptions(
+  command: Command,
+  operations: OperationTable,
+  { editsAnimations = true } = {},
+): () => Promise<Instruction[]> {
   const readers: (() => Instruction | Promise<Instruction>)[] = [];
   const paths = new Map<string, string>();
   command
@@ -25,7 +29,7 @@ export function addStepOptions(command: Command, operations: OperationTable): ()
     });
   addStepFlags(command, operations, (step) => readers.push(() => listOfFlag(operations, step as Step)));
   addShaderFlag(command, (read) => readers.push(read));
-  addAnimationFlags(command, (step) => readers.push(() => step));
+  if (editsAnimations) addAnimationFlags(command, (step) => readers.push(() => step));
   return async () => {
     const instructions: Instruction[] = [];
     for (const read of readers) instructions.push(await read());

@@ -1,4 +1,4 @@
-// What info, frames and animate have in common: each opens its inputs as animations.
+// What info, frames, animate and regions have in common: each opens its inputs as animations.
 
 import type { Command } from 'commander';
 import { type OpenedAnimation, readAnimation } from '../../api/animation/opening.js';
@@ -21,10 +21,19 @@ export function addInputFlags(command: Command): Command {
 }
 
 export function withOpener(
-  { backend, maxPixels, maxFileBytes, strict, maxTotalPixels, colorSpace, partial }: InputFlags,
+  {
+    backend,
+    maxPixels,
+    maxFileBytes,
+    strict,
+    maxTotalPixels,
+    colorSpace,
+    partial,
+    operations,
+  }: InputFlags & Pick<EngineOptions, 'operations'>,
   use: (open: Opener, kiln: KilnEngine) => Promise<void>,
 ): Promise<void> {
-  return withEngine({ backend, maxPixels, maxFileBytes }, (kiln) =>
+  return withEngine({ backend, maxPixels, maxFileBytes, operations }, (kiln) =>
     use(async (path) => {
       const file = await loadInput(kiln, path);
       return { ...(await readAnimation(kiln.session, file, { strict, maxTotalPixels, colorSpace, partial })), file };

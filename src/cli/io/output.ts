@@ -1,3 +1,5 @@
+import { reasonOf } from '../../core/errors.js';
+import { type FileFormat, formatOfPath } from '../../formats/file-formats.js';
 import { refuseExisting, writeWholeFile } from '../../node/files.js';
 import { STANDARD_STREAM } from '../common.js';
 import { UsageError } from '../terminal.js';
@@ -10,4 +12,13 @@ export async function claimOutput(path: string, overwrite = false): Promise<(byt
   }
   if (process.stdout.isTTY) throw new UsageError('stdout is a terminal; redirect it, or give -o a file');
   return async (bytes) => void process.stdout.write(bytes);
+}
+
+/** Nothing for stdout. */
+export function formatOfOutput(output: string): FileFormat | undefined {
+  try {
+    return output === STANDARD_STREAM ? undefined : formatOfPath(output);
+  } catch (error) {
+    throw new UsageError(reasonOf(error));
+  }
 }

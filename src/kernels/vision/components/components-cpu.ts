@@ -1,7 +1,7 @@
 // On the CPU a run goes on from word to word, and the runs' labels lie side by side in reading order.
 import { viewAs } from '../../../core/memory.js';
 import * as wasm from '../../../generated/entries.js';
-import type { Address, CpuPass, CpuTask } from '../../../graph/cpu-pass.js';
+import { type Address, type CpuPass, type CpuTask, NULL_ADDRESS } from '../../../graph/cpu-pass.js';
 import type { Input } from '../../../graph/nodes.js';
 import type { ImageType } from '../../../graph/types.js';
 import type { AreaRange, ComponentInputs, Connectivity } from './components.js';
@@ -28,10 +28,11 @@ export interface Runs {
 const WORD_COST = 12;
 const RUN_COST = 60;
 
-export async function countRuns(pass: CpuPass, bits: Input<ImageType>): Promise<Runs> {
+/** `bytes` may be those of another mask of the same size. */
+export async function countRuns(pass: CpuPass, bits: Input<ImageType>, bytes = pass.input(bits)): Promise<Runs> {
   const { width: words, height } = bits.node.type;
   const place = (task: CpuTask, top = 0, bottom = height): Rows => ({
-    bits: task.read(pass.input(bits).subarray(4 * words * top, 4 * words * bottom)),
+    bits: task.read(bytes.subarray(4 * words * top, 4 * words * bottom)),
     words,
     height: bottom - top,
     edges: task.scratch(2 * 4 * (32 * words + 2)),
@@ -60,13 +61,20 @@ export async function labelOnCpu(pass: CpuPass, bits: Input<ImageType>, connecti
 }
 
 export async function keepSeededOnCpu(pass: CpuPass, bits: Input<ImageType>, seeds: Input<ImageType>): Promise<void> {
-  const runs = await countRuns(pass, bits);
+  const { width: words, height } = bits.node.type;
+  const [doubtful, nearSeeds] = [0, 1].map(() => pass.temporary(4 * words * height));
+  await pass.run(1, 2 * WORD_COST * words * height, (task) => {
+    const masks = { bits: task.read(pass.input(bits)), seeds: task.read(pass.input(seeds)), words, height };
+    task.call(wasm.findDoubtful({ ...masks, doubtful: task.write(doubtful), nearSeeds: task.write(nearSeeds) }));
+  });
+  const runs = await countRuns(pass, bits, doubtful);
   await pass.run(1, 4 * runs.work, (task) => {
     const [labels, values] = [task.scratch(4 * runs.count), task.scratch(4 * runs.count)];
     const shared = { ...runs.place(task), labels, values, count: task.scratch(4) };
     task.call(wasm.labelRuns({ ...shared, connectivity: 8 }));
-    task.call(wasm.markSeeded({ ...shared, seeds: task.read(pass.input(seeds)) }));
-    task.call(wasm.keepRuns({ ...shared, least: 1, most: 1, result: task.write(pass.outputs[0]) }));
+    task.call(wasm.markSeeded({ ...shared, seeds: task.read(nearSeeds) }));
+    const [others, result] = [task.read(pass.input(seeds)), task.write(pass.outputs[0])];
+    task.call(wasm.keepRuns({ ...shared, least: 1, most: 1, others, result }));
   });
 }
 
@@ -81,6 +89,6 @@ export async function keepByAreaOnCpu(
   await pass.run(1, 2 * runs.work, (task) => {
     const shared = { ...runs.placeLabelled(task, inputs.labels), ...range, values: task.scratch(4 * count) };
     task.call(wasm.sumAreas({ ...shared, count, width }));
-    task.call(wasm.keepRuns({ ...shared, result: task.write(pass.outputs[0]) }));
+    task.call(wasm.keepRuns({ ...shared, others: NULL_ADDRESS, result: task.write(pass.outputs[0]) }));
   });
 }

@@ -63,6 +63,43 @@ function partOf(run: usize, i: i32): u32 {
   return (ALL << max(startOf(run) - 32 * i, 0)) & (ALL >>> max(32 * i + 32 - endOf(run), 0));
 }
 
+/** The pixels of a word whose left or right neighbour is set. */
+function besideSet(word: usize, i: i32, words: i32): u32 {
+  const own = load<u32>(word);
+  const left = i > 0 ? load<u32>(word - 4) >>> 31 : 0;
+  const right = i < words - 1 ? load<u32>(word + 4) << 31 : 0;
+  return (own << 1) | (own >>> 1) | left | right;
+}
+
+/** Those with any of their eight neighbours set. */
+function nextToSet(word: usize, i: i32, words: i32, y: i32, height: i32): u32 {
+  let found = besideSet(word, i, words);
+  if (y > 0) found |= load<u32>(word - 4 * words) | besideSet(word - 4 * words, i, words);
+  if (y < height - 1) found |= load<u32>(word + 4 * words) | besideSet(word + 4 * words, i, words);
+  return found;
+}
+
+/**
+ * Seeds are kept anyway and lone pixels never are, and in a photo those are most of the runs. `doubtful` gets the other
+ * pixels, and `nearSeeds` those of them that touch a seed.
+ */
+export function findDoubtful(
+  bits: usize,
+  seeds: usize,
+  words: i32,
+  height: i32,
+  doubtful: usize,
+  nearSeeds: usize,
+): void {
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let i = 0; i < words; i++, at += 4) {
+      const others = load<u32>(bits + at) & ~load<u32>(seeds + at);
+      store<u32>(doubtful + at, others & nextToSet(bits + at, i, words, y, height));
+      store<u32>(nearSeeds + at, others & nextToSet(seeds + at, i, words, y, height));
+    }
+  }
+}
+
 /** A component's value is 1 where it has a seed, and otherwise 0. */
 export function markSeeded(
   bits: usize,
@@ -106,7 +143,7 @@ export function sumAreas(
   }
 }
 
-/** Makes a mask of the components whose values lie in a range. */
+/** Makes a mask of the components whose values lie in a range, and of the mask `others` where there is one. */
 export function keepRuns(
   bits: usize,
   words: i32,
@@ -116,9 +153,11 @@ export function keepRuns(
   values: usize,
   least: u32,
   most: u32,
+  others: usize,
   result: usize,
 ): void {
-  memory.fill(result, 0, 4 * words * height);
+  if (others) memory.copy(result, others, 4 * words * height);
+  else memory.fill(result, 0, 4 * words * height);
   for (let y = 0; y < height; y++, result += 4 * words) {
     for (let run = edges, end = listRuns(bits, words, y, edges); run < end; run += RUN_BYTES, labels += 4) {
       const value = load<u32>(valueAt(values, labels));
