@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT, runCommand, runKiln, temporaryFolder } from '../support/cli.js';
+import { COINS, coinsPhoto } from '../support/coins.js';
 import { engineFor } from '../support/engines.js';
 import { folderWith, grayFile } from '../support/folders.js';
 import { channelOf, flat, paint } from '../support/images.js';
@@ -45,6 +46,13 @@ test('a slanted page in a shadow comes out level, and black on white', async () 
   const levelsInRow = async (y) =>
     new Set(channelOf(await result.crop({ x: 70, y, width: 460, height: 1 }).pixels(), 0));
   expect([await levelsInRow(202), await levelsInRow(213)]).toEqual([new Set([0]), new Set([255])]);
+});
+
+test('every coin is counted once, where it lies, though some touch', async () => {
+  const [count, ...lines] = (await runExample('count-coins.mjs', coinsPhoto())).stdout.trim().split('\n');
+  expect(count).toBe(`${COINS.length} coins`);
+  const places = lines.map((line) => line.split(', ').map(Number));
+  for (const [x, y] of COINS) expect(places.filter((it) => Math.hypot(it[0] - x, it[1] - y) < 2)).toHaveLength(1);
 });
 
 test("a model's input is normalised, in CHW order", async () => {
