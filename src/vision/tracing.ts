@@ -14,61 +14,68 @@ export interface Contour {
 }
 
 /** `packed` is as kernels/vision/mask/bits.ts has it. It gives nothing where there are over `maxPoints` points. */
-export function traceContours(packed: Int32Array, size: Size, maxPoints: number): Contour[] | undefined {
-  const mask = new PaddedMask(packed, size);
+export function traceContours(packed: Int32Array, { height }: Size, maxPoints: number): Contour[] | undefined {
+  // With background all round it (a row above, one below, and a word between rows), the mask needs no bounds checks.
+  const pitch = packed.length / height + 1;
+  const words = new Int32Array((height + 2) * pitch + 1);
+  for (let y = 0; y < height; y++)
+    words.set(packed.subarray(y * (pitch - 1), (y + 1) * (pitch - 1)), (y + 1) * pitch + 1);
+  const ranks = rankCracks(words);
+  const crackCount = ranks[ranks.length - 1];
   // A point has at most two cracks.
-  if (mask.crackCount > 2 * maxPoints) return undefined;
-  const { words, pitch } = mask;
-  /** For each crack in reading order, 1 more than the index of its contour, once that has been traced. */
-  const owners = new Int32Array(mask.crackCount);
+  if (crackCount > 2 * maxPoints) return undefined;
+
+  const owners = new Int32Array(crackCount);
+  const path: number[] = [];
   const contours: Contour[] = [];
+  const tracing = { words, pitch, ranks, owners, path };
   let room = maxPoints;
-  for (let y = 0, crack = 0; y < size.height; y++) {
-    const [row, firstCrack] = [(y + 1) * pitch + 1, crack];
-    for (let at = row; at < row + pitch; at++) {
-      for (let cracks = cracksIn(words, at); cracks !== 0; cracks &= cracks - 1, crack++) {
-        if (owners[crack] !== 0) continue;
-        // Cracks alternate between the starts of runs and their ends. A new contour at an end goes round a hole.
-        const hole = (crack & 1) === 1;
-        const x = 32 * (at - row) + 31 - Math.clz32(cracks & -cracks);
-        const before = crack > firstCrack ? owners[crack - 1] - 1 : -1;
-        const parent = before >= 0 && contours[before].hole === hole ? contours[before].parent : before;
-        const points = follow(mask, owners, contours.length + 1, hole ? x - 1 : x, y, hole ? -1 : 1, room);
-        room -= points.length;
-        if (room < 0) return undefined;
-        contours.push({ points, hole, parent });
-      }
+  for (let y = 0; y < height; y++) {
+    const row = (y + 1) * pitch + 1;
+    for (let crack = ranks[row], at = row; crack < ranks[row + pitch]; crack++) {
+      if (owners[crack] !== 0) continue;
+      while (ranks[at + 1] <= crack) at++;
+      let cracks = cracksIn(words, at);
+      for (let earlier = ranks[at]; earlier < crack; earlier++) cracks &= cracks - 1;
+      const x = 32 * (at - row) + 31 - Math.clz32(cracks & -cracks);
+      // Cracks alternate between the starts of runs and their ends. A new contour at an end goes round a hole.
+      const hole = (crack & 1) === 1;
+      const before = crack > ranks[row] ? owners[crack - 1] - 1 : -1;
+      const parent = before >= 0 && contours[before].hole === hole ? contours[before].parent : before;
+      const count = follow(tracing, contours.length + 1, hole ? x - 1 : x, y, hole ? -1 : 1, room);
+      room -= count;
+      if (room < 0) return undefined;
+      contours.push({ points: pointsOf(path, count), hole, parent });
     }
   }
   return contours;
 }
 
-/** The mask with background all round it: a row above, one below, and a word between rows. */
-class PaddedMask {
-  readonly pitch: number;
+interface Tracing {
   readonly words: Int32Array;
+  readonly pitch: number;
   /** How many cracks come before each word's. */
   readonly ranks: Uint32Array;
-  readonly crackCount: number;
-
-  constructor(packed: Int32Array, { height }: Size) {
-    const across = packed.length / height;
-    this.pitch = across + 1;
-    this.words = new Int32Array((height + 2) * this.pitch + 1);
-    for (let y = 0; y < height; y++)
-      this.words.set(packed.subarray(y * across, (y + 1) * across), (y + 1) * this.pitch + 1);
-    this.ranks = new Uint32Array(this.words.length);
-    this.crackCount = rankCracks(this.words, this.ranks);
-  }
+  /** For each crack in reading order, 1 more than the index of its contour, once that has been traced. */
+  readonly owners: Int32Array;
+  /** The coordinates of the last contour's points. A list of the right length is then made at once, which halves the garbage. */
+  readonly path: number[];
 }
 
-function rankCracks(words: Int32Array, ranks: Uint32Array): number {
-  let count = 0;
-  for (let at = 1; at < words.length; at++) {
+function rankCracks(words: Int32Array): Uint32Array {
+  const ranks = new Uint32Array(words.length);
+  for (let at = 1, count = 0; at < words.length; at++) {
     ranks[at] = count;
-    count += bitCount(cracksIn(words, at));
+    const cracks = cracksIn(words, at);
+    if (cracks !== 0) count += bitCount(cracks);
   }
-  return count;
+  return ranks;
+}
+
+function pointsOf(path: readonly number[], count: number): Point[] {
+  const points = new Array<Point>(count);
+  for (let i = 0; i < count; i++) points[i] = [path[2 * i], path[2 * i + 1]];
+  return points;
 }
 
 /** A bit for each pixel that differs from the one to its left. */
@@ -84,18 +91,18 @@ function bitCount(word: number): number {
 
 /**
  * Walks along the sides of foreground pixels, with the background on its right, from a crack until it is there again.
- * It starts down a pixel's left side or up its right, and stops early once it has more than `room` points.
+ * It starts down a pixel's left side or up its right, and gives the number of points, or some number over `room`.
  */
 function follow(
-  { words, ranks, pitch }: PaddedMask,
-  owners: Int32Array,
+  tracing: Tracing,
   owner: number,
   startX: number,
   startY: number,
   startDown: number,
   room: number,
-): Point[] {
-  const points: Point[] = [];
+): number {
+  const { words, ranks, pitch, owners, path } = tracing;
+  let count = 0;
   let x = startX;
   let y = startY;
   let across = 0;
@@ -106,25 +113,25 @@ function follow(
       const at = (y + 1) * pitch + 1 + (column >> 5);
       owners[ranks[at] + bitCount(cracksIn(words, at) & ~(-1 << column))] = owner;
     }
-    const aheadX = x + across;
-    const aheadY = y + down;
+    path[2 * count] = x;
+    path[2 * count + 1] = y;
     const wasAcross = across;
-    if (isSet(words, pitch, aheadX - down, aheadY + across)) {
-      points.push([x, y]);
-      x = aheadX - down;
-      y = aheadY + across;
+    if (isSet(words, pitch, x + across - down, y + down + across)) {
+      count++;
+      x += across - down;
+      y += down + across;
       across = 0 - down;
       down = wasAcross;
-    } else if (isSet(words, pitch, aheadX, aheadY)) {
-      points.push([x, y]);
-      x = aheadX;
-      y = aheadY;
+    } else if (isSet(words, pitch, x + across, y + down)) {
+      count++;
+      x += across;
+      y += down;
     } else {
       across = down;
       down = 0 - wasAcross;
     }
-  } while ((x !== startX || y !== startY || down !== startDown) && points.length <= room);
-  return points.length > 0 ? points : [[x, y]];
+  } while ((x !== startX || y !== startY || down !== startDown) && count <= room);
+  return Math.max(1, count);
 }
 
 function isSet(words: Int32Array, pitch: number, x: number, y: number): boolean {

@@ -35,7 +35,8 @@ export async function matchOnHost(pass: CpuPass, matching: Matching): Promise<vo
     const products = task.scratch(productPitch * rows);
     const result = task.write(rowsOf(pass.outputs[0], scores.width, rows));
     task.call(wasm.correlateBand({ ...shared, products, block: task.scratch(blockBytes) }));
-    task.call(wasm.scoreBand({ ...shared, products, result, columns: task.scratch(16 * imageWidth) }));
+    const [columns, windows] = [task.scratch(16 * imageWidth), task.scratch(8 * imageWidth)];
+    task.call(wasm.scoreBand({ ...shared, products, result, columns, windows }));
   });
   pass.outputs[1].set(pass.outputs[0]);
 }
