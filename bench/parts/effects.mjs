@@ -36,12 +36,9 @@ export default async function* effects({ sizes: [size] = ['4k'], runs }) {
   yield { ...entry, peers: [inJavaScript], must: judge(timing.ms, 1 / 10, inJavaScript.name, inJavaScript.ms) };
 
   const times = [];
-  for (let i = 0; i < PROCESSES; i++) times.push(Number(await runScript('lib/first-effect.mjs', [])));
-  const compiling = summarize(times);
-  yield {
-    name: 'compiling it, in a new process',
-    backend: 'cpu',
-    ...compiling,
-    must: judge(compiling.ms, 20, 'ms', 1),
-  };
+  for (let i = 0; i < PROCESSES; i++) times.push(JSON.parse(await runScript('lib/first-effect.mjs', [])));
+  for (const [i, name] of ['loading the compiler and compiling it', 'compiling it after an edit'].entries()) {
+    const compiling = summarize(times.map((it) => it[i]));
+    yield { name, backend: 'cpu', ...compiling, must: judge(compiling.ms, 20, 'ms', 1) };
+  }
 }

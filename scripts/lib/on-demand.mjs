@@ -1,43 +1,58 @@
-// Some functions that a synchronous call reaches need not be there until its result is asked for. Where a page's first
-// chunk imports one, it gets a stub from src/browser/stubs.ts, which downloads the function's file.
+// Some code that a synchronous call reaches need not be there until a result is asked for. A page's first chunk gets a
+// copy of its file with stubs from src/browser/stubs.ts, which download the file itself.
 import { readFileSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
-import { root } from './project.mjs';
+import { dirname, join, relative, sep } from 'node:path';
+import * as esbuild from 'esbuild';
+import { parseAst } from 'vite';
+import { filesUnder, root } from './project.mjs';
 
-/** Each kind of stub, with the files that get it and the files whose functions it stands for. */
-const STUBS = [
-  {
-    stub: 'requestStub',
-    importers: /^src\/api\/image\/image\.ts/,
-    files: /^src\/api\/(files\/saving|image\/to-tensor)\./,
-  },
-];
-
+const textOf = (path) => readFileSync(join(root, path), 'utf8');
 const pathOf = (file) => relative(root, file).replaceAll(sep, '/');
 
-function stubsFor(path, stub) {
-  const names = readFileSync(join(root, path), 'utf8').match(/(?<=^export (function|const) )[a-z]\w*/gm);
-  return [
-    `import { ${stub} } from './src/browser/stubs.ts';`,
-    "import { LazyModule } from './src/graph/on-demand.ts';",
-    `const download = /* @__PURE__ */ new LazyModule('request', () => import('./${path}'));`,
-    ...names.map((name) => `export const ${name} = /* @__PURE__ */ ${stub}(download, '${name}');`),
-  ].join('\n');
+/** An image's methods take from these only functions that prepare a request. */
+const REQUESTS = ['src/api/files/saving.ts', 'src/api/image/to-tensor.ts'];
+const OPERATIONS = filesUnder('src/operations').filter((path) => /^ {2}onDemand:/m.test(textOf(path)));
+
+function preludeOf(path, stub) {
+  return `
+    import { ${stub} } from ${JSON.stringify(join(root, 'src/browser/stubs.ts'))};
+    import { LazyModule } from ${JSON.stringify(join(root, 'src/graph/on-demand.ts'))};
+    const $file = /* @__PURE__ */ new LazyModule('request', () => import('./${path.split('/').pop()}'));`;
+}
+
+function requestStubs(path) {
+  const names = textOf(path).match(/(?<=^export function )\w+/gm);
+  const stubs = names.map((name) => `export const ${name} = /* @__PURE__ */ requestStub($file, '${name}');`);
+  return [preludeOf(path, 'requestStub'), ...stubs].join('\n');
+}
+
+/** The file, without the `lower` of each operation that loads on demand, or anything that only those use. */
+async function operationStubs(path) {
+  let { code } = await esbuild.transform(textOf(path), { loader: 'ts' });
+  const exported = parseAst(code).body.flatMap(({ declaration }) => declaration?.declarations ?? []);
+  for (const { id, init } of exported.reverse()) {
+    const property = (name) => init.arguments?.[0]?.properties?.find(({ key }) => key?.name === name);
+    if (!property('onDemand')) continue;
+    const { start, end } = property('lower');
+    code = `${code.slice(0, start)}lower: lowerStub($file, '${id.name}')${code.slice(end)}`;
+  }
+  return preludeOf(path, 'lowerStub') + (await esbuild.transform(code, { treeShaking: true })).code;
 }
 
 export const onDemand = {
   name: 'on-demand',
   setup(build) {
-    build.onResolve({ filter: /^\..*\.js$/, namespace: 'file' }, ({ kind, importer, path, resolveDir }) => {
+    build.onResolve({ filter: /^\..*\.js$/ }, ({ kind, importer, path, resolveDir }) => {
       const file = pathOf(join(resolveDir, path)).replace(/\.js$/, '.ts');
-      const rule = STUBS.find(({ importers, files }) => importers.test(pathOf(importer)) && files.test(file));
-      return rule && kind === 'import-statement'
-        ? { path: file, namespace: 'stubs', pluginData: rule.stub }
-        : undefined;
+      const isRequest = REQUESTS.includes(file) && pathOf(importer) === 'src/api/image/image.ts';
+      const isOperation = OPERATIONS.includes(file) && importer.endsWith(`${sep}index.ts`);
+      return kind === 'import-statement' && (isRequest || isOperation) ? { path: file, namespace: 'stubs' } : undefined;
     });
-    build.onLoad({ filter: /./, namespace: 'stubs' }, ({ path, pluginData }) => ({
-      contents: stubsFor(path, pluginData),
-      resolveDir: root,
+    build.onLoad({ filter: /./, namespace: 'stubs' }, async ({ path }) => ({
+      contents: REQUESTS.includes(path) ? requestStubs(path) : await operationStubs(path),
+      // As TypeScript, it loses the imports that it no longer uses.
+      loader: 'ts',
+      resolveDir: dirname(join(root, path)),
     }));
   },
 };

@@ -1,22 +1,21 @@
 // What the build for pages puts in the place of code that loads on demand (scripts/lib/on-demand.mjs).
 import type { ImageNode } from '../graph/nodes.js';
 import type { LazyModule } from '../graph/on-demand.js';
+import type { Operation } from '../operations/operation.js';
 import type { StagedRequest } from '../runtime/session.js';
 
 type Exports<Result> = Readonly<Record<string, (...args: unknown[]) => Result>>;
 
-/** For a function that adds kernels to an image, and keeps its size, its format and its colour space. */
-export function imageStub(download: LazyModule<Exports<ImageNode>>, name: string) {
-  return (image: ImageNode, ...args: unknown[]): ImageNode => {
-    if (download.want()) return download.module[name](image, ...args);
-    // Only the function knows which facts it keeps, so until it has come none is claimed.
-    const type = { ...image.type, channels: 4, opaque: false, gray: false } as const;
+/** For the `lower` of the operation that a module exports as `name`. */
+export function lowerStub(download: LazyModule<Readonly<Record<string, Operation>>>, name: string): Operation['lower'] {
+  return function (this: Operation, image, values) {
+    const lower = (): ImageNode => download.module[name].lower(image, values);
+    if (download.want()) return lower();
+    const shape = typeof this.onDemand === 'function' && this.onDemand(image.type, values);
+    // Only `lower` knows which facts it keeps, so none is claimed.
+    const type = { ...image.type, ...shape, channels: 4, opaque: false, gray: false } as const;
     let origin: ImageNode | undefined;
-    return {
-      kind: 'deferred',
-      type,
-      origin: () => (origin ??= { kind: 'pointwise', type, input: download.module[name](image, ...args) }),
-    };
+    return { kind: 'deferred', type, origin: () => (origin ??= { kind: 'pointwise', type, input: lower() }) };
   };
 }
 

@@ -3,6 +3,9 @@
 import { BORDERS } from '../core/abi.js';
 import { choice, type InputsOf, type Schema, type ValuesOf } from '../core/parameters.js';
 import type { ImageNode } from '../graph/nodes.js';
+import type { ImageType } from '../graph/types.js';
+
+type ResultShape = Partial<Pick<ImageType, 'width' | 'height' | 'format' | 'colorSpace'>>;
 
 /** All there is to say about an operation. Its method, flag, recipe step and help are made from this. */
 export interface Operation<S extends Schema = Schema, Bare extends keyof S = keyof S> {
@@ -18,6 +21,13 @@ export interface Operation<S extends Schema = Schema, Bare extends keyof S = key
   readonly radius?: { of(values: ValuesOf<S>): number; readonly limit: number };
   /** Parameters that between them take every shader which a slider can reach. A live chain compiles those ahead. */
   readonly regimes?: readonly Readonly<Record<string, unknown>>[];
+  /**
+   * Lets a page download `lower` and its kernels only with the first result that needs them, so `lower` must not throw.
+   * It is `true` where the result has the image's size, format and colour space, and otherwise gives those that differ.
+   */
+  readonly onDemand?: true | ((type: ImageType, values: ValuesOf<S>) => ResultShape);
+  /** Throws where the values do not suit the image or each other. */
+  check?(image: ImageNode, values: ValuesOf<S>): void;
   lower(image: ImageNode, values: ValuesOf<S>): ImageNode;
 }
 

@@ -100,7 +100,9 @@ export function inputParametersOf(operation: AnyOperation): InputParameters {
 /** Checks `argument`, an object of parameters or a bare first one, and adds the operation to the graph. */
 export function lowerOperation(image: ImageNode, name: OperationName, argument: unknown): ImageNode {
   const operation = builtIn[name];
-  return operation.lower(image, parseOptions(name, operation.parameters, optionsFor(operation, argument)));
+  const values = parseOptions(name, operation.parameters, optionsFor(operation, argument));
+  operation.check?.(image, values);
+  return operation.lower(image, values);
 }
 
 /** The same for a user's step, which must be within the engine's limits. Its images are taken to this one's colour space. */
@@ -116,6 +118,7 @@ export function lowerWithin(scope: Scope, image: ImageNode, name: string, argume
     if (kind === 'image' && values[key])
       values[key] = convertColors(values[key] as ImageNode, image.type.colorSpace as ColorSpace);
   }
+  operation.check?.(image, values);
   const result = 'lower' in operation ? operation.lower(image, values) : operation.lowerIn(scope, image, values);
   checkPixelCount(name, result.type.width, result.type.height, scope.settings.maxPixels);
   return result;

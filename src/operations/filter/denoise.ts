@@ -23,5 +23,6 @@ export const denoise = defineOperation({
   bare: 'sigma',
   example: { sigma: 0.06 },
   radius: { of: radiusOf, limit: 50 },
+  onDemand: true,
   lower: (image, values) => removeNoise(image, { ...values, radius: radiusOf(values) }),
 });

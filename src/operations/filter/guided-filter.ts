@@ -20,8 +20,7 @@ export const guidedFilter = defineOperation({
   bare: 'radius',
   example: { radius: 6, epsilon: 0.02 },
   radius: radiusUpTo(LARGEST_BOX_RADIUS),
-  lower(image, values) {
-    checkSameSize('guidedFilter', image, { guide: values.guide });
-    return filterGuided(image, values);
-  },
+  onDemand: true,
+  check: (image, { guide }) => checkSameSize('guidedFilter', image, { guide }),
+  lower: filterGuided,
 });

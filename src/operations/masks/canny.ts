@@ -18,6 +18,7 @@ export const canny = defineOperation({
     norm: choice(['l1', 'l2'], "A gradient's length: |x| + |y|, or the Euclidean one.").default('l1'),
   },
   example: { low: 0.1, high: 0.3 },
+  onDemand: true,
   lower(image, { low, high, norm }) {
     const edges = findEdges(image, [Math.round(255 * low), Math.round(255 * high)], norm === 'l2');
     return withAlphaOf(unpackBits(edges, image.type), image);

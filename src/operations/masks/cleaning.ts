@@ -20,8 +20,11 @@ export const dropRegions = defineOperation({
   },
   bare: 'minArea',
   example: { minArea: 500 },
-  lower(image, { minArea: least, maxArea: most = LARGEST_AREA, connectivity }) {
+  onDemand: true,
+  check(_, { minArea: least, maxArea: most = LARGEST_AREA }) {
     if (most < least) throw invalidParameter('dropRegions', 'maxArea', `at least minArea, ${least}`, most);
+  },
+  lower(image, { minArea: least, maxArea: most = LARGEST_AREA, connectivity }) {
     const regions = labelComponents(packBits(foregroundOf(image)), connectivity);
     return unpackBits(keepByArea(regions, { least, most, edgeMark: 0 }), image.type);
   },
@@ -36,6 +39,7 @@ export const fillHoles = defineOperation({
   },
   bare: 'maxArea',
   example: {},
+  onDemand: true,
   lower(image, { maxArea = LARGEST_AREA, connectivity }) {
     // Where the foreground is joined at its corners, the background cannot pass between them, and the other way round.
     const background = labelComponents(packBits(foregroundOf(image), { inverts: true }), connectivity === 8 ? 4 : 8);

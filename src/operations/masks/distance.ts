@@ -9,5 +9,6 @@ export const distance = defineOperation({
     'at all every distance is Infinity. See [edges, masks and regions](regions.md#distances).',
   parameters: {},
   example: {},
+  onDemand: () => ({ format: 'f32' }),
   lower: distanceToBackground,
 });

@@ -19,6 +19,7 @@ export const morphology = defineOperation({
   bare: 'kind',
   example: { kind: 'gradient', radius: 2, shape: 'disc' },
   radius: radiusUpTo(1000),
+  onDemand: true,
   lower(image, { kind, ...window }) {
     const [eroded, dilated] = [erode, dilate].map((operation) => (it: ImageNode) => operation.lower(it, window));
     const minus = (a: ImageNode, b: ImageNode): ImageNode => withAlphaOf(combineColors(a, b, 'subtract'), image);
