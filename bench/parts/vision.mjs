@@ -77,7 +77,19 @@ async function* onGpu(rows, { sizes: [size] = ['4k'], runs }, rig) {
   }
 }
 
+/** Gives nothing where the development dependencies are not installed. */
+async function startOpenCv() {
+  const require = createRequire(import.meta.url);
+  try {
+    roster.push({ name: 'OpenCV.js', version: require(`${OPEN_CV}/package.json`).version });
+    return await require(OPEN_CV);
+  } catch ({ message }) {
+    roster.push({ name: 'OpenCV.js', missing: message.split('\n')[0] });
+  }
+}
+
 async function runOpenCv(cv, offer, { width, height, channels, data }, result, runs) {
+  if (!cv) return { name: 'OpenCV.js', missing: true };
   const mat = new cv.Mat(height, width, cv[`CV_8UC${channels}`]);
   mat.data.set(data);
   const { run, read } = offer.start(cv, mat);
@@ -86,9 +98,7 @@ async function runOpenCv(cv, offer, { width, height, channels, data }, result, r
 }
 
 async function* onCpu(rows, { sizes: [size] = ['1080p'], runs, unchecked }) {
-  const require = createRequire(import.meta.url);
-  const cv = await require(OPEN_CV);
-  roster.push({ name: 'OpenCV.js', version: require(`${OPEN_CV}/package.json`).version });
+  const cv = await startOpenCv();
   const kiln = await createEngine({ backend: 'cpu', threads: 1, profile: true });
   const ratios = [];
   for (const { name, group, frames, prepare, openCv } of rows.filter(({ openCv }) => openCv)) {
@@ -98,7 +108,7 @@ async function* onCpu(rows, { sizes: [size] = ['1080p'], runs, unchecked }) {
       const trial = await prepare(stage);
       const timing = await measure(() => wallTime(trial.run), runs);
       const peer = await runOpenCv(cv, openCv, stage.pixels, unchecked ? undefined : await trial.check(), runs);
-      if (!peer.failure) ratios.push(timing.ms / peer.ms);
+      if (peer.ms && !peer.failure) ratios.push(timing.ms / peer.ms);
       const must = judge(timing.ms, CPU_GOALS.row, peer.name, peer.failure ? undefined : peer.ms);
       yield { ...entry, ...timing, peers: [peer], must };
     } catch (error) {

@@ -80,6 +80,8 @@ export const STRONG_EDGE_BIT = 6;
 export const TAN_EIGHTH_PI = 13_573;
 /** A gap to the background from this up means that the column has none. */
 export const NO_BACKGROUND = 1_073_741_824;
+/** The same among the GPU's gaps of 16 bits. */
+export const NO_GAP = 65_535;
 /** Where a region's sums lie among its u32: 64 bits each of x and y, then the area, and ~left, ~top, right and bottom. */
 export const SUM_X = 0;
 export const SUM_Y = 2;

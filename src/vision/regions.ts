@@ -17,7 +17,7 @@ import { requestOn } from './request.js';
 export interface FindRegionsOptions extends Abortable {
   /** Whether pixels that touch only at a corner are in one region (8, the default), or not (4). */
   connectivity?: 4 | 8;
-  /** A mask with more is refused, since each takes about 200 bytes. By default 2,000,000. */
+  /** A mask with more is refused, since each takes about 150 bytes. By default 2,000,000. */
   maxRegions?: number;
 }
 

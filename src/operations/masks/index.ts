@@ -1,4 +1,4 @@
-export * from './canny.js';
-export * from './cleaning.js';
-export * from './distance.js';
-export * from './morphology.js';
+export { canny } from './canny.js';
+export { dropRegions, fillHoles } from './cleaning.js';
+export { distance } from './distance.js';
+export { morphology } from './morphology.js';
