@@ -6,4 +6,5 @@ ensureBuilt();
 const env = environmentWithAdapter();
 if (!env.KILN_CHROMIUM) ensureProgram(['chromium', 'chromium-browser', 'google-chrome'], 'a browser');
 ensureProgram(['redis-server'], 'a Redis server');
+ensureProgram(['ffmpeg'], 'FFmpeg, to make and judge videos');
 run(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...process.argv.slice(2)], { env, stdio: 'inherit' });

@@ -29,6 +29,8 @@ import { type FromPlanesOptions, nodeOfPlanes, type PlaneSource } from './image/
 import { LiveChain, type StepDefinition } from './live/live-chain.js';
 import { type Computable, RESULT } from './query.js';
 import type { Repeatable, RepeatOptions, RepeatResult, RepeatStep, StateOf } from './repeat/repeat.js';
+import type { OpenVideoOptions, VideoSource } from './video/options.js';
+import type { KilnVideo } from './video/video.js';
 
 /** What `run` takes: an image, a query, or what `pixels`, `encode`, `save` or `ready` has just returned. */
 export type Requestable = Computable<unknown> | Promise<unknown>;
@@ -129,6 +131,12 @@ export class KilnEngine implements AsyncDisposable {
   fromFrames(frames: Iterable<FrameSource> | AsyncIterable<FrameSource>, options?: FromFramesOptions): KilnAnimation {
     this.session.assertOpen('fromFrames');
     return animationOfFrames(this.session, frames, options);
+  }
+
+  /** Opens an MP4, MOV, WebM, MKV or Y4M file, or a pipe. Frames are read and decoded as they are needed. */
+  async openVideo(source: VideoSource, options?: OpenVideoOptions): Promise<KilnVideo> {
+    this.session.assertOpen('openVideo');
+    return (await import('./video/opening.js')).openVideo(this.session, source, options);
   }
 
   /** An array of the numbers in a `Uint32Array`, `Int32Array` or `Float32Array`. */

@@ -1,3 +1,4 @@
+import type { KilnAnimation } from '../api/animation/animation.js';
 import { gifCanvases } from '../api/animation/gif/encoder.js';
 import { readAnimation } from '../api/animation/opening.js';
 import { countPages } from '../api/animation/pages.js';
@@ -8,6 +9,7 @@ import { ignoredOptions } from '../api/files/ignored-options.js';
 import { nodeOfFile } from '../api/files/opening.js';
 import { prepareEncode } from '../api/files/saving.js';
 import { KilnImage } from '../api/image/image.js';
+import { ignoredCodecOptions } from '../api/video/options.js';
 import { throwIfAborted } from '../core/async/abort.js';
 import { lowerCased } from '../core/parameters.js';
 import { areaOf } from '../core/region.js';
@@ -43,6 +45,7 @@ const PIXEL_BYTES = 4;
 export function convert(kiln: KilnEngine, file: LoadedFile, conversion: Conversion): Promise<Uint8Array> {
   const { preset, format, warn = kiln.session.settings.onWarning } = conversion;
   if (!holdsFrames(format)) for (const it of ignoredOptions(format, { repeats: preset.options.repeats })) warn(it);
+  for (const it of ignoredCodecOptions(format, preset.options, ['codec', 'bitRate', 'frameRate'])) warn(it);
   return (isStill(file, conversion) ? convertStill : convertAnimation)(kiln, file, conversion);
 }
 
@@ -63,7 +66,7 @@ export function decodeStill(
   return decodeFile(session, file, { ...readingOf(options), shrinkTo });
 }
 
-function readingOf({
+export function readingOf({
   colorSpace,
   partial,
   strict,
@@ -89,24 +92,26 @@ async function convertStill(kiln: KilnEngine, file: LoadedFile, conversion: Conv
   });
 }
 
-async function convertAnimation(
+export async function editedAnimation(
   { session }: KilnEngine,
   file: LoadedFile,
-  conversion: Conversion,
-): Promise<Uint8Array> {
-  const { preset, format, signal, warn = session.settings.onWarning, withMemory = atOnce } = conversion;
-  const { maxTotalPixels, repeats } = preset.options;
-  const { animation: opened } = await readAnimation(
-    session,
-    file,
-    { ...readingOf(preset.options), maxTotalPixels },
-    warn,
-  );
+  { preset, warn }: Pick<Conversion, 'preset' | 'warn'>,
+): Promise<{ opened: KilnAnimation; animation: KilnAnimation }> {
+  const reading = { ...readingOf(preset.options), maxTotalPixels: preset.options.maxTotalPixels };
+  const { animation: opened } = await readAnimation(session, file, reading, warn);
   const animation = preset.transforms.reduce(
     (result, transform) =>
       'edit' in transform ? transform.edit(result) : result.map(({ node }) => new KilnImage(session, transform(node))),
     opened,
   );
+  return { opened, animation };
+}
+
+async function convertAnimation(kiln: KilnEngine, file: LoadedFile, conversion: Conversion): Promise<Uint8Array> {
+  const { session } = kiln;
+  const { preset, format, signal, warn = session.settings.onWarning, withMemory = atOnce } = conversion;
+  const { repeats } = preset.options;
+  const { opened, animation } = await editedAnimation(kiln, file, conversion);
   const options = { ...encodeOptionsOf(preset.options), signal };
   const { frameCount } = animation;
   const held = format === 'gif' ? gifCanvases(animation, frameCount) : holdsFrames(format) ? frameCount : 1;
@@ -124,6 +129,6 @@ async function convertAnimation(
   });
 }
 
-function atOnce<T>(_bytes: number, work: () => Promise<T>): Promise<T> {
+export function atOnce<T>(_bytes: number, work: () => Promise<T>): Promise<T> {
   return work();
 }

@@ -1,16 +1,21 @@
 import { availableParallelism, totalmem } from 'node:os';
 import type { KilnEngine } from '../api/engine.js';
 import { notEmpty } from '../api/files/opening.js';
+import { bytesOfSource } from '../api/video/sources.js';
 import { Semaphore } from '../core/async/semaphore.js';
 import { KilnError } from '../core/errors.js';
 import { sizeClass } from '../core/memory.js';
 import { integer } from '../core/parameters.js';
+import type { ByteSink } from '../formats/video/byte-file.js';
+import type { VideoFormat } from '../formats/video/video-formats.js';
 import { readFileInto } from '../node/files.js';
 import { HostPool } from '../plan/host-pool.js';
 import type { Warn } from '../runtime/codecs.js';
-import { type Conversion, convert } from './convert.js';
+import type { Conversion } from './convert.js';
 import type { BatchItem } from './plan.js';
 import type { Preset } from './preset.js';
+import { isVideoFile } from './search.js';
+import { type ConversionInput, convertToPicture, convertToVideo, sorted, type VideoConversion } from './videos.js';
 
 export interface ConcurrencyOptions {
   /** The most files under way at once; by default two more than there are cores. */
@@ -55,18 +60,39 @@ export class FileConverter {
   }
 
   convert(path: string, fileBytes: number, conversion: Conversion): Promise<Uint8Array> {
+    return this.#withInput(path, fileBytes, (input) => convertToPicture(this.#kiln, input, this.#within(conversion)));
+  }
+
+  /** A video is written as it is made. */
+  stream(path: string, fileBytes: number, conversion: VideoConversion<VideoFormat>, sink: ByteSink): Promise<void> {
+    return this.#withInput(path, fileBytes, (input) =>
+      convertToVideo(this.#kiln, input, this.#within(conversion), sink),
+    );
+  }
+
+  #within<Format>(conversion: VideoConversion<Format>): VideoConversion<Format> {
+    return {
+      ...conversion,
+      pool: this.#results,
+      withMemory: (bytes, work) => this.#spend(this.#pixelBytes, bytes, work),
+    };
+  }
+
+  async #withInput<T>(path: string, fileBytes: number, use: (input: ConversionInput) => Promise<T>): Promise<T> {
+    const { session } = this.#kiln;
+    if (await isVideoFile(path, fileBytes)) {
+      // The codecs have threads of their own, and are loaded on only one of ours.
+      if (this.#excess === 'refused') throw overBudget();
+      return use(await bytesOfSource(session, path));
+    }
     return this.#spend(this.#fileBytes, fileBytes, async () => {
-      const { session } = this.#kiln;
       const spare = this.#fileBuffers.pop();
       const fits = spare && spare.length >= fileBytes;
       const room = fits || fileBytes > LARGEST_SPARE ? spare : Buffer.allocUnsafeSlow(sizeClass(fileBytes));
       try {
-        const file = notEmpty({ bytes: await readFileInto(room, path, session.settings.maxFileBytes), name: path });
-        return await convert(this.#kiln, file, {
-          ...conversion,
-          pool: this.#results,
-          withMemory: (bytes, work) => this.#spend(this.#pixelBytes, bytes, work),
-        });
+        return await use(
+          sorted(notEmpty({ bytes: await readFileInto(room, path, session.settings.maxFileBytes), name: path })),
+        );
       } finally {
         if (room) this.#fileBuffers.push(room);
       }
@@ -74,21 +100,21 @@ export class FileConverter {
   }
 
   async #spend<T>(budget: Semaphore, bytes: number, work: () => Promise<T>): Promise<T> {
-    if (bytes > budget.capacity && this.#excess === 'refused') throw new KilnError('out-of-memory', 'over the budget');
+    if (bytes > budget.capacity && this.#excess === 'refused') throw overBudget();
     return budget.run(work, { weight: bytes });
   }
 }
 
-/** Gives the bytes of an item's output. */
-export type Convert = (item: BatchItem, signal?: AbortSignal) => Promise<Uint8Array>;
+function overBudget(): KilnError {
+  return new KilnError('out-of-memory', 'over the budget');
+}
 
-export function converterOf(
-  kiln: KilnEngine,
-  preset: Preset,
-  memoryBudget: number,
-  warn: Warn,
-  excess?: Excess,
-): Convert {
-  const converter = new FileConverter(kiln, memoryBudget, excess);
+/** An item whose output is no video. */
+export type PictureItem = BatchItem & Pick<Conversion, 'format'>;
+
+/** Gives the bytes of an item's output. */
+export type Convert = (item: PictureItem, signal?: AbortSignal) => Promise<Uint8Array>;
+
+export function converterOf(converter: FileConverter, preset: Preset, warn: Warn): Convert {
   return ({ input, stamp, format }, signal) => converter.convert(input, stamp.size, { preset, format, signal, warn });
 }

@@ -1,7 +1,6 @@
 // The entry point kiln-gpu/batch, which is for Node only.
 
 import { KilnEngine } from '../api/engine.js';
-import { FORMAT } from '../api/files/encode-options.js';
 import { KilnImage } from '../api/image/image.js';
 import { startEngine } from '../api/start-engine.js';
 import { signalParameter } from '../core/async/abort.js';
@@ -13,6 +12,7 @@ import { limitsOf } from '../runtime/options.js';
 import { CONCURRENCY_OPTIONS, type ConcurrencyOptions } from './converter.js';
 import { INPUT_PATHS, type Instruction, type Transform } from './instructions.js';
 import { type EngineSource, localExecutor } from './local-executor.js';
+import { OUTPUT_FORMAT } from './output-formats.js';
 import { isPath } from './paths.js';
 import { type PlanOptions, planBatch } from './plan.js';
 import { FILE_OPTIONS, type FileOptions, factsOf, loadPreset, runsCallersCode } from './preset.js';
@@ -37,7 +37,7 @@ const BATCH_OPTIONS = {
   steps: satisfying<unknown>('steps', 'steps, a recipe or a function', () => true).default([]),
   inputs: INPUT_PATHS,
   revision: satisfying<string>('text', 'text', (it) => typeof it === 'string').optional(),
-  format: FORMAT.optional(),
+  format: OUTPUT_FORMAT.optional(),
   overwrite: boolean().default(false),
   resume: boolean().default(false),
   dryRun: boolean().default(false),

@@ -2,6 +2,7 @@ import type { KilnAnimation } from '../api/animation/animation.js';
 import type { KilnEngine } from '../api/engine.js';
 import type { OpenOptions } from '../api/files/opening.js';
 import { type InputFile, openInputs } from '../api/files/step-inputs.js';
+import type { KilnVideo } from '../api/video/video.js';
 import { isPlainObject, KilnError, locateErrors, show } from '../core/errors.js';
 import { satisfying } from '../core/parameters.js';
 import type { ImageNode } from '../graph/nodes.js';
@@ -19,9 +20,10 @@ import { isPath } from './paths.js';
 /** Adds steps to the graph of a picture, or of each frame. */
 export type Transform = (image: ImageNode) => ImageNode;
 
-/** A step on an animation as a whole. */
+/** A step on an animation or a video as a whole. */
 export interface AnimationEdit {
   edit(animation: KilnAnimation): KilnAnimation;
+  editVideo(video: KilnVideo): KilnVideo;
 }
 
 export type AnyTransform = Transform | AnimationEdit;

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
-import { crc32 } from 'node:zlib';
 import { ignore } from '../core/async/promises.js';
 import { hasCode, isPlainObject, KilnError } from '../core/errors.js';
-import { makeFolder, readWholeFile, removeLeftovers, writeFailure, writeWholeFile } from '../node/files.js';
+import { checksumOf, makeFolder, readWholeFile, removeLeftovers, writeFailure, writeWholeFile } from '../node/files.js';
 import { appendFileSync } from '../node/fs.js';
 import { portableWay } from './paths.js';
 
@@ -49,7 +48,7 @@ export async function vouchesFor(note: Note | undefined, path: string, { size, m
   if (note.recipe !== undefined || note.replaces === modified) return true;
   if (note.crc32 === undefined) return note.job === undefined;
   // A pipe, which has no size, would never end.
-  return size > 0 && note.crc32 === (await readWholeFile(path, size).then(crc32, ignore));
+  return size > 0 && note.crc32 === (await checksumOf(path).catch(ignore));
 }
 
 /** A folder's record of the outputs that batches wrote there. docs/batches.md describes the format. */

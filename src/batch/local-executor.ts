@@ -5,12 +5,15 @@ import { throwIfAborted } from '../core/async/abort.js';
 import { forEachConcurrently } from '../core/async/semaphore.js';
 import { hasCode, KilnError } from '../core/errors.js';
 import { LruCache } from '../core/lru-cache.js';
+import { isVideoFormat } from '../formats/video/video-formats.js';
 import { writeOrMatchFile } from '../node/files.js';
 import { type Arrangement, arrange, type Machine, type Workload } from '../runtime/estimate.js';
 import { limitsOf } from '../runtime/options.js';
-import { type ConcurrencyOptions, type Convert, converterOf } from './converter.js';
+import { type ConcurrencyOptions, type Convert, converterOf, FileConverter } from './converter.js';
+import type { BatchItem } from './plan.js';
 import type { Preset } from './preset.js';
 import type { Executor } from './run.js';
+import { streamOutput } from './streamed-output.js';
 import { withFileThreads } from './threads/file-threads.js';
 import { samplesOf, weigh } from './workload.js';
 
@@ -35,22 +38,6 @@ export function localExecutor(
   source: EngineSource,
 ): Executor {
   return async (items, log, signal) => {
-    const convertAll = (convert: Convert): Promise<void> =>
-      forEachConcurrently(items, concurrency, async (item) => {
-        let bytes: Uint8Array;
-        try {
-          throwIfAborted(signal);
-          owner.session.assertOpen('runBatch');
-          bytes = await convert(item, signal);
-          await log.begin(item, { crc32: crc32(bytes), job: item.earlierJob });
-          await writeOrMatchFile(item.output, bytes, { overwrite: item.replaces });
-        } catch (error) {
-          if (!isAboutOneFile(error)) throw error;
-          return log.fail(item, error);
-        }
-        await log.succeed(item, bytes.length);
-      });
-
     const load = await weigh(preset, samplesOf(owner, items));
     const { engines: wanted, ...choice } = arrange(load, source);
     const engines = source.isWatched ? 1 : wanted;
@@ -65,9 +52,41 @@ export function localExecutor(
       if (!said.get(warning)) settings.onWarning(warning);
       said.set(warning, true);
     };
-    await source.withEngine(choice, load, (kiln) =>
-      withFileThreads(engines - 1, setup, converterOf(kiln, preset, share, warn), warn, convertAll),
-    );
+
+    /** Gives the size of the output. */
+    async function write(item: BatchItem, convert: Convert, converter: FileConverter): Promise<number> {
+      const { input, output, stamp, format } = item;
+      const announce = (crc32: number): Promise<void> => log.begin(item, { crc32, job: item.earlierJob });
+      const writing = { overwrite: item.replaces };
+      if (isVideoFormat(format)) {
+        // With the checksum of no bytes, so that a later run looks for what a killed one left.
+        await announce(0);
+        const conversion = { preset, format, signal, warn };
+        return streamOutput(output, (sink) => converter.stream(input, stamp.size, conversion, sink), writing, announce);
+      }
+      const bytes = await convert({ ...item, format }, signal);
+      await announce(crc32(bytes));
+      await writeOrMatchFile(output, bytes, writing);
+      return bytes.length;
+    }
+    const writeAll = (convert: Convert, converter: FileConverter): Promise<void> =>
+      forEachConcurrently(items, concurrency, async (item) => {
+        let size: number;
+        try {
+          throwIfAborted(signal);
+          owner.session.assertOpen('runBatch');
+          size = await write(item, convert, converter);
+        } catch (error) {
+          if (!isAboutOneFile(error)) throw error;
+          return log.fail(item, error);
+        }
+        await log.succeed(item, size);
+      });
+    await source.withEngine(choice, load, (kiln) => {
+      const converter = new FileConverter(kiln, share);
+      const own = converterOf(converter, preset, warn);
+      return withFileThreads(engines - 1, setup, own, warn, (convert) => writeAll(convert, converter));
+    });
   };
 }
 

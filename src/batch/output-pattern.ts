@@ -1,12 +1,14 @@
 import { dirname, extname, isAbsolute, join, normalize, parse, resolve } from 'node:path';
 import { KilnError, reasonOf, show } from '../core/errors.js';
 import { suggest } from '../core/suggest.js';
-import { type FileFormat, formatOfPath } from '../formats/file-formats.js';
+import { isVideoFormat } from '../formats/video/video-formats.js';
+import { type OutputFormat, outputFormatOf } from './output-formats.js';
 import { isFolder, wayDown } from './paths.js';
+import type { Wanted } from './search.js';
 
 const FIELDS = ['{dir}', '{name}', '{ext}'];
 const FIELD = /\{\w+\}/g;
-const USUAL_EXTENSIONS: Partial<Record<FileFormat, string>> = { jpeg: 'jpg' };
+const USUAL_EXTENSIONS: Partial<Record<OutputFormat, string>> = { jpeg: 'jpg' };
 
 /** Whether an output stands for any number of files. */
 export function isPattern(output: string): boolean {
@@ -17,9 +19,11 @@ export function isPattern(output: string): boolean {
 export class OutputPattern {
   /** The deepest folder that holds every output. There is none where they go beside their inputs. */
   readonly folder: string | undefined;
+  /** What a folder is searched for first. */
+  readonly inputs: Wanted;
   readonly #text: string;
 
-  constructor(output: string, format: FileFormat | undefined) {
+  constructor(output: string, format: OutputFormat | undefined) {
     const fields = output.match(FIELD) ?? [];
     const unknown = fields.find((field) => !FIELDS.includes(field));
     if (unknown) throw badPattern(`${show(output)} has the unknown field ${unknown}; ${suggest(unknown, FIELDS)}`);
@@ -29,7 +33,8 @@ export class OutputPattern {
     this.#text = namesFolder ? `${output}/{dir}/${fileName}` : /[/\\]$/.test(output) ? output + fileName : output;
     this.folder = /^\{dir\}[/\\]/.test(this.#text) ? undefined : dirname(`${this.#text.split(FIELD)[0]}x`);
     try {
-      if (!format && !this.#text.endsWith('{ext}')) formatOfPath(this.#text);
+      const named = format ?? (this.#text.endsWith('{ext}') ? undefined : outputFormatOf(this.#text));
+      this.inputs = isVideoFormat(named) ? 'videos' : 'images';
     } catch (error) {
       throw badPattern(reasonOf(error));
     }

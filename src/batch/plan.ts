@@ -4,10 +4,10 @@ import { type Abortable, throwIfAborted } from '../core/async/abort.js';
 import { ignore } from '../core/async/promises.js';
 import { forEachConcurrently } from '../core/async/semaphore.js';
 import { KilnError } from '../core/errors.js';
-import { type FileFormat, formatOfPath } from '../formats/file-formats.js';
 import { alreadyExists, readFailure } from '../node/files.js';
 import { stat } from '../node/fs.js';
 import { Journal, type Stamp, vouchesFor } from './journal.js';
+import { type OutputFormat, outputFormatOf } from './output-formats.js';
 import { OutputPattern } from './output-pattern.js';
 import { type Found, search } from './search.js';
 
@@ -15,7 +15,7 @@ export interface PlanOptions extends Abortable {
   /** A pattern with `{name}`, `{dir}` and `{ext}`, or a folder. */
   output: string;
   /** By default, the one that each output's extension names. */
-  format?: FileFormat;
+  format?: OutputFormat;
   /** Replace files that exist. Without it, each of them is a failure. */
   overwrite?: boolean;
   /** Skip the files that are done, and redo those whose input or steps have changed. */
@@ -34,7 +34,7 @@ export interface StepFacts {
 export interface BatchItem {
   readonly input: string;
   readonly output: string;
-  readonly format: FileFormat;
+  readonly format: OutputFormat;
   /** Taken before the input is read, so that a change during the run is seen by the next one. */
   readonly stamp: Stamp;
   /** Whether there is a file at the output, which may be replaced. */
@@ -92,7 +92,7 @@ export async function planBatch(
 ): Promise<BatchPlan> {
   const { signal } = options;
   const pattern = new OutputPattern(options.output, options.format);
-  const { found, base, ignored } = await search(places, { except: pattern.folder, signal });
+  const { found, base, ignored } = await search(places, { except: pattern.folder, wanted: pattern.inputs, signal });
   const journal = await Journal.open(pattern.folder ?? base);
   const all = found.map((file): Candidate => ({ ...file, input: file.path, output: pattern.pathFor(file.path, base) }));
   // Outputs that lie among the inputs are not inputs on the next run.
@@ -160,7 +160,7 @@ function fateOf(file: Candidate, journal: Journal, recipe: string, options: Plan
       input,
       output,
       stamp,
-      format: options.format ?? formatOfPath(output),
+      format: options.format ?? outputFormatOf(output),
       replaces,
       isOurs,
       outputModified: existing?.modified,

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { REPEATS } from '../api/animation/timing.js';
 import type { KilnEngine } from '../api/engine.js';
 import { ENCODE_OPTIONS, type EncodeOptions } from '../api/files/encode-options.js';
-import { type OpenOptions, READING_OPTIONS } from '../api/files/opening.js';
+import { READING_OPTIONS } from '../api/files/opening.js';
+import { OPEN_VIDEO_OPTIONS, type OpenVideoOptions, VIDEO_OPTIONS, type VideoOptions } from '../api/video/options.js';
 import { isPlainObject } from '../core/errors.js';
 import { boolean, integer, parseOptions } from '../core/parameters.js';
 import { readWholeFile } from '../node/files.js';
@@ -12,12 +13,15 @@ import { type AnyTransform, type Instruction, inputFilesOf, transformOf } from '
 import type { StepFacts } from './plan.js';
 
 /** How each file is decoded and encoded. */
-export interface FileOptions extends Omit<EncodeOptions, 'signal'>, Pick<OpenOptions, 'colorSpace' | 'partial'> {
+export interface FileOptions
+  extends Omit<EncodeOptions, 'signal'>,
+    Omit<VideoOptions, 'onProgress'>,
+    Pick<OpenVideoOptions, 'colorSpace' | 'partial' | 'maxDurationMs'> {
   /** Decode a JPEG or WebP smaller where the first step shrinks it: several times faster, and a little less exact. */
   shrinkOnLoad?: boolean;
   /** Makes an error of damage to an animation, which is otherwise a warning. */
   strict?: boolean;
-  /** The most pixels to accept in all the frames of an animation. */
+  /** The most pixels to accept in all the frames of an animation or a video. */
   maxTotalPixels?: number;
   /** How often an animation plays again, in place of its own number. */
   repeats?: number;
@@ -28,6 +32,8 @@ const { signal: _, ...ENCODING } = ENCODE_OPTIONS;
 export const FILE_OPTIONS = {
   ...ENCODING,
   ...READING_OPTIONS,
+  ...VIDEO_OPTIONS,
+  maxDurationMs: OPEN_VIDEO_OPTIONS.maxDurationMs,
   shrinkOnLoad: boolean().default(false),
   strict: boolean().default(false),
   maxTotalPixels: integer(1, Number.MAX_SAFE_INTEGER).optional(),
@@ -84,6 +90,10 @@ export function encodeOptionsOf(options: FileOptions): EncodeOptions {
   return Object.fromEntries(Object.entries(options).filter(([key]) => Object.hasOwn(ENCODING, key)));
 }
 
+export function videoOptionsOf({ codec, bitRate, frameRate, mute }: FileOptions): VideoOptions {
+  return { codec, bitRate, frameRate, mute: mute || undefined };
+}
+
 /** `revision` stands for the caller's own operations. */
 export async function factsOf(preset: Preset, format: string | undefined, revision?: string): Promise<StepFacts> {
   const files = preset.instructions.flatMap((it) => [
@@ -108,6 +118,7 @@ async function fingerprintOf(preset: Preset, format: string | undefined, revisio
   const { quality, lossless, progressive, background, keepMetadata, shrinkOnLoad, repeats } = options;
   const { colors, dither, effort, chromaSubsampling, copyright, artist, density, colorSpace, partial } = options;
   const settings = {
+    ...videoOptionsOf(options),
     ...{ format, quality, background, repeats: repeats?.toString() },
     ...{ lossless: lossless || undefined, progressive: progressive || undefined },
     ...{ keepMetadata: keepMetadata || undefined, shrinkOnLoad: shrinkOnLoad || undefined },

@@ -7,6 +7,15 @@ const DOWNLOAD_GRACE_MS = 60_000;
 
 /** In a browser, a path is a URL. */
 export async function fetchFile(url: string, maxBytes: number, signal?: AbortSignal): Promise<Uint8Array> {
+  return new Uint8Array(await fetchBody(url, maxBytes, signal, (response) => response.arrayBuffer()));
+}
+
+export async function fetchBody<Body>(
+  url: string,
+  maxBytes: number,
+  signal: AbortSignal | undefined,
+  read: (response: Response) => Promise<Body>,
+): Promise<Body> {
   try {
     const response = await fetch(url, { signal });
     if (!response.ok) {
@@ -14,7 +23,7 @@ export async function fetchFile(url: string, maxBytes: number, signal?: AbortSig
       throw new KilnError(code, `cannot read ${url}: the server answered ${response.status}`);
     }
     checkFileSize(url, Number(response.headers.get('content-length')), maxBytes);
-    return new Uint8Array(await response.arrayBuffer());
+    return await read(response);
   } catch (error) {
     throwIfAborted(signal);
     throw asKilnError(error, 'read-failed', `cannot read ${url}`);

@@ -26,5 +26,6 @@ export const browserPlatform: Platform = {
   needsHeader,
   decode,
   encodesAnyChannels: false,
+  loadVideo: async () => (await import('./video.js')).videoPlatform,
   loadEncoders: async () => (await import('./encoding.js')).encoders,
 };

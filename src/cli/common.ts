@@ -1,14 +1,10 @@
 import type { Command, Option } from 'commander';
 import type { KilnEngine } from '../api/engine.js';
-import { loadFile } from '../api/files/opening.js';
 import { startEngine } from '../api/start-engine.js';
-import { KilnError } from '../core/errors.js';
-import { readWholeStream } from '../node/files.js';
 import { nodePlatform } from '../node/platform.js';
-import type { LoadedFile } from '../runtime/codecs.js';
 import { BACKEND_CHOICES, type EngineOptions } from '../runtime/options.js';
 import { choiceOption, numberIn, numberOrText } from './flags/values.js';
-import { report, UsageError } from './terminal.js';
+import { report } from './terminal.js';
 
 /** In place of a path, it means stdin or stdout. */
 export const STANDARD_STREAM = '-';
@@ -24,14 +20,6 @@ export async function withEngine<T>(options: EngineOptions, use: (kiln: KilnEngi
   } finally {
     await kiln.dispose();
   }
-}
-
-export async function loadInput(kiln: KilnEngine, path: string): Promise<LoadedFile> {
-  if (path !== STANDARD_STREAM) return loadFile(kiln.session, 'open', path);
-  if (process.stdin.isTTY) throw new UsageError('expected an image on stdin, got a terminal');
-  const bytes = await readWholeStream(process.stdin, 'stdin', kiln.session.settings.maxFileBytes);
-  if (bytes.length === 0) throw new KilnError('damaged-file', 'stdin is empty: expected an image');
-  return { bytes, name: 'stdin' };
 }
 
 export function addLimitFlags(command: Command): Command {

@@ -16,6 +16,7 @@ import { withBareFlagClosed } from './flags/encoding.js';
 import { loadPluginsOf, NO_PLUGINS, type Plugins } from './flags/plugin-flag.js';
 import { suggestFlag } from './flags/step-flags.js';
 import type { HeadStart } from './head-start.js';
+import { closeStdin } from './io/input.js';
 import { ExitCode, outliveClosedPipes, report, UsageError } from './terminal.js';
 
 const COMMANDS = [
@@ -51,6 +52,8 @@ export async function runProgram(args: readonly string[], headStart?: HeadStart)
     const code = error instanceof KilnError ? error.code : undefined;
     report(code === 'file-exists' ? `${reasonOf(error)}; add --overwrite to replace it` : (error as Error).message);
     return error instanceof UsageError || (code && USAGE_CODES.has(code)) ? ExitCode.badUsage : ExitCode.failed;
+  } finally {
+    closeStdin();
   }
 }
 

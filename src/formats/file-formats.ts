@@ -49,10 +49,16 @@ export function formatNamed(name: unknown): FileFormat | undefined {
   return FILE_FORMATS.find((format) => format === lower) ?? OTHER_SPELLINGS.get(lower);
 }
 
+export function extensionOf(path: string): string | undefined {
+  return /\.([^./\\]+)$/.exec(path)?.[1];
+}
+
 export function formatOfPath(path: string): FileFormat {
-  const extension = /\.([^./\\]+)$/.exec(path)?.[1];
-  const format = formatNamed(extension);
-  if (format) return format;
+  return formatNamed(extensionOf(path)) ?? refuseExtension(path, FILE_FORMATS);
+}
+
+export function refuseExtension(path: string, formats: readonly string[]): never {
+  const extension = extensionOf(path);
   const got = extension === undefined ? 'none' : show(extension);
-  throw new KilnError('unsupported-format', `${path}: expected an extension of ${FILE_FORMATS.join(', ')}, got ${got}`);
+  throw new KilnError('unsupported-format', `${path}: expected an extension of ${formats.join(', ')}, got ${got}`);
 }

@@ -30,7 +30,7 @@ const SIGNATURES: readonly (readonly [format: string, title: string, reader: Rea
   ['pam', 'PAM', 'kiln', /^P7\r?\n/],
   ['jxl', 'JPEG XL', 'some-platforms', /^(\xff\n|\0\0\0\fJXL )/],
   ['jp2', 'JPEG 2000', 'some-platforms', /^(\xffO\xffQ|\0\0\0\fjP {2})/],
-  ['video', 'a video', 'none', /^(.{4}ftyp|.E\xdf\xa3|RIFF.{4}AVI )/s],
+  ['video', 'a video', 'none', /^(.{4}ftyp|.E\xdf\xa3|RIFF.{4}AVI |YUV4MPEG2 )/s],
   ['svg', 'SVG', 'none', /^(\xef\xbb\xbf)?\s*(<svg|(<\?xml|<!--|<!DOCTYPE svg).*<svg)/s],
   ['pdf', 'PDF', 'none', /^%PDF-/],
   ['psd', 'a Photoshop document', 'none', /^8BPS/],

@@ -2,10 +2,12 @@ import { createHash, randomUUID } from 'node:crypto';
 import type { FileHandle } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import { crc32 } from 'node:zlib';
 import { ignore } from '../core/async/promises.js';
 import { hasCode, KilnError, reasonOf } from '../core/errors.js';
 import { checkFileSize, DEFAULT_MAX_FILE_BYTES } from '../formats/file-checks.js';
-import { chmod, link, lstat, mkdir, open, readFolder, realpath, rename, stat, unlink, writeFile } from './fs.js';
+import type { ByteSink } from '../formats/video/byte-file.js';
+import { chmod, link, lstat, mkdir, open, readFolder, realpath, rename, stat, unlink } from './fs.js';
 
 const CAUSES: Readonly<Record<string, string>> = {
   EACCES: 'permission denied',
@@ -28,7 +30,7 @@ const LOCKED = ['EACCES', 'EBUSY', 'EPERM'];
 /** Between tries at a locked file: 2.5 seconds in all. */
 const PAUSES_MS = [10, 20, 40, 80, 160, 320, 640, 1280];
 
-const LONGEST_READ = 2 ** 30;
+const LONGEST_TRANSFER = 2 ** 30;
 const TEMPORARY_NAME = /^\.kiln-(\w{16})-[\w-]{36}\.tmp$/;
 
 function codeOf(error: unknown): string {
@@ -54,12 +56,16 @@ export function alreadyExists(path: string): KilnError {
   return new KilnError('file-exists', `${path} exists already`);
 }
 
-export function readWholeFile(path: string, maxBytes: number = DEFAULT_MAX_FILE_BYTES): Promise<Uint8Array> {
+export function readWholeFile(path: string, maxBytes?: number): Promise<Uint8Array> {
   return readFileInto(undefined, path, maxBytes);
 }
 
 /** The bytes go in `room`, if there is enough of it. */
-export async function readFileInto(room: Uint8Array | undefined, path: string, maxBytes: number): Promise<Uint8Array> {
+export async function readFileInto(
+  room: Uint8Array | undefined,
+  path: string,
+  maxBytes = DEFAULT_MAX_FILE_BYTES,
+): Promise<Uint8Array> {
   let file: FileHandle | undefined;
   try {
     file = await open(path);
@@ -79,19 +85,25 @@ export async function readFileInto(room: Uint8Array | undefined, path: string, m
 /** As a rule in one call, where readFile would come back to this thread for every half megabyte. */
 async function readBytes(file: FileHandle, size: number, room: Uint8Array | undefined): Promise<Uint8Array> {
   const bytes = room && room.length >= size ? room : Buffer.allocUnsafeSlow(size);
+  return bytes.subarray(0, await fillFrom(file, bytes.subarray(0, size), 0));
+}
+
+/** Gives how many bytes there were, which is fewer only where the file ends. */
+export async function fillFrom(file: FileHandle, into: Uint8Array, position: number): Promise<number> {
   let filled = 0;
-  while (filled < size) {
-    const { bytesRead } = await file.read(bytes, filled, Math.min(size - filled, LONGEST_READ), null);
+  while (filled < into.length) {
+    const length = Math.min(into.length - filled, LONGEST_TRANSFER);
+    const { bytesRead } = await file.read(into, filled, length, position + filled);
     if (bytesRead === 0) break;
     filled += bytesRead;
   }
-  return bytes.subarray(0, filled);
+  return filled;
 }
 
 export async function readWholeStream(
   stream: AsyncIterable<Uint8Array>,
   name: string,
-  maxBytes: number,
+  maxBytes = DEFAULT_MAX_FILE_BYTES,
 ): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let byteLength = 0;
@@ -107,30 +119,59 @@ export async function refuseExisting(path: string): Promise<void> {
   if (await lstat(path).catch(ignore)) throw alreadyExists(path);
 }
 
-/** Writes under a temporary name in the same folder, then renames, so that the path never holds half a file. */
-export async function writeWholeFile(
-  path: string,
-  bytes: Uint8Array,
-  { overwrite }: { overwrite: boolean },
-): Promise<void> {
+/** A file that is being written under a temporary name in its folder, so that its path never holds half of it. */
+export interface PendingFile extends ByteSink {
+  /** Where the bytes are until then. A device or a pipe is written directly, and has none. */
+  readonly temporary: string | undefined;
+  /** Gives it its name. */
+  commit(options: { overwrite: boolean }): Promise<void>;
+}
+
+/** Unless `use` commits the file, nothing is left of it. */
+export async function withPendingFile(path: string, use: (file: PendingFile) => Promise<void>): Promise<void> {
+  const fail = (error: unknown): Promise<never> => Promise.reject(writeFailure(path, error));
   const existing = await stat(path).catch(ignore);
   const target = existing ? await targetOf(path) : path;
-  const temporary = join(dirname(target), `.kiln-${markOf(target)}-${randomUUID()}.tmp`);
-  try {
-    // A device or a pipe, such as /dev/null, must not be replaced by a file.
-    if (existing && !existing.isFile()) return await writeFile(target, bytes);
-    const create = (): Promise<void> => writeFile(temporary, bytes, { flag: 'wx' });
-    await create().catch((error: unknown) => {
-      if (codeOf(error) !== 'ENOENT') throw error;
-      return makeFolder(dirname(target)).then(create);
-    });
+  // A device or a pipe, such as /dev/null, must not be replaced by a file.
+  const isFile = existing?.isFile() ?? true;
+  const temporary = isFile ? join(dirname(target), `.kiln-${markOf(target)}-${randomUUID()}.tmp`) : undefined;
+  const handle = await (temporary ? createInFolder(temporary) : open(target, 'w')).catch(fail);
+
+  async function write(bytes: Uint8Array, position: number): Promise<void> {
+    for (let done = 0; done < bytes.length; ) {
+      const length = Math.min(bytes.length - done, LONGEST_TRANSFER);
+      done += (await handle.write(bytes, done, length, temporary ? position + done : null)).bytesWritten;
+    }
+  }
+  async function commit({ overwrite }: { overwrite: boolean }): Promise<void> {
+    await handle.close();
+    if (!temporary) return;
     if (existing) await chmod(temporary, existing.mode).catch(ignore);
     await (overwrite ? outlastLock(() => rename(temporary, target)) : renameIfAbsent(temporary, path));
-  } catch (error) {
-    throw writeFailure(path, error);
-  } finally {
-    await outlastLock(() => unlink(temporary)).catch(ignore);
   }
+  try {
+    await use({
+      kind: temporary ? 'file' : 'pipe',
+      temporary,
+      write: (bytes, position) => write(bytes, position).catch(fail),
+      commit: (options) => commit(options).catch(fail),
+    });
+  } finally {
+    await handle.close().catch(ignore);
+    if (temporary) await outlastLock(() => unlink(temporary)).catch(ignore);
+  }
+}
+
+function createInFolder(path: string): Promise<FileHandle> {
+  return open(path, 'wx').catch(async (error: unknown) => {
+    if (codeOf(error) !== 'ENOENT') throw error;
+    await makeFolder(dirname(path));
+    return open(path, 'wx');
+  });
+}
+
+export function writeWholeFile(path: string, bytes: Uint8Array, options: { overwrite: boolean }): Promise<void> {
+  return withPendingFile(path, (file) => file.write(bytes, 0).then(() => file.commit(options)));
 }
 
 /** Takes a file with these very bytes for written already, as it is when work is done a second time. */
@@ -143,6 +184,13 @@ export async function writeOrMatchFile(
     const found = hasCode(error, 'file-exists') && (await readWholeFile(path, bytes.length).catch(ignore));
     if (!found || Buffer.compare(found, bytes) !== 0) throw error;
   });
+}
+
+/** A regular file's CRC-32, for which it is read in parts. */
+export async function checksumOf(path: string): Promise<number> {
+  let sum = 0;
+  for await (const part of (await open(path)).createReadStream({ highWaterMark: 2 ** 20 })) sum = crc32(part, sum);
+  return sum;
 }
 
 /** Removes the temporary files of processes that were killed while they wrote these paths. */

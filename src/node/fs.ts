@@ -37,7 +37,6 @@ export const rename = takingPaths(promises.rename, 2);
 export const stat = takingPaths(promises.stat);
 export const statSync = takingPaths(sync.statSync);
 export const unlink = takingPaths(promises.unlink);
-export const writeFile = takingPaths(promises.writeFile);
 
 export async function realpath(path: string): Promise<string> {
   return pathOfBytes(await promises.realpath(bytesOfPath(path), 'buffer'));

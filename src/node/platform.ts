@@ -28,5 +28,6 @@ export const nodePlatform: Platform = {
   needsHeader,
   decode,
   encodesAnyChannels: true,
+  loadVideo: async () => (await import('./video.js')).videoPlatform,
   loadEncoders: async () => encoders,
 };

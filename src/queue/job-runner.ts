@@ -1,12 +1,15 @@
 import type { KilnEngine } from '../api/engine.js';
+import type { Producer } from '../api/video/destinations.js';
 import { FileConverter } from '../batch/converter.js';
 import { inputFilesOf } from '../batch/instructions.js';
 import type { Stamp } from '../batch/journal.js';
 import { stampOf } from '../batch/plan.js';
 import { loadPreset, type Preset } from '../batch/preset.js';
+import { streamOutput } from '../batch/streamed-output.js';
 import { ignore } from '../core/async/promises.js';
 import { KilnError } from '../core/errors.js';
 import { LruCache } from '../core/lru-cache.js';
+import { isVideoFormat } from '../formats/video/video-formats.js';
 import { readFailure, removeLeftovers, writeOrMatchFile } from '../node/files.js';
 import { stat } from '../node/fs.js';
 import type { Job } from './job.js';
@@ -15,6 +18,7 @@ import type { SharedFolder } from './shared-folder.js';
 export interface JobRunnerSettings {
   readonly memoryBudget: number;
   readonly maxTotalPixels?: number;
+  readonly maxDurationMs?: number;
 }
 
 /** A batch's jobs share their tables and overlays, and a few batches may be in the queue together. */
@@ -25,14 +29,18 @@ export class JobRunner {
   readonly #kiln: KilnEngine;
   readonly #folder: SharedFolder;
   readonly #converter: FileConverter;
-  readonly #maxTotalPixels: number | undefined;
+  readonly #limits: Omit<JobRunnerSettings, 'memoryBudget'>;
   readonly #presets = new LruCache<string, Promise<Preset>>(MOST_PRESETS);
 
-  constructor(kiln: KilnEngine, folder: SharedFolder, { memoryBudget, maxTotalPixels }: JobRunnerSettings) {
+  constructor(
+    kiln: KilnEngine,
+    folder: SharedFolder,
+    { memoryBudget, maxTotalPixels, maxDurationMs }: JobRunnerSettings,
+  ) {
     this.#kiln = kiln;
     this.#folder = folder;
     this.#converter = new FileConverter(kiln, memoryBudget);
-    this.#maxTotalPixels = maxTotalPixels;
+    this.#limits = { maxTotalPixels, maxDurationMs };
   }
 
   /** Gives the output's stamp. `isRepeat` says that a worker may have died while it wrote the output. */
@@ -46,9 +54,16 @@ export class JobRunner {
     // A second run would start from the first one's result.
     if ([input.path, ...paths].includes(output)) throw refusal(job.output, 'is both read and written');
 
-    const bytes = await this.#converter.convert(input.path, input.stamp.size, { preset, format: job.format });
-    // The folders may have changed during the work.
-    await writeOrMatchFile(this.#folder.locate(job.output), bytes, { overwrite });
+    const { format } = job;
+    if (isVideoFormat(format)) {
+      const produce: Producer = (sink) =>
+        this.#converter.stream(input.path, input.stamp.size, { preset, format }, sink);
+      await streamOutput(this.#folder.locate(job.output), produce, { overwrite });
+    } else {
+      const bytes = await this.#converter.convert(input.path, input.stamp.size, { preset, format });
+      // The folders may have changed during the work.
+      await writeOrMatchFile(this.#folder.locate(job.output), bytes, { overwrite });
+    }
     return (await this.#find(job.output)).stamp;
   }
 
@@ -83,7 +98,7 @@ export class JobRunner {
     const key = JSON.stringify([steps, files, options]);
     const loading = this.#presets.getOrCreate(key, () => {
       const list = { steps, inputs: Object.fromEntries(files.map(({ name, path }) => [name, path])) };
-      return loadPreset(this.#kiln, 'job', [list], { ...options, maxTotalPixels: this.#maxTotalPixels });
+      return loadPreset(this.#kiln, 'job', [list], { ...options, ...this.#limits });
     });
     loading.catch(() => this.#presets.delete(key));
     return { preset: await loading, paths: files.map(({ path }) => path) };

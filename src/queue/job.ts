@@ -1,11 +1,11 @@
 // What stands in Redis. docs/queue.md describes the format.
-import { FORMAT } from '../api/files/encode-options.js';
+
 import { INPUT_PATHS, inputFilesOf } from '../batch/instructions.js';
+import { OUTPUT_FORMAT, type OutputFormat, outputFormatOf } from '../batch/output-formats.js';
 import { isPath } from '../batch/paths.js';
 import { FILE_OPTIONS, type FileOptions, type Preset, revisionsOf } from '../batch/preset.js';
 import { isPlainObject, KilnError, type KilnErrorCode } from '../core/errors.js';
 import { parseOptions, satisfying } from '../core/parameters.js';
-import { type FileFormat, formatOfPath } from '../formats/file-formats.js';
 import { type Recipe, stepsOfRecipe } from '../operations/recipe.js';
 import { inputParametersOf, operationNamed, type Step } from '../operations/registry.js';
 
@@ -22,7 +22,7 @@ export interface Job {
   readonly version: typeof VERSION;
   readonly input: string;
   readonly output: string;
-  readonly format: FileFormat;
+  readonly format: OutputFormat;
   readonly recipe: Recipe;
   readonly inputs: Readonly<Record<string, string>>;
   readonly options: FileOptions;
@@ -34,7 +34,7 @@ export interface Job {
 export type JobSteps = Pick<Job, 'recipe' | 'inputs' | 'options' | 'revisions'>;
 
 /** Limits are each worker's own affair. */
-const { maxTotalPixels: _limit, repeats: _repeats, ...JOB_OPTIONS } = FILE_OPTIONS;
+const { maxTotalPixels: _pixels, maxDurationMs: _duration, repeats: _repeats, ...JOB_OPTIONS } = FILE_OPTIONS;
 
 const PATH = satisfying<string>('text', 'a path within the shared folder', isPath);
 const OBJECT = satisfying<Record<string, unknown>>('object', 'an object', isPlainObject);
@@ -43,7 +43,7 @@ const JOB = {
   version: satisfying('integer', `${VERSION}`, (it) => it === VERSION),
   input: PATH,
   output: PATH,
-  format: FORMAT.optional(),
+  format: OUTPUT_FORMAT.optional(),
   recipe: OBJECT,
   inputs: INPUT_PATHS,
   options: OBJECT.default({}),
@@ -61,7 +61,7 @@ export function parseJob(data: unknown): Job {
     throw new KilnError('invalid-parameter', message);
   }
   const job = parseOptions('job', JOB, data);
-  const format = job.format ?? formatOfPath(job.output);
+  const format = job.format ?? outputFormatOf(job.output);
   parseOptions('job: options', JOB_OPTIONS, job.options);
   return { ...job, version: VERSION, format, recipe: { version: 1, steps: stepsOfRecipe(job.recipe) as Step[] } };
 }

@@ -1,6 +1,5 @@
 import { choice, integer, type Parameter, satisfying, type ValuesOf } from '../core/parameters.js';
 import { DEFAULT_MAX_PIXELS } from '../core/pixels.js';
-import { DEFAULT_MAX_FILE_BYTES } from '../formats/file-checks.js';
 import type { OperationLike } from '../operations/custom.js';
 import type { Profile } from '../plan/profile.js';
 import type { PlanReport } from '../plan/report.js';
@@ -33,7 +32,7 @@ export interface EngineOptions {
   onPassOutput?: (output: PassOutput) => void | Promise<void>;
   /** Told when Kiln works round a fault, such as a lost device. By default it is `console.warn`. */
   onWarning?: (message: string) => void;
-  /** The largest file to open; by default 1 GiB. */
+  /** The largest file to open; by default 1 GiB, and any size of video, since that is read in parts. */
   maxFileBytes?: number;
   /** Operations of your own, from `customOperation`, which this engine's steps may then name. */
   operations?: readonly OperationLike[];
@@ -56,7 +55,7 @@ export const ENGINE_OPTIONS = {
   onPlan: listener<'onPlan'>().optional(),
   onPassOutput: listener<'onPassOutput'>().optional(),
   onWarning: listener<'onWarning'>().default((message) => console.warn(`kiln: ${message}`)),
-  maxFileBytes: integer(1, Number.MAX_SAFE_INTEGER).default(DEFAULT_MAX_FILE_BYTES),
+  maxFileBytes: integer(1, Number.MAX_SAFE_INTEGER).optional(),
   operations: satisfying<readonly OperationLike[]>('list', 'a list', Array.isArray).optional(),
 };
 

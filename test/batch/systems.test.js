@@ -48,7 +48,7 @@ describe.runIf(process.platform === 'linux')('a name that is not UTF-8', () => {
     const byte = fc.oneof(fc.integer({ min: 128, max: 255 }), fc.constantFrom(65, 0xc3, 0xa9, 0xed, 0xb3));
     return checkProperty(fc.array(byte, { minLength: 1, maxLength: 8 }), async (bytes) => {
       const path = Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(bytes)]);
-      await fs.writeFile(JSON.parse(JSON.stringify(fs.pathOfBytes(path))), bytes.join());
+      fs.appendFileSync(JSON.parse(JSON.stringify(fs.pathOfBytes(path))), bytes.join());
       expect(readFileSync(path, 'utf8')).toBe(bytes.join());
     });
   });

@@ -55,5 +55,5 @@ export function startKiln(args, options) {
       hasEnded = await Promise.race([once(child.stderr, 'data').then(() => false), exited.then(() => true)]);
     }
   };
-  return { exited, kill, until, output, pid: child.pid };
+  return { exited, kill, until, output, pid: child.pid, stdin: child.stdin };
 }

@@ -3,6 +3,7 @@ import { ignore } from '../../core/async/promises.js';
 import { KilnError } from '../../core/errors.js';
 import { integer, invalidParameter, number, parseOptions, parseParameter } from '../../core/parameters.js';
 import type { AnimationFormat } from '../../formats/file-formats.js';
+import type { VideoFormat } from '../../formats/video/video-formats.js';
 import type { Session } from '../../runtime/session.js';
 import { type FrameStream, framesOf } from '../frames/frame-stream.js';
 import { FrameChain } from '../frames/mapping.js';
@@ -153,11 +154,14 @@ export class KilnAnimation {
   }
 
   /** The bytes of a file in that format. A WebP's frames together may have at most the engine's `maxPixels`. */
-  async encode(format: AnimationFormat, options?: AnimationEncodeOptions): Promise<Uint8Array<ArrayBuffer>> {
+  async encode(
+    format: AnimationFormat | VideoFormat,
+    options?: AnimationEncodeOptions,
+  ): Promise<Uint8Array<ArrayBuffer>> {
     return (await import('./saving.js')).encodeFrames(this.session, this.source, format, options);
   }
 
-  /** Writes a GIF, a WebP or a TIFF of pages, whole or not at all, and creates missing folders. */
+  /** Writes a GIF, a WebP, a video or a TIFF of pages, whole or not at all, and creates missing folders. */
   async save(path: string, options?: AnimationSaveOptions): Promise<void> {
     return (await import('./saving.js')).saveFrames(this.session, this.source, path, options);
   }

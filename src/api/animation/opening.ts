@@ -84,7 +84,7 @@ export async function readAnimation(
     warn(warnings.length < MOST_WARNINGS ? `${name} ${damage}${outcome}` : `${name} may have more damaged frames`);
   };
   const opened = (sequence: Omit<FrameSequence, 'warnings'>, index?: AnimationIndex): OpenedAnimation => ({
-    animation: new KilnAnimation(session, { ...sequence, warnings }),
+    animation: new KilnAnimation(session, { ...sequence, warnings, hasStoredDelays: true }),
     format,
     index,
   });

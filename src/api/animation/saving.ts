@@ -4,9 +4,16 @@ import { KilnError, show } from '../../core/errors.js';
 import { allocateBytes, bytesOf } from '../../core/memory.js';
 import { invalidParameter, Parameter, parseOptions, parseParameter } from '../../core/parameters.js';
 import { areaOf, type Size } from '../../core/region.js';
-import { ANIMATION_FORMATS, type AnimationFormat, CAPACITIES, formatNamed } from '../../formats/file-formats.js';
+import {
+  ANIMATION_FORMATS,
+  type AnimationFormat,
+  CAPACITIES,
+  extensionOf,
+  formatNamed,
+} from '../../formats/file-formats.js';
 import { Spool } from '../../formats/spool.js';
 import { joinPages } from '../../formats/tiff/pages.js';
+import { VIDEO_FORMATS, type VideoFormat, videoFormatNamed } from '../../formats/video/video-formats.js';
 import { tagWebp } from '../../formats/webp/header.js';
 import { convertColors } from '../../kernels/color/space/transform-light.js';
 import type { FileBytes, Warn } from '../../runtime/codecs.js';
@@ -26,11 +33,12 @@ import {
   type TimedFrame,
 } from '../frames/frame-stream.js';
 import { preparePixels } from '../image/pixel-io.js';
+import type { VideoOptions } from '../video/options.js';
 import type { FrameSequence } from './frame-sequence.js';
 import { GifEncoder } from './gif/encoder.js';
 import { LONGEST_DELAY_MS, REPEATS } from './timing.js';
 
-export interface AnimationEncodeOptions extends EncodeOptions {
+export interface AnimationEncodeOptions extends EncodeOptions, VideoOptions {
   /** From 1 to 100. A GIF is exact at any quality where every frame has at most 255 colours, with transparent as one. */
   quality?: number;
   /** For WebP. For a GIF it is a quality of 100. */
@@ -41,7 +49,7 @@ export interface AnimationEncodeOptions extends EncodeOptions {
 
 export interface AnimationSaveOptions extends AnimationEncodeOptions {
   /** By default, the one that the path's extension names. */
-  format?: AnimationFormat;
+  format?: AnimationFormat | VideoFormat;
   /** With false, a file that exists is an error. */
   overwrite?: boolean;
 }
@@ -55,8 +63,9 @@ interface Saving {
   readonly warn: Warn;
 }
 
-const FORMAT = new Parameter({ kind: 'choice', expected: `one of ${ANIMATION_FORMATS.join(', ')}` }, (input) =>
-  ANIMATION_FORMATS.find((format) => format === formatNamed(input)),
+const FORMAT = new Parameter(
+  { kind: 'choice', expected: `one of ${[...ANIMATION_FORMATS, ...VIDEO_FORMATS].join(', ')}` },
+  (input) => ANIMATION_FORMATS.find((format) => format === formatNamed(input)),
 );
 const OPTIONS = { ...ENCODE_OPTIONS, repeats: REPEATS.optional() };
 const GIF_TICK_MS = 10;
@@ -69,6 +78,10 @@ export async function encodeFrames(
   warn = session.settings.onWarning,
 ): Promise<FileBytes> {
   session.assertOpen('encode');
+  const videoFormat = videoFormatNamed(name);
+  if (videoFormat) {
+    return (await import('../video/from-animation.js')).encodeAsVideo(session, source, videoFormat, options);
+  }
   const format = parseParameter('encode', 'format', FORMAT, name);
   const settings = parseOptions('encode', OPTIONS, options);
   const encoders = await session.platform.loadEncoders();
@@ -93,12 +106,15 @@ export async function saveFrames(
   options: unknown,
 ): Promise<void> {
   if (typeof path !== 'string' || path === '') throw invalidParameter('save', 'the path', 'a file name', path);
+  const videoFormat = videoFormatNamed((options as AnimationSaveOptions | undefined)?.format ?? extensionOf(path));
+  if (videoFormat)
+    return (await import('../video/from-animation.js')).saveAsVideo(session, source, videoFormat, path, options);
   const schema = { ...SAVE_OPTIONS, ...OPTIONS, format: FORMAT.optional() };
   const { format = animationFormatOf(path), overwrite } = parseOptions('save', schema, options);
   if (!format) {
     throw new KilnError(
       'unsupported-format',
-      `save: an animation needs a name that ends in .gif or .webp, or in .tif for pages, got ${show(path)}; other formats hold only one frame`,
+      `save: an animation needs a name that ends in .gif or .webp, in .mp4 or .webm for a video, or in .tif for pages, got ${show(path)}; other formats hold only one frame`,
     );
   }
   const { format: _format, overwrite: _overwrite, ...rest } = (options ?? {}) as AnimationSaveOptions;
@@ -106,7 +122,7 @@ export async function saveFrames(
 }
 
 export function animationFormatOf(path: string): AnimationFormat | undefined {
-  return FORMAT.parse(/\.(\w+)$/.exec(path)?.[1]);
+  return FORMAT.parse(extensionOf(path));
 }
 
 /** Computes a few frames side by side, each as 8-bit RGBA into what `roomFor` gives, and has `take` take them in order. */

@@ -5,7 +5,7 @@ import { type FrameSequence, selectFrames } from './frame-sequence.js';
 /** The longest delay that a GIF can store. */
 export const LONGEST_DELAY_MS = 655_350;
 /** The shortest delay of a GIF that players honour. */
-const SHORTEST_DELAY_MS = 20;
+export const SHORTEST_DELAY_MS = 20;
 
 export const DELAY = number(0, LONGEST_DELAY_MS);
 

@@ -34,6 +34,8 @@ const READABLE = 'expected JPEG, PNG, WebP, AVIF, TIFF, GIF, BMP or Netpbm';
 export function signatureOfImage({ bytes, name }: LoadedFile): Signature {
   const signature = identify(bytes);
   if (!signature) throw new KilnError('unsupported-format', `${name} is not an image: ${READABLE}`);
+  if (signature.format === 'video')
+    throw new KilnError('unsupported-format', `${name} is a video, which is for openVideo: ${READABLE}`);
   if (signature.reader === 'none') throw unreadable(name, signature);
   return signature;
 }

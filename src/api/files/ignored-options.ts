@@ -29,12 +29,12 @@ const FORMATS_OF_OPTION: Readonly<Partial<Record<keyof Settings, readonly FileFo
 };
 
 /** A warning for each option that asks for something which will not be done. `lacking` are those that the platform has not. */
-export function ignoredOptions(format: FileFormat, settings: Settings, lacking: readonly string[] = []): string[] {
+export function ignoredOptions(format: string, settings: Settings, lacking: readonly string[] = []): string[] {
   const { keepMetadata, lossless, colors, chromaSubsampling } = settings;
-  const elsewhere = (formats: readonly FileFormat[]): string | undefined =>
+  const elsewhere = (formats: readonly string[]): string | undefined =>
     formats.includes(format) ? undefined : `it is for ${formats.join(', ')}, and not for ${format}`;
 
-  function reasonAgainst(name: keyof Settings, formats: readonly FileFormat[]): string | undefined {
+  function reasonAgainst(name: keyof Settings, formats: readonly string[]): string | undefined {
     // That is all that lossy WebP has.
     if (name === 'chromaSubsampling' && format === 'webp' && chromaSubsampling === (lossless ? '4:4:4' : '4:2:0'))
       return undefined;

@@ -4,7 +4,7 @@ import { COLOR_SPACES, type ColorSpace } from '../../core/color-spaces.js';
 import { asKilnError, isPlainObject, KilnError } from '../../core/errors.js';
 import { bytesOf } from '../../core/memory.js';
 import { boolean, choice, integer, invalidParameter, Parameter, parseOptions } from '../../core/parameters.js';
-import { checkFileSize } from '../../formats/file-checks.js';
+import { checkFileSize, DEFAULT_MAX_FILE_BYTES } from '../../formats/file-checks.js';
 import type { Metadata } from '../../formats/header.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import { applyLookup, lookupOf } from '../../kernels/color/lut/lut.js';
@@ -80,7 +80,7 @@ export async function loadFile(
   source: FileSource,
   signal?: AbortSignal,
 ): Promise<LoadedFile> {
-  const maxBytes = settings.maxFileBytes;
+  const maxBytes = settings.maxFileBytes ?? DEFAULT_MAX_FILE_BYTES;
   let file: LoadedFile;
   if (typeof source === 'string' && source)
     file = { bytes: await platform.readFile(source, maxBytes, signal), name: source };

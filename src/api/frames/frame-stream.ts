@@ -26,6 +26,8 @@ export interface FrameFacts {
   readonly warnings: readonly string[];
   /** The frames are a document's pages, and may differ in size. */
   readonly arePages?: boolean;
+  /** The delays are an animation file's, of which players do not honour the shortest. */
+  readonly hasStoredDelays?: boolean;
 }
 
 /** The indices from `first` up to, but not including, `end`. */

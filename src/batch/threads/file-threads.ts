@@ -3,8 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { ignore } from '../../core/async/promises.js';
 import { KilnError } from '../../core/errors.js';
 import { OWN_URL } from '../../node/own-url.js';
-import type { Convert } from '../converter.js';
-import type { BatchItem } from '../plan.js';
+import type { Convert, PictureItem } from '../converter.js';
 import type { ThreadReply, ThreadRequest, ThreadResult, ThreadSetup } from './file.worker.js';
 
 /** Every built file lies one folder down in dist/. In a bundle that lacks it, no thread starts, and no file is lost. */
@@ -62,7 +61,7 @@ class FileThread implements Member {
     });
   }
 
-  async convert(item: BatchItem, signal?: AbortSignal): Promise<Uint8Array> {
+  async convert(item: PictureItem, signal?: AbortSignal): Promise<Uint8Array> {
     const reply = await new Promise<ThreadResult | undefined>((resolve) => {
       this.#waiting.set(item.output, resolve);
       this.#post(item);

@@ -7,9 +7,8 @@ import { loadSharp } from '../../node/codecs/load-sharp.js';
 import { nodePlatform } from '../../node/platform.js';
 import type { PluginInfo } from '../../operations/custom.js';
 import type { EngineOptions } from '../../runtime/options.js';
-import { converterOf } from '../converter.js';
+import { converterOf, FileConverter, type PictureItem } from '../converter.js';
 import type { Instruction } from '../instructions.js';
-import type { BatchItem } from '../plan.js';
 import { loadPluginsHere } from '../plugins/this-copy.js';
 import { type FileOptions, loadPreset } from '../preset.js';
 
@@ -22,7 +21,7 @@ export interface ThreadSetup {
   readonly memoryBudget: number;
 }
 
-export type ThreadRequest = BatchItem | 'end';
+export type ThreadRequest = PictureItem | 'end';
 
 export type ThreadResult = { output: string } & ({ bytes: Uint8Array } | { code: KilnErrorCode; message: string });
 
@@ -38,7 +37,11 @@ async function serveFiles(): Promise<void> {
   const kiln = await startEngine(nodePlatform, { ...engine, operations, onWarning: (warning) => reply({ warning }) });
   const preset = await loadPreset(kiln, 'apply', instructions, options);
   // A huge file goes back to the main thread, so that there is only one at a time.
-  const convert = converterOf(kiln, preset, memoryBudget, kiln.session.settings.onWarning, 'refused');
+  const convert = converterOf(
+    new FileConverter(kiln, memoryBudget, 'refused'),
+    preset,
+    kiln.session.settings.onWarning,
+  );
   await loadSharp().catch(ignore);
   port.on('message', async (request: ThreadRequest) => {
     if (request === 'end') return kiln.dispose().finally(() => port.close());

@@ -22,6 +22,7 @@ const WORKERS_FLAGS = [
   'maxSteps',
   'maxRadius',
   'maxTotalPixels',
+  'maxDurationMs',
 ] as const;
 
 export async function applyToMany(

@@ -7,6 +7,7 @@ import { fitToFormat } from '../../api/files/saving.js';
 import { convert, decodeStill, isStill } from '../../batch/convert.js';
 import type { ConcurrencyOptions } from '../../batch/converter.js';
 import type { Instruction } from '../../batch/instructions.js';
+import { OUTPUT_FORMAT, OUTPUT_FORMATS, type OutputFormat, outputFormatOf } from '../../batch/output-formats.js';
 import { isPattern } from '../../batch/output-pattern.js';
 import { isFolder, isGlob } from '../../batch/paths.js';
 import { encodeOptionsOf, type FileOptions, loadPreset, type Preset } from '../../batch/preset.js';
@@ -15,35 +16,32 @@ import { weigh } from '../../batch/workload.js';
 import { ignore } from '../../core/async/promises.js';
 import { show } from '../../core/errors.js';
 import { parseOptions } from '../../core/parameters.js';
-import { FILE_FORMATS, type FileFormat, formatNamed } from '../../formats/file-formats.js';
+import type { FileFormat } from '../../formats/file-formats.js';
 import { identify } from '../../formats/signatures.js';
+import { isVideoFormat } from '../../formats/video/video-formats.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import { hostBytes } from '../../graph/types.js';
 import { existsSync } from '../../node/fs.js';
 import { HostPool } from '../../plan/host-pool.js';
 import { arrange } from '../../runtime/estimate.js';
 import { limitsOf } from '../../runtime/options.js';
-import {
-  addConcurrencyFlags,
-  addLimitFlags,
-  backendOption,
-  loadInput,
-  STANDARD_STREAM,
-  withEngine,
-} from '../common.js';
+import { addConcurrencyFlags, addLimitFlags, backendOption, STANDARD_STREAM, withEngine } from '../common.js';
 import { type EngineFlags, enginesOf } from '../engines.js';
 import { addEncodingFlags, addStillFlags } from '../flags/encoding.js';
 import { addInspectionOptions } from '../flags/inspection.js';
 import { type Plugins, pluginOption } from '../flags/plugin-flag.js';
 import { addReadingFlags } from '../flags/reading.js';
 import { addStepOptions } from '../flags/step-options.js';
+import { addVideoFlags } from '../flags/video.js';
 import type { HeadStart } from '../head-start.js';
+import { openInput } from '../io/input.js';
 import { claimOutput, formatOfOutput } from '../io/output.js';
 import { UsageError } from '../terminal.js';
+import { applyWithVideo } from './apply-video.js';
 
 export interface ApplyFlags extends FileOptions, EngineFlags, ConcurrencyOptions {
   output: string;
-  format?: FileFormat;
+  format?: OutputFormat;
   overwrite?: boolean;
   resume?: boolean;
   dryRun?: boolean;
@@ -61,25 +59,26 @@ const HELP = `
 Steps run in the order written. Each operation is a flag with a bare value or key=value pairs, and "kiln ops" lists them:
 
   kiln apply in.jpg --saturate 1.4 --gaussian-blur sigma=3,border=mirror --equalize -o out.png
-  kiln apply photos/ --recipe look.json -o 'out/{dir}/{name}.webp' --resume`;
+  kiln apply photos/ --recipe look.json -o 'out/{dir}/{name}.webp' --resume
+  kiln apply clip.mov --trim 2:9 --resize width=1280 --lut look.cube -o out.mp4`;
 
 export function addApply(program: Command, plugins: Plugins, headStart?: HeadStart): void {
   const command = program
     .command('apply')
-    .summary('run steps on images and animations')
+    .summary('run steps on images, animations and videos')
     .usage('<inputs...> [steps] -o <output> [options]')
     .argument('<inputs...>', 'files, folders and globs, or - for stdin')
     .requiredOption('-o, --output <path>', 'a file, a folder, a pattern with {dir}, {name} and {ext}, or - for stdout')
     .option(
       '--format <name>',
-      `${FILE_FORMATS.join(', ')} (default: by the extension, or on stdout png, unless the input is animated)`,
+      `${OUTPUT_FORMATS.join(', ')} (default: by the extension; on stdout png, an animation's own, or y4m for a video)`,
       parseFormat,
     )
     .option('--shrink-on-load', 'for fast thumbnails: decode a JPEG or WebP smaller, where the first step is --resize')
     .option('--overwrite', 'replace outputs that exist')
     .addOption(backendOption());
   addReadingFlags(addLimitFlags(command).optionsGroup('The input:'));
-  addStillFlags(addEncodingFlags(command.optionsGroup('The output:')));
+  addVideoFlags(addStillFlags(addEncodingFlags(command.optionsGroup('The output:'))));
   const readInstructions = addStepOptions(command.optionsGroup('Steps and animations:'), plugins.table);
   command.addOption(pluginOption());
   addConcurrencyFlags(command.optionsGroup('Batches:'))
@@ -95,9 +94,9 @@ export function addApply(program: Command, plugins: Plugins, headStart?: HeadSta
     );
 }
 
-function parseFormat(text: string): FileFormat {
-  const format = formatNamed(text);
-  if (!format) throw new UsageError(`--format must be one of ${FILE_FORMATS.join(', ')}, got ${show(text)}`);
+function parseFormat(text: string): OutputFormat {
+  const format = OUTPUT_FORMAT.parse(text);
+  if (!format) throw new UsageError(`--format must be one of ${OUTPUT_FORMATS.join(', ')}, got ${show(text)}`);
   return format;
 }
 
@@ -134,9 +133,10 @@ async function applyToOne(
   flags: ApplyFlags,
   headStart?: HeadStart,
 ): Promise<void> {
-  const named = flags.format ?? formatOfOutput(flags.output);
+  const named = flags.format ?? formatOfOutput(flags.output, outputFormatOf);
   const write = await claimOutput(flags.output, flags.overwrite);
-  const file = await loadInput(reader, input);
+  const file = await openInput(reader, input);
+  if (!('bytes' in file) || isVideoFormat(named)) return applyWithVideo(file, named ?? 'y4m', preset, flags, write);
   const probe = await probeFile(file, preset);
   const { shrinkTo, frames } = probe;
   const own = identify(file.bytes)?.format;

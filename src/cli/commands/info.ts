@@ -1,13 +1,16 @@
 import type { Command } from 'commander';
+import type { KilnEngine } from '../../api/engine.js';
 import { type FileInfo, infoOf } from '../../api/files/info.js';
 import { shownDelay } from '../../api/frames/frame-stream.js';
 import type { Histogram, Stats } from '../../api/image/measurements.js';
+import type { OpenedVideo } from '../../api/video/opening.js';
 import { formatBytes } from '../../core/memory.js';
 import { isOpaque } from '../../core/pixels.js';
 import type { AnimationIndex } from '../../formats/animation-index.js';
 import type { LoadedFile } from '../../runtime/codecs.js';
-import { loadInput } from '../common.js';
 import { addInputFlags, type InputFlags, withOpener } from '../io/animation-input.js';
+import { openInput } from '../io/input.js';
+import { describeVideo, videoFacts } from '../reports/video-report.js';
 import { print, printable, printJson, table } from '../terminal.js';
 
 interface InfoOptions extends InputFlags {
@@ -22,17 +25,22 @@ const CHART_LINES = 3;
 export function addInfo(program: Command): void {
   const command = program
     .command('info')
-    .description("show an image's size, format, metadata, statistics and histogram, and an animation's frames")
-    .argument('<input>', 'an image file, or - for stdin')
+    .description(
+      "show an image's size, format, metadata, statistics and histogram, and an animation's or a video's frames",
+    )
+    .argument('<input>', 'an image or a video, or - for stdin')
     .option('--header', 'show only what the header says, and decode nothing')
     .option('--json', 'print JSON');
   addInputFlags(command).action(info);
 }
 
 function info(input: string, options: InfoOptions): Promise<void> {
-  return withOpener(options, async (open, kiln) => {
-    if (options.header) return printHeader(await loadInput(kiln, input), options);
-    const { file, animation, format, index } = await open(input);
+  return withOpener(options, async (_, kiln, open) => {
+    const given = await openInput(kiln, input);
+    if (options.header && 'bytes' in given) return printHeader(given, options);
+    const opened = await open(given);
+    if ('video' in opened) return printVideo(kiln, opened, 'size' in given ? given.size : undefined, options);
+    const { file, animation, format, index } = opened;
     const { frameCount, colorSpace, density, takenAt, camera } = await infoOf(file);
     const header = { colorSpace, density, takenAt, camera, pageCount: format === 'tiff' ? frameCount : undefined };
     const { image } = await animation.frame(0);
@@ -51,6 +59,20 @@ function info(input: string, options: InfoOptions): Promise<void> {
     if (index) print(`${describeFrames(index)}${index.frames.length > 1 ? '\n\nThe first frame:' : ''}`);
     print(`\n${describeStats(stats)}\n\n${drawHistogram(histogram)}`);
   });
+}
+
+async function printVideo(
+  kiln: KilnEngine,
+  opened: OpenedVideo,
+  bytes: number | undefined,
+  options: InfoOptions,
+): Promise<void> {
+  const facts = await videoFacts(opened, bytes);
+  const image = options.header ? undefined : (await opened.video.frameAt(0)).image;
+  const measured = image && (await kiln.run({ stats: image.stats(), histogram: image.histogram() }));
+  if (options.json) return printJson({ ...facts, ...measured, warnings: opened.video.warnings });
+  print(describeVideo(facts));
+  if (measured) print(`\nThe first frame:\n\n${describeStats(measured.stats)}\n\n${drawHistogram(measured.histogram)}`);
 }
 
 async function printHeader(file: LoadedFile, { json }: InfoOptions): Promise<void> {

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { KilnEngine } from '../../api/engine.js';
 import type { KilnImage } from '../../api/image/image.js';
 import { type Instruction, type Transform, transformOf } from '../../batch/instructions.js';
+import { formatOfPath } from '../../formats/file-formats.js';
 import * as geometry from '../../operations/geometry/index.js';
 import { type FindRegionsOptions, findRegions, type MaskRegion } from '../../vision/regions.js';
 import { STANDARD_STREAM } from '../common.js';
@@ -53,7 +54,7 @@ async function regions(
 ): Promise<void> {
   const { minArea, maxArea, connectivity, maxRegions, output } = flags;
   if (output === STANDARD_STREAM) throw new UsageError('stdout has the regions, so -o must be a file');
-  const format = output === undefined ? undefined : formatOfOutput(output);
+  const format = output === undefined ? undefined : formatOfOutput(output, formatOfPath);
   const write = output === undefined ? undefined : await claimOutput(output, flags.overwrite);
   await withOpener({ ...flags, operations }, async (open, kiln) => {
     const { file, animation } = await open(input);

@@ -7,7 +7,8 @@ import type { EngineOptions } from '../../runtime/options.js';
 import { type Limits, limitsOf } from '../../runtime/options.js';
 import { addConcurrencyFlags, addLimitFlags, backendOption, withEngine, withStopSignal } from '../common.js';
 import { type Plugins, pluginOption } from '../flags/plugin-flag.js';
-import { numberIn, numberOrText } from '../flags/values.js';
+import { addLengthFlags } from '../flags/reading.js';
+import { numberIn } from '../flags/values.js';
 import { report } from '../terminal.js';
 
 interface WorkerFlags extends Limits, ConcurrencyOptions, Pick<EngineOptions, 'backend'> {
@@ -15,12 +16,14 @@ interface WorkerFlags extends Limits, ConcurrencyOptions, Pick<EngineOptions, 'b
   root: string;
   lease: number;
   maxTotalPixels?: number;
+  maxDurationMs?: number;
 }
 
 const WORKER_OPTIONS = {
   ...CONCURRENCY_OPTIONS,
   lease: number(1, 86_400),
   maxTotalPixels: FILE_OPTIONS.maxTotalPixels,
+  maxDurationMs: FILE_OPTIONS.maxDurationMs,
 };
 
 export function addWorker(program: Command, plugins: Plugins): void {
@@ -32,14 +35,18 @@ export function addWorker(program: Command, plugins: Plugins): void {
     .option('--lease <seconds>', 'how long a silent worker keeps its jobs', numberIn('s'), 15)
     .addOption(pluginOption())
     .addOption(backendOption());
-  addLimitFlags(addConcurrencyFlags(command))
-    .option('--max-total-pixels <count>', 'the most pixels to accept in all frames together', numberOrText)
-    .action((flags: WorkerFlags) => work(flags, plugins));
+  addLengthFlags(addLimitFlags(addConcurrencyFlags(command))).action((flags: WorkerFlags) => work(flags, plugins));
 }
 
 async function work(flags: WorkerFlags, { operations }: Plugins): Promise<void> {
-  const { queue, root, backend, concurrency, memoryBudget, lease, maxTotalPixels } = flags;
-  const settings = parseOptions('worker', WORKER_OPTIONS, { concurrency, memoryBudget, lease, maxTotalPixels });
+  const { queue, root, backend, concurrency, memoryBudget, lease, maxTotalPixels, maxDurationMs } = flags;
+  const settings = parseOptions('worker', WORKER_OPTIONS, {
+    concurrency,
+    memoryBudget,
+    lease,
+    maxTotalPixels,
+    maxDurationMs,
+  });
   const { JobRunner, parseAddress, SharedFolder, serve } = await import('../../queue/index.js');
   const address = parseAddress(queue);
   const folder = new SharedFolder(root);

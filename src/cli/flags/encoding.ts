@@ -8,7 +8,7 @@ const KEEP_METADATA = '--keep-metadata';
 
 export function addEncodingFlags(command: Command): Command {
   return command
-    .option('--quality <1-100>', 'for JPEG, WebP, AVIF and GIF', numberIn('quality'))
+    .option('--quality <1-100>', 'for JPEG, WebP, AVIF, GIF and videos', numberIn('quality'))
     .option('--lossless', 'for WebP, AVIF and GIF')
     .option('--effort <0-10>', 'more time, for a smaller file', numberOrText)
     .option('--colors <2-256>', 'a palette of at most so many, for PNG and GIF', numberOrText)
@@ -22,10 +22,13 @@ export function addEncodingFlags(command: Command): Command {
 export function addStillFlags(command: Command): Command {
   return command
     .option('--progressive', 'for JPEG and PNG')
-    .option('--chroma-subsampling <4:2:0|4:4:4>', 'for JPEG and AVIF', (text) =>
+    .option('--chroma-subsampling <4:2:0|4:4:4>', 'for JPEG, AVIF and Y4M', (text) =>
       text.replace(/^(\d)(\d)(\d)$/, '$1:$2:$3'),
     )
-    .option('--background <colour>', 'what transparency is laid over in JPEG, PPM and PGM (default: white)');
+    .option(
+      '--background <colour>',
+      'what transparency is laid over in JPEG, PPM and PGM (default: white), or a video (black)',
+    );
 }
 
 function wordsOf(text: string): string[] {

@@ -13,6 +13,8 @@ const UNITS = {
   quality: { '%': 1 },
   ms: { ms: 1, s: 1e-3 },
   s: { s: 1 },
+  seconds: { ms: 1000, s: 1 },
+  bits: { k: 1e-3, m: 1e-6 },
   fps: { fps: 1 },
   dpi: { dpi: 1, ppi: 1 },
 } satisfies Record<string, Record<string, number>>;

@@ -1,5 +1,4 @@
 import { reasonOf } from '../../core/errors.js';
-import { type FileFormat, formatOfPath } from '../../formats/file-formats.js';
 import { refuseExisting, writeWholeFile } from '../../node/files.js';
 import { STANDARD_STREAM } from '../common.js';
 import { UsageError } from '../terminal.js';
@@ -15,9 +14,9 @@ export async function claimOutput(path: string, overwrite = false): Promise<(byt
 }
 
 /** Nothing for stdout. */
-export function formatOfOutput(output: string): FileFormat | undefined {
+export function formatOfOutput<Format>(output: string, formatOf: (path: string) => Format): Format | undefined {
   try {
-    return output === STANDARD_STREAM ? undefined : formatOfPath(output);
+    return output === STANDARD_STREAM ? undefined : formatOf(output);
   } catch (error) {
     throw new UsageError(reasonOf(error));
   }

@@ -1,13 +1,11 @@
 import type { BatchProgress, BatchSummary, FailedFile } from '../../batch/run.js';
-import { CLEAR_LINE, print, printable, printJson, report, withoutPasswords } from '../terminal.js';
+import { print, printable, printJson, report, withoutPasswords } from '../terminal.js';
+import { barOf, duration, type Terminal } from './progress-bar.js';
 
 export interface Reporter {
   progress(progress: BatchProgress): void;
   finish(summary: BatchSummary, wasStopped: boolean): void;
 }
-
-const BAR_CELLS = 24;
-const REDRAW_MS = 100;
 
 export function reporterFor({ json, dryRun }: { json?: boolean; dryRun?: boolean }): Reporter {
   if (json) return { progress: printProgressJson, finish: printSummaryJson };
@@ -39,32 +37,14 @@ function reportLine({ status, input, output, finished, total }: BatchProgress): 
 }
 
 /** Skipped files take no time, so they do not count towards the rate. */
-export function progressBar(
-  terminal: Pick<NodeJS.WriteStream, 'write' | 'columns'> = process.stderr,
-  now: () => number = () => performance.now(),
-): Reporter['progress'] {
-  const started = now();
-  let [done, failed, drawn] = [0, 0, Number.NEGATIVE_INFINITY];
+export function progressBar(terminal?: Terminal, now?: () => number): Reporter['progress'] {
+  const draw = barOf('files', terminal, now);
+  let [done, failed] = [0, 0];
   return ({ status, finished, total }) => {
     if (status === 'done') done++;
     if (status === 'failed') failed++;
-    if (now() - drawn < REDRAW_MS && finished < total) return;
-    drawn = now();
-    const rate = (1000 * done) / (drawn - started);
-    const parts = [
-      `${'█'.repeat(Math.floor((BAR_CELLS * finished) / total)).padEnd(BAR_CELLS, '░')} ${finished}/${total}`,
-      ...(done > 0 ? [`${Number(rate.toPrecision(3))} files/s`, `${duration((total - finished) / rate)} left`] : []),
-      ...(failed > 0 ? [`${failed} failed`] : []),
-    ];
-    terminal.write(CLEAR_LINE + parts.join(', ').slice(0, (terminal.columns || 80) - 1));
+    draw({ finished, total, done, failed });
   };
-}
-
-function duration(seconds: number): string {
-  const whole = Math.round(seconds);
-  if (whole < 60) return `${seconds < 10 ? seconds.toFixed(1) : whole} s`;
-  const minutes = Math.floor(whole / 60);
-  return minutes < 60 ? `${minutes} min ${whole % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
 function reportSummary(summary: BatchSummary, wasStopped: boolean): void {

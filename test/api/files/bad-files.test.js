@@ -54,7 +54,6 @@ describe('open', () => {
     ['JPEG XL', bytes([0xff, 0x0a, 0, 0])],
     ['PDF', '%PDF-1.7'],
     ['SVG', '<?xml version="1.0"?>\n<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'],
-    ['a video', bytes(be32(20), 'ftypisom', be32(0), 'mp41')],
     ["a camera's raw file", bytes('II*\0\x10\0\0\0CR')],
   ])('names %s', (title, content) =>
     expectKilnError(() => kiln.open(fileWith(content)), 'unsupported-format', `is ${title}, which Kiln cannot read`),
