@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
@@ -11,6 +12,7 @@ import { runKiln, temporaryFolder } from '../support/cli.js';
 import { expectPixels } from '../support/expectations.js';
 import { writeGif } from '../support/gif.js';
 import { noise } from '../support/images.js';
+import { audioDigestOf, colorsOf, encoded, numberedY4m, numberOfGray, TONE, upTo } from '../support/videos.js';
 import { decoded, eventually, pngOf } from './support.js';
 
 export const PHOTO = noise(48, 32);
@@ -75,6 +77,27 @@ export function editTests(session) {
     expect(await sharp(bytes).metadata()).toMatchObject({ format: 'gif', pages: 6 });
     const last = fromPixels({ ...gif, data: playGif(gif)[5] });
     expectPixels(await decoded(bytes, { page: 5 }), invert.reference(last));
+  });
+
+  test('plays and scrubs a video, and saves it with its sound', async () => {
+    const { app, page } = session;
+    const source = encoded('clip.mp4', numberedY4m(12, { width: 320, height: 240 }), [TONE]);
+    await app.load('clip.mp4', readFileSync(source), [{ op: 'invert' }]);
+    const track = app.tab.getByLabel('Frame');
+    for (const position of ['2', '9', '7']) await track.fill(position);
+    await eventually(async () => numberOfGray(255 - (await app.shown()).data[1])).toBe(7);
+    expect(await app.tab.locator('.scrubber output').textContent()).toBe('0.28 / 0.48 s');
+    await app.button('Play', app.tab).click();
+    // It goes round.
+    await page.waitForFunction(() => document.querySelector('.scrubber input').valueAsNumber < 7);
+    await app.button('Pause', app.tab).click();
+
+    await app.button('Export', app.tab).click();
+    const { path } = await app.download('Save video', temporaryFolder());
+    await page.keyboard.press('Escape');
+    expect(path).toMatch(/clip-kiln\.mp4$/);
+    expect(colorsOf(path).map(([, green]) => numberOfGray(255 - green))).toEqual(upTo(12));
+    expect(audioDigestOf(path)).toBe(audioDigestOf(source));
   });
 
   test('says that the camera was refused, and films once it is allowed', async () => {

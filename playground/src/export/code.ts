@@ -9,6 +9,8 @@ export interface Job {
   readonly output: string;
   readonly steps: readonly Step[];
   readonly isAnimated: boolean;
+  /** The input is one. */
+  readonly isVideo?: boolean;
   readonly quality?: number;
   /** A pixel function that follows the steps. The values of its `images` are the names of files. */
   readonly shader?: {
@@ -35,7 +37,7 @@ export function commandOf({ input, output, steps, quality, shader }: Job): strin
   return `${lines.map((words) => words.map(shellWord).join(' ')).join(' \\\n  ')}\n`;
 }
 
-export function typeScriptOf({ input, output, steps, isAnimated, quality, shader }: Job): string {
+export function typeScriptOf({ input, output, steps, isAnimated, isVideo, quality, shader }: Job): string {
   const inputs = listInputs(steps);
   const variableFor = (name: unknown): string => `input${inputs.findIndex((it) => it.name === name) + 1}`;
   const calls = steps.map(({ op, ...values }) => {
@@ -53,6 +55,10 @@ export function typeScriptOf({ input, output, steps, isAnimated, quality, shader
     calls.push(`.shade(effect, {${entries && `${entries} `}})`);
   }
   const chain = (indent: string): string => calls.map((call) => `\n${indent}${call}`).join('');
+  const [frames, open] = isVideo ? ['video', 'openVideo'] : ['animation', 'openAnimation'];
+  const still = isVideo
+    ? `const { image } = await (await kiln.openVideo(${quoted(input)})).frameAt(0);`
+    : `const image = await kiln.open(${quoted(input)});`;
   const save = `.save(${quoted(output)}${quality === undefined ? '' : `, { quality: ${quality} }`});`;
   return [
     `import { createEngine${shader ? ', pixelFunction' : ''} } from 'kiln-gpu';\n`,
@@ -63,8 +69,8 @@ export function typeScriptOf({ input, output, steps, isAnimated, quality, shader
         `const ${variableFor(name)} = await kiln.${kind === 'lut' ? 'openLut' : 'open'}(${quoted(name)});`,
     ),
     isAnimated
-      ? `const animation = await kiln.openAnimation(${quoted(input)});\nawait animation\n  .map((image) => image${chain('    ')})\n  ${save}`
-      : `const image = await kiln.open(${quoted(input)});\nawait image${chain('  ')}\n  ${save}`,
+      ? `const ${frames} = await kiln.${open}(${quoted(input)});\nawait ${frames}\n  .map((image) => image${chain('    ')})\n  ${save}`
+      : `${still}\nawait image${chain('  ')}\n  ${save}`,
     'await kiln.dispose();\n',
   ].join('\n');
 }

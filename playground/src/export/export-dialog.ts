@@ -1,4 +1,4 @@
-import type { KilnImage } from 'kiln-gpu';
+import type { KilnImage, VideoSaveOptions } from 'kiln-gpu';
 import { choice, segments } from '../controls/control.js';
 import { slider } from '../controls/slider.js';
 import type { Workspace } from '../model/workspace.js';
@@ -10,8 +10,12 @@ import { commandOf, type Job, recipeOf, typeScriptOf } from './code.js';
 /** A pixel function that follows the steps, and the way to apply it. */
 export type Shading = NonNullable<Job['shader']> & { apply(image: KilnImage): KilnImage };
 
-const EXTENSIONS = { PNG: 'png', JPEG: 'jpg', WebP: 'webp', GIF: 'gif', BMP: 'bmp' };
+type Watching = Pick<VideoSaveOptions, 'signal' | 'onProgress'>;
+
+const EXTENSIONS = { PNG: 'png', JPEG: 'jpg', WebP: 'webp', GIF: 'gif', BMP: 'bmp', MP4: 'mp4', WebM: 'webm' };
+const VIDEOS = ['MP4', 'WebM'];
 const USUAL_QUALITY = 90;
+const USUAL_VIDEO_QUALITY = 75;
 
 const TEXTS = {
   Recipe: { write: recipeOf, file: () => 'recipe.json' },
@@ -20,31 +24,36 @@ const TEXTS = {
   TypeScript: { write: typeScriptOf, file: () => 'apply.ts' },
 };
 
-/** Saves the picture, and shows the work as a recipe, a command line or TypeScript. */
+/** Saves the picture or the video, and shows the work as a recipe, a command line or TypeScript. */
 export function openExport(workspace: Workspace, shader?: Shading): void {
-  const canAnimate = workspace.source.animation !== undefined && !shader;
-  let format: keyof typeof EXTENSIONS = canAnimate ? 'GIF' : 'PNG';
-  let quality = USUAL_QUALITY;
+  const { animation, video } = workspace.source;
+  const moving = shader ? undefined : (video ?? animation);
+  let format: keyof typeof EXTENSIONS = moving ? (video ? 'MP4' : 'GIF') : 'PNG';
+  let chosenQuality: number | undefined;
+  const writesVideo = (): boolean => VIDEOS.includes(format);
+  const quality = (): number => chosenQuality ?? (writesVideo() ? USUAL_VIDEO_QUALITY : USUAL_QUALITY);
   let kind: keyof typeof TEXTS = shader ? 'WGSL' : 'Recipe';
   const job = (): Job => ({
     input: workspace.source.name,
     // To the command, braces in an output are fields.
     output: `${withoutExtension(workspace.source.name).replace(/[{}]/g, '')}-kiln.${EXTENSIONS[format]}`,
     steps: workspace.recipeSteps,
-    isAnimated: canAnimate && format === 'GIF',
-    quality: format === 'JPEG' || format === 'WebP' ? quality : undefined,
+    isAnimated: moving !== undefined && (format === 'GIF' || writesVideo()),
+    isVideo: video !== undefined,
+    quality: format === 'JPEG' || format === 'WebP' || writesVideo() ? quality() : undefined,
     shader,
   });
 
   const code = h('pre', { className: 'code', tabIndex: 0, role: 'region', ariaLabel: 'Code' });
   const summary = h('span', { className: 'hint' });
   const status = h('p', { role: 'status' });
-  const formats = choice('Format', Object.keys(EXTENSIONS), (chosen) => {
+  const offered = Object.keys(EXTENSIONS).filter((it) => moving || !VIDEOS.includes(it));
+  const formats = choice('Format', offered, (chosen) => {
     format = chosen as typeof format;
     show();
   });
   const qualities = slider('Quality', [1, 100], true, (chosen) => {
-    quality = chosen ?? USUAL_QUALITY;
+    chosenQuality = chosen;
     show();
   });
   const labels = Object.keys(TEXTS).filter((it) => it !== (shader ? 'Recipe' : 'WGSL'));
@@ -55,9 +64,10 @@ export function openExport(workspace: Workspace, shader?: Shading): void {
 
   function show(): void {
     const now = job();
-    const frames = now.isAnimated ? `, ${workspace.source.animation?.frameCount} frames` : '';
+    const frames = now.isAnimated ? `, ${moving?.frameCount} frames` : '';
     formats.show(format);
-    qualities.show(quality);
+    qualities.show(quality());
+    saveLabel.textContent = writesVideo() ? 'Save video' : 'Save picture';
     qualities.element.hidden = now.quality === undefined;
     summary.textContent = `${now.output}: ${formatSize(workspace.result)}${frames}`;
     code.textContent = TEXTS[kind].write(now);
@@ -73,12 +83,18 @@ export function openExport(workspace: Workspace, shader?: Shading): void {
       Object.assign(status, { className: 'problem', textContent: messageOf(error) });
     }
   };
-  const save = button(
-    'Save picture',
-    reporting('Saved.', () => savePicture(workspace, job(), shader)),
-    'save',
-    'primary',
-  );
+  // Closing the dialog stops a long export.
+  const stop = new AbortController();
+  const watching: Watching = {
+    signal: stop.signal,
+    onProgress: ({ finished, total }) => (status.textContent = `Frame ${finished} of ${total}…`),
+  };
+  async function saveOnce(): Promise<void> {
+    save.disabled = true;
+    await savePicture(workspace, job(), watching, shader).finally(() => (save.disabled = false));
+  }
+  const save = button('Save picture', reporting('Saved.', saveOnce), 'save', 'primary');
+  const saveLabel = save.lastChild as ChildNode;
   const copy = button(
     'Copy',
     reporting('Copied.', () => navigator.clipboard.writeText(code.textContent)),
@@ -93,10 +109,21 @@ export function openExport(workspace: Workspace, shader?: Shading): void {
   show();
   save.autofocus = true;
   const picture = box('form', formats.element, qualities.element, box('row', summary, save));
-  openDialog('Export', picture, h('hr'), box('row', kinds, box('group', copy, download)), code, status);
+  const dialog = openDialog('Export', picture, h('hr'), box('row', kinds, box('group', copy, download)), code, status);
+  dialog.addEventListener('close', () => stop.abort());
 }
 
-async function savePicture({ source, result, runnable }: Workspace, job: Job, shader?: Shading): Promise<void> {
-  if (job.isAnimated) return source.animation?.map((image) => image.apply(runnable)).save(job.output);
+async function savePicture(
+  { source, result, runnable }: Workspace,
+  job: Job,
+  watching: Watching,
+  shader?: Shading,
+): Promise<void> {
+  if (job.isAnimated) {
+    const edited = (source.video ?? source.animation)?.map((image: KilnImage) => image.apply(runnable));
+    // Only an animation that stays one takes no listener.
+    const isGifToGif = source.animation && job.quality === undefined;
+    return edited?.save(job.output, isGifToGif ? { signal: watching.signal } : { ...watching, quality: job.quality });
+  }
   await (shader ? shader.apply(result) : result).save(job.output, { quality: job.quality });
 }

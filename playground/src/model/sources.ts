@@ -1,17 +1,23 @@
+import type { KilnVideo } from 'kiln-gpu';
 import { showError } from '../ui/messages.js';
 import { Signal } from '../ui/signal.js';
 import { prefersStillness } from '../ui/theme.js';
 import { Camera } from './camera.js';
 import { SAMPLES } from './samples.js';
+import { VideoPlayer } from './video-player.js';
 import type { Source, Workspace } from './workspace.js';
 
-/** Feeds the workspace from a file, a sample or the camera, and plays animations. */
+const VIDEO_NAME = /\.(mp4|m4v|mov|webm|mkv|y4m)$/i;
+
+/** Feeds the workspace from a file, a sample or the camera, and plays animations and videos. */
 export class Sources {
   /** The frame on show, or whether anything plays or is being opened. */
   readonly changed = new Signal();
   readonly #workspace: Workspace;
   #camera: Camera | undefined;
   #timer: number | undefined;
+  #player: VideoPlayer | undefined;
+  #isVideoPlaying = false;
   #frame = 0;
   /** Openings and seeks are counted, since a slow one must not replace one that was asked for after it. */
   #openings = 0;
@@ -22,12 +28,19 @@ export class Sources {
     this.#workspace = workspace;
   }
 
+  /** A video's length is cut into as many equal parts as it has frames, and this counts those. */
   get frame(): number {
-    return this.#frame;
+    const { video } = this.#workspace.source;
+    return video ? Math.min(video.frameCount - 1, Math.round(this.timeMs / stepOf(video))) : this.#frame;
+  }
+
+  /** Of a video. */
+  get timeMs(): number {
+    return this.#player?.timeMs ?? 0;
   }
 
   get isPlaying(): boolean {
-    return this.#timer !== undefined;
+    return this.#timer !== undefined || this.#isVideoPlaying;
   }
 
   get isOpening(): boolean {
@@ -40,6 +53,10 @@ export class Sources {
 
   open(file: File): Promise<void> {
     return this.#load(async () => {
+      if (VIDEO_NAME.test(file.name) || file.type.startsWith('video/')) {
+        const video = await this.#workspace.kiln.openVideo(file);
+        return { name: file.name, image: (await video.frameAt(0)).image, video };
+      }
       const animation = await this.#workspace.kiln.openAnimation(file);
       const { image } = await animation.frame(0);
       return { name: file.name, image, animation: animation.frameCount > 1 ? animation : undefined };
@@ -56,6 +73,7 @@ export class Sources {
     if (turn !== this.#openings) return camera.stop();
     this.pause();
     this.#camera = camera;
+    this.#player = undefined;
     this.changed.emit();
     try {
       for await (const video of camera.frames()) {
@@ -68,9 +86,11 @@ export class Sources {
     }
   }
 
-  /** Stops the camera or the animation. The last frame stays as the picture. */
+  /** Stops the camera, the animation or the video. The last frame stays as the picture. */
   pause(): void {
     this.#camera?.stop();
+    this.#player?.stop();
+    this.#isVideoPlaying = false;
     clearTimeout(this.#timer);
     this.#camera = this.#timer = undefined;
     this.#seeks++;
@@ -78,6 +98,11 @@ export class Sources {
   }
 
   play(): void {
+    if (this.#player) {
+      this.#isVideoPlaying = true;
+      this.#player.play().catch((error: unknown) => this.#fail(error));
+      this.changed.emit();
+    }
     const { animation } = this.#workspace.source;
     if (!animation) return;
     const delayMs = animation.delaysMs[this.#frame];
@@ -90,9 +115,27 @@ export class Sources {
   }
 
   seek(frame: number): void {
+    const { video } = this.#workspace.source;
     this.#frame = frame;
     this.pause();
-    void this.#show(frame);
+    // Half a millisecond covers the rounding of a file's times.
+    if (video) this.#player?.seek(frame * stepOf(video) + 0.5).catch(showError);
+    else void this.#show(frame);
+    this.changed.emit();
+  }
+
+  #fail(error: unknown): void {
+    showError(error);
+    this.pause();
+  }
+
+  #playerOf(source: Source, video: KilnVideo): VideoPlayer {
+    const player = new VideoPlayer(video, ({ image }) => {
+      if (this.#player !== player) return;
+      this.#workspace.source = { ...source, image };
+      this.changed.emit();
+    });
+    return player;
   }
 
   async #load(make: () => Promise<Source>): Promise<void> {
@@ -101,6 +144,8 @@ export class Sources {
     const source = await make().finally(() => this.#countLoading(-1));
     if (turn !== this.#openings) return;
     this.#frame = 0;
+    this.#player?.stop();
+    this.#player = source.video && this.#playerOf(source, source.video);
     this.#workspace.source = source;
     this.pause();
     if (!prefersStillness()) this.play();
@@ -124,4 +169,8 @@ export class Sources {
     }
     return Boolean(frame);
   }
+}
+
+function stepOf({ durationMs, frameCount }: KilnVideo): number {
+  return durationMs / frameCount;
 }

@@ -3,6 +3,7 @@ import {
   type KilnEngine,
   type KilnImage,
   type KilnLut,
+  type KilnVideo,
   type LiveChain,
   listInputs,
   parseRecipe,
@@ -27,9 +28,10 @@ export const ONE_PIXEL = { width: 1, height: 1, data: new Uint8ClampedArray(4) }
 
 export interface Source {
   readonly name: string;
-  /** Of an animation, the frame on show. */
+  /** Of an animation or a video, the frame on show. */
   readonly image: KilnImage;
   readonly animation?: KilnAnimation;
+  readonly video?: KilnVideo;
 }
 
 /** The picture, the user's steps with their history, and the live chain that follows them. */

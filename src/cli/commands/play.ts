@@ -24,7 +24,7 @@ export function addPlay(program: Command): void {
     .command('play')
     .summary('serve the playground to this machine')
     .description('Serves the playground on loopback, until it is interrupted.')
-    .argument('[file]', 'a picture, a recipe (.json), a pixel function (.wgsl) or a table (.cube) to open')
+    .argument('[file]', 'a picture, a video, a recipe (.json), a pixel function (.wgsl) or a table (.cube) to open')
     .option('--port <number>', `where to listen; 0 is any free port (default: ${USUAL_PORT}, if it is free)`, (text) =>
       parseParameter('play', '--port', PORT, numberOrText(text)),
     )
