@@ -22,6 +22,8 @@ const PATTERNS = {
   'no background': maskFrom(70, 40, () => true),
   'no foreground': maskFrom(70, 40, () => false),
   'one far corner': maskFrom(1100, 70, (x, y) => x < 1099 || y < 69),
+  'distances that pass 224 and 256 from row to row, and come back': maskFrom(3, 700, (x, y) => x > 0 || y % 699 > 0),
+  'rows whose distances just reach 224': maskFrom(449, 9, (x, y) => y > 0 || (x !== 1 && x !== 447)),
   'a diagonal': maskFrom(150, 150, (x, y) => x !== y),
   'a disc, whose middle is as near to all of its rim': maskFrom(91, 91, (x, y) => Math.hypot(x - 45, y - 45) < 45),
   'the longest row that a GPU takes': maskFrom(65_535, 1, (x) => x > 0),

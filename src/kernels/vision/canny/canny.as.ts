@@ -52,6 +52,7 @@ function findGradients(from: usize, pitch: i32, count: i32, isL2: bool, slopes: 
   }
 }
 
+/** `above`, `own` and `below` are rows of magnitudes. */
 function markRow(
   to: usize,
   count: i32,
@@ -68,27 +69,33 @@ function markRow(
   const turn = i32x4.splat((1 << 31) | TAN_EIGHTH_PI);
   const weak = i32x4.splat(1 << EDGE_BIT);
   const strong = i32x4.splat(1 << STRONG_EDGE_BIT);
-  for (let at = 0; at < 4 * count; at += 16, to += 4) {
-    const magnitude = v128.load(own + at, 4);
-    if (!v128.any_true(i32x4.gt_s(magnitude, lows))) {
-      store<u32>(to, 0);
+  // Flat stretches are skipped 16 pixels at a time. With fewer, the branch is too hard to predict.
+  for (let first = 0; first < 4 * count; first += 64) {
+    const left = i32x4.max_s(v128.load(own + first, 4), v128.load(own + first, 20));
+    const right = i32x4.max_s(v128.load(own + first, 36), v128.load(own + first, 52));
+    if (!v128.any_true(i32x4.gt_s(i32x4.max_s(left, right), lows))) {
+      v128.store(to, i32x4.splat(0));
+      to += 16;
       continue;
     }
-    const across = i32x4.max_s(v128.load(own + at), i32x4.sub(v128.load(own + at, 8), ones));
-    const down = i32x4.max_s(v128.load(above + at, 4), i32x4.sub(v128.load(below + at, 4), ones));
-    const falling = i32x4.max_s(v128.load(above + at), v128.load(below + at, 8));
-    const rising = i32x4.max_s(v128.load(above + at, 8), v128.load(below + at));
-    const slope = v128.load(slopes + at, 4);
-    const sizes = i16x8.abs(slope);
-    // |across| × tan(π / 8) − |down|, in units of 2^−15.
-    const flat = i32x4.dot_i16x8_s(sizes, turn);
-    const isRising = i32x4.shr_s(v128.xor(slope, i32x4.shl(slope, 16)), 31);
-    const isDown = i32x4.shr_s(i32x4.add(flat, i32x4.shl(sizes, 16)), 31);
-    const steeper = v128.bitselect(down, v128.bitselect(rising, falling, isRising), isDown);
-    const rival = v128.bitselect(across, steeper, i32x4.ge_s(flat, ones));
-    const mark = v128.or(weak, v128.and(strong, i32x4.gt_s(magnitude, highs)));
-    const marks = v128.and(mark, i32x4.gt_s(magnitude, i32x4.max_s(rival, lows)));
-    const halves = i16x8.narrow_i32x4_s(marks, marks);
-    v128.store32_lane(to, i8x16.narrow_i16x8_u(halves, halves), 0);
+    for (let at = first; at < first + 64; at += 16, to += 4) {
+      const magnitude = v128.load(own + at, 4);
+      const across = i32x4.max_s(v128.load(own + at), i32x4.sub(v128.load(own + at, 8), ones));
+      const down = i32x4.max_s(v128.load(above + at, 4), i32x4.sub(v128.load(below + at, 4), ones));
+      const falling = i32x4.max_s(v128.load(above + at), v128.load(below + at, 8));
+      const rising = i32x4.max_s(v128.load(above + at, 8), v128.load(below + at));
+      const slope = v128.load(slopes + at, 4);
+      const sizes = i16x8.abs(slope);
+      // |across| × tan(π / 8) − |down|, in units of 2^−15.
+      const flat = i32x4.dot_i16x8_s(sizes, turn);
+      const isRising = i32x4.shr_s(v128.xor(slope, i32x4.shl(slope, 16)), 31);
+      const isDown = i32x4.shr_s(i32x4.add(flat, i32x4.shl(sizes, 16)), 31);
+      const steeper = v128.bitselect(down, v128.bitselect(rising, falling, isRising), isDown);
+      const rival = v128.bitselect(across, steeper, i32x4.ge_s(flat, ones));
+      const mark = v128.or(weak, v128.and(strong, i32x4.gt_s(magnitude, highs)));
+      const marks = v128.and(mark, i32x4.gt_s(magnitude, i32x4.max_s(rival, lows)));
+      const halves = i16x8.narrow_i32x4_s(marks, marks);
+      v128.store32_lane(to, i8x16.narrow_i16x8_u(halves, halves), 0);
+    }
   }
 }

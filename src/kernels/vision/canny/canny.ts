@@ -37,7 +37,7 @@ const thinEdges = defineFilter<{ low: number; high: number; isL2: boolean; borde
     dispatchQuads(pass, shader, { ...bindings, imageSize: [type.width, type.height] }, ROWS);
   },
   cpu(args, tile, { type: { width, height } }) {
-    const pitch = 4 * roundUp(tile.region.width + 8, 16);
+    const pitch = 4 * roundUp(tile.region.width + 18, 16);
     return wasm.thinEdges({ ...args, width, height, ring: tile.scratch(6 * pitch), pitch });
   },
 });

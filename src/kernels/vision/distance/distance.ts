@@ -107,8 +107,8 @@ export function distanceToBackground(mask: ImageNode): ImageNode {
     gpu: (pass) => distanceOnGpu(pass, { columns, above, below }, type),
     cpu(tile) {
       const [columns, above, below] = inputs.map((input) => tile.view(input));
-      const [gaps, line, stack] = [4, 4, 32].map((bytes) => tile.scratch(bytes * width));
-      tile.call(wasm.findDistances({ result: tile.result, columns, above, below, gaps, line, stack }));
+      const [gaps, line, scratch] = [4, 4, 32].map((bytes) => tile.scratch(bytes * (width + 32)));
+      tile.call(wasm.findDistances({ result: tile.result, columns, above, below, gaps, line, scratch }));
     },
   });
 }
