@@ -16,7 +16,7 @@ import { createEngine } from 'kiln-gpu';
 import { sidesOf } from '../lib/frames.mjs';
 import { chosen } from '../lib/rows.mjs';
 import { judge } from '../lib/targets.mjs';
-import { measure, measureRepeats, wallTime } from '../lib/timing.mjs';
+import { measure, measureRepeats, summarize, wallTime } from '../lib/timing.mjs';
 import { visionFrame } from '../lib/vision-frames.mjs';
 import { GPU_PEERS } from '../peers/catalogue.mjs';
 import { roster, startPeers } from '../peers/contest.mjs';
@@ -26,6 +26,7 @@ const NATIVE_OPEN_CV = { name: 'OpenCV', start: () => startPython('opencv_vision
 const OPEN_CV = '@techstark/opencv-js';
 /** Of the CPU's times over OpenCV.js's: the most for any row, and the goals for their geometric mean. */
 const CPU_GOALS = { row: 1, must: 0.6, aim: 0.3 };
+const CPU_WARM_UPS = 8;
 const SAMPLES = 200_000;
 
 async function loadRows() {
@@ -88,16 +89,21 @@ async function startOpenCv() {
   }
 }
 
-async function runOpenCv(cv, offer, { width, height, channels, data }, result, runs) {
-  if (!cv) return { name: 'OpenCV.js', missing: true };
+/** Gives Kiln's timing and the peer's outcome. The two take turns, so that a busy moment costs both alike. */
+async function runBesideOpenCv(cv, offer, { width, height, channels, data }, trial, { runs, unchecked }) {
+  const result = unchecked ? undefined : await trial.check();
+  if (!cv) return [await measure(() => wallTime(trial.run), runs), { name: 'OpenCV.js', missing: true }];
   const mat = new cv.Mat(height, width, cv[`CV_8UC${channels}`]);
   mat.data.set(data);
   const { run, read } = offer.start(cv, mat);
-  const timing = await measure(() => wallTime(run), runs);
-  return outcomeOf('OpenCV.js', timing, result && offer.gap(read(), result), offer);
+  const turns = [];
+  for (let i = 0; i < CPU_WARM_UPS + runs; i++) turns.push([await wallTime(trial.run), await wallTime(run)]);
+  const [ours, theirs] = [0, 1].map((side) => summarize(turns.slice(CPU_WARM_UPS).map((turn) => turn[side])));
+  return [ours, outcomeOf('OpenCV.js', theirs, result && offer.gap(read(), result), offer)];
 }
 
-async function* onCpu(rows, { sizes: [size] = ['1080p'], runs, unchecked }) {
+async function* onCpu(rows, options) {
+  const [size] = options.sizes ?? ['1080p'];
   const cv = await startOpenCv();
   const kiln = await createEngine({ backend: 'cpu', threads: 1, profile: true });
   const ratios = [];
@@ -105,9 +111,7 @@ async function* onCpu(rows, { sizes: [size] = ['1080p'], runs, unchecked }) {
     const stage = stageOf(kiln, size, frames[0]);
     const entry = { group, name, backend: 'cpu', size, frame: stage.frame };
     try {
-      const trial = await prepare(stage);
-      const timing = await measure(() => wallTime(trial.run), runs);
-      const peer = await runOpenCv(cv, openCv, stage.pixels, unchecked ? undefined : await trial.check(), runs);
+      const [timing, peer] = await runBesideOpenCv(cv, openCv, stage.pixels, await prepare(stage), options);
       if (peer.ms && !peer.failure) ratios.push(timing.ms / peer.ms);
       const must = judge(timing.ms, CPU_GOALS.row, peer.name, peer.failure ? undefined : peer.ms);
       yield { ...entry, ...timing, peers: [peer], must };

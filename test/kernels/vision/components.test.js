@@ -3,7 +3,7 @@ import { findRegions } from '../../../src/vision/index.ts';
 import { fromPixels } from '../../reference/image.js';
 import { floodFill } from '../../reference/masks.js';
 import { canny, dropRegions, fillHoles } from '../../reference/operations/masks.js';
-import { describeBackends, hardwareEngine } from '../../support/engines.js';
+import { describeBackends, hardwareEngine, plainDevice, withEngine } from '../../support/engines.js';
 import { expectKilnError, expectPixels } from '../../support/expectations.js';
 import { paint, seededRandom } from '../../support/images.js';
 import { chessboard, maskFrom, pixelsOf, randomMask, spiral } from '../../support/masks.js';
@@ -74,6 +74,27 @@ test('the spiral is one line', () => {
 describe('in the form that a card runs', async () => {
   const kiln = await hardwareEngine();
   test('findRegions', () => expectRegions(kiln, randomMask(301, 150, 0.41, 5), 8));
+});
+
+// A software driver starts workgroups in order. This deals their places out backwards instead.
+test('labels do not depend on the order of the workgroups', async () => {
+  const device = await plainDevice();
+  const compile = device.createShaderModule.bind(device);
+  const reversed = [];
+  device.createShaderModule = ({ label, code }) => {
+    if (!/unite|roots|measure/.test(label)) return compile({ label, code });
+    const backwards = code
+      .replace('fn main(', 'fn main(@builtin(num_workgroups) all_groups: vec3u, ')
+      .replace('workgroupAt(workgroup)', '(all_groups.xy - 1 - workgroup.xy)')
+      .replace('threadAt(id)', '(all_groups.xy * vec2u(WORKGROUP_X, WORKGROUP_Y) - 1 - id.xy)');
+    if (backwards.includes('all_groups.xy')) reversed.push(label);
+    return compile({ label, code: backwards });
+  };
+  await withEngine({ backend: 'gpu', device }, async (kiln) => {
+    for (const mask of [spiral(400, 300), randomMask(400, 300, 0.41, 9)]) await expectRegions(kiln, mask, 8);
+  });
+  device.destroy();
+  expect(new Set(reversed).size).toBe(5);
 });
 
 describeBackends('cleaning agrees with a flood fill', (kiln) => {
