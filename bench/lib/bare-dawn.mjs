@@ -10,8 +10,11 @@ export const ADD_ONE_WGSL = `
     xs[id.x] += 1;
   }`;
 
-/** `run` takes the bytes to the card and back, with a copy on the host each way, into an array that is reused. */
-export function bareTrip(device, bytes) {
+/**
+ * `run` takes the bytes to the card and back, with a copy on the host each way, into an array that is reused. Without
+ * `copies`, the caller is taken to work in the mapped memory.
+ */
+export function bareTrip(device, bytes, { copies = true } = {}) {
   const size = bytes.length;
   const [up, card, down] = [
     { usage: USAGE.MAP_WRITE | USAGE.COPY_SRC, mappedAtCreation: true },
@@ -21,14 +24,15 @@ export function bareTrip(device, bytes) {
   const back = new Uint8Array(size);
   return {
     async run() {
-      new Uint8Array(up.getMappedRange()).set(bytes);
+      new Uint8Array(up.getMappedRange()).set(copies ? bytes : []);
       up.unmap();
       const encoder = device.createCommandEncoder();
       encoder.copyBufferToBuffer(up, 0, card, 0, size);
       encoder.copyBufferToBuffer(card, 0, down, 0, size);
       device.queue.submit([encoder.finish()]);
       await Promise.all([up.mapAsync(USAGE.MAP_WRITE), down.mapAsync(USAGE.MAP_READ)]);
-      back.set(new Uint8Array(down.getMappedRange()));
+      const result = new Uint8Array(down.getMappedRange());
+      if (copies) back.set(result);
       down.unmap();
     },
     dispose() {

@@ -8,7 +8,7 @@ import { timeKernels } from './timing.mjs';
 const REFERENCES = new URL('../../test/reference/operations/', import.meta.url);
 const WINDOW = 16;
 
-async function loadSpecs() {
+export async function loadSpecs() {
   const modules = readdirSync(REFERENCES).map((name) => import(new URL(name, REFERENCES)));
   return Object.assign({}, ...(await Promise.all(modules)));
 }

@@ -4,10 +4,12 @@ import assert from 'node:assert/strict';
 import { createEngine } from 'kiln-gpu';
 import { ADD_ONE_WGSL, bareDispatches, bareTrip } from '../lib/bare-dawn.mjs';
 import { makeFrame, sidesOf } from '../lib/frames.mjs';
+import { checkPlanes } from '../lib/planes.mjs';
 import { chosen } from '../lib/rows.mjs';
 import { runScript } from '../lib/run-script.mjs';
 import { judge } from '../lib/targets.mjs';
 import { measure, summarize, wallTime } from '../lib/timing.mjs';
+import { FIVE_STEPS } from '../rows/color.mjs';
 
 const RUNS = 21;
 /** Enough for the JavaScript engine to optimise a short request. */
@@ -52,6 +54,25 @@ async function* trips(kiln, cpu) {
     const name = options ? 'the chain, with copy: false and into' : 'the chain, with no options';
     yield judged({ name, backend: 'gpu', size, ...timing }, must, aim);
   }
+}
+
+async function* video(kiln, cpu, { sizes: [size] = ['4k'] }) {
+  const source = await cpu.fromPixels(makeFrame('photo', ...sidesOf(size))).planes();
+  const into = source.data.slice();
+  const [floor, mapped] = [true, false].map((copies) => bareTrip(kiln.device, source.data, { copies }));
+  let result;
+  async function run() {
+    result = await kiln.fromPlanes(source, { copy: false }).apply(FIVE_STEPS).planes({ into });
+  }
+  const timing = await timeBeside(floor, run);
+  const inPlace = await measure(() => wallTime(mapped.run), RUNS);
+  for (const trip of [floor, mapped]) trip.dispose();
+  await checkPlanes(source, result, FIVE_STEPS);
+  const entry = judged(
+    { name: 'five colour steps, from YUV 4:2:0 to YUV 4:2:0', backend: 'gpu', size, ...timing },
+    1.25,
+  );
+  yield { ...entry, aim: judge(entry.ms, 3, 'bare WebGPU with no host copies', inPlace.ms) };
 }
 
 async function* dispatches(kiln) {
@@ -107,7 +128,8 @@ async function* sprites(kiln) {
 export default async function* calls(options, rig) {
   const cpu = await createEngine({ backend: 'cpu' });
   const gpu = rig.device && (await createEngine({ device: rig.device }));
-  for (const part of gpu ? chosen([trips, dispatches, cold, sprites], options) : []) yield* part(gpu, cpu);
+  for (const part of gpu ? chosen([trips, video, dispatches, cold, sprites], options) : [])
+    yield* part(gpu, cpu, options);
   for (const part of chosen([sprites], options)) yield* part(cpu);
   await gpu?.dispose();
   await cpu.dispose();

@@ -9,7 +9,7 @@ import { cubeText, randomTable } from '../../test/support/cube.js';
 import { makeFrame } from '../lib/frames.mjs';
 import { imageRow } from '../lib/image-row.mjs';
 
-const FIVE_STEPS = [
+export const FIVE_STEPS = [
   { op: 'saturate', amount: 1.4 },
   { op: 'brightness', amount: 1.1 },
   { op: 'contrast', amount: 1.2 },

@@ -15,6 +15,7 @@ const FAMILIES = {
   geometry: 'Geometry',
   layers: 'Layers',
   arithmetic: 'Channels and arithmetic',
+  temporal: 'Across frames',
 };
 
 const INTRODUCTION = `<!-- Generated from the declarations in src/operations by "npm run docs". Edit those, not this page. -->

@@ -1,7 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 // The public face of a session. Each method checks its arguments and builds nodes; none computes anything itself.
 import { type Abortable, signalParameter } from '../core/async/abort.js';
-import { allFinished } from '../core/async/promises.js';
+import { allFinished, ignore } from '../core/async/promises.js';
 import { isPlainObject } from '../core/errors.js';
 import { invalidParameter, parseOptions } from '../core/parameters.js';
 import type { Pixels } from '../core/pixels.js';
@@ -15,17 +15,17 @@ import { animationOfFrames, type FrameSource, type FromFramesOptions } from './a
 import type { OpenAnimationOptions } from './animation/opening.js';
 import type { KilnArray } from './array/array.js';
 import { type ArrayData, type ArrayOptions, type ElementTypeOf, nodesOfData } from './array/io.js';
-import type { VisualSource } from './canvas/canvas.js';
+import { type Dom, isOpenVideoFrame, type VisualSource } from './canvas/canvas.js';
 import type { KernelOptions, KernelResults, KilnKernel } from './custom/kernel.js';
 import type { KindsOfResults, ResultKinds, ResultsOfKinds } from './custom/results.js';
 import type { FileInfo } from './files/info.js';
 import { openLut } from './files/lut-files.js';
 import { type FileSource, loadFile, type OpenOptions, openFile } from './files/opening.js';
+import { type FromPlanesOptions, nodeOfPlanes, type PlaneSource } from './image/from-planes.js';
 import { type FromTensorOptions, nodeOfTensor, type TensorSource } from './image/from-tensor.js';
 import { type GpuBufferSource, nodeOfGpuBuffer, nodeOfGpuTexture } from './image/hand-offs.js';
 import { arrayOf, KilnImage } from './image/image.js';
 import { type FromPixelsOptions, nodeOfPixels, type PixelSource } from './image/pixel-io.js';
-import { type FromPlanesOptions, nodeOfPlanes, type PlaneSource } from './image/plane-io.js';
 import { LiveChain, type StepDefinition } from './live/live-chain.js';
 import { type Computable, RESULT } from './query.js';
 import type { Repeatable, RepeatOptions, RepeatResult, RepeatStep, StateOf } from './repeat/repeat.js';
@@ -41,6 +41,9 @@ export type ResultOf<Request> =
 export type ResultsOf<Requests> = {
   -readonly [Key in keyof Requests]: ResultOf<Requests[Key]>;
 };
+
+/** An image that may hold a texture until it is disposed of. */
+export type ImportedFrame = KilnImage & Disposable & { dispose(): void };
 
 /** Makes images, and computes them on one backend. */
 export class KilnEngine implements AsyncDisposable {
@@ -113,6 +116,23 @@ export class KilnEngine implements AsyncDisposable {
   /** An image of a texture on the engine's device. Each request that uses it reads the texture. */
   fromGpuTexture(texture: GPUTexture): KilnImage {
     return new KilnImage(this.session, nodeOfGpuTexture(this.session, texture));
+  }
+
+  /**
+   * Like `open`, but the frame goes straight to a texture where the browser allows, with no copy on the host. Dispose of
+   * the image once its results have been asked for.
+   */
+  async importVideoFrame(frame: Dom<'VideoFrame'>): Promise<ImportedFrame> {
+    this.session.assertOpen('importVideoFrame');
+    if (!isOpenVideoFrame(frame)) throw invalidParameter('importVideoFrame', 'the frame', 'an open VideoFrame', frame);
+    const own = frame.clone();
+    try {
+      const onGpu = await (await import('./image/video-frames.js')).nodeOfFrameOnGpu(this.session, own);
+      const { node, dispose } = onGpu ?? { ...(await openFile(this.session, own, {})), dispose: ignore };
+      return Object.assign(new KilnImage(this.session, node), { dispose, [Symbol.dispose]: dispose });
+    } finally {
+      own.close();
+    }
   }
 
   /** Undoes `toTensor`. A tensor on the host is copied, and one on the GPU is read by each request that uses it. */

@@ -38,10 +38,11 @@ export {
   type PixelFunctionOptions,
   pixelFunction,
 } from './custom/pixel-function.js';
-export type { KilnEngine } from './engine.js';
+export type { ImportedFrame, KilnEngine } from './engine.js';
 export type { EncodeOptions, SaveOptions } from './files/encode-options.js';
 export type { FileInfo } from './files/info.js';
 export type { OpenOptions } from './files/opening.js';
+export type { FromPlanesOptions, PlaneSource } from './image/from-planes.js';
 export type { FromTensorOptions, TensorSource } from './image/from-tensor.js';
 export type { GpuBufferSource, ToGpuBufferOptions } from './image/hand-offs.js';
 export type { KeptImage, KilnImage } from './image/image.js';
@@ -49,9 +50,11 @@ export type { Letterbox, LetterboxOptions } from './image/letterbox.js';
 export type { ChannelStats, Histogram, HistogramOptions, Stats } from './image/measurements.js';
 export type { FromPixelsOptions, PixelSource, PixelsOptions } from './image/pixel-io.js';
 export type { PlanesColorSpace } from './image/plane-colors.js';
-export type { FromPlanesOptions, PlaneSource, Planes, PlanesFormat, PlanesOptions } from './image/plane-io.js';
+export type { Planes, PlanesFormat } from './image/plane-io.js';
 export type { TensorOptions } from './image/tensor-options.js';
+export type { PlanesOptions } from './image/to-planes.js';
 export type { GpuTensor, GpuTensorOptions, ImageTensor } from './image/to-tensor.js';
+export type { ToVideoFrameOptions } from './image/to-video-frame.js';
 export type { LiveChain, LiveStep, StepDefinition } from './live/live-chain.js';
 export type { MainColor } from './palette/main-colors.js';
 export type { Query } from './query.js';

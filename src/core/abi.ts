@@ -53,6 +53,8 @@ export const WIRE_BYTES = 64;
 
 /** Fills the equalisation map of a channel that has nothing to spread out, and is to be left as it is. */
 export const UNMAPPED = -1;
+/** A frame starts a new scene where its pixels' levels, of 255, have moved by more than this on average. */
+export const CUT_LEVELS = 24;
 export const CLAHE_BINS = 256;
 
 /** The quantiser counts opaque colours in cells of 6 bits a channel, and after those, translucent ones in 4, 4, 4 and 5. */
@@ -117,6 +119,21 @@ export const Vignette = {
   scale: 'vec2f',
   radius: 'f32',
   steepness: 'f32',
+} as const;
+
+/**
+ * A colour's excess of the key's `hue` is its product with `along`, less the size of that with `across`. `gain` makes the
+ * key's own likeness 1.
+ */
+export const Keying = {
+  along: 'vec3f',
+  gain: 'f32',
+  across: 'vec3f',
+  tolerance: 'f32',
+  hue: 'vec3f',
+  steepness: 'f32',
+  spill: 'f32',
+  darkest: 'f32',
 } as const;
 
 /** The least and the greatest of each of a colour's components. */

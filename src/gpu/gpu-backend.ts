@@ -36,6 +36,10 @@ const SMALLEST_TILE_BYTES = 2 ** 14;
 /** After this long without a request, memory that only waits to be used again is given back. */
 const IDLE_MS = 2000;
 
+function isHeldAlone({ held, cacheAs }: Value): boolean {
+  return held !== undefined && cacheAs.length === 0;
+}
+
 /**
  * Runs plans on WebGPU. Requests take turns from planning to submission, so each sees the cache as the one before left
  * it. They overlap from there on: one is read back while the next uploads.
@@ -130,6 +134,8 @@ export class GpuBackend implements Backend {
     for (let tileBytes = 0; ; ) {
       throwIfAborted(signal);
       const plan = makePlan(this.#isHeld);
+      // Such a request would take the place of a frame in flight.
+      if (plan.reads.length === 0 && plan.passes.length === 0 && plan.inputs.every(isHeldAlone)) return { profile };
       const downloading = downloadWanted('gpu');
       if (downloading) await downloading;
       for (const _ of tabulating(plan, 'gpu')) {

@@ -6,3 +6,4 @@ export * from './geometry/index.js';
 export * from './histogram/index.js';
 export * from './layers/index.js';
 export * from './masks/index.js';
+export * from './temporal/index.js';

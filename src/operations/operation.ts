@@ -1,7 +1,8 @@
 // An operation is what users call: a name, checked parameters, and `lower`, which adds kernels to the graph. Most need
 // no kernel of their own.
 import { BORDERS } from '../core/abi.js';
-import { choice, type InputsOf, type Schema, type ValuesOf } from '../core/parameters.js';
+import { choice, type InputsOf, number, type Schema, type ValuesOf } from '../core/parameters.js';
+import type { FrameState } from '../graph/frame-state.js';
 import type { ImageNode } from '../graph/nodes.js';
 import type { ImageType } from '../graph/types.js';
 
@@ -29,6 +30,8 @@ export interface Operation<S extends Schema = Schema, Bare extends keyof S = key
   /** Throws where the values do not suit the image or each other. */
   check?(image: ImageNode, values: ValuesOf<S>): void;
   lower(image: ImageNode, values: ValuesOf<S>): ImageNode;
+  /** Takes the place of `lower` for a frame of a video or an animation, in an operation that reads earlier frames. */
+  lowerFrame?(image: ImageNode, values: ValuesOf<S>, state: FrameState): ImageNode;
 }
 
 export function defineOperation<S extends Schema, const Bare extends keyof S = never>(
@@ -52,5 +55,11 @@ export type ArgumentsOf<O> =
 export function radiusUpTo(limit: number): { of(values: { radius: number }): number; limit: number } {
   return { of: ({ radius }) => radius, limit };
 }
+
+export const smoothMs = number(
+  0,
+  60_000,
+  'Over frames: how many milliseconds it takes to follow a change, other than a cut. Try 500 against flicker.',
+).default(0);
 
 export const border = choice(BORDERS, 'What lies past the edge.').default('clamp');

@@ -6,10 +6,12 @@ import { testEntry } from './library/entry.js';
 import { testFiles } from './library/files.js';
 import { describeBrowsers } from './library/page.js';
 import { testVideo } from './library/video.js';
+import { testVideoFrames } from './library/video-frames.js';
 
 describeBrowsers('in Chromium', (browser) => {
   describe('the entry', () => testEntry(browser));
   describe('draw', () => testDrawing(browser));
   describe('files and other sources', () => testFiles(browser));
   describe('video', () => testVideo(browser));
+  describe('VideoFrames', () => testVideoFrames(browser));
 });

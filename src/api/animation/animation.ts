@@ -6,6 +6,7 @@ import type { AnimationFormat } from '../../formats/file-formats.js';
 import type { VideoFormat } from '../../formats/video/video-formats.js';
 import type { Session } from '../../runtime/session.js';
 import { type FrameStream, framesOf } from '../frames/frame-stream.js';
+import { lastingFrames } from '../frames/lasting.js';
 import { FrameChain } from '../frames/mapping.js';
 import { KilnImage } from '../image/image.js';
 import { equalizeTogether } from './equalize.js';
@@ -91,7 +92,10 @@ export class KilnAnimation {
   async *frames(options?: Abortable): AsyncGenerator<AnimationFrame, void> {
     const settings = parseOptions('frames', FRAME_OPTIONS, options);
     if ('frames' in this.source) {
-      for await (const { node, metadata, ...timing } of framesOf(this.source, settings.signal)) {
+      for await (const { node, metadata, ...timing } of lastingFrames(
+        framesOf(this.source, settings.signal),
+        settings.signal,
+      )) {
         yield { image: new KilnImage(this.session, node, metadata), delayMs: timing.delayMs, index: timing.index };
       }
       return;
@@ -124,7 +128,7 @@ export class KilnAnimation {
     return this.#with({
       ...source,
       size: (index = 0) => mapping.size(() => source.size(index), index, index),
-      nodeAt: async (index, signal) => mapping.lower(await source.nodeAt(index, signal), index, index),
+      nodeAt: mapping.overSequence(source, (index) => index),
     });
   }
 

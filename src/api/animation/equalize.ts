@@ -25,7 +25,8 @@ const MOST_COUNTED = 2 ** 32 - 2 ** 17;
 /** Maps every frame's levels alike. The first frame that is asked for waits for a pass over them all. */
 export function equalizeTogether(session: Session, sequence: FrameSequence, argument: unknown): FrameSequence {
   const options = argument === undefined || isPlainObject(argument) ? argument : { method: argument };
-  const { method, mode } = parseOptions('equalize', equalize.parameters, options);
+  const { smoothMs: _, ...schema } = equalize.parameters;
+  const { method, mode } = parseOptions('equalize', schema, options);
   const channels: HistogramChannel[] = mode === 'luma' ? ['luma'] : ['red', 'green', 'blue'];
 
   const measure = async (signal: AbortSignal | undefined): Promise<SharedMap> => {

@@ -8,7 +8,7 @@ export interface Canvas {
 }
 
 /** A browser's class of this name, or nothing in a project that has no DOM types. */
-type Dom<Name extends string> =
+export type Dom<Name extends string> =
   typeof globalThis extends Record<Name, { prototype: infer Instance }> ? Instance : never;
 
 /** What a browser can open, beside a file. */
@@ -20,6 +20,11 @@ export type VisualSource =
   | Dom<'HTMLImageElement'>
   | Dom<'HTMLVideoElement'>
   | Dom<'VideoFrame'>;
+
+/** By its tag, since it may come from another frame of the page. One that is closed has no size. */
+export function isOpenVideoFrame(value: unknown): boolean {
+  return Object.prototype.toString.call(value) === '[object VideoFrame]' && (value as VideoFrame).displayWidth > 0;
+}
 
 export function isCanvas(value: unknown): value is Canvas {
   const { getContext, width, height } = (value ?? {}) as Partial<Canvas>;

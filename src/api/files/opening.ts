@@ -1,9 +1,9 @@
 import { type Abortable, signalParameter, throwIfAborted } from '../../core/async/abort.js';
 import { ignore } from '../../core/async/promises.js';
-import { COLOR_SPACES, type ColorSpace } from '../../core/color-spaces.js';
+import type { ColorSpace } from '../../core/color-spaces.js';
 import { asKilnError, isPlainObject, KilnError } from '../../core/errors.js';
 import { bytesOf } from '../../core/memory.js';
-import { boolean, choice, integer, invalidParameter, Parameter, parseOptions } from '../../core/parameters.js';
+import { boolean, integer, invalidParameter, Parameter, parseOptions, type ValuesOf } from '../../core/parameters.js';
 import { checkFileSize, DEFAULT_MAX_FILE_BYTES } from '../../formats/file-checks.js';
 import type { Metadata } from '../../formats/header.js';
 import type { ImageNode } from '../../graph/nodes.js';
@@ -11,8 +11,8 @@ import { applyLookup, lookupOf } from '../../kernels/color/lut/lut.js';
 import { convertColors } from '../../kernels/color/space/transform-light.js';
 import type { LoadedFile } from '../../runtime/codecs.js';
 import type { Session } from '../../runtime/session.js';
-import type { VisualSource } from '../canvas/canvas.js';
-import { nodeOfPicture } from '../image/pixel-io.js';
+import { isOpenVideoFrame, type VisualSource } from '../canvas/canvas.js';
+import { nodeOfPicture, WANTED_SPACE } from '../image/pixel-io.js';
 import { type DecodedPicture, decodeFile } from './decoding.js';
 
 /** A path, a file's bytes, or a Blob. */
@@ -33,7 +33,7 @@ export interface OpenOptions extends Abortable {
 const SIDE = integer(1, 2 ** 30).optional();
 
 export const READING_OPTIONS = {
-  colorSpace: choice([...COLOR_SPACES, 'keep']).default('srgb'),
+  colorSpace: WANTED_SPACE,
   partial: boolean().default(false),
 };
 
@@ -53,6 +53,38 @@ export function openFile(
 ): Promise<{ node: ImageNode; metadata?: Metadata }> {
   const { signal, ...settings } = parseOptions('open', OPEN_OPTIONS, options);
   throwIfAborted(signal);
+  if (isOpenVideoFrame(source)) return openVideoFrame(session, (source as VideoFrame).clone(), settings, signal);
+  return openPicture(session, source, settings, signal);
+}
+
+type OpenSettings = Omit<ValuesOf<typeof OPEN_OPTIONS>, 'signal'>;
+
+/** Takes the frame's planes where it can, and then closes it. */
+async function openVideoFrame(
+  session: Session,
+  frame: VideoFrame,
+  settings: OpenSettings,
+  signal: AbortSignal | undefined,
+): Promise<{ node: ImageNode }> {
+  try {
+    const node = await (await import('../image/video-frames.js')).nodeOfFramePlanes(
+      session,
+      frame,
+      settings.colorSpace,
+    );
+    throwIfAborted(signal);
+    return node ? { node } : await openPicture(session, frame, settings, signal);
+  } finally {
+    frame.close();
+  }
+}
+
+function openPicture(
+  session: Session,
+  source: FileSource | VisualSource,
+  settings: OpenSettings,
+  signal: AbortSignal | undefined,
+): Promise<{ node: ImageNode; metadata?: Metadata }> {
   // A canvas or a video cannot wait for its turn, since it may show something else by then.
   const captured = session.platform.capture?.(source, session.settings.maxPixels, settings.colorSpace);
   captured?.catch(ignore);

@@ -6,7 +6,9 @@ import { KilnError } from '../../core/errors.js';
 import type { Size } from '../../core/region.js';
 import type { Metadata } from '../../formats/header.js';
 import type { ImageNode } from '../../graph/nodes.js';
+import type { FrameHistory } from '../../runtime/frame-history.js';
 import type { FrameSequence } from '../animation/frame-sequence.js';
+import { HistoriesInUse, lastingFrames } from './lasting.js';
 
 export interface TimedFrame {
   readonly node: ImageNode;
@@ -18,6 +20,8 @@ export interface StreamedFrame extends TimedFrame {
   readonly index: number;
   /** When it is first shown, counted from the first frame. */
   readonly timeMs: number;
+  /** Those whose state it reads. It must then be asked for before the stream has gone three frames further. */
+  readonly histories?: readonly FrameHistory[];
 }
 
 export interface FrameFacts {
@@ -76,22 +80,25 @@ export function forEachFrame(
   signal: AbortSignal | undefined,
   use: (frame: StreamedFrame) => Promise<unknown>,
 ): Promise<void> {
-  return forEachConcurrently(framesOf(source, signal), FRAMES_UNDER_WAY, use);
+  return forEachConcurrently(lastingFrames(framesOf(source, signal), signal), FRAMES_UNDER_WAY, use);
 }
 
-/** Like `forEachFrame`, where what `compute` gives for a frame must then be taken in the frames' order. */
-export function computeFrames<Result>(
+/** Like `forEachFrame`, where `compute` makes its request at once, and what it gives is taken in the frames' order. */
+export async function computeFrames<Result>(
   source: FrameSequence | FrameStream,
   signal: AbortSignal | undefined,
   compute: (frame: StreamedFrame) => Promise<Result>,
   take: (result: Result, frame: StreamedFrame) => unknown,
 ): Promise<void> {
   let previous: Promise<unknown> | undefined;
-  return forEachFrame(source, signal, async (frame) => {
+  const inUse = new HistoriesInUse();
+  const use = async (frame: StreamedFrame): Promise<void> => {
+    inUse.add(frame);
     const computing = compute(frame);
     previous = allFinished([computing, previous ?? computing]).then(async () => take(await computing, frame));
     await previous;
-  });
+  };
+  await forEachConcurrently(framesOf(source, signal), FRAMES_UNDER_WAY, use).finally(() => inUse.clear());
 }
 
 export function checkSameSize(owner: string, index: number, frame: Size, others: Size): void {

@@ -14,13 +14,14 @@ import { type Kept, pin } from '../../runtime/pin.js';
 import type { Session } from '../../runtime/session.js';
 import { type ArrayQuery, KilnArray } from '../array/array.js';
 import { nodesOfImage, type ToArrayOptions } from '../array/images.js';
-import type { Canvas } from '../canvas/canvas.js';
+import type { Canvas, Dom } from '../canvas/canvas.js';
 import { type DrawOptions, prepareDraw } from '../canvas/drawing.js';
 import type { PixelFunction, ShadeValues } from '../custom/pixel-function.js';
 import type { EncodeOptions, SaveOptions } from '../files/encode-options.js';
 import { prepareEncode, prepareSave } from '../files/saving.js';
 import type { MainColor } from '../palette/main-colors.js';
 import { type Computable, RESULT } from '../query.js';
+import { nodeOfFeedback } from './feedback.js';
 import { prepareBufferWrite, prepareTextureWrite, type ToGpuBufferOptions } from './hand-offs.js';
 import { type Letterbox, type LetterboxOptions, letterboxOf } from './letterbox.js';
 import {
@@ -33,8 +34,9 @@ import {
   type Stats,
 } from './measurements.js';
 import { type PixelData, type PixelsOptions, preparePixels } from './pixel-io.js';
-import { type Planes, type PlanesOptions, preparePlanes } from './plane-io.js';
+import type { Planes } from './plane-io.js';
 import type { TensorOptions } from './tensor-options.js';
+import { type PlanesOptions, preparePlanes } from './to-planes.js';
 import {
   type GpuTensor,
   type GpuTensorOptions,
@@ -42,6 +44,7 @@ import {
   prepareGpuTensor,
   prepareTensor,
 } from './to-tensor.js';
+import { prepareVideoFrame, type ToVideoFrameOptions } from './to-video-frame.js';
 
 /** Every operation but `convert` and `distance` keeps the format. */
 type OperationMethods<Format extends PixelFormat> = {
@@ -138,6 +141,14 @@ export class KilnImage<Format extends PixelFormat = PixelFormat> implements Comp
     return this.derive(effect.lower(this.node, parameters, this.session));
   }
 
+  /**
+   * For a frame of a video or an animation: gives `step` what it returned for the frame before. For a first frame or a
+   * still, it gets this image. Its result must have this image's size, and is converted to its format and colour space.
+   */
+  feedback(step: (previous: KilnImage<Format>) => KilnImage): KilnImage<Format> {
+    return this.derive(nodeOfFeedback(this, step));
+  }
+
   /** Fits the image to a model's box as `resize` does, and says where it went, so that results can be mapped back. */
   letterbox(options: LetterboxOptions): Letterbox<Format> {
     return letterboxOf(this, options);
@@ -163,6 +174,11 @@ export class KilnImage<Format extends PixelFormat = PixelFormat> implements Comp
   /** Planes of luma and chroma, as video encoders take them. What is translucent is laid over black. */
   planes(options?: PlanesOptions): Promise<Planes> {
     return this.session.request('planes', () => preparePlanes(this.session, this.node, options));
+  }
+
+  /** A frame for a `VideoEncoder` or a track, which the caller must close. */
+  toVideoFrame(options: ToVideoFrameOptions): Promise<Dom<'VideoFrame'>> {
+    return this.session.request('toVideoFrame', () => prepareVideoFrame(this.session, this.node, options));
   }
 
   /** A model's input: (value − mean) / deviation in float32, for values in 0..1. */

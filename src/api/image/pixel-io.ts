@@ -62,6 +62,9 @@ const LAYOUTS: ReadonlyMap<number, string> = new Map([
   [4, 'RGBA'],
 ]);
 
+/** The option that says which space a source is converted to. */
+export const WANTED_SPACE = choice([...COLOR_SPACES, 'keep']).default('srgb');
+
 const FROM_PIXELS_OPTIONS = {
   copy: boolean().default(true),
   opaque: boolean().default(false),

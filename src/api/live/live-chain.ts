@@ -1,6 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { isPlainObject, KilnError } from '../../core/errors.js';
-import { boolean, integer, invalidParameter, parseOptions, parseParameter } from '../../core/parameters.js';
+import { boolean, integer, invalidParameter, parseOptions, parseParameter, satisfying } from '../../core/parameters.js';
 import type { CustomStep } from '../../operations/custom.js';
 import {
   APPLY_OPTIONS,
@@ -47,6 +47,7 @@ interface ChainEntry extends StepState {
 }
 
 const ENABLED = boolean();
+const TIME = satisfying<number>('number', 'a number of milliseconds', Number.isFinite);
 
 /** A source and steps that can be changed. Only a changed step and those after it are computed again. */
 export class LiveChain implements Disposable {
@@ -81,6 +82,11 @@ export class LiveChain implements Disposable {
 
   set source(source: KilnImage) {
     this.#commit(this.#entries, source);
+  }
+
+  /** Sets the source to the next frame of a camera or a player. Unlike setting `source`, it keeps the steps' state. */
+  advance(frame: KilnImage, timeMs: number = performance.now()): void {
+    this.#commit(this.#entries, frame, parseParameter('advance', 'the time', TIME, timeMs));
   }
 
   /** In order, with those that are switched off. */
@@ -123,12 +129,12 @@ export class LiveChain implements Disposable {
     this.dispose();
   }
 
-  #commit(entries: readonly ChainEntry[], source: KilnImage = this.#source): void {
+  #commit(entries: readonly ChainEntry[], source: KilnImage = this.#source, timeMs?: number): void {
     if (this.#disposed) throw disposed();
     this.#session.assertOpen('live');
     if (!(source instanceof KilnImage)) throw invalidParameter('live', 'the source', 'an image', source);
     checkStepCount(this.#session, entries.length);
-    this.#graph.update(source, entries);
+    this.#graph.update(source, entries, timeMs);
     [this.#entries, this.#source] = [entries, source];
   }
 

@@ -3,6 +3,7 @@ import { type ImageNode, type Node, sourceNode, withChannels } from '../../graph
 import { type ApplyOptions, lowerStep } from '../../operations/recipe.js';
 import { lowerOperation, type OperationName, type Step } from '../../operations/registry.js';
 import { mark, unmark } from '../../plan/cache-keys.js';
+import { FrameHistory } from '../../runtime/frame-history.js';
 import type { Session } from '../../runtime/session.js';
 import { KilnImage } from '../image/image.js';
 
@@ -32,6 +33,8 @@ export class LiveGraph {
   readonly #inputs: ApplyOptions['inputs'];
   #lowered: readonly LoweredStep[] = [];
   #result: KilnImage | undefined;
+  /** Only while the source is a frame. */
+  #history: FrameHistory | undefined;
   /** Each operation and kind of input that `compileAhead` has seen. */
   readonly #compiled = new Set<string>();
 
@@ -44,10 +47,13 @@ export class LiveGraph {
     return this.#result as KilnImage;
   }
 
-  /** Nothing changes if a step throws. */
-  update(source: KilnImage, steps: readonly StepState[]): void {
+  /** With `timeMs`, the source is the frame after the last. The result stays as it is if a step throws. */
+  update(source: KilnImage, steps: readonly StepState[], timeMs?: number): void {
     const old = this.#lowered;
-    const lowered = [old[0]?.cause === source ? old[0] : this.#lower(source, heldForm(source))];
+    const isSame = old[0]?.cause === source && timeMs === undefined;
+    const history = timeMs !== undefined ? (this.#history ?? new FrameHistory(this.#session)) : isSame && this.#history;
+    if (history && timeMs !== undefined) void history.advance(timeMs);
+    const lowered = [isSame ? old[0] : this.#lower(source, heldForm(source))];
     let clean = lowered[0] === old[0] ? 1 : 0;
     for (const [i, step] of steps.entries()) {
       if (!step.enabled) continue;
@@ -56,11 +62,14 @@ export class LiveGraph {
         continue;
       }
       const input = lowered[lowered.length - 1].image;
-      const output = locateErrors(`step ${i + 1}`, () => applyStep(input, step.definition, this.#inputs));
+      const apply = (): KilnImage => applyStep(input, step.definition, this.#inputs);
+      const output = locateErrors(`step ${i + 1}`, history ? () => history.lower(apply, i) : apply);
       lowered.push(this.#lower(step, output, input.node));
     }
     for (const node of lowered.slice(clean).flatMap(({ marked }) => marked)) mark(node);
-    this.release(clean);
+    this.#releaseFrom(clean);
+    if (!history) this.#history?.clear();
+    this.#history = history || undefined;
     this.#lowered = lowered;
     this.#result = lowered[lowered.length - 1].image;
   }
@@ -87,8 +96,13 @@ export class LiveGraph {
     return Promise.all(targets.map((target) => this.#session.compile([target])));
   }
 
+  release(): void {
+    this.#releaseFrom(0);
+    this.#history?.clear();
+  }
+
   /** Drops the steps from this one on, with their values. */
-  release(first = 0): void {
+  #releaseFrom(first: number): void {
     for (const node of this.#lowered.slice(first).flatMap(({ marked }) => marked)) {
       unmark(node, (key, released) => this.#session.release(key, released));
     }

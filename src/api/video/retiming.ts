@@ -1,4 +1,5 @@
 import type { FrameStream, StreamedFrame } from '../frames/frame-stream.js';
+import { lastingFrames } from '../frames/lasting.js';
 
 /** A tick takes the frame that is on show this far into it. Frames seldom start there, so rounded times change nothing. */
 const SAMPLE_POINT = 0.3;
@@ -29,7 +30,7 @@ export function withoutShortFrames(source: FrameStream, shortestMs: number): Fra
     ...source,
     async *frames(signal) {
       let held: StreamedFrame | undefined;
-      for await (const frame of source.frames(signal)) {
+      for await (const frame of lastingFrames(source.frames(signal), signal)) {
         held = held ? { ...held, delayMs: held.delayMs + frame.delayMs } : frame;
         if (Math.round(held.delayMs) < shortestMs) continue;
         yield held;

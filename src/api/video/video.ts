@@ -3,6 +3,7 @@ import { KilnError } from '../../core/errors.js';
 import { invalidParameter, parseOptions } from '../../core/parameters.js';
 import type { Session } from '../../runtime/session.js';
 import type { FrameRange, StreamedFrame } from '../frames/frame-stream.js';
+import { lastingFrames } from '../frames/lasting.js';
 import { FrameChain } from '../frames/mapping.js';
 import { KilnImage } from '../image/image.js';
 import { type Clip, trimClip } from './clip.js';
@@ -102,7 +103,11 @@ export class KilnVideo {
     const { clip } = this;
     const mapping = new FrameChain(this.session, chain);
     const size: Clip['size'] = () => mapping.size(clip.size, 0, timingOf(clip.timeline, 0));
-    return new KilnVideo(this.session, { ...clip, size, frames: mapping.over(clip, frameTimeOf) });
+    return new KilnVideo(this.session, {
+      ...clip,
+      size,
+      frames: mapping.over(clip, frameTimeOf, !Number.isFinite(clip.timeline.frameCount)),
+    });
   }
 
   /** The bytes of a file in that format. */
@@ -118,7 +123,7 @@ export class KilnVideo {
   async *#frames(action: string, options: unknown, range?: FrameRange): AsyncGenerator<KilnVideoFrame, void> {
     this.session.assertOpen(action);
     const { signal } = parseOptions(action, FRAME_OPTIONS, options);
-    for await (const frame of this.clip.frames(signal, range)) {
+    for await (const frame of lastingFrames(this.clip.frames(signal, range), signal)) {
       yield { image: new KilnImage(this.session, frame.node), ...frameTimeOf(frame) };
     }
   }

@@ -1,5 +1,6 @@
 import type { ImageNode } from '../../graph/nodes.js';
-import type { Planes, PlanesOptions } from '../image/plane-io.js';
+import type { Planes } from '../image/plane-io.js';
+import type { PlanesOptions } from '../image/to-planes.js';
 
 /** Takes a video's frames in order, and makes a file of one format. */
 export interface VideoWriter {

@@ -11,7 +11,7 @@ export const BufferUsage = {
   QUERY_RESOLVE: 0x200,
 } as const;
 
-export const TextureUsage = { TEXTURE_BINDING: 0x4, RENDER_ATTACHMENT: 0x10 } as const;
+export const TextureUsage = { COPY_DST: 0x2, TEXTURE_BINDING: 0x4, RENDER_ATTACHMENT: 0x10 } as const;
 
 export const MapMode = { READ: 0x1, WRITE: 0x2 } as const;
 

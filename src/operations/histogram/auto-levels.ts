@@ -1,6 +1,7 @@
 import { choice, number } from '../../core/parameters.js';
 import { stretchLevels } from '../../kernels/histogram/auto-levels/auto-levels.js';
-import { defineOperation } from '../operation.js';
+import { followScene } from '../../kernels/temporal/follow-scene/follow-scene.js';
+import { defineOperation, smoothMs } from '../operation.js';
 
 export const autoLevels = defineOperation({
   summary: 'Stretches the levels in use to the whole range.',
@@ -13,8 +14,11 @@ export const autoLevels = defineOperation({
       ['channels', 'luma'],
       "channels stretches each apart, which removes a cast; luma stretches all alike, by luma's range.",
     ).default('channels'),
+    smoothMs,
   },
   bare: 'clip',
   example: { mode: 'luma' },
   lower: (image, { clip, mode }) => stretchLevels(image, clip, mode === 'luma'),
+  lowerFrame: (image, { clip, mode, smoothMs }, state) =>
+    stretchLevels(image, clip, mode === 'luma', followScene('autoLevels', image, smoothMs, state)),
 });

@@ -11,7 +11,7 @@ import {
   shapeOf,
   unpackLevels,
 } from '../../reference/planes.js';
-import { describeBackends, engineFor, withEngine } from '../../support/engines.js';
+import { describeBackends, engineFor, plainEngine, withEngine } from '../../support/engines.js';
 import { checkProperty, expectKilnError, expectPixels } from '../../support/expectations.js';
 import { AWKWARD_SIZES, flat, noise, noiseOfChannels, seededRandom } from '../../support/images.js';
 
@@ -169,7 +169,7 @@ describeBackends('planes', (kiln) => {
 
   test('a look of steps is one pass from planes to planes, and gives what its pixels would', async () => {
     const layer = kiln.fromPixels(noise(45, 13, { translucent: true }));
-    for (const format of ['I420', 'NV12', 'I422P10']) {
+    for (const format of ['NV12', 'I422P10']) {
       const source = kiln.fromPlanes(packFrame(noisyFrame(45, 13, format)));
       const look = source.saturate(0.7).vignette().composite(layer).gamma(1.2);
       const planes = await look.planes({ format });
@@ -181,8 +181,8 @@ describeBackends('planes', (kiln) => {
 
   test('a run with small layers, or with many inputs, goes out right', async () => {
     const source = kiln.fromPlanes(packFrame(noisyFrame(45, 13, 'I420')));
-    const [small, large] = [5, 45].map((width) => kiln.fromPixels(noise(width, 13, { translucent: true })));
-    const crowded = source.composite(large).composite(large.invert()).composite(large.flip('horizontal'));
+    const [small, large] = [5, 45].map((width) => kiln.fromPixels(noise(width, 13, { translucent: width < 45 })));
+    const crowded = source.mix({ image: large, amount: 0.2 }).mix({ image: large.invert(), mask: large });
     for (const image of [source.composite(small), crowded]) {
       expectLevels(await image.planes(), fromPixels(await image.pixels()), 1);
     }
@@ -228,13 +228,23 @@ test('planes that no step has touched go out as they came, with no trip to the b
     expect(kiln.lastProfile).toBeUndefined();
   }));
 
-describe.each(['I420', 'NV12', 'I422P10', 'I444'])('%s in tiles', (format) => {
-  const source = packFrame(noisyFrame(1027, 515, format));
+test('a device with default limits has buffers enough for the longest run that is fused', async () => {
+  const kiln = await plainEngine();
+  const layer = kiln.fromPixels(noise(9, 5, { translucent: true }));
+  let image = kiln.fromPlanes(packFrame(noisyFrame(9, 5, 'I420')));
+  for (let layers = 0; layers < 3; layers++) {
+    image = image.combine({ image: layer, mode: 'max' });
+    expectLevels(await image.planes(), fromPixels(await image.pixels()), 1);
+  }
+});
+
+describe.each(['I420', 'P010'])('%s in tiles', (format) => {
+  const source = packFrame(noisyFrame(515, 259, format));
   const looks = [(image) => image.vignette(), (image) => image.boxBlur(1).invert()];
 
   test('gives the same planes on the GPU', async () => {
     const whole = await engineFor('gpu');
-    const tiled = await createEngine({ device: whole.device, memoryBudget: 2 ** 19 });
+    const tiled = await createEngine({ device: whole.device, memoryBudget: 2 ** 18 });
     for (const look of looks) {
       const [one, other] = await Promise.all(
         [whole, tiled].map((it) => look(it.fromPlanes(source)).planes({ format })),

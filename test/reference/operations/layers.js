@@ -58,3 +58,29 @@ export const flatten = {
     return mapPixels(image, (color) => sourceOver(color, below, BLENDS.normal));
   },
 };
+
+/** How far a colour reaches along a hue, in the wedge of 60° to either side of it, by angles about the grey axis. */
+function excessOf(rgb, hue) {
+  const polar = ([r, g, b]) => {
+    const [x, y] = [r - (g + b) / 2, (Math.sqrt(3) / 2) * (g - b)];
+    return [Math.hypot(x, y), Math.atan2(y, x)];
+  };
+  const [[radius, angle], [hueRadius, hueAngle]] = [polar(rgb), polar(hue)];
+  const turn = angle - hueAngle;
+  return Math.max(0, (radius / hueRadius) * (Math.cos(turn) - Math.abs(Math.sin(turn)) * Math.tan(Math.PI / 6)));
+}
+
+const KEYS = { lime: [0, 1, 0], '#2050c0': [0x20 / 255, 0x50 / 255, 0xc0 / 255] };
+
+export const chromaKey = {
+  cases: [{}, { color: '#2050c0', tolerance: 0.2, softness: 0.7, spill: 0.5 }],
+  reference(image, { color = 'lime', tolerance = 0.6, softness = 0.2, spill = 1 }) {
+    const key = KEYS[color];
+    const hue = key.map((it) => (it - Math.min(...key)) / (Math.max(...key) - Math.min(...key)));
+    const strength = (rgb) => excessOf(rgb, hue) / Math.max(...rgb, 0.25);
+    return mapPixels(image, ([r, g, b, a]) => {
+      const t = Math.min(1, Math.max(0, (1 - strength([r, g, b]) / strength(key) - tolerance) / softness));
+      return [...[r, g, b].map((it, i) => it - spill * excessOf([r, g, b], hue) * hue[i]), a * t * t * (3 - 2 * t)];
+    });
+  },
+};

@@ -3,8 +3,8 @@ import { asKilnError } from '../../../core/errors.js';
 import type { ImageNode } from '../../../graph/nodes.js';
 import { convertColors } from '../../../kernels/color/space/transform-light.js';
 import { YUV_LAYOUTS } from '../../../kernels/io/planes/layouts.js';
+import { nodeOfPlanes, type PlaneSource } from '../../image/from-planes.js';
 import { nodeOfPixels } from '../../image/pixel-io.js';
-import { nodeOfPlanes, type PlaneSource } from '../../image/plane-io.js';
 import type { VideoReading } from '../reading.js';
 
 /** Copies a decoded frame, so that the image outlives it. Planes stay as they are, for the backend to convert. */

@@ -6,7 +6,7 @@ import { latin1 } from '../../../formats/signatures.js';
 import { type ByteFile, readPart } from '../../../formats/video/byte-file.js';
 import { FRAME_MARKER, LONGEST_LINE, parseY4mHeader, type Y4mHeader } from '../../../formats/video/y4m.js';
 import type { FrameRange } from '../../frames/frame-stream.js';
-import { nodeOfPlanes } from '../../image/plane-io.js';
+import { nodeOfPlanes } from '../../image/from-planes.js';
 import type { Clip } from '../clip.js';
 import type { StoredVideo, VideoReading } from '../reading.js';
 import type { PipeReader } from '../sources.js';

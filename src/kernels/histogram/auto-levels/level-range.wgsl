@@ -1,11 +1,12 @@
 // One workgroup finds each channel's lowest and highest level, less the clipped pixels. Each thread has a run of bins.
 
+#import UNMAPPED from abi
 #import WORKGROUP_X from kernel-kit/workgroup/grid
 #import runningTotals from kernel-kit/workgroup/running-totals
 
 var<storage, read> counts: array<u32>;
-// The lowest levels, then the highest.
-var<storage, read_write> result: array<vec4u, 2>;
+// The lowest levels, then the highest. Both are UNMAPPED for a channel with nothing to stretch.
+var<storage, read_write> result: array<vec4f, 2>;
 var<uniform> levels: u32;
 var<uniform> stride: u32;
 var<uniform> clip: f32;
@@ -36,6 +37,7 @@ fn main(@builtin(local_invocation_index) lane: u32) {
   let lowest = runningTotals(lane, belowLowest).whole;
   let highest = runningTotals(lane, belowHighest).whole;
   if (lane == 0) {
-    result = array(lowest, highest);
+    let isFlat = highest <= lowest;
+    result = array(select(vec4f(lowest), vec4f(UNMAPPED), isFlat), select(vec4f(highest), vec4f(UNMAPPED), isFlat));
   }
 }

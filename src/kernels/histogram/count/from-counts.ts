@@ -4,6 +4,9 @@ import { type BufferNode, Input, wholeNodes } from '../../../graph/nodes.js';
 import { bufferOf } from '../../../graph/types.js';
 import type { ShaderSpec } from '../../../wgsl/shader.js';
 
+/** Gives the table to apply to a frame, from its counts and the table of floats that those alone would give. */
+export type TableSmoothing = (counts: BufferNode, table: BufferNode) => BufferNode;
+
 export interface Derivation {
   readonly name: string;
   readonly byteLength: number;

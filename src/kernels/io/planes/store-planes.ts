@@ -50,7 +50,7 @@ export function storePlanes(image: ImageNode, coding: YuvCoding): ImageNode[] {
         userModules: run.userModules,
         workgroup: IMAGE_TILE,
         constants: {
-          ...{ QUADS: quads, ROWS: 1 << shiftY, IS_HALVED: shiftX > 0 },
+          ...{ QUADS: quads, ROWS: 1 << shiftY, SHIFT_X: shiftX },
           TOP_LEVEL: isBounded(type.format) ? FULL_SCALE[type.format] : 0,
         },
       };

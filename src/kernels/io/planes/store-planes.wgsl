@@ -1,12 +1,11 @@
 // Takes pixels through a run of steps, and stores them as planes. A thread makes one quad of each chroma plane, and
-// the luma under it: ROWS rows of QUADS quads.
+// the luma under it: ROWS rows of QUADS quads. It takes one pixel a round, so that a driver compiles the run only once.
 
 #import AffineRows, PlaneSampling from abi
-#import applyToQuad from kernel-kit/fusion/apply-to-quad
-#import sourcePixel, sourceQuad, sourceView from kernel-kit/image/input as source
+#import sourcePixel from kernel-kit/image/input as source
 #import lumaHas, lumaPosition, lumaStoreSamples, lumaView from kernel-kit/image/output as luma
 #import threadAt, WORKGROUP_X, WORKGROUP_Y from kernel-kit/workgroup/grid
-#expect applyRun, IS_HALVED, QUADS, ROWS, storeChroma, TOP_LEVEL
+#expect applyRun, QUADS, ROWS, SHIFT_X, storeChroma, TOP_LEVEL
 
 var<uniform> sampling: PlaneSampling;
 var<uniform> rows: AffineRows;
@@ -24,49 +23,37 @@ fn samplesOf(levels: vec4f) -> vec4u {
   return min(vec4u(levels + 0.5), vec4u(sampling.top)) << vec4u(sampling.lowBits);
 }
 
-// The two chroma samples of four pixels, of which `count` are in the picture. One that lies on its first pixel is
-// filtered by 1 2 1, and one that lies between the two by their mean.
-fn halved(left: f32, four: vec4f, count: i32) -> vec2f {
-  let after = select(four.xz, four.yw, vec2i(count) > vec2i(1, 3));
-  let before = select(vec2f(left, four.y), after, sampling.isCentered != 0);
-  return (before + 2 * four.xz + after) / 4;
+// A pixel's share in each of the thread's chroma samples: 1 2 1 round one that lies on a pixel, and 1 1 round one
+// that lies between two.
+fn sharesOf(column: i32) -> vec4f {
+  const SPACING = f32(1 << SHIFT_X);
+  let offset = 0.5 * f32(sampling.isCentered);
+  let nearness = SPACING - offset - abs(f32(column) - offset - SPACING * vec4f(0, 1, 2, 3));
+  return max(nearness, vec4f()) * (1 + 2 * offset) / (SPACING * SPACING * ROWS);
 }
 
 @compute @workgroup_size(WORKGROUP_X, WORKGROUP_Y)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+  const COLUMNS = 4 * QUADS + SHIFT_X;
   let place = threadAt(id);
   let corner = place * vec2u(QUADS, ROWS);
   if (!lumaHas(corner)) {
     return;
   }
+  var lumas = vec4f();
   var cb = vec4f();
   var cr = vec4f();
-  for (var row = 0u; row < ROWS; row++) {
-    // An odd height's last row counts twice.
-    let y = min(corner.y + row, u32(lumaView.size.y) - 1);
-    var left = vec3f();
-    if (IS_HALVED) {
-      let position = max(lumaPosition(vec2u(corner.x, y)) - vec2i(1, 0), vec2i());
-      left = levelsOf(applyRun(sourcePixel(position), position));
-    }
-    for (var x = corner.x; x < min(corner.x + QUADS, lumaView.pitch); x++) {
-      let position = lumaPosition(vec2u(x, y));
-      let inSource = vec2u(position - sourceView.origin);
-      let quad = applyToQuad(sourceQuad(inSource.y * sourceView.pitch + inSource.x / 4), position);
-      let levels = mat4x3f(levelsOf(quad[0]), levelsOf(quad[1]), levelsOf(quad[2]), levelsOf(quad[3]));
-      let planes = transpose(levels);
-      lumaStoreSamples(vec2u(x, y), samplesOf(planes[0]));
-      if (IS_HALVED) {
-        let count = lumaView.size.x - 4 * i32(x);
-        let isOwn = vec4(x == corner.x) == vec4(true, true, false, false);
-        cb += select(vec4f(), halved(left.y, planes[1], count).xyxy, isOwn);
-        cr += select(vec4f(), halved(left.z, planes[2], count).xyxy, isOwn);
-        left = levels[3];
-      } else {
-        cb = planes[1];
-        cr = planes[2];
-      }
+  for (var i = 0; i < ROWS * COLUMNS; i++) {
+    let inBlock = vec2i(i % COLUMNS - SHIFT_X, i / COLUMNS);
+    let position = clamp(lumaPosition(corner) + inBlock, vec2i(), lumaView.origin + lumaView.size - 1);
+    let levels = levelsOf(applyRun(sourcePixel(position), position));
+    lumas = vec4f(lumas.yzw, levels.x);
+    cb += levels.y * sharesOf(inBlock.x);
+    cr += levels.z * sharesOf(inBlock.x);
+    let quad = corner + vec2u(inBlock / vec2i(4, 1));
+    if (inBlock.x % 4 == 3 && lumaHas(quad)) {
+      lumaStoreSamples(quad, samplesOf(lumas));
     }
   }
-  storeChroma(place, samplesOf(cb / ROWS), samplesOf(cr / ROWS));
+  storeChroma(place, samplesOf(cb), samplesOf(cr));
 }

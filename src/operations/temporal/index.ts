@@ -1,0 +1,2 @@
+export { blendFrames } from './blend-frames.js';
+export { temporalDenoise } from './temporal-denoise.js';
