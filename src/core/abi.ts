@@ -121,20 +121,11 @@ export const Vignette = {
   steepness: 'f32',
 } as const;
 
-/**
- * A colour's excess of the key's `hue` is its product with `along`, less the size of that with `across`. `gain` makes the
- * key's own likeness 1.
- */
-export const Keying = {
-  along: 'vec3f',
-  gain: 'f32',
-  across: 'vec3f',
-  tolerance: 'f32',
-  hue: 'vec3f',
-  steepness: 'f32',
-  spill: 'f32',
-  darkest: 'f32',
-} as const;
+/** A colour's excess of a hue is its product with `along`, less the size of that with `across`. */
+export const HueWedge = { along: 'vec3f', across: 'vec3f' } as const;
+
+/** `gain` makes the key's own likeness 1. `spill` is what is taken off a colour for each unit of excess. */
+export const Keying = { spill: 'vec3f', gain: 'f32', darkest: 'f32', tolerance: 'f32', steepness: 'f32' } as const;
 
 /** The least and the greatest of each of a colour's components. */
 export const ColorRange = { low: 'vec3f', high: 'vec3f' } as const;

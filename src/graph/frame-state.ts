@@ -17,3 +17,21 @@ export interface FrameState {
     next: (previous: Node<Type> | undefined) => Node<Type>,
   ): Node<Type>;
 }
+
+/** Graphs are built synchronously and belong to no engine, so one variable serves all engines. */
+let current: FrameState | undefined;
+
+/** That of the frame whose steps are being built, if any. */
+export function currentFrameState(): FrameState | undefined {
+  return current;
+}
+
+export function withFrameState<T>(state: FrameState, build: () => T): T {
+  const outer = current;
+  current = state;
+  try {
+    return build();
+  } finally {
+    current = outer;
+  }
+}

@@ -3,7 +3,7 @@ import { isPlainObject, KilnError, show } from '../core/errors.js';
 import { type ParameterInfo, parseOptions } from '../core/parameters.js';
 import { checkPixelCount } from '../core/pixels.js';
 import { closest, suggest } from '../core/suggest.js';
-import type { FrameState } from '../graph/frame-state.js';
+import { currentFrameState } from '../graph/frame-state.js';
 import type { ImageNode } from '../graph/nodes.js';
 import { convertColors } from '../kernels/color/space/transform-light.js';
 import * as all from './all.js';
@@ -36,7 +36,6 @@ export type OperationTable = ReadonlyMap<string, AnyOperation>;
 export interface Scope {
   readonly settings: { readonly maxPixels: number; readonly maxSteps: number; readonly maxRadius?: number };
   readonly operations: OperationTable;
-  readonly frameState?: FrameState;
 }
 
 /** An operation's declaration, as plain data. */
@@ -121,8 +120,9 @@ export function lowerWithin(scope: Scope, image: ImageNode, name: string, argume
       values[key] = convertColors(values[key] as ImageNode, image.type.colorSpace as ColorSpace);
   }
   operation.check?.(image, values);
+  const state = currentFrameState();
   const result =
-    (scope.frameState && operation.lowerFrame?.(image, values, scope.frameState)) ??
+    (state && operation.lowerFrame?.(image, values, state)) ??
     ('lower' in operation ? operation.lower(image, values) : operation.lowerIn(scope, image, values));
   checkPixelCount(name, result.type.width, result.type.height, scope.settings.maxPixels);
   return result;

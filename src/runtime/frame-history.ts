@@ -1,7 +1,7 @@
 // What steps carry from frame to frame. Each carried value is a pinned node whose origin reads the one before it. Once
 // a frame's values are computed, those before them are released and their origins cut, so memory stays flat.
 import { ignore } from '../core/async/promises.js';
-import type { FrameState } from '../graph/frame-state.js';
+import { withFrameState } from '../graph/frame-state.js';
 import type { ImageNode, Node } from '../graph/nodes.js';
 import type { ValueType } from '../graph/types.js';
 import type { Session } from './session.js';
@@ -79,8 +79,6 @@ export class FrameHistory {
    * by their order among those of one name. Building a part again replaces what it carried.
    */
   lower<T>(build: () => T, part: number | string = ''): T {
-    const { session } = this;
-    const outer = session.frameState;
     const uses = new Map<string, number>();
     const carry = <Type extends ValueType>(
       name: string,
@@ -91,19 +89,14 @@ export class FrameHistory {
       uses.set(name, (uses.get(name) ?? 0) + 1);
       const key = [part, name, uses.get(name), type.width, type.height, type.format, type.colorSpace].join();
       const [present, before] = this.#frames;
-      const value = new Carried(session, next(before?.get(key) as Node<Type> | undefined), standIn);
+      const value = new Carried(this.session, next(before?.get(key) as Node<Type> | undefined), standIn);
       present.get(key)?.release();
       present.set(key, value);
       if (!this.isUsed) dropped.register(this, this.#frames);
       this.isUsed = true;
       return value;
     };
-    session.frameState = { elapsedMs: this.#elapsedMs, carry } satisfies FrameState;
-    try {
-      return build();
-    } finally {
-      session.frameState = outer;
-    }
+    return withFrameState({ elapsedMs: this.#elapsedMs, carry }, build);
   }
 
   /** Frees all that is carried, once the requests so far are done with it. The next frame is a first one. */

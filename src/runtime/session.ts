@@ -6,7 +6,6 @@ import { Semaphore } from '../core/async/semaphore.js';
 import { KilnError } from '../core/errors.js';
 import { allocateWith } from '../core/memory.js';
 import { checkPixelCount, isOpaque } from '../core/pixels.js';
-import type { FrameState } from '../graph/frame-state.js';
 import type { CachedNode } from '../graph/nodes.js';
 import { downloadWanted } from '../graph/on-demand.js';
 import { fuseRun } from '../kernel-kit/fusion/fuse.js';
@@ -53,8 +52,6 @@ export class Session {
   readonly operations: OperationTable;
   readonly isOpaque: typeof isOpaque;
   lastProfile: Profile | undefined;
-  /** Set by a `FrameHistory` for as long as it builds a frame's steps. */
-  frameState: FrameState | undefined;
   /** Requests wait here for one microtask, so that `combine` can still put them in one submission. */
   readonly #waiting = new Map<Promise<unknown>, Waiting>();
   readonly #underWay = new Semaphore(MOST_REQUESTS);

@@ -184,3 +184,12 @@ test("a job converts a video, and takes its own earlier result for written, but 
   await expect(runner.run(job, true, false)).rejects.toMatchObject({ code: 'file-exists' });
   expect(filesIn(folder)).toEqual(['a.mov', 'b.mp4']);
 });
+
+test('a step that reads earlier frames has them as a flag', () => {
+  const { cwd, run } = inFolder({ 'a.y4m': Y4M });
+  for (const output of ['b.y4m', 'b.gif']) {
+    run(`apply a.y4m --blend-frames 75% -o ${output}`);
+    // A ramp comes out late, by three frames in the end.
+    expect(numbersOf(join(cwd, output))).toEqual(upTo(12).map((i) => Math.round(i - 3 * (1 - 0.75 ** i))));
+  }
+});

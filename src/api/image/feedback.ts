@@ -1,5 +1,6 @@
 import type { ColorSpace } from '../../core/color-spaces.js';
 import { invalidParameter } from '../../core/parameters.js';
+import { currentFrameState } from '../../graph/frame-state.js';
 import { type ImageNode, withChannels } from '../../graph/nodes.js';
 import { convertFormat } from '../../kernels/color/convert.js';
 import { convertColors } from '../../kernels/color/space/transform-light.js';
@@ -18,5 +19,5 @@ export function nodeOfFeedback(image: KilnImage, step: (previous: KilnImage) => 
     const inSpace = convertColors(result.node, node.type.colorSpace as ColorSpace);
     return withChannels(convertFormat(inSpace, node.type.format), 4);
   }
-  return session.frameState?.carry('feedback', node, withChannels(node, 4), next) ?? next();
+  return currentFrameState()?.carry('feedback', node, withChannels(node, 4), next) ?? next();
 }

@@ -1,4 +1,4 @@
-import type { Keying } from '../../core/abi.js';
+import type { HueWedge, Keying } from '../../core/abi.js';
 import { dot } from '../../core/matrix.js';
 import type { StructValue } from '../../core/structs.js';
 import type { ImageNode } from '../../graph/nodes.js';
@@ -9,11 +9,13 @@ import chromaKeyWgsl from './chroma-key.wgsl';
 const DARKEST = 0.25;
 const STEEPEST = 1e4;
 
-const key = definePointwise<{ keying: StructValue<typeof Keying> }>({
+type Wedge = StructValue<typeof HueWedge>;
+
+const key = definePointwise<{ keying: StructValue<typeof Keying>; keyWedge: Wedge; spillWedge: Wedge }>({
   name: 'chromaKey',
   wgsl: chromaKeyWgsl,
   byColorAlone: true,
-  cost: 8,
+  cost: 10,
 });
 
 /** `rgb` must not be a grey. */
@@ -24,11 +26,17 @@ export function keyOut(
 ): ImageNode {
   const [least, most] = [Math.min(...rgb), Math.max(...rgb)];
   const hue = rgb.map((it) => (it - least) / (most - least));
-  const cast = hue.map((it) => it - dot(hue, [1, 1, 1]) / 3);
-  const along = cast.map((it) => it / dot(cast, cast));
-  // At right angles to that and to grey, and so long that the excess ends 60° from the key's hue.
-  const across = along.map((_, i) => (along[(i + 1) % 3] - along[(i + 2) % 3]) / 3);
+  // Spill is taken off along the nearest primary or secondary, so that a bluish green leaves no yellowish green behind.
+  const pure = hue.map(Math.round);
   const gain = Math.max(most, DARKEST) / (most - least);
   const steepness = Math.min(1 / softness, STEEPEST);
-  return key(image, { keying: { along, across, hue, gain, tolerance, steepness, spill, darkest: DARKEST } });
+  const keying = { spill: pure.map((it) => spill * it), gain, darkest: DARKEST, tolerance, steepness };
+  return key(image, { keying, keyWedge: wedgeOf(hue), spillWedge: wedgeOf(pure) });
+}
+
+/** A hue's channels reach from 0 to 1. Its own excess is 1, and that of hues 60° away is 0. */
+function wedgeOf(hue: readonly number[]): Wedge {
+  const cast = hue.map((it) => it - dot(hue, [1, 1, 1]) / 3);
+  const along = cast.map((it) => it / dot(cast, cast));
+  return { along, across: along.map((_, i) => (along[(i + 1) % 3] - along[(i + 2) % 3]) / 3) };
 }

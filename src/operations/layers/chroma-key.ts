@@ -13,7 +13,8 @@ export const chromaKey = defineOperation({
   details:
     "A colour's excess is how much of the key's hue it has: for pure green, `max(0, G − max(R, B))`. Other keys turn " +
     'that about the grey axis. With s the excess over `max(R, G, B, 0.25)`, alpha is multiplied by ' +
-    "`smoothstep(tolerance, tolerance + softness, 1 − s / the key's s)`, and spill × the excess is taken off the colour.",
+    "`smoothstep(tolerance, tolerance + softness, 1 − s / the key's s)`. The colour loses spill × its excess of " +
+    'the primary or secondary that is nearest to the key.',
   parameters: {
     color: color("The screen's. Its hue and its saturation count, and its brightness hardly does.").default('lime'),
     tolerance: number(0, 1, 'How unlike the key a colour may be and still vanish. A grey is 1.').in('%').default(0.6),

@@ -77,10 +77,11 @@ export const chromaKey = {
   reference(image, { color = 'lime', tolerance = 0.6, softness = 0.2, spill = 1 }) {
     const key = KEYS[color];
     const hue = key.map((it) => (it - Math.min(...key)) / (Math.max(...key) - Math.min(...key)));
+    const pure = hue.map(Math.round);
     const strength = (rgb) => excessOf(rgb, hue) / Math.max(...rgb, 0.25);
     return mapPixels(image, ([r, g, b, a]) => {
       const t = Math.min(1, Math.max(0, (1 - strength([r, g, b]) / strength(key) - tolerance) / softness));
-      return [...[r, g, b].map((it, i) => it - spill * excessOf([r, g, b], hue) * hue[i]), a * t * t * (3 - 2 * t)];
+      return [...[r, g, b].map((it, i) => it - spill * excessOf([r, g, b], pure) * pure[i]), a * t * t * (3 - 2 * t)];
     });
   },
 };
