@@ -7,6 +7,7 @@ import { fromPixels, mapColors, stored } from '../reference/image.js';
 import { inRange } from '../reference/operations/arithmetic.js';
 import { gaussianBlur } from '../reference/operations/blur.js';
 import { brightness, invert, saturate } from '../reference/operations/color.js';
+import { dropRegions } from '../reference/operations/masks.js';
 import { growingRow } from '../support/animations.js';
 import { runKiln, temporaryFolder } from '../support/cli.js';
 import { expectPixels } from '../support/expectations.js';
@@ -184,6 +185,13 @@ export function controlTests(session) {
     await mix.getByText('choose a file for its mask').waitFor();
     await mix.getByRole('button', { name: 'Clear Mask' }).click();
     expectPixels(await app.shown(), IMAGE);
+  });
+
+  test('offers a number that has two values as a choice', async () => {
+    const { app } = session;
+    await app.load('photo.png', PHOTO_FILE, [{ op: 'dropRegions', minArea: 9 }]);
+    await app.step('Drop regions').getByLabel('Connectivity').selectOption('4');
+    expectPixels(await app.shown(), dropRegions.reference(IMAGE, { minArea: 9, connectivity: 4 }));
   });
 
   test('asks for the files that a recipe names, and edits a curve from the keyboard', async () => {
