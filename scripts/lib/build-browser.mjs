@@ -7,11 +7,24 @@ import { onDemand } from './on-demand.mjs';
 import { fingerprint, root } from './project.mjs';
 import { KIT_SHADERS, wgslPlugin } from './wgsl-modules.mjs';
 
-const ENTRY_POINTS = { index: 'src/browser/index.ts', scene: 'src/scene/index.ts', vision: 'src/vision/index.ts' };
+const ENTRY_POINTS = {
+  core: 'src/browser/core.ts',
+  index: 'src/browser/index.ts',
+  scene: 'src/scene/index.ts',
+  vision: 'src/vision/index.ts',
+};
+/** What the index has over the core. As an entry point each gets a chunk, which a bundler leaves out if it is not used. */
+const EXTRAS = {
+  'extras/listing': 'src/api/listing.ts',
+  'extras/operation': 'src/api/custom/operation.ts',
+  'extras/pixel-function': 'src/api/custom/pixel-function.ts',
+  'extras/recipe-file': 'src/operations/recipe-file.ts',
+  'extras/trace': 'src/plan/trace.ts',
+};
 const GPU_BACKEND = 'src/gpu/gpu-backend.ts';
 const CPU_BACKEND = 'src/cpu/cpu-backend.ts';
 const STUBS = 'src/browser/stubs.ts';
-const NEEDS_GPU = /^src\/(gpu\/(tiling\/|commands\/pass-timer)|api\/custom\/)/;
+const NEEDS_GPU = /^src\/(gpu\/(tiling\/|commands\/pass-timer)|api\/custom\/kernel)/;
 
 /** The parser alone. The package's main file is larger, and hides its imports from a program's own bundler. */
 export const ALIASES = { 'jsonc-parser': './node_modules/jsonc-parser/lib/esm/impl/parser.js' };
@@ -26,11 +39,11 @@ const OF_BOTH_BACKENDS = [
 ];
 
 const importsOf = (paths) => paths.map((path) => `import './${path}';`).join('');
-const IMPORT_FIRST_CHUNK = importsOf([ENTRY_POINTS.index, ...OF_BOTH_BACKENDS]);
+const IMPORT_FIRST_CHUNK = importsOf([ENTRY_POINTS.core, ...OF_BOTH_BACKENDS]);
 
 /**
  * esbuild gives a chunk to each set of entry points that share code, and a dozen small files compress far worse than
- * one. So every entry point is made to import the main one, whose code then falls into a single chunk.
+ * one. So every entry point is made to import the core, whose code then falls into a single chunk.
  * The same goes for the GPU backend, and the parts that only it leads to.
  */
 const oneFirstChunk = {
@@ -69,7 +82,7 @@ export function licencesOf(inputs) {
 export async function buildBrowser() {
   const { metafile, outputFiles } = await esbuild.build({
     absWorkingDir: root,
-    entryPoints: ENTRY_POINTS,
+    entryPoints: { ...ENTRY_POINTS, ...EXTRAS },
     outdir: 'dist/browser',
     chunkNames: `chunks-${fingerprint().slice(0, 8)}/[name]-[hash]`,
     bundle: true,
@@ -86,7 +99,9 @@ export async function buildBrowser() {
     metafile: true,
     write: false,
   });
-  for (const { path, code, map } of await finishChunks(outputFiles)) {
+  for (const { path, code, map } of await finishChunks(
+    outputFiles.filter((it) => !dirname(it.path).endsWith('extras')),
+  )) {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, code);
     writeFileSync(`${path}.map`, map);

@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import { minify } from 'terser';
 import { namesImported, relinked } from './chunk-links.mjs';
 import { liftMethods } from './lift-methods.mjs';
+import { liftProse } from './lift-prose.mjs';
 
 /** Gives each chunk a number for its hash. Their folder has a hash for them all. */
 function withoutHashes(chunks) {
@@ -40,7 +41,7 @@ export async function finishChunks(outputFiles) {
   const texts = new Map(outputFiles.map(({ path, text }) => [path, text]));
   const paths = [...texts.keys()].filter((path) => path.endsWith('.js'));
   const chunks = paths.map((path) => ({ path, code: texts.get(path), map: texts.get(`${path}.map`) }));
-  let waiting = liftMethods(withoutHashes(chunks));
+  let waiting = liftMethods(liftProse(withoutHashes(chunks)));
   const finished = [];
   // An entry point's exports are asked for at run time, so they keep their names.
   const isShared = ({ path }) => basename(path).startsWith('chunk-');

@@ -1,13 +1,14 @@
 // A kernel has its `gpu` and `cpu` methods side by side, and a page needs one of them, for the few kernels that it uses.
-// So those methods leave the first chunk, with all that only they use, for a chunk for each backend and folder:
+// So those methods leave the first chunk, with all that only they use, for a chunk for each backend and family:
 //
-//   first chunk   cpu: methodStub($cpu_sort, 7, () => [input, type])
+//   first chunk   cpu: methodStub($cpu_array, 7, () => [input, type])
 //   new chunk     $lifted[7] = (input, type) => ({ cpu(pass) { … } }).cpu;
 //
 // In esbuild's unminified output no name hides another, so a name alone says what it refers to. Each line keeps its
 // number in every chunk, so one source map serves them.
 import { basename, dirname, join } from 'node:path';
 import { parseAst } from 'vite';
+import { chunkWith, edited, gap, sourceFinder } from './chunk-edits.mjs';
 import { namesImported } from './chunk-links.mjs';
 import { assignsOutside, namesDeclaredBy, namesDeclaredIn, namesIn, nodesIn } from './syntax.mjs';
 
@@ -20,10 +21,10 @@ const ARRAY_KERNELS = /^src\/(kernels\/(array|io\/tensor)|custom\/map)\//;
 const unique = (list) => [...new Set(list)];
 const backendOf = (chunk) => chunk.slice(0, 3);
 
+/** By family, such as `kernels/filter`. Finer chunks would save less than their names take. */
 function chunkFor(backend, file) {
-  return file.startsWith('src/kernel-kit/')
-    ? `${backend}_kit`
-    : `${backend}_${basename(dirname(file)).replaceAll('-', '_')}`;
+  const [, layer, family] = file.split('/');
+  return `${backend}_${layer === 'kernels' ? family : 'kit'}`;
 }
 
 /** Each has the names that it takes from outside, and those of them that the functions round it declare. */
@@ -59,21 +60,6 @@ function placeStatements(uses, needs, fixed) {
   return new Map(statements.filter((it) => !staying.has(it)).map((it) => [it, homeOf(it)]));
 }
 
-/** `code` with `[node, text]` edits made, and the rest put through `rest`. */
-function edited(code, edits, rest = (text) => text) {
-  let [result, at] = ['', 0];
-  for (const [{ start, end }, text] of edits.toSorted(([a], [b]) => a.start - b.start)) {
-    result += rest(code.slice(at, start)) + text;
-    at = end;
-  }
-  return result + rest(code.slice(at));
-}
-
-/** White space that keeps the line and the column of what follows `text`. */
-function gap(text) {
-  return '\n'.repeat(text.split('\n').length - 1) + ' '.repeat(text.length - 1 - text.lastIndexOf('\n'));
-}
-
 /** In a definition it is a getter, so that a method is wanted when its kernel is used, and not when it is defined. */
 function stubOf({ captured, isDefinition, chunk }, number) {
   const stub = `methodStub($${chunk}, ${number}, () => [${captured}])`;
@@ -81,8 +67,7 @@ function stubOf({ captured, isDefinition, chunk }, number) {
 }
 
 export function liftMethods(chunks) {
-  const chunkWith = (file) => chunks.find(({ code }) => code.includes(`\n// ${file}\n`));
-  const [first, cpuBackend] = ['src/api/engine.ts', 'src/cpu/cpu-backend.ts'].map(chunkWith);
+  const [first, cpuBackend] = ['src/api/engine.ts', 'src/cpu/cpu-backend.ts'].map((it) => chunkWith(chunks, it));
   const others = chunks.filter((it) => it !== first && it !== cpuBackend);
   const statements = parseAst(first.code).body;
   const exportList = statements.pop();
@@ -92,8 +77,7 @@ export function liftMethods(chunks) {
   const specifiersFor = (importers) => exportsFor(importers).map((name) => `${ownName.get(name)} as ${name}`);
   const declarerOf = new Map(statements.flatMap((it) => namesDeclaredBy(it).map((name) => [name, it])));
   const declarersOf = (names) => names.flatMap((name) => declarerOf.get(name) ?? []);
-  const files = [...first.code.matchAll(/^\/\/ (\S+)$/gm)];
-  const fileOf = ({ start }) => files.findLast(({ index }) => index < start)[1];
+  const fileOf = sourceFinder(first);
   const textOf = ({ start, end }) => first.code.slice(start, end);
 
   function isMethod(node) {

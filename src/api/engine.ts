@@ -6,8 +6,7 @@ import { isPlainObject } from '../core/errors.js';
 import { invalidParameter, parseOptions } from '../core/parameters.js';
 import type { Pixels } from '../core/pixels.js';
 import type { KilnLut } from '../operations/inputs.js';
-import { type ApplyOptions, type InputInfo, inputsNamedBy, type Recipe } from '../operations/recipe.js';
-import { describeOperations, type OperationInfo, type Step } from '../operations/registry.js';
+import type { ApplyOptions, Recipe } from '../operations/recipe.js';
 import type { Profile } from '../plan/profile.js';
 import type { Session } from '../runtime/session.js';
 import type { KilnAnimation } from './animation/animation.js';
@@ -168,16 +167,6 @@ export class KilnEngine implements AsyncDisposable {
   /** Links steps to a source. Both can be changed, and only what a change touches is computed again. */
   live(source: KilnImage, steps?: readonly StepDefinition[] | Recipe, options?: ApplyOptions): LiveChain {
     return new LiveChain(this.session, source, steps, options);
-  }
-
-  /** The built-in operations, and then those that this engine was given. */
-  listOperations(): OperationInfo[] {
-    return describeOperations(this.session.operations);
-  }
-
-  /** Like the function of this name, for steps that may name this engine's own operations. */
-  listInputs(steps: readonly Step[] | Recipe): InputInfo[] {
-    return inputsNamedBy(this.session.operations, steps);
   }
 
   /** Checks a compute shader in WGSL, and gives a kernel to dispatch. It needs the GPU backend. */

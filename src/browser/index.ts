@@ -1,11 +1,2 @@
-import type { KilnEngine } from '../api/engine.js';
-import { startEngine } from '../api/start-engine.js';
-import type { EngineOptions } from '../runtime/options.js';
-import { browserPlatform } from './platform.js';
-
 export * from '../api/public.js';
-
-/** Starts an engine: on WebGPU where the browser has a hardware adapter, and otherwise on the CPU. */
-export function createEngine(options?: EngineOptions): Promise<KilnEngine> {
-  return startEngine(browserPlatform, options);
-}
+export { createEngine } from './core.js';

@@ -5,7 +5,6 @@ import type { ImageNode } from '../graph/nodes.js';
 import type { ImageInput, InputKind, KilnLut } from './inputs.js';
 import {
   type AnyOperation,
-  BUILT_IN_OPERATIONS,
   inputParametersOf,
   lowerWithin,
   type OperationTable,
@@ -93,11 +92,6 @@ function withInputs({ operations }: Scope, step: unknown, inputs: Inputs): ReadS
     parameters[key] = inputs[name];
   }
   return { op, operation, parameters };
-}
-
-/** The inputs that steps name, each once, in the order of their first use. For operations of your own, ask their engine. */
-export function listInputs(steps: readonly Step[] | Recipe): InputInfo[] {
-  return inputsNamedBy(BUILT_IN_OPERATIONS, steps);
 }
 
 export function inputsNamedBy(operations: OperationTable, steps: unknown): InputInfo[] {

@@ -1,13 +1,13 @@
 import type { ColorSpace } from '../core/color-spaces.js';
 import { isPlainObject, KilnError, show } from '../core/errors.js';
-import { type ParameterInfo, parseOptions } from '../core/parameters.js';
+import { parseOptions } from '../core/parameters.js';
 import { checkPixelCount } from '../core/pixels.js';
 import { closest, suggest } from '../core/suggest.js';
 import { currentFrameState } from '../graph/frame-state.js';
 import type { ImageNode } from '../graph/nodes.js';
 import { convertColors } from '../kernels/color/space/transform-light.js';
 import * as all from './all.js';
-import { type CustomName, type CustomStep, isCustomName, type PluginInfo } from './custom.js';
+import { type CustomStep, isCustomName, type PluginInfo } from './custom.js';
 import { checkSameEngine, type ImageInput, INPUT_KINDS, type InputKind, type KilnLut } from './inputs.js';
 import type { Operation, OptionsOf } from './operation.js';
 
@@ -38,39 +38,11 @@ export interface Scope {
   readonly operations: OperationTable;
 }
 
-/** An operation's declaration, as plain data. */
-export interface OperationInfo {
-  readonly name: OperationName | CustomName;
-  readonly summary: string;
-  readonly parameters: Readonly<Record<string, ParameterInfo>>;
-  /** The parameter that may be given without its name. */
-  readonly bare?: string;
-  /** In Markdown: the formula, and whatever else the summary leaves out. */
-  readonly details?: string;
-  /** Parameters that show what it does, as a recipe's step would have them. */
-  readonly example: Readonly<Record<string, unknown>>;
-  /** For a filter, how many pixels away it may read, unless the engine's `maxRadius` says otherwise. */
-  readonly maxRadius?: number;
-}
-
 const builtIn = all as unknown as Readonly<Record<OperationName, Operation>>;
 
 export const OPERATION_NAMES = (Object.keys(all) as OperationName[]).sort();
 
 export const BUILT_IN_OPERATIONS: OperationTable = new Map(OPERATION_NAMES.map((name) => [name, builtIn[name]]));
-
-/** Every built-in operation, in alphabetical order. */
-export function listOperations(): OperationInfo[] {
-  return describeOperations(BUILT_IN_OPERATIONS);
-}
-
-export function describeOperations(operations: OperationTable): OperationInfo[] {
-  return Array.from(operations, ([key, { summary, details, parameters, bare, radius, example = {} }]) => {
-    const name = key as OperationInfo['name'];
-    const infos = Object.entries(parameters).map(([key, { info }]) => [key, { ...info }]);
-    return { name, summary, details, parameters: Object.fromEntries(infos), bare, example, maxRadius: radius?.limit };
-  });
-}
 
 export function operationNamed(operations: OperationTable, name: unknown): AnyOperation {
   const operation = operations.get(name as string);

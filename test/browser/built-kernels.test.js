@@ -2,14 +2,19 @@
 // them all is quick.
 
 import { describe, expect, test } from 'vitest';
+import * as inNode from '../../src/node/index.ts';
 import { fromPixels } from '../reference/image.js';
 import { findMismatch } from '../support/compare.js';
 import { engineFor } from '../support/engines.js';
 import { firstCaseOf, NAMES, SOURCE, specs } from '../support/first-cases.js';
 
-const { createEngine } = await import('../../dist/browser/index.js');
+const { createEngine, listOperations } = await import('../../dist/browser/index.js');
 const gpu = await createEngine({ device: (await engineFor('gpu')).device });
 const cpu = await createEngine({ backend: 'cpu', threads: 1 });
+
+test('operations are described as in Node', () => {
+  expect(listOperations()).toEqual(inNode.listOperations());
+});
 
 test('a plan is explained before its shaders have loaded', () => {
   const { passes } = gpu.fromPixels(SOURCE).boxBlur(1).explain();

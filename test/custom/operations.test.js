@@ -1,6 +1,13 @@
 import fc from 'fast-check';
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import { createEngine, customOperation, listOperations, parseRecipe, pixelFunction } from '../../src/node/index.ts';
+import {
+  createEngine,
+  customOperation,
+  listInputs,
+  listOperations,
+  parseRecipe,
+  pixelFunction,
+} from '../../src/node/index.ts';
 import { BACKENDS, engineFor, withEngine } from '../support/engines.js';
 import { flatCube } from '../support/folders.js';
 import { flat } from '../support/images.js';
@@ -65,14 +72,14 @@ describe.each(BACKENDS)('operations of one’s own (%s)', async (backend) => {
   test("a pixel function's images and lists are taken over too", async () => {
     const step = { op: 'my.weigh', other: 'it', weights: [0.5, 0.25] };
     const inputs = { it: gray(kiln, 40) };
-    expect(kiln.listInputs([step])).toEqual([{ name: 'it', kind: 'image' }]);
+    expect(listInputs([step], kiln)).toEqual([{ name: 'it', kind: 'image' }]);
     expect(await colorOf(gray(kiln, 100).apply([step], { inputs }))).toEqual([60, 60, 60]);
     expect(() => gray(kiln, 0).apply([{ ...step, weights: [1] }], { inputs })).toThrow('weights must be a list of 2');
   });
 
   test('a recipe names its images and tables', async () => {
     const recipe = parseRecipe('{ "version": 1, "steps": [{ "op": "my.stamp", "layer": "logo", "table": "look" }] }');
-    expect(kiln.listInputs(recipe)).toEqual([
+    expect(listInputs(recipe, kiln)).toEqual([
       { name: 'logo', kind: 'image' },
       { name: 'look', kind: 'lut' },
     ]);
@@ -109,8 +116,8 @@ test("an engine's operations reach no other engine, list or prototype", async ()
     withOwn({}, async (other) => {
       const levels = [one, other].map(async (kiln) => (await colorOf(gray(kiln, 5).apply([{ op: 'my.own' }])))[0]);
       expect(await Promise.all(levels)).toEqual([250, 5]);
-      expect(one.listOperations()).toEqual([...listOperations(), expect.objectContaining({ name: 'my.own' })]);
-      expect(plain.listOperations()).toEqual(listOperations());
+      expect(listOperations(one)).toEqual([...listOperations(), expect.objectContaining({ name: 'my.own' })]);
+      expect(listOperations(plain)).toEqual(listOperations());
       expect('my.own' in gray(one, 5)).toBe(false);
       expect(() => gray(plain, 5).apply([{ op: 'my.own' }])).toThrow(
         failure('unknown-operation', expect.stringMatching(/"my.own".*an engine that has it/)),
@@ -123,7 +130,7 @@ test("an engine's operations reach no other engine, list or prototype", async ()
 test('no built-in operation has a dot in its name, and each one’s parameters can be taken over', async () => {
   for (const { name, parameters } of listOperations()) {
     expect(name).not.toContain('.');
-    const listed = await withOwn({ parameters }, (kiln) => kiln.listOperations().at(-1));
+    const listed = await withOwn({ parameters }, (kiln) => listOperations(kiln).at(-1));
     for (const [key, { expected: _, ...info }] of Object.entries(parameters))
       expect(listed.parameters[key]).toMatchObject(info);
   }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { describeOperations, type OperationInfo, operationNamed } from '../../operations/registry.js';
+import { describeOperations, type OperationInfo } from '../../operations/descriptions.js';
+import { operationNamed } from '../../operations/registry.js';
 import { type Plugins, pluginOption } from '../flags/plugin-flag.js';
 import { flagOf } from '../flags/step-flags.js';
 import { print, printJson } from '../terminal.js';

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import type { KilnAnimation } from '../../api/animation/animation.js';
 import { type FrameRange, shownDelay } from '../../api/frames/frame-stream.js';
+import { listOperations } from '../../api/listing.js';
 import type { KilnVideo } from '../../api/video/video.js';
 import type { AnimationEdit, CodedStep } from '../../batch/instructions.js';
 import { KilnError, locateErrors, show } from '../../core/errors.js';
-import { listOperations, type OperationInfo } from '../../operations/registry.js';
+import type { OperationInfo } from '../../operations/descriptions.js';
 import { UsageError } from '../terminal.js';
 import { stepOf } from './step-flags.js';
 import { numberIn, numberOrText } from './values.js';

@@ -95,19 +95,32 @@ export function testEntry({ backend, options, open, visit }) {
     expectPixels(fromPage(outcome.shown), EXPECTED);
   }
 
-  // Each backend loads other parts on demand, so each goes through Vite.
-  test.each(backend === 'cpu' ? ['esbuild', "vite's server"] : ['vite build'])('works under %s', async (name) => {
-    const page = await visit(await BUNDLERS[name](project(options)));
-    expectOutcome(await page.evaluate(() => outcome));
-  });
-
-  test('works from a plain module script, which loads under 100 kB and only what it uses', async () => {
-    const page = await visit(await served(ROOT, { pages: { '/main.js': plainScript } }));
+  /** Runs the application, and gives the scripts that it loaded. */
+  async function scriptsOf(url) {
+    const page = await visit(url);
     let workers = 0;
     page.on('worker', () => workers++);
     expectOutcome(await page.evaluate(() => outcome));
     expect(workers + page.workers().length > 0).toBe(backend === 'cpu');
-    const loaded = page.requested.filter((path) => path.startsWith('/dist/'));
+    return page.requested.filter((path) => path.endsWith('.js'));
+  }
+
+  test.each(backend === 'cpu' ? ['esbuild', "vite's server"] : [])('works under %s', async (name) => {
+    const page = await visit(await BUNDLERS[name](project(options)));
+    expectOutcome(await page.evaluate(() => outcome));
+  });
+
+  test('works under vite build, which takes no more than the core', async () => {
+    const folder = project(options);
+    const scripts = await scriptsOf(await BUNDLERS['vite build'](folder));
+    const code = scripts.map((path) => readFileSync(join(folder, 'dist', path), 'utf8')).join();
+    const [{ summary }] = nodeEntry.listOperations();
+    expect([summary, '@radius', 'traceEvents'].filter((it) => code.includes(it))).toEqual([]);
+  });
+
+  test('works from a plain module script, whose core loads under 100 kB and only what it uses', async () => {
+    const pages = { '/main.js': application('/dist/browser/core.js', options) };
+    const loaded = (await scriptsOf(await served(ROOT, { pages }))).filter((path) => path.startsWith('/dist/'));
     const sources = loaded.flatMap((path) => JSON.parse(readFileSync(join(ROOT, `${path}.map`), 'utf8')).sources);
     expect(sources.some((path) => path.endsWith('generated/wasm.ts'))).toBe(backend === 'cpu');
     expect(sources.filter((path) => /gif\/|browser\/.*encoding/.test(path))).toEqual([]);
