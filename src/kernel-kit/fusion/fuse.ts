@@ -1,9 +1,10 @@
 // Makes one pass of a run of pointwise steps. It reads any layout and writes any, so it is also what converts them.
 import { ANY_CHANNELS, type ImageNode, Input, type PointwiseNode, sameRegion, tileNode } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
+import { runEndingAt } from '../../plan/planner.js';
 import { dispatchQuads } from '../image/image.js';
 import fusedWgsl from './fused.wgsl';
-import { cutForShaders, Run } from './run.js';
+import { cutForShaders, MOST_INPUTS, Run } from './run.js';
 import { costOfRun, runOnCpu } from './run-on-cpu.js';
 import { isSparse, sparsePass } from './sparse.js';
 
@@ -26,6 +27,14 @@ export function fuseRun(
     unrounded.set(last, image);
   }
   return pointwisePass(image, rest, nodes[nodes.length - 1].type);
+}
+
+/** The steps that fit one shader with so many outputs, which may be none, and the image that they start from. */
+export function splitLastRun(image: ImageNode, outputs = 1): [stored: ImageNode, run: PointwiseNode[]] {
+  if (image.kind !== 'pointwise') return [image, []];
+  const [stored, run] = runEndingAt(image);
+  const fits = cutForShaders(run).length === 1 && new Run(run).inputs.length + outputs - 1 <= MOST_INPUTS;
+  return fits ? [stored, run] : [image, []];
 }
 
 function pointwisePass(image: ImageNode, nodes: readonly PointwiseNode[], type: ImageType): ImageNode {

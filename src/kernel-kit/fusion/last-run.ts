@@ -2,21 +2,13 @@
 import type { Region } from '../../core/region.js';
 import type { CpuTile, View } from '../../graph/cpu-pass.js';
 import type { Bindings } from '../../graph/gpu-pass.js';
-import { ANY_CHANNELS, type ImageNode, Input, type PointwiseNode } from '../../graph/nodes.js';
+import { ANY_CHANNELS, type ImageNode, Input } from '../../graph/nodes.js';
 import type { ImageType } from '../../graph/types.js';
-import { runEndingAt } from '../../plan/planner.js';
 import { FUSED_NAME_JOINT } from '../../plan/report.js';
-import { cutForShaders, MOST_INPUTS, Run } from './run.js';
+import { splitLastRun } from './fuse.js';
+import { Run } from './run.js';
 import { costOfRun, runOnCpu } from './run-on-cpu.js';
 import { isSparse } from './sparse.js';
-
-/** The steps that fit one shader with so many outputs, which may be none, and the image that they start from. */
-export function splitLastRun(image: ImageNode, outputs = 1): [stored: ImageNode, run: PointwiseNode[]] {
-  if (image.kind !== 'pointwise') return [image, []];
-  const [stored, run] = runEndingAt(image);
-  const fits = cutForShaders(run).length === 1 && new Run(run).inputs.length + outputs - 1 <= MOST_INPUTS;
-  return fits ? [stored, run] : [image, []];
-}
 
 /** The last run of an image, in a tile kernel whose regions are not the image's own. */
 export class LastRun extends Run {

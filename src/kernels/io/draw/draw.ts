@@ -3,7 +3,7 @@ import { areaOf, wholeOf } from '../../../core/region.js';
 import { DeviceBuffer, DeviceImage, type Surface } from '../../../graph/gpu-pass.js';
 import { ANY_CHANNELS, type ImageNode, Input, type Node, type ResultNode, wholeNodes } from '../../../graph/nodes.js';
 import { bufferOf, type ValueType } from '../../../graph/types.js';
-import { splitLastRun } from '../../../kernel-kit/fusion/last-run.js';
+import { splitLastRun } from '../../../kernel-kit/fusion/fuse.js';
 import { Run } from '../../../kernel-kit/fusion/run.js';
 import { IMAGE_TILE } from '../../../kernel-kit/workgroup/workgroups.js';
 import { FUSED_NAME_JOINT } from '../../../plan/report.js';
