@@ -11,7 +11,7 @@ import type { WorkgroupShape } from '../../../wgsl/shader.js';
 import { rankNearest } from '../rank/nearest.js';
 import extremeWgsl from './extreme.wgsl';
 import extremeOfWgsl from './extreme-of.wgsl';
-import { cheapestCover, shapedOnGpu } from './shaped-gpu.js';
+import { cheapestCover, shapedOnGpu } from './shaped/shaped-gpu.js';
 
 export const LARGEST_EXTREME_RADIUS = 10_000;
 

@@ -1,9 +1,9 @@
-import { grow } from '../../../core/region.js';
-import { DeviceImage, type GpuPass, Table } from '../../../graph/gpu-pass.js';
-import type { Filtering } from '../../../kernel-kit/define-filter.js';
-import { sourceBorder, threadPerQuad } from '../../../kernel-kit/image/image.js';
-import { IMAGE_TILE } from '../../../kernel-kit/workgroup/workgroups.js';
-import type { ShapedWindow } from './extreme.js';
+import { grow } from '../../../../core/region.js';
+import { DeviceImage, type GpuPass, Table } from '../../../../graph/gpu-pass.js';
+import type { Filtering } from '../../../../kernel-kit/define-filter.js';
+import { sourceBorder, threadPerQuad } from '../../../../kernel-kit/image/image.js';
+import { IMAGE_TILE } from '../../../../kernel-kit/workgroup/workgroups.js';
+import type { ShapedWindow } from '../extreme.js';
 import shapedWgsl from './shaped.wgsl';
 
 /** What two more dispatches cost, in loads for each pixel. */

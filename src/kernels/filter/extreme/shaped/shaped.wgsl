@@ -9,7 +9,7 @@
 #import threadAt, WORKGROUP_X, WORKGROUP_Y from kernel-kit/workgroup/grid
 #import BYTES, keysOf, Sample, sampleAt from kernels/filter/rank/keys
 #import samplesOf, storeSamples from kernels/filter/rank/store-keys
-#import extremeOf from ./extreme-of
+#import extremeOf from kernels/filter/extreme/extreme-of
 #expect GREATEST
 
 // A thread makes four samples: the pixels of an RGBA quad, or four grey quads one above the other.
