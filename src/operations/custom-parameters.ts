@@ -1,5 +1,6 @@
 // Users declare parameters as plain data, in the form of `ParameterInfo`, so that those of a pixel function or of a
 // built-in operation can be taken over as they are.
+
 import { color } from '../core/color.js';
 import { isPlainObject } from '../core/errors.js';
 import {
@@ -15,6 +16,7 @@ import {
   satisfying,
 } from '../core/parameters.js';
 import { anotherImage, colorTable } from './inputs.js';
+import { integerAmong } from './integer-among.js';
 
 /** A parameter of an operation of your own. Any `ParameterInfo` is one too. */
 export interface ParameterDeclaration extends Partial<ParameterInfo> {
@@ -28,7 +30,7 @@ export const TEXT = satisfying<string>('text', 'text', (input) => typeof input =
 
 const KINDS: Readonly<Record<string, (declared: ParameterDeclaration) => AnyParameter>> = {
   number: scalar,
-  integer: scalar,
+  integer: (declared) => (declared.choices ? integerAmong(declared.choices) : scalar(declared)),
   boolean: () => boolean(),
   choice: ({ choices = [] }) => choice(choices),
   text: () => TEXT,
