@@ -6,6 +6,7 @@ import { landscape } from '../dist/samples/landscape.js';
 import { drawPictures, encodePicture, isCurrent, PICTURE_FOLDER } from './lib/reference-pictures.mjs';
 import { PAGE, pageText } from './lib/reference-text.mjs';
 import { drawRegionsPictures } from './lib/regions-pictures.mjs';
+import { drawVisionPictures } from './lib/vision-pictures.mjs';
 
 async function writePictures(folder, pictures) {
   for (const [file, image] of pictures) {
@@ -23,6 +24,7 @@ mkdirSync(PICTURE_FOLDER, { recursive: true });
 for (const file of readdirSync(PICTURE_FOLDER)) if (!pictures.has(file)) rmSync(join(PICTURE_FOLDER, file));
 await writePictures(PICTURE_FOLDER, pictures);
 await writePictures(join(PICTURE_FOLDER, '../images'), await drawRegionsPictures(kiln));
+await writePictures(join(PICTURE_FOLDER, '../images'), await drawVisionPictures(kiln));
 writeFileSync(PAGE, pageText(listOperations()));
 console.log(`wrote ${PAGE}`);
 await kiln.dispose();

@@ -95,13 +95,13 @@ const denoise = {
 
 const lengthGap = (theirs, ours, step = 1) => shareOf(theirs, (length, i) => length !== ours[i * step]);
 
-const contours = {
-  name: 'findContours',
+const contours = (turnsOnly) => ({
+  name: turnsOnly ? 'findContours, turns only' : 'findContours',
   frames: ['mask'],
   byClock: true,
   goals: { must: 1, aim: 1 / 2 },
   prepare: ({ image, pixels: { width, data } }) => ({
-    run: () => wallTime(() => findContours(image)),
+    run: () => wallTime(() => findContours(image, { turnsOnly })),
     async check() {
       const found = await findContours(image);
       const traced = new Uint8Array(data.length);
@@ -112,21 +112,22 @@ const contours = {
         traced.every((bit, at) => bit === Number(data[at] > 0 && !isInner(at))),
         'the borders differ',
       );
-      return Uint32Array.from(found, ({ points }) => points.length).sort();
+      return Uint32Array.from(await findContours(image, { turnsOnly }), ({ points }) => points.length).sort();
     },
   }),
-  native: { task: ['contours'], gap: lengthGap },
+  native: { task: ['contours', turnsOnly], gap: lengthGap },
   openCv: {
     differs: 'leaves its points in WebAssembly memory',
     start(cv, mat) {
       const [list, tree] = [new cv.MatVector(), new cv.Mat()];
       return {
-        run: () => cv.findContours(mat, list, tree, cv.RETR_TREE, cv.CHAIN_APPROX_NONE),
+        run: () =>
+          cv.findContours(mat, list, tree, cv.RETR_TREE, turnsOnly ? cv.CHAIN_APPROX_SIMPLE : cv.CHAIN_APPROX_NONE),
         read: () => Uint32Array.from({ length: list.size() }, (_, i) => list.get(i).rows).sort(),
       };
     },
     gap: (theirs, ours) => (theirs.length === ours.length ? lengthGap(theirs, ours) : 1),
   },
-};
+});
 
-export default [template, denoise, contours];
+export default [template, denoise, contours(false), contours(true)];

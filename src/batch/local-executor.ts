@@ -12,7 +12,7 @@ import { limitsOf } from '../runtime/options.js';
 import { type ConcurrencyOptions, type Convert, converterOf, FileConverter } from './converter.js';
 import type { BatchItem } from './plan.js';
 import type { Preset } from './preset.js';
-import type { Executor } from './run.js';
+import type { BatchLog, Executor } from './run.js';
 import { streamOutput } from './streamed-output.js';
 import { withFileThreads } from './threads/file-threads.js';
 import { samplesOf, weigh } from './workload.js';
@@ -70,17 +70,9 @@ export function localExecutor(
       return bytes.length;
     }
     const writeAll = (convert: Convert, converter: FileConverter): Promise<void> =>
-      forEachConcurrently(items, concurrency, async (item) => {
-        let size: number;
-        try {
-          throwIfAborted(signal);
-          owner.session.assertOpen('runBatch');
-          size = await write(item, convert, converter);
-        } catch (error) {
-          if (!isAboutOneFile(error)) throw error;
-          return log.fail(item, error);
-        }
-        await log.succeed(item, size);
+      writeEach(items, concurrency, log, signal, (item) => {
+        owner.session.assertOpen('runBatch');
+        return write(item, convert, converter);
       });
     await source.withEngine(choice, load, (kiln) => {
       const converter = new FileConverter(kiln, share);
@@ -88,6 +80,27 @@ export function localExecutor(
       return withFileThreads(engines - 1, setup, own, warn, (convert) => writeAll(convert, converter));
     });
   };
+}
+
+/** Logs what becomes of each item. `write` gives the size of its output. */
+export function writeEach(
+  items: readonly BatchItem[],
+  concurrency: number,
+  log: BatchLog,
+  signal: AbortSignal | undefined,
+  write: (item: BatchItem) => Promise<number>,
+): Promise<void> {
+  return forEachConcurrently(items, concurrency, async (item) => {
+    let size: number;
+    try {
+      throwIfAborted(signal);
+      size = await write(item);
+    } catch (error) {
+      if (!isAboutOneFile(error)) throw error;
+      return log.fail(item, error);
+    }
+    await log.succeed(item, size);
+  });
 }
 
 /** Any other error would come again for every file. */

@@ -10,6 +10,7 @@ import { addInfo } from './commands/info.js';
 import { addOps } from './commands/ops.js';
 import { addPlay } from './commands/play.js';
 import { addRegions } from './commands/regions.js';
+import { addScan } from './commands/scan.js';
 import { addScene } from './commands/scene.js';
 import { addWorker } from './commands/worker.js';
 import { withBareFlagClosed } from './flags/encoding.js';
@@ -24,6 +25,7 @@ const COMMANDS = [
   addFrames,
   addAnimate,
   addRegions,
+  addScan,
   addScene,
   addPlay,
   addInfo,

@@ -13,6 +13,7 @@ export type KilnErrorCode =
   | 'write-failed'
   | 'unsupported-format'
   | 'damaged-file'
+  | 'no-page'
   | 'no-gpu'
   | 'needs-gpu'
   | 'shader-error'

@@ -18,6 +18,26 @@ export function checkNotInLine(owner: string, name: string, points: readonly Poi
   }
 }
 
+/** For the corners of something four-sided, which may go round it either way. */
+export function checkCorners(owner: string, corners: readonly Point[]): void {
+  checkNotInLine(owner, 'corners', corners);
+  const turns = corners.map((corner, i) => turn(corner, corners[(i + 1) % 4], corners[(i + 2) % 4]));
+  if (turns.some((it) => it * turns[0] < 0))
+    throw invalidParameter(owner, 'corners', 'in order round a convex shape', corners);
+}
+
+/** The corners of one that starts at the origin, clockwise from there. */
+export function rectangleOf(width: number, height: number): Point[] {
+  return [0, 1, 2, 3].map((i) => [i % 3 ? width : 0, i > 1 ? height : 0]);
+}
+
+/** The longer of the top and the bottom, and the longer of the other two. */
+export function sideLengths(corners: readonly Point[]): number[] {
+  return [0, 1].map((first) =>
+    Math.max(...[first, first + 2].map((i) => distanceBetween(corners[i], corners[(i + 1) % 4]))),
+  );
+}
+
 /** The 3×3 matrix, up to a factor, that takes each of four points to its partner. */
 export function perspectiveBetween(from: readonly Point[], to: readonly Point[]): Matrix {
   return multiply(fromBasis(to), adjugate(fromBasis(from)));

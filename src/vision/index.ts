@@ -2,6 +2,8 @@
 export type { Point } from '../core/points.js';
 export { type FindContoursOptions, findContours } from './contours.js';
 export { type FindCornersOptions, findCorners } from './corners.js';
+export { findDocument } from './document/find-document.js';
+export { type ScanPageOptions, scanPage } from './document/scan-page.js';
 export {
   area,
   convexHull,

@@ -14,7 +14,11 @@ export interface Contour {
 }
 
 /** `packed` is as kernels/vision/mask/bits.ts has it. It gives nothing where there are over `maxPoints` points. */
-export function traceContours(packed: Int32Array, { height }: Size, maxPoints: number): Contour[] | undefined {
+export function traceContours(
+  packed: Int32Array,
+  { height }: Size,
+  { maxPoints, turnsOnly }: { maxPoints: number; turnsOnly: boolean },
+): Contour[] | undefined {
   // With background all round it (a row above, one below, and a word between rows), the mask needs no bounds checks.
   const pitch = packed.length / height + 1;
   const words = new Int32Array((height + 2) * pitch + 1);
@@ -45,7 +49,7 @@ export function traceContours(packed: Int32Array, { height }: Size, maxPoints: n
       const count = follow(tracing, contours.length + 1, hole ? x - 1 : x, y, hole ? -1 : 1, room);
       room -= count;
       if (room < 0) return undefined;
-      contours.push({ points: pointsOf(path, count), hole, parent });
+      contours.push({ points: pointsOf(path, turnsOnly ? keepTurns(path, count) : count), hole, parent });
     }
   }
   return contours;
@@ -58,7 +62,7 @@ interface Tracing {
   readonly ranks: Uint32Array;
   /** For each crack in reading order, 1 more than the index of its contour, once that has been traced. */
   readonly owners: Int32Array;
-  /** The coordinates of the last contour's points. A list of the right length is then made at once, which halves the garbage. */
+  /** The coordinates of the last contour's points. A list of the right length is then made at once, with no garbage. */
   readonly path: number[];
 }
 
@@ -70,6 +74,27 @@ function rankCracks(words: Int32Array): Uint32Array {
     if (cracks !== 0) count += bitCount(cracks);
   }
   return ranks;
+}
+
+/** Drops the points at which the path goes straight on, and gives the number that are left. */
+function keepTurns(path: number[], count: number): number {
+  if (count < 3) return count;
+  let across = path[0] - path[2 * count - 2];
+  let down = path[1] - path[2 * count - 1];
+  // The path ends where it began, and its first point may soon be written over.
+  path[2 * count] = path[0];
+  path[2 * count + 1] = path[1];
+  let kept = 0;
+  for (let at = 0; at < 2 * count; at += 2) {
+    const x = path[at];
+    const y = path[at + 1];
+    if (path[at + 2] - x === across && path[at + 3] - y === down) continue;
+    across = path[at + 2] - x;
+    down = path[at + 3] - y;
+    path[2 * kept] = x;
+    path[2 * kept++ + 1] = y;
+  }
+  return kept;
 }
 
 function pointsOf(path: readonly number[], count: number): Point[] {

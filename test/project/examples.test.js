@@ -2,9 +2,11 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT, runCommand, runKiln, temporaryFolder } from '../support/cli.js';
 import { COINS, coinsPhoto } from '../support/coins.js';
+import { deskPhoto } from '../support/desk/photos.js';
 import { engineFor } from '../support/engines.js';
 import { folderWith, grayFile } from '../support/folders.js';
-import { channelOf, flat, paint } from '../support/images.js';
+import { channelOf, flat } from '../support/images.js';
+import { logoScene } from '../support/logo.js';
 
 const kiln = await engineFor('cpu');
 
@@ -33,19 +35,23 @@ test('the look warms a grey, and darkens the corners', async () => {
   expect(data[1]).toBeLessThan(0.75 * data[centre + 1]);
 });
 
-test('a slanted page in a shadow comes out level, and black on white', async () => {
-  const slope = Math.tan((2.5 * Math.PI) / 180);
-  const page = paint(600, 400, (x, y) => {
-    const isInk = x > 50 && x < 550 && y > 60 && y < 340 && (y - slope * (x - 300)) % 20 < 6;
-    const light = (0.4 + x / 1000) * (isInk ? 0.3 : 1);
-    return [light, light, light, 1];
-  });
-  const { stdout, output } = await runExample('scanned-page.mjs', page);
-  expect(stdout).toBe('turned by -2.5°\n');
-  const result = await kiln.open(output);
-  const levelsInRow = async (y) =>
-    new Set(channelOf(await result.crop({ x: 70, y, width: 460, height: 1 }).pixels(), 0));
-  expect([await levelsInRow(202), await levelsInRow(213)]).toEqual([new Set([0]), new Set([255])]);
+test('a photo of a page comes out flat, and black on white', async () => {
+  const { jpeg, aspect } = await deskPhoto(1);
+  const { output } = await runExample('scan-page.mjs', await (await kiln.open(jpeg)).pixels());
+  const page = await kiln.open(output);
+  expect(Math.min(page.width / page.height, page.height / page.width)).toBeCloseTo(aspect, 1);
+  expect(new Set(channelOf(await page.pixels(), 0))).toEqual(new Set([0, 255]));
+  expect((await page.crop({ x: 0, y: 0, width: page.width, height: 4 }).stats()).red.min).toBe(1);
+});
+
+test('a logo is found at another size', async () => {
+  const cwd = temporaryFolder();
+  const { logo, picture, place } = logoScene(kiln);
+  await Promise.all([logo.save(join(cwd, 'logo.png')), picture.save(join(cwd, 'picture.png'))]);
+  const example = join(ROOT, 'examples/find-logo.mjs');
+  const { stdout, stderr } = runCommand(process.execPath, [example, 'picture.png', 'logo.png'], { cwd });
+  const [x, y, width] = stdout.match(/\d+/g).map(Number);
+  expect(Math.hypot(x - place.x, y - place.y, width - place.width), stdout + stderr).toBeLessThan(4);
 });
 
 test('every coin is counted once, where it lies, though some touch', async () => {

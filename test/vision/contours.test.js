@@ -79,6 +79,16 @@ describeBackends('findContours', (kiln) => {
   });
 });
 
+test('turnsOnly leaves out just the points that lie straight between their neighbours', async () => {
+  const mask = (await engineFor('cpu')).fromPixels(pixelsOf(randomMask(70, 40, 0.5, 3, 2)));
+  for (const image of [mask, mask.resize({ scale: 0.5, filter: 'nearest' })]) {
+    const turns = (point, i, all) =>
+      all.length < 3 || point.some((it, axis) => 2 * it !== all.at(i - 1)[axis] + all[(i + 1) % all.length][axis]);
+    const wanted = (await findContours(image)).map((it) => ({ ...it, points: it.points.filter(turns) }));
+    expect(await findContours(image, { turnsOnly: true })).toEqual(wanted);
+  }
+});
+
 test('findContours refuses millions of contours, and takes exactly maxPoints', async () => {
   const kiln = await engineFor('cpu');
   const data = new Uint8Array(4001 * 3000).map((_, i) => 255 * (i % 2));

@@ -6,9 +6,10 @@ import numpy as np
 from driver import serve, time_on_host, words_of
 
 
-def contours(data, width, height):
+def contours(data, width, height, turns_only):
     mask = data[: width * height].reshape(height, width)
-    return lambda: cv2.findContours(mask, cv2.RETR_TREE, cv2.CHAIN_APPROX_NONE)[0]
+    chain = cv2.CHAIN_APPROX_SIMPLE if turns_only else cv2.CHAIN_APPROX_NONE
+    return lambda: cv2.findContours(mask, cv2.RETR_TREE, chain)[0]
 
 
 def denoise(data, width, height, strength):

@@ -1,13 +1,14 @@
 import type { KilnEngine } from '../../api/engine.js';
 import { CONCURRENCY_OPTIONS } from '../../batch/converter.js';
 import { localExecutor } from '../../batch/local-executor.js';
-import { type BatchItem, planBatch } from '../../batch/plan.js';
+import { type BatchItem, type BatchPlan, planBatch } from '../../batch/plan.js';
 import { factsOf, type Preset } from '../../batch/preset.js';
 import { BatchRun, type Executor } from '../../batch/run.js';
 import { hasCode } from '../../core/errors.js';
 import { parseOptions } from '../../core/parameters.js';
 import { withStopSignal } from '../common.js';
 import { enginesOf } from '../engines.js';
+import type { BatchFlags } from '../flags/batch.js';
 import { INSPECTION_FLAGS } from '../flags/inspection.js';
 import { flagOf } from '../flags/step-flags.js';
 import { reporterFor } from '../reports/batch-report.js';
@@ -36,6 +37,11 @@ export async function applyToMany(
     flags.queue === undefined
       ? executorHere(reader, preset, flags)
       : await executorOfWorkers(flags.queue, plan.items, preset, plan.recipe, flags);
+  await runReported(plan, flags, executor);
+}
+
+/** Shows its progress and its summary, and sets the exit code. */
+export async function runReported(plan: BatchPlan, flags: BatchFlags, executor: Executor): Promise<void> {
   const reporter = reporterFor(flags);
   await withStopSignal(async (signal) => {
     const run = new BatchRun(plan, { dryRun: flags.dryRun, signal, onProgress: (it) => reporter.progress(it) });

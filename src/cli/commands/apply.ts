@@ -8,8 +8,6 @@ import { convert, decodeStill, isStill } from '../../batch/convert.js';
 import type { ConcurrencyOptions } from '../../batch/converter.js';
 import type { Instruction } from '../../batch/instructions.js';
 import { OUTPUT_FORMAT, OUTPUT_FORMATS, type OutputFormat, outputFormatOf } from '../../batch/output-formats.js';
-import { isPattern } from '../../batch/output-pattern.js';
-import { isFolder, isGlob } from '../../batch/paths.js';
 import { encodeOptionsOf, type FileOptions, loadPreset, type Preset } from '../../batch/preset.js';
 import { predictResult, probeFile } from '../../batch/probe.js';
 import { weigh } from '../../batch/workload.js';
@@ -21,12 +19,12 @@ import { identify } from '../../formats/signatures.js';
 import { isVideoFormat } from '../../formats/video/video-formats.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import { hostBytes } from '../../graph/types.js';
-import { existsSync } from '../../node/fs.js';
 import { HostPool } from '../../plan/host-pool.js';
 import { arrange } from '../../runtime/estimate.js';
 import { limitsOf } from '../../runtime/options.js';
-import { addConcurrencyFlags, addLimitFlags, backendOption, STANDARD_STREAM, withEngine } from '../common.js';
+import { addConcurrencyFlags, addLimitFlags, backendOption, withEngine } from '../common.js';
 import { type EngineFlags, enginesOf } from '../engines.js';
+import { addBatchFlags, type BatchFlags, isBatch } from '../flags/batch.js';
 import { addEncodingFlags, addStillFlags } from '../flags/encoding.js';
 import { addInspectionOptions } from '../flags/inspection.js';
 import { type Plugins, pluginOption } from '../flags/plugin-flag.js';
@@ -39,14 +37,8 @@ import { claimOutput, formatOfOutput } from '../io/output.js';
 import { UsageError } from '../terminal.js';
 import { applyWithVideo } from './apply-video.js';
 
-export interface ApplyFlags extends FileOptions, EngineFlags, ConcurrencyOptions {
-  output: string;
+export interface ApplyFlags extends BatchFlags, FileOptions, EngineFlags, ConcurrencyOptions {
   format?: OutputFormat;
-  overwrite?: boolean;
-  resume?: boolean;
-  dryRun?: boolean;
-  json?: boolean;
-  queue?: string;
   root?: string;
 }
 
@@ -81,10 +73,7 @@ export function addApply(program: Command, plugins: Plugins, headStart?: HeadSta
   addVideoFlags(addStillFlags(addEncodingFlags(command.optionsGroup('The output:'))));
   const readInstructions = addStepOptions(command.optionsGroup('Steps and animations:'), plugins.table);
   command.addOption(pluginOption());
-  addConcurrencyFlags(command.optionsGroup('Batches:'))
-    .option('--resume', 'skip what is done, and redo what has changed')
-    .option('--dry-run', 'show the plan, and write nothing')
-    .option('--json', 'print a line of JSON for each file, and one for the summary')
+  addBatchFlags(addConcurrencyFlags(command.optionsGroup('Batches:')))
     .option('--queue <url>', 'give the files to "kiln worker"s, through the Redis at redis://…')
     .option('--root <folder>', "with --queue: where the workers' shared folder is here (default: this folder)");
   addInspectionOptions(command.optionsGroup('Inspection:'))
@@ -107,23 +96,14 @@ function apply(
   { operations }: Plugins,
   headStart?: HeadStart,
 ): Promise<void> {
-  if (inputs.includes('') || flags.output === '') throw new UsageError('expected a path, got ""');
   if (flags.root !== undefined && flags.queue === undefined) throw new UsageError('--root needs --queue');
   const batch = isBatch(inputs, flags);
-  if (batch && [...inputs, flags.output].includes(STANDARD_STREAM)) {
-    throw new UsageError('stdin and stdout carry one picture, and cannot be part of a batch');
-  }
   // An engine that computes nothing starts at once. This one reads, and the work then shows which backend to take.
   return withEngine({ backend: 'cpu', operations, ...limitsOf(flags) }, async (reader) => {
     const preset = await loadPreset(reader, 'apply', instructions, flags);
     if (!batch) return applyToOne(reader, inputs[0], preset, flags, headStart);
     return (await import('./apply-batch.js')).applyToMany(reader, inputs, preset, flags);
   });
-}
-
-function isBatch([input, ...others]: readonly string[], { output, resume, dryRun, json, queue }: ApplyFlags): boolean {
-  if (others.length > 0 || resume || dryRun || json || queue !== undefined || isPattern(output)) return true;
-  return isFolder(input) || (isGlob(input) && !existsSync(input));
 }
 
 async function applyToOne(

@@ -7,7 +7,7 @@ import { describeOperations, type OperationInfo } from '../../operations/descrip
 import type { OperationTable } from '../../operations/registry.js';
 import { UsageError } from '../terminal.js';
 import { parsePairs } from './pairs.js';
-import { booleanOrText, numberIn, numberOrText, numbersOrTexts } from './values.js';
+import { booleanOrText, jsonOr, matrixOrText, numberIn, numberOrText, numbersOrTexts } from './values.js';
 
 export function flagOf(name: string): string {
   return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
@@ -90,18 +90,8 @@ function parseValue(flag: string, parameter: ParameterInfo | undefined, text: st
     case 'list':
       return jsonOr(text, () => numbersOrTexts(flag, text));
     case 'matrix':
-      return jsonOr(text, () => text.split(/[/;]/).map((row) => numbersOrTexts(flag, row)));
+      return matrixOrText(flag, text);
     default:
       return text;
-  }
-}
-
-/** Reads a list in JSON. `readPlain` reads any other form, such as `1 2 1 / 2 4 2 / 1 2 1`. */
-function jsonOr(text: string, readPlain: () => unknown): unknown {
-  if (!text.startsWith('[')) return readPlain();
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
   }
 }

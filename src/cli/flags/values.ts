@@ -52,6 +52,20 @@ export function numbersOrTexts(flag: string, text: string): (number | string)[] 
     .map(numberOrText);
 }
 
+/** Reads a list in JSON. `readPlain` reads any other form, such as `1 2 1 / 2 4 2 / 1 2 1`. */
+export function jsonOr(text: string, readPlain: () => unknown): unknown {
+  if (!text.startsWith('[')) return readPlain();
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+export function matrixOrText(flag: string, text: string): unknown {
+  return jsonOr(text, () => text.split(/[/;]/).map((row) => numbersOrTexts(flag, row)));
+}
+
 /** A flag with choices, which may be written in any case. */
 export function choiceOption(flags: string, doc: string, choices: readonly string[]): Option {
   const option = new Option(flags, doc).choices(choices);

@@ -1,6 +1,5 @@
 import { invalidParameter } from '../../core/parameters.js';
-import { checkNotInLine, fourPoints, perspectiveBetween } from '../../core/perspective.js';
-import { distanceBetween, type Point, turn } from '../../core/points.js';
+import { checkCorners, fourPoints, perspectiveBetween, rectangleOf, sideLengths } from '../../core/perspective.js';
 import { backwards } from '../../kernels/geometry/warp/homography.js';
 import { warpImage } from '../../kernels/geometry/warp/warp.js';
 import { border, defineOperation } from '../operation.js';
@@ -29,24 +28,15 @@ export const rectify = defineOperation({
       [10, 80],
     ],
   },
-  lower(image, { corners, width = sideOf(corners, 0), height = sideOf(corners, 1), ...sampling }) {
-    checkNotInLine('rectify', 'corners', corners);
+  lower(image, { corners, filter, border, ...size }) {
+    checkCorners('rectify', corners);
+    const [across, down] = sideLengths(corners).map((length) => Math.round(length) + 1);
+    const { width = across, height = down } = size;
     checkSides('rectify', { width, height });
     // A side of one pixel has its two corners in one place, and shows the first.
-    const [right, bottom] = [width, height].map((length) => Math.max(1, length - 1));
-    const frame = corners.map((_, i): Point => [i % 3 ? right : 0, i > 1 ? bottom : 0]);
-    const toSource = isConvex(corners) && backwards(perspectiveBetween(corners, frame), { width, height });
-    if (!toSource) throw invalidParameter('rectify', 'corners', 'in order round a convex shape', corners);
-    return warpImage(image, toSource, { name: 'rectify', width, height, ...sampling });
+    const frame = rectangleOf(Math.max(1, width - 1), Math.max(1, height - 1));
+    const toSource = backwards(perspectiveBetween(corners, frame), { width, height });
+    if (!toSource) throw invalidParameter('rectify', 'corners', 'further from being in a line', corners);
+    return warpImage(image, toSource, { name: 'rectify', width, height, filter, border });
   },
 });
-
-function sideOf(corners: readonly Point[], first: number): number {
-  const lengths = [first, first + 2].map((i) => distanceBetween(corners[i], corners[(i + 1) % 4]));
-  return Math.round(Math.max(...lengths)) + 1;
-}
-
-function isConvex(corners: readonly Point[]): boolean {
-  const turns = corners.map((corner, i) => turn(corner, corners[(i + 1) % 4], corners[(i + 2) % 4]));
-  return turns.every((it) => it * turns[0] > 0);
-}
