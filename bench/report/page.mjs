@@ -4,9 +4,10 @@ import { gifEncoding } from './gif-encoding.mjs';
 import * as hostTables from './host-tables.mjs';
 import * as kernelTables from './kernel-tables.mjs';
 import * as summary from './summary.mjs';
+import * as videoTables from './video-tables.mjs';
 import * as visionTables from './vision-tables.mjs';
 
-const SECTIONS = { ...kernelTables, ...hostTables, ...visionTables, ...summary, gifEncoding };
+const SECTIONS = { ...kernelTables, ...hostTables, ...visionTables, ...summary, ...videoTables, gifEncoding };
 const PARTS = [
   'sweeps',
   'peers',
