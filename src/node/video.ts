@@ -3,6 +3,7 @@ import { ignore } from '../core/async/promises.js';
 import { KilnError, reasonOf } from '../core/errors.js';
 import type { ByteFile, BytePipe } from '../formats/video/byte-file.js';
 import type { Mediabunny, VideoPlatform } from '../runtime/video-platform.js';
+import { registerThreadedDecoder } from './codecs/threaded-decoder.js';
 import { fillFrom, readFailure, withPendingFile } from './files.js';
 import { open, stat } from './fs.js';
 
@@ -14,10 +15,15 @@ export const videoPlatform: VideoPlatform = {
   loadMediabunny,
 };
 
+let isRegistered = false;
+
 async function loadMediabunny(purpose: string): Promise<Mediabunny> {
   try {
     const server = await import('@mediabunny/server');
     const [mediabunny, av] = [await import('mediabunny'), await import('node-av')];
+    if (isRegistered) return mediabunny;
+    isRegistered = true;
+    registerThreadedDecoder(mediabunny, server, av);
     // Looking for hardware codecs makes their drivers print to stderr.
     server.registerMediabunnyServer({ hardwareContext: null });
     av.Log.setLevel(av.AV_LOG_QUIET);

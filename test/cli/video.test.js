@@ -48,6 +48,13 @@ test('FFmpeg can stand at either end of apply', () => {
   expect(numbersOf(join(writeFiles(cwd, { 'out.y4m': bytes }), 'out.y4m'))).toEqual([2, 3, 4]);
 });
 
+test('a step carries its state from frame to frame', () => {
+  const { cwd, run } = inFolder({ 'a.y4m': Y4M });
+  expect(run('apply a.y4m --blend-frames 0.75 -o b.y4m')).toMatchObject({ status: 0, stderr: '' });
+  // On a steady rise, it comes to lag by three frames.
+  expect(numbersOf(join(cwd, 'b.y4m')).at(-1)).toBe(8);
+});
+
 test('a reader that has seen enough ends the work quietly', () => {
   const { cwd } = inFolder({ 'a.y4m': numberedY4m(3000) });
   const line = `"${process.execPath}" "${CLI}" apply a.y4m -o - | head -c 9; exit \${PIPESTATUS[0]}`;

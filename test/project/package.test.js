@@ -5,6 +5,7 @@ import { build } from 'esbuild';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { ROOT, runCommand } from '../support/cli.js';
 import { filesIn, folderWith, writeFiles } from '../support/folders.js';
+import { numberedY4m } from '../support/videos.js';
 
 const PROGRAM = `
 import { createEngine, customOperation, KilnError, type Pixels, pixelFunction, type Recipe, type Step } from 'kiln-gpu';
@@ -105,6 +106,16 @@ test('the installed package and its command run the main job', () => {
     min: 0,
     max: 1,
   });
+});
+
+test('with no codecs installed, Y4M works, and any other video says how to get them', () => {
+  writeFileSync(join(folder, 'in.y4m'), numberedY4m(2));
+  expect(run('npx', '--no', 'kiln', 'apply', 'in.y4m', '--invert', '-o', 'out.y4m')).toMatchObject({ status: 0 });
+  expect(run('npx', '--no', 'kiln', 'apply', 'in.y4m', '-o', 'out.mp4')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^kiln: writing mp4 .* not installed; .*"npm install @mediabunny\/server".*\n$/),
+  });
+  expect(readdirSync(folder).filter((name) => /mp4|tmp/.test(name))).toEqual([]);
 });
 
 test.each([

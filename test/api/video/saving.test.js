@@ -113,6 +113,22 @@ test.each([
   expect(progress.at(-1)).toEqual({ finished: 12, total: 12 });
 });
 
+test.each([
+  ['mp4', { frameRate: 20 }],
+  ['gif', {}],
+])('frames that %s leaves out still count in the state of a step', async (format, options) => {
+  const video = (await kiln.openVideo(numberedY4m(24, { tags: 'F240:1' }))).map((image) => image.blendFrames());
+  const all = [];
+  for await (const { image } of video.frames()) all.push((await image.pixels()).data[1]);
+  const kept = format === 'gif' ? [0, 5, 10, 15, 20] : [3, 15];
+  const levels = colorsOf(await saved(video, `a.${format}`, options)).map(([, green]) => green);
+  expectClose(
+    levels,
+    kept.map((index) => all[index]),
+    3,
+  );
+});
+
 test('odd sides are made even where the codec needs it, with a warning', async () => {
   const { kiln, warnings } = await watchedEngine();
   const video = await kiln.openVideo(numberedY4m(12, { width: 33, height: 17 }));
@@ -189,13 +205,13 @@ describe('sound', () => {
     ffmpeg([
       '-i',
       source,
-      ['-itsoffset 0.4 -i'],
+      ['-itsoffset 0.415 -i'],
       source,
       [`-map 1:${late} -map 0:${late === 'v' ? 'a' : 'v'} -c copy`],
       path,
     ]);
-    const [before, after] = [eventsOf(path), eventsOf(await saved(await kiln.openVideo(path), 'b.mp4'))];
-    expectClose([Math.abs(before.beep - before.flash), after.beep, after.flash], [400, before.beep, before.flash], 2);
+    const [before, after] = [eventsOf(path), eventsOf(await saved(await kiln.openVideo(path), 'b.mkv'))];
+    expectClose([Math.abs(before.beep - before.flash), after.beep - after.flash], [415, before.beep - before.flash], 2);
   });
 
   test('is never dropped in silence', async () => {

@@ -6,8 +6,6 @@ import type { Sound } from '../clip.js';
 import type { VideoSaving } from '../writing.js';
 
 export interface SoundWriter {
-  /** When the first frame is shown in the output, in seconds. It is over 0 where the sound starts first. */
-  readonly lead: number;
   /** Writes the sound that starts before a time, so that it lies beside its frames. */
   writeUpTo(time: number): Promise<void>;
   cancel(): Promise<void>;
@@ -33,22 +31,33 @@ const PRE_ROLL = 0.08;
 /** A gap is filled with silence, all at once, so a damaged time could ask for gigabytes. */
 const LONGEST_GAP = 300;
 
+/** When the first frame is shown in the output, in seconds. It is over 0 where the sound starts first. */
+export async function leadOf({ footage: { sound }, settings }: VideoSaving): Promise<number> {
+  if (!sound || settings.mute) return 0;
+  const firsts = await Promise.all(sound.tracks.map((track) => track.getFirstTimestamp())).catch(failureOf(sound));
+  // What lies before the file's own 0 is an encoder's priming, and stays there.
+  return Math.max(0, sound.zero - Math.max(0, sound.start, Math.min(...firsts)));
+}
+
+function failureOf({ name }: Sound): (error: unknown) => Promise<never> {
+  return (error) => Promise.reject(asKilnError(error, 'damaged-file', `cannot carry over the sound of ${name}`));
+}
+
 export async function addSound(
   mediabunny: Mediabunny,
   output: Output,
   container: string,
   { footage: { sound }, settings, warn }: VideoSaving,
+  lead: number,
 ): Promise<SoundWriter> {
-  if (!sound || settings.mute) return soundWriter([], 0);
+  if (!sound || settings.mute) return soundWriter([]);
   const { name, tracks, zero, start, end } = sound;
-  const fail = (error: unknown): Promise<never> =>
-    Promise.reject(asKilnError(error, 'damaged-file', `cannot carry over the sound of ${name}`));
   const held = output.format.getSupportedAudioCodecs().filter((codec) => !UNUSUAL[container]?.test(codec));
   // Only these have an edit list, which hides what lies before 0.
   const hidesPreRoll = container in UNUSUAL;
 
-  async function add(track: InputAudioTrack, origin: number): Promise<Pieces | undefined> {
-    const transfer = { mediabunny, track, origin, start, end };
+  async function add(track: InputAudioTrack): Promise<Pieces | undefined> {
+    const transfer = { mediabunny, track, origin: zero - lead, start, end };
     const metadata = { languageCode: await track.getLanguageCode(), disposition: await track.getDisposition() };
     const codec = await track.getCodec();
     if (codec && held.includes(codec)) {
@@ -69,22 +78,15 @@ export async function addSound(
     return encodeSamples(transfer, source);
   }
 
-  async function addAll(): Promise<SoundWriter> {
-    const firsts = await Promise.all(tracks.map((track) => track.getFirstTimestamp()));
-    // What lies before the file's own 0 is an encoder's priming, and stays there.
-    const origin = Math.min(zero, Math.max(0, start, Math.min(...firsts)));
-    const all: Pieces[] = [];
-    for (const track of tracks) all.push(...[await add(track, origin)].filter((pieces) => pieces !== undefined));
-    const writer = soundWriter(all, zero - origin);
-    return { ...writer, writeUpTo: (time) => writer.writeUpTo(time).catch(fail) };
-  }
-  return addAll().catch(fail);
+  const all: (Pieces | undefined)[] = [];
+  for (const track of tracks) all.push(await add(track).catch(failureOf(sound)));
+  const writer = soundWriter(all.filter((pieces) => pieces !== undefined));
+  return { ...writer, writeUpTo: (time) => writer.writeUpTo(time).catch(failureOf(sound)) };
 }
 
-function soundWriter(tracks: readonly Pieces[], lead: number): SoundWriter {
+function soundWriter(tracks: readonly Pieces[]): SoundWriter {
   const reached = tracks.map(() => Number.NEGATIVE_INFINITY);
   return {
-    lead,
     async writeUpTo(time) {
       for (const [i, pieces] of tracks.entries()) {
         while (reached[i] < time) reached[i] = (await pieces.next()).value ?? Number.POSITIVE_INFINITY;

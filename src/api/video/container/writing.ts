@@ -13,7 +13,7 @@ import type { Mediabunny } from '../../../runtime/video-platform.js';
 import type { VideoCodec } from '../options.js';
 import type { VideoWriter } from '../writer.js';
 import type { VideoSaving } from '../writing.js';
-import { addSound } from './sound.js';
+import { addSound, leadOf } from './sound.js';
 
 type Container = Exclude<VideoFormat, 'y4m'>;
 
@@ -47,8 +47,10 @@ export async function containerWriter(
   const output = new Output({ format: outputFormatOf(mediabunny, container, sink), target });
   // With no date, work that is done twice gives the same bytes.
   output.setMetadataTags({ creationTime: null });
-  output.addVideoTrack(source, { frameRate });
-  const sound = await addSound(mediabunny, output, container, saving);
+  const lead = await leadOf(saving);
+  // A muxer that knows the rate moves frames to its ticks, which would take them out of step with the sound.
+  output.addVideoTrack(source, { frameRate: lead === 0 ? frameRate : undefined });
+  const sound = await addSound(mediabunny, output, container, saving, lead);
 
   let purpose: string | undefined;
   const encoding = (work: () => Promise<void>): Promise<void> =>
@@ -70,7 +72,7 @@ export async function containerWriter(
     add: ({ data, width: codedWidth, height: codedHeight, colorSpace }, { timeMs, delayMs }) =>
       encoding(async () => {
         if (output.state === 'pending') await output.start();
-        const timing = { timestamp: sound.lead + timeMs / 1000, duration: delayMs / 1000 };
+        const timing = { timestamp: lead + timeMs / 1000, duration: delayMs / 1000 };
         // TypeScript's list of tags lacks the wide ones.
         const tags = { format: 'I420', colorSpace: colorSpace as VideoColorSpaceInit } as const;
         const sample = new VideoSample(data, { codedWidth, codedHeight, ...tags, ...timing });
