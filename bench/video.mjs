@@ -24,15 +24,22 @@ const ENCODER = '-c:v libx264 -qp 22 -qmin 22 -qmax 22 -g 60 -force_key_frames e
 );
 const LEAST_PSNR = 35;
 const CUBE_SIDE = 33;
+const LOOK = '--lut look.cube --gaussian-blur 3 --saturate 1.2'.split(' ');
+const TO_PLANES = 'scale=out_color_matrix=bt709,format=yuv420p';
 
 const JOBS = [
   { name: 'no steps', most: 1.3, steps: [], filters: [] },
   {
     name: 'a LUT, a blur of σ 3 and a saturation',
     most: 1,
-    steps: '--lut look.cube --gaussian-blur 3 --saturate 1.2'.split(' '),
-    // The blur and the saturation work on YUV, where FFmpeg's are quickest.
-    filters: ['-vf', 'lut3d=look.cube,scale=out_color_matrix=bt709,format=yuv420p,gblur=3:sigmaV=3,eq=saturation=1.2'],
+    steps: LOOK,
+    filters: ['-vf', `lut3d=look.cube,gblur=3,${TO_PLANES},eq=saturation=1.2`],
+  },
+  {
+    name: 'the same, where FFmpeg blurs 4:2:0 planes and not RGB',
+    most: 1,
+    steps: LOOK,
+    filters: ['-vf', `lut3d=look.cube,${TO_PLANES},gblur=3:planes=1,gblur=1.5:planes=6,eq=saturation=1.2`],
   },
 ];
 

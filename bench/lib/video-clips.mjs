@@ -1,13 +1,16 @@
 // What the video benchmarks share: footage made by program, and where their figures go.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { makeFrame } from './frames.mjs';
 
 export const KILN = fileURLToPath(new URL('../../dist/cli/kiln.cjs', import.meta.url));
 export const BT709 = '-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv'.split(' ');
+
+/** Before the benchmark adds its own. */
+const [LOAD] = loadavg();
 
 export function ffmpeg(args, options) {
   return execFileSync('ffmpeg', ['-v', 'error', '-y', ...args], { maxBuffer: 2 ** 30, ...options });
@@ -32,7 +35,7 @@ export function writeFootage(path, width, height, frameCount) {
 }
 
 export function writeFigures(path, figures) {
-  const machine = { cores: availableParallelism(), cpu: cpus()[0]?.model.trim() };
+  const machine = { cores: availableParallelism(), cpu: cpus()[0]?.model.trim(), load: LOAD };
   const rounded = (_, value) => (typeof value === 'number' ? Number(value.toFixed(3)) : value);
   writeFileSync(path, `${JSON.stringify({ machine, ...figures }, rounded, 1)}\n`);
 }

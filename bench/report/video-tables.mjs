@@ -15,7 +15,9 @@ export function videoFiles() {
     ...[name, frameCount, figure(ms / 1000), figure(peerMs / 1000), figure(bytes / peerBytes)],
     ...(isRight ? judged(ms / peerMs, most) : ['**wrong**', '']),
   ]);
-  return `Measured on ${hostOf(machine)}, with FFmpeg ${peer}.\n\n${table(head, cells)}`;
+  const doubt =
+    machine.load > machine.cores ? ' Other work was running, so the times are long, and their ratios rough.' : '';
+  return `Measured on ${hostOf(machine)}, with FFmpeg ${peer}.${doubt}\n\n${table(head, cells)}`;
 }
 
 export function videoMemory() {
