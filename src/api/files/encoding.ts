@@ -16,7 +16,6 @@ import { indexPixels } from '../../kernels/color/palette/palette.js';
 import type { Encoders, FileBytes, Warn } from '../../runtime/codecs.js';
 import type { Platform } from '../../runtime/platform.js';
 import type { Compute } from '../../runtime/session.js';
-import { GifEncoder } from '../animation/gif/encoder.js';
 import { nodeOfPicture } from '../image/pixel-io.js';
 import { computeBytes, quantize } from '../palette/quantize.js';
 import type { EncodeSettings } from './encode-options.js';
@@ -108,6 +107,7 @@ async function encodeGif(
   picture: Picture,
   settings: EncodeSettings,
 ): Promise<FileBytes> {
+  const { GifEncoder } = await import('../animation/gif/encoder.js');
   const encoder = new GifEncoder({ compute, pause: pauseOf(platform, settings.signal) }, picture, settings);
   const frame = encoder.takeFrame();
   bytesOf(frame).set(picture.data);

@@ -10,6 +10,7 @@ import { fromPixels } from '../../reference/image.js';
 import { saturate } from '../../reference/operations/color.js';
 import { dilate } from '../../reference/operations/neighbourhoods.js';
 import { ROOT, temporaryFolder } from '../../support/cli.js';
+import { deskPhoto, worstCornerError } from '../../support/desk/photos.js';
 import { expectPixels } from '../../support/expectations.js';
 import { noise } from '../../support/images.js';
 import { serve } from '../chromium.js';
@@ -130,6 +131,41 @@ export function testEntry({ backend, options, open, visit }) {
     expect(bytes).toBeGreaterThan(20_000);
     expect(bytes).toBeLessThan(100_000);
   });
+
+  // The CPU backend is the larger by far. A bundler leaves out the exports that are not used, which makes room for saving.
+  test.each(backend === 'cpu' ? [false, true] : [])(
+    'scans a document with under 200 kB, WebAssembly included (bundled, and saving it: %s)',
+    async (isBundled) => {
+      const { jpeg, corners } = await deskPhoto(1);
+      const main = `
+        import { createEngine } from '${isBundled ? 'kiln-gpu' : '/dist/browser/index.js'}';
+        import { findDocument, scanPage } from '${isBundled ? 'kiln-gpu/vision' : '/dist/browser/vision.js'}';
+        globalThis.outcome = (async () => {
+          const photo = await (await createEngine(${JSON.stringify(options)})).open(location.origin + '/desk.jpg');
+          const corners = await findDocument(photo);
+          const page = scanPage(photo, corners, { mode: 'black-and-white' });
+          await page.draw(new OffscreenCanvas(100, 100));
+          if (${isBundled}) await page.encode('png');
+          return { corners, levels: [...new Set((await page.pixels()).data)].sort() };
+        })();`;
+      let folder = ROOT;
+      if (isBundled) {
+        const root = project(options);
+        writeFileSync(join(root, 'main.js'), main);
+        await vite.build({ root, logLevel: 'error' });
+        folder = join(root, 'dist');
+      }
+      const pages = { '/desk.jpg': jpeg, ...(isBundled ? { '/index.html': undefined } : { '/main.js': main }) };
+      const page = await visit(await served(folder, { pages }));
+      const found = await page.evaluate(() => outcome);
+      expect(worstCornerError(found.corners, corners)).toBeLessThan(3);
+      expect(found.levels).toEqual([0, 255]);
+      const loaded = [...new Set(page.requested)].filter((path) => /^\/(dist|assets)\//.test(path));
+      expect(loaded.some((path) => path.includes('/wasm-'))).toBe(true);
+      const bytes = loaded.reduce((total, path) => total + gzipSync(readFileSync(join(folder, path))).length, 0);
+      expect(bytes).toBeLessThan(200_000);
+    },
+  );
 
   test.each(backend === 'cpu' ? [false, true] : [true])(
     'works in a worker, where cross-origin isolation is %s',

@@ -1,3 +1,4 @@
+import * as wasm from '../../../generated/entries.js';
 import type { ImageNode } from '../../../graph/nodes.js';
 import { definePointwise } from '../../../kernel-kit/define-pointwise.js';
 import thresholdWgsl from './threshold.wgsl';
@@ -8,6 +9,8 @@ const TIE_MARGIN = 2 ** -21;
 const threshold = definePointwise<{ bar: number }>({
   name: 'threshold',
   wgsl: thresholdWgsl,
+  // Compiled code is as fast, but a page that scans documents has no room for the compiler's 22 kB.
+  cpu: wasm.threshold,
   keepsAlpha: true,
   byColorAlone: true,
   result: () => ({ gray: true }),
