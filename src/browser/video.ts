@@ -13,6 +13,6 @@ export const videoPlatform: VideoPlatform = {
     }
     const mediabunny = await import('../runtime/mediabunny.js');
     mediabunny.Logging.level = mediabunny.LogLevel.Silent;
-    return mediabunny;
+    return { ...mediabunny, makeSample: (data, init) => new mediabunny.VideoSample(data, init) };
   },
 };

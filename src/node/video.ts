@@ -3,6 +3,7 @@ import { ignore } from '../core/async/promises.js';
 import { KilnError, reasonOf } from '../core/errors.js';
 import type { ByteFile, BytePipe } from '../formats/video/byte-file.js';
 import type { Mediabunny, VideoPlatform } from '../runtime/video-platform.js';
+import { sampleMakerOf } from './codecs/encoder-samples.js';
 import { registerThreadedDecoder } from './codecs/threaded-decoder.js';
 import { fillFrom, readFailure, withPendingFile } from './files.js';
 import { open, stat } from './fs.js';
@@ -15,20 +16,20 @@ export const videoPlatform: VideoPlatform = {
   loadMediabunny,
 };
 
-let isRegistered = false;
+let loaded: Mediabunny | undefined;
 
 async function loadMediabunny(purpose: string): Promise<Mediabunny> {
   try {
     const server = await import('@mediabunny/server');
     const [mediabunny, av] = [await import('mediabunny'), await import('node-av')];
-    if (isRegistered) return mediabunny;
-    isRegistered = true;
+    if (loaded) return loaded;
     registerThreadedDecoder(mediabunny, server, av);
     // Looking for hardware codecs makes their drivers print to stderr.
     server.registerMediabunnyServer({ hardwareContext: null });
     av.Log.setLevel(av.AV_LOG_QUIET);
     mediabunny.Logging.level = mediabunny.LogLevel.Silent;
-    return mediabunny;
+    loaded = { ...mediabunny, makeSample: sampleMakerOf(mediabunny, server, av) };
+    return loaded;
   } catch (error) {
     const isMissing = (error as NodeJS.ErrnoException).code?.endsWith('MODULE_NOT_FOUND');
     const state = isMissing ? 'are not installed' : `did not load (${reasonOf(error)})`;

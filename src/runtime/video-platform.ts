@@ -1,6 +1,16 @@
+import type { VideoSample } from 'mediabunny';
 import type { ByteFile, BytePipe, ByteSink } from '../formats/video/byte-file.js';
 
-export type Mediabunny = typeof import('./mediabunny.js');
+/** Copies I420 planes of limited range into a frame for an encoder. It takes what `new VideoSample()` does. */
+export type SampleMaker = (
+  data: Uint8Array,
+  init: { format: 'I420'; colorSpace: VideoColorSpaceInit } & Record<
+    'codedWidth' | 'codedHeight' | 'timestamp' | 'duration',
+    number
+  >,
+) => VideoSample;
+
+export type Mediabunny = typeof import('./mediabunny.js') & { readonly makeSample: SampleMaker };
 
 /** What videos need of a platform. It loads with the first one. */
 export interface VideoPlatform {

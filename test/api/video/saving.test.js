@@ -139,6 +139,18 @@ test('odd sides are made even where the codec needs it, with a warning', async (
   expect(warnings).toEqual(['h264 needs even sides, so 33×17 becomes 34×18, with its last column and row repeated']);
 });
 
+test.each([
+  ['display-p3', 'smpte432', 'iec61966-2-1'],
+  ['rec2020', 'bt2020', 'bt709'],
+  ['rec2100-pq', 'bt2020', 'smpte2084'],
+])('%s is tagged', async (colorSpace, primaries, transfer) => {
+  const video = await (await watchedEngine()).kiln.openVideo(numberedY4m(1), { colorSpace });
+  expect(streamsOf(await saved(video, 'a.mp4')).video).toMatchObject({
+    color_primaries: primaries,
+    color_transfer: transfer,
+  });
+});
+
 test('a kept HDR space is tagged', async () => {
   const { kiln, warnings } = await watchedEngine();
   const video = await kiln.openVideo(numberedY4m(2), { colorSpace: 'rec2100-hlg' });

@@ -37,7 +37,7 @@ export async function containerWriter(
 ): Promise<VideoWriter> {
   const { session, settings, warn } = saving;
   const mediabunny = await (await session.platform.loadVideo()).loadMediabunny(`writing ${container}`);
-  const { Output, Quality, StreamTarget, VideoSample, VideoSampleSource } = mediabunny;
+  const { Output, Quality, StreamTarget, VideoSampleSource } = mediabunny;
   const codec = await chooseCodec(mediabunny, container, settings.codec);
   const { bitRate, quality: level = DEFAULT_QUALITY } = settings;
   const quality = new Quality(bitRate ? { bitrate: Math.round(bitRate) } : level / 100);
@@ -75,7 +75,7 @@ export async function containerWriter(
         const timing = { timestamp: lead + timeMs / 1000, duration: delayMs / 1000 };
         // TypeScript's list of tags lacks the wide ones.
         const tags = { format: 'I420', colorSpace: colorSpace as VideoColorSpaceInit } as const;
-        const sample = new VideoSample(data, { codedWidth, codedHeight, ...tags, ...timing });
+        const sample = mediabunny.makeSample(data, { codedWidth, codedHeight, ...tags, ...timing });
         await source.add(sample).finally(() => sample.close());
         await sound.writeUpTo(timing.timestamp + timing.duration);
       }),
