@@ -6,10 +6,10 @@ import { Lowering } from '../../compiler/lower/lowering.js';
 import type { MapProgram } from './map-pass.js';
 
 /** It is passed a chunk of each array. */
-export function compileMap({ modules, arrays, wgsl }: MapProgram): Promise<CompiledFunction> {
+export function compileMap({ formulas, arrays, wgsl }: MapProgram): Promise<CompiledFunction> {
   return compile('map', wgsl, arrays.length, (frame) => {
     // Each is checked alone first, so that a mistake is shown in its own text.
-    for (const module of modules) check(module);
+    for (const { module } of formulas) check(module);
     const { globals, routines } = check({ name: 'map', text: wgsl, edits: [] });
     const lowering = new Lowering(frame);
     for (const { named } of globals) lowering.bind(named, frame.input(named.name, named.type));

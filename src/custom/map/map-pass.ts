@@ -35,7 +35,7 @@ type MapKernel = Kernel & { readonly fused?: Fused };
 
 /** A fused formula, written out: each part once, and after those that it needs. */
 export interface MapProgram {
-  readonly modules: readonly UserModule[];
+  readonly formulas: readonly Fused[];
   readonly arrays: readonly ArrayNodes[];
   readonly uniforms: Readonly<Record<string, number>>;
   /** Declares those uniforms, and `fn mapped`, which takes the index and an element of each array. */
@@ -51,16 +51,19 @@ export function mapArray(formula: Formula): ArrayNodes {
     args: formula.args.map((it) => ('elements' in it && fusedIn(it.elements)) || it),
   };
   const whole = programOf(joined);
-  const fits = whole.arrays.length <= MOST_ARRAYS && whole.modules.length <= MOST_FORMULAS;
+  const fits = whole.arrays.length <= MOST_ARRAYS && whole.formulas.length <= MOST_FORMULAS;
   const [fused, program] = fits ? [joined, whole] : [formula, programOf(formula)];
-  const { modules, arrays, uniforms } = program;
+  const { formulas, arrays, uniforms } = program;
 
   const inputs = arrays.map(({ elements }) => new Input(elements));
   const length = count && new Input(count);
-  const cost = modules.reduce((total, { text }) => total + TEXT_COST * text.length, ELEMENT_COST * inputs.length);
+  const cost = formulas.reduce(
+    (total, { module }) => total + TEXT_COST * module.text.length,
+    ELEMENT_COST * inputs.length,
+  );
   const compiled = new CompiledCall(async () => (await import('./map-compiler.js')).compileMap(program), uniforms);
   const kernel: Parameters<typeof wholeNodes>[1] & { fused: Fused } = {
-    name: modules.map(({ name }) => name).join(' + '),
+    name: formulas.map(({ module }) => module.name).join(' + '),
     inputs: length ? [...inputs, length] : inputs,
     cost,
     fused,
@@ -70,7 +73,7 @@ export function mapArray(formula: Formula): ArrayNodes {
       const shader = {
         label: 'map',
         modules: [mapWgsl, textModule(vectorWgsl(program))],
-        userModules: modules.map(withEntryPoint),
+        userModules: formulas.map(withEntryPoint),
       };
       const buffers = Object.fromEntries(inputs.map((input, i) => [`array${i}`, input]));
       pass.dispatch(
@@ -98,7 +101,7 @@ function fusedIn(node: BufferNode): Fused | undefined {
 }
 
 function programOf(last: Fused): MapProgram {
-  const [modules, arrays, uniforms]: [UserModule[], ArrayNodes[], Record<string, number>] = [[], [], {}];
+  const [formulas, arrays, uniforms]: [Fused[], ArrayNodes[], Record<string, number>] = [[], [], {}];
   const [declarations, statements]: string[][] = [[], []];
   const names = new Map<object, string>();
   function declare(it: Fused['args'][number]): string {
@@ -110,7 +113,7 @@ function programOf(last: Fused): MapProgram {
       return name;
     }
     const args = it.args.map(nameOf);
-    const i = modules.push(it.module) - 1;
+    const i = formulas.push(it) - 1;
     declarations.push(applyEdits(it.module.text, it.module.edits).replace('formula', `formula${i}`));
     statements.push(`let value${i} = formula${i}(index, ${args.join(', ')});`);
     return `value${i}`;
@@ -123,7 +126,7 @@ function programOf(last: Fused): MapProgram {
   const result = nameOf(last);
   const parameters = arrays.map(({ type }, i) => `element${i}: ${type}`).join(', ');
   const mapped = `fn mapped(index: u32, ${parameters}) -> ${last.type} { ${statements.join('\n')} return ${result}; }`;
-  return { modules, arrays, uniforms, wgsl: [...declarations, mapped].join('\n') };
+  return { formulas, arrays, uniforms, wgsl: [...declarations, mapped].join('\n') };
 }
 
 function vectorWgsl({ wgsl, arrays }: MapProgram): string {
@@ -138,8 +141,7 @@ function vectorWgsl({ wgsl, arrays }: MapProgram): string {
 }
 
 /** A device refuses what a compute shader may not call only where one does call it. */
-function withEntryPoint(module: UserModule): UserModule {
-  const zeros = (module.edits[0].text.match(/kiln_/g) ?? []).map(() => ', 0').join('');
-  const main = `@compute @workgroup_size(1) fn kiln_main() { _ = formula(0${zeros}); }`;
+function withEntryPoint({ module, args }: Fused): UserModule {
+  const main = `@compute @workgroup_size(1) fn kiln_main() { _ = formula(0${', 0'.repeat(args.length)}); }`;
   return { ...module, edits: [...module.edits, inserted(module.text.length, main)] };
 }
