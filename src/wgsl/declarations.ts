@@ -1,6 +1,6 @@
 // As much of WGSL's grammar as it takes to find a module's declarations. A backend's compiler checks the rest.
 import { show } from '../core/errors.js';
-import { blankComments, endOf, type Token, tokenize } from './tokens.js';
+import { blankComments, endOf, type Token, tokenize, withPlainSpaces } from './tokens.js';
 import { type Edit, errorAt, type UserSource } from './user-source.js';
 
 /** A stretch of the text. */
@@ -43,7 +43,7 @@ const KEYWORDS = [...NAMING, ...DIRECTIVES, 'const_assert'];
 
 export function parseSource({ name, text }: UserSource): ParsedSource {
   // Some editors start a file with a byte order mark, which WGSL does not allow.
-  const source = { name, text: text.replace(/^\uFEFF/, '') };
+  const source = { name, text: withPlainSpaces(text.replace(/^\uFEFF/, '')) };
   const code = blankComments(source);
   const tokens = tokenize(code);
   const declarations: Declaration[] = [];

@@ -16,11 +16,11 @@ export type Expression = { readonly at: number } & (
 
 export type Name = Extract<Expression, { kind: 'name' }>;
 
-const JOINED_MARKS = /^(?:(?:<<|>>|[-+*/%&|^<>=!])=|&&|\|\||<<|>>|\+\+|--|->)$/;
+/** `--` is not among them, since `a--b` subtracts −b. */
+const JOINED_MARKS = /^(?:(?:<<|>>|[-+*/%&|^<>=!])=|&&|\|\||<<|>>|\+\+|->)$/;
 const BINARY = /^(?:[-+*/%&|^]|[<>=!]=|[<>]|&&|\|\||<<|>>)$/;
 const WORD = /^[A-Za-z_\u0080-\uffff]/;
-/** After any other name, `<` compares. */
-const TEMPLATED = /^(?:array|atomic|bitcast|ptr|vec\d|mat\dx\d|texture_\w+)$/;
+const TEMPLATED_CALL = /^(?:array|bitcast|vec[234]|mat\dx\d)$/;
 
 /** Reads tokens from first to last. */
 export class Parser {
@@ -74,8 +74,13 @@ export class Parser {
   name(): Name {
     const { at } = this;
     const name = this.identifier();
-    const hasTemplate = TEMPLATED.test(name) && this.take('<');
+    const hasTemplate = this.opensTemplate(name) && this.take('<');
     return { kind: 'name', at, name, template: hasTemplate ? this.list('>', () => this.expression()) : [] };
+  }
+
+  /** Whether a `<` after this name opens a list, and does not compare. In one expression, the name is enough to tell. */
+  protected opensTemplate(name: string): boolean {
+    return TEMPLATED_CALL.test(name);
   }
 
   /** Items with commas between them, and then the mark that closes them. */

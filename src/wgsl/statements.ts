@@ -1,6 +1,8 @@
 // The grammar of WGSL's statements, and of the insides of declarations. Only the compiler for the CPU needs these.
 import type { Declaration } from './declarations.js';
 import { type Expression, type Name, Parser } from './expressions.js';
+import { findTemplateLists } from './template-lists.js';
+import type { Token } from './tokens.js';
 import type { UserSource } from './user-source.js';
 
 /** A parameter, or a member of a struct. */
@@ -70,6 +72,17 @@ export function parseDefinition(source: UserSource, { tokens }: Declaration): De
 }
 
 class StatementParser extends Parser {
+  readonly #templateLists: ReadonlySet<number>;
+
+  constructor(source: UserSource, tokens: readonly Token[]) {
+    super(source, tokens);
+    this.#templateLists = findTemplateLists(source, tokens);
+  }
+
+  protected override opensTemplate(): boolean {
+    return this.#templateLists.has(this.at);
+  }
+
   definition(): Definition {
     if (/^(var|const)$/.test(this.peek())) return this.#binding();
     const kind = this.advance();
@@ -155,7 +168,8 @@ class StatementParser extends Parser {
     if (/^(var|let|const)$/.test(this.peek())) return this.#binding();
     if (this.take('const_assert')) return { kind: 'const_assert', at, value: this.expression() };
     const target = this.unary();
-    if (/^(\+\+|--)$/.test(this.peek())) return { kind: 'assign', at, target, operator: this.advance() };
+    if (this.take('++')) return { kind: 'assign', at, target, operator: '++' };
+    if (this.take('-')) return this.take('-') ? { kind: 'assign', at, target, operator: '--' } : this.fail('-- or -=');
     if (ASSIGNMENT.test(this.peek())) {
       return { kind: 'assign', at, target, operator: this.advance(), value: this.expression() };
     }

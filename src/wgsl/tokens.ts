@@ -16,6 +16,11 @@ export function tokenize(code: string): Token[] {
   return Array.from(code.matchAll(TOKEN), (match) => ({ text: match[0], index: match.index }));
 }
 
+/** Code that is copied from a web page often has spaces that WGSL does not allow, and that cannot be seen. */
+export function withPlainSpaces(text: string): string {
+  return text.replace(/[\u00a0\u2000-\u200b\u200e\u200f\u202f\u3000]/g, ' ');
+}
+
 export function endOf({ index, text }: Token): number {
   return index + text.length;
 }

@@ -4,7 +4,7 @@ import type { ArrayNodes, ElementType } from '../../kernel-kit/array/array.js';
 import { inserted } from '../../wgsl/declarations.js';
 import { Parser } from '../../wgsl/expressions.js';
 import { renamings } from '../../wgsl/names.js';
-import { blankComments, tokenize } from '../../wgsl/tokens.js';
+import { blankComments, tokenize, withPlainSpaces } from '../../wgsl/tokens.js';
 import { errorAt, type UserModule } from '../../wgsl/user-source.js';
 
 export interface Uniform {
@@ -21,7 +21,7 @@ export interface Formula<Argument = ArrayNodes | Uniform> {
 
 /** `args` has each name that the expression may use, but for `index`. */
 export function formulaOf(text: string, args: ReadonlyMap<string, ArrayNodes | Uniform>, type: ElementType): Formula {
-  const source = { name: 'map', text };
+  const source = { name: 'map', text: withPlainSpaces(text) };
   const tokens = tokenize(blankComments(source));
   if (tokens.length === 0) throw errorAt(source, 0, `expected an expression, got ${show(text)}`);
   // It must be one expression and no more, since it is put into a shader as it stands.
