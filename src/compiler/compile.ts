@@ -99,18 +99,17 @@ export interface StepSource {
 export function lowerStep(frame: FunctionFrame, { module, entry, inputs = [], host }: StepSource): void {
   const position = [frame.argument(ARGUMENTS.start).add(frame.item), frame.argument(ARGUMENTS.row)];
   const lowering = new Lowering(frame, host?.(position));
+  const routine = module.routines.get(entry) as Routine;
   for (const { named, space, value } of module.globals) {
     const { name, type } = named;
-    if (space !== 'private') lowering.bind(named, frame.input(name, type));
-    else
-      lowering.bind(
-        named,
-        frame.allocate(type, inputs.includes(name) ? loadFrom(frame.input(name, type), type) : value),
-      );
+    if (space === 'private') {
+      const start = inputs.includes(name) ? loadFrom(frame.input(name, type), type) : value;
+      lowering.bind(named, frame.variable(type, start, routine.writes.has(named)));
+    } else lowering.bind(named, frame.input(name, type));
   }
   const planes = [0, 1, 2, 3].map((channel) => 4 * SPAN_PIXELS * channel);
   const color = planes.map((plane) => frame.loadItem('f32', ARGUMENTS.items, plane));
-  const result = lowering.call(module.routines.get(entry) as Routine, [color, position]);
+  const result = lowering.call(routine, [color, position]);
   for (const [i, plane] of planes.entries()) frame.storeItem(result[i], plane);
 }
 

@@ -142,6 +142,34 @@ describeBackends('WGSL', (kiln) => {
       '',
       [1, 0, 1, 1, 3],
     ],
+    ['two minuses in an expression', 'var a = x--2; a--; return f32(a*--3);', '', [3, 6, 9, 12, 15]],
+    [
+      'comparisons of names that look like types',
+      'let texture_x = x; let ptr = x; let vec1 = x; return f32(texture_x<1) + f32(ptr<2 || x>3) + dot(vec2f(vec2((vec1<3), x>3)), vec2f(1));',
+      '',
+      [3, 2, 1, 0, 2],
+    ],
+    ['spaces from a web page', '\u00a0return\u00a0f32(\u200bx\u3000+\u200e1);', '', [1, 2, 3, 4, 5]],
+    [
+      'constants that are never evaluated',
+      'const ok = N == 0 || 1 / N > 2.5; return f32(ok) + f32(N > 0 && x % N == 0) + f32(N > 0 && A[N - 1] > x) + f32(N == 0 && x > 2);',
+      'const N = 0; const A = array(1, 2);',
+      [1, 1, 1, 2, 2],
+    ],
+    [
+      'tables in variables, of which only some are written',
+      'var a = array(1.0, 2, 3, 4, 5); var b = array(1.0, 2, 3, 4, 5); let p = &b; put(p); touch(); return first(&a) + a[x] + 10 * b[x] + 100 * kept[x] + 1000 * changed[x];',
+      `var<private> kept = array(5.0, 4, 3, 2, 1); var<private> changed = array(1.0, 1, 1, 1, 1); alias Five = array<f32, 5>;
+       fn first(p: ptr<function, Five>) -> f32 { return p[0]; } fn put(p: ptr<function, Five>) { inner(&p[1]); }
+       fn inner(p: ptr<function, f32>) { *p = 9; } fn touch() { switch zero { default { changed[4] += 1; } } }`,
+      [1512, 1493, 1334, 1245, 2156],
+    ],
+    [
+      'two pointers to a variable that is only read',
+      'var a = array(f32(x), 2); return add(&a[0], &a[1]);',
+      'fn add(a: ptr<function, f32>, b: ptr<function, f32>) -> f32 { return *a + *b; }',
+      [2, 3, 4, 5, 6],
+    ],
   ])('has %s', async (_, body, declarations, wanted) => {
     expect(await evaluate(kiln, body, declarations)).toEqual(wanted);
   });
@@ -156,6 +184,12 @@ describeBackends('WGSL', (kiln) => {
     ['return f32(x * 0.5);', 3, 'no matching overload'],
     ['let a: u32 = -1; return 0;', 3, 'cannot be represented'],
     ['return 1e39;', 3, 'cannot be represented'],
+    ['return 3.4028235e38;', 3, 'cannot be represented'],
+    ['return -3.40282347e38f;', 3, 'cannot be represented'],
+    ['return f32(any(vec2(x < 1, x > 3)));', 3, 'template list'],
+    ['let v = vec2(x); return select(f32(v.x < v.y), 0, any(vec2(v.x < 1, v.y >= 3)));', 3, ''],
+    ['return f32(true && x / 0 > 1);', 3, 'division by zero'],
+    ['return f32(false && x > 0.5);', 3, 'no matching overload'],
     ['return sqrt(-1.0);', 3, ''],
     ['return f32(x / 0);', 3, 'division by zero'],
     ['return f32(x << 32);', 3, 'less than'],
@@ -185,6 +219,22 @@ describeBackends('WGSL', (kiln) => {
     ['return value(x);', '[23]', "'value'"],
   ])('refuses %s', (body, line, reason) =>
     expectKilnError(() => evaluate(kiln, body), 'shader-error', new RegExp(`^fx:${line}:\\d+: `), reason),
+  );
+
+  test.each([
+    [
+      'var a = array(1, 2); copy(&a[0], &a[x]);',
+      'fn copy(a: ptr<function, i32>, b: ptr<function, i32>) { *a = *b; }',
+      'aliased',
+    ],
+    [
+      'let p = &total; add(p);',
+      'var<private> total = 1; fn add(p: ptr<private, i32>) { *p = read(); } fn read() -> i32 { return total; }',
+      'aliased',
+    ],
+    ['one();', '@must_use fn one() -> i32 { return 1; }', /not used|must_use/],
+  ])('refuses the call in %s', (body, declarations, reason) =>
+    expectKilnError(() => evaluate(kiln, `${body} return 0;`, declarations), 'shader-error', /^fx:3:/, reason),
   );
 });
 

@@ -17,7 +17,7 @@ import {
 } from './overloads.js';
 
 const FLOAT_BIAS = 127;
-const MANTISSA_BITS = 23;
+export const MANTISSA_BITS = 23;
 
 /** It takes as many arguments as `compute` names. */
 function onFloats(compute: (...operands: Scalar[]) => Scalar): Overload[] {

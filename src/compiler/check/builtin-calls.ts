@@ -45,7 +45,7 @@ function use(
     converted.map((it) => (it.kind === 'constant' ? it.value : [])),
     leafOf(parameters[0]),
   );
-  return mistake ? scope.fail(at, mistake) : computed(scope, at, result, converted, compute);
+  return mistake && scope.isEvaluated ? scope.fail(at, mistake) : computed(scope, at, result, converted, compute);
 }
 
 /** What has a defined result at run time, but which WGSL refuses in constants. Other arguments come as empty lists. */

@@ -5,6 +5,8 @@ import { concreteOf, converts, leafOf, type ScalarName, scalarOf, scalarsOf, typ
 import type { NameScope } from './scope.js';
 import type { Typed } from './tree.js';
 
+/** A GPU refuses even a number that would round to it, such as 3.4028235e38. */
+const LARGEST_F32 = 2 ** 128 - 2 ** 104;
 const INTEGER = /^(0|[1-9]\d*|0[xX][\da-fA-F]+)([iu]?)$/;
 const DECIMAL_FLOAT = /^((?:\d*\.\d+|\d+\.)(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+|(?:0|[1-9]\d*)(?=f))(f?)$/;
 const HEX_FLOAT = /^0x(?=\.?[\da-f])([\da-f]*)\.?([\da-f]*)(?:p([+-]?\d+)(f?))?$/i;
@@ -51,8 +53,12 @@ function constantOf(scope: NameScope, at: number, type: Type, scalars: Scalars):
   const unfit = value.find(({ value }) =>
     typeof value === 'number' ? !Number.isFinite(value) : value !== BigInt.asIntN(64, value),
   );
-  if (unfit) scope.fail(at, `the constant ${unfit.value} cannot be represented as '${scalarOf(unfit.type).name}'`);
+  if (unfit && scope.isEvaluated) refuseConstant(scope, at, unfit, unfit.type);
   return { kind: 'constant', type, value };
+}
+
+function refuseConstant(scope: NameScope, at: number, { value }: Constant, scalar: ScalarName): never {
+  return scope.fail(at, `the constant ${value} cannot be represented as '${scalarOf(scalar).name}'`);
 }
 
 export function convertTo(scope: NameScope, at: number, typed: Typed, type: Type): Typed {
@@ -62,14 +68,18 @@ export function convertTo(scope: NameScope, at: number, typed: Typed, type: Type
   return castTo(scope, at, typed, type);
 }
 
-/** A conversion that is written out, between types of one shape. An abstract integer has to fit. */
+/** A conversion that is written out, between types of one shape. An abstract number has to fit. */
 export function castTo(scope: NameScope, at: number, typed: Typed, type: Type): Typed {
   const scalar = leafOf(type) as ScalarName;
-  if (typed.kind === 'constant' && leafOf(typed.type) === 'int' && /^[iu]32$/.test(scalar)) {
-    const unfit = typed.value.find((it) => it.to(scalar).value !== it.value);
-    if (unfit) scope.fail(at, `the constant ${unfit.value} cannot be represented as '${scalar}'`);
-  }
+  const unfit = typed.kind === 'constant' && typed.value.find((it) => !fits(it, scalar));
+  if (unfit) refuseConstant(scope, at, unfit, scalar);
   return computed(scope, at, type, [typed], (value) => value.map((it) => it.to(scalar)));
+}
+
+function fits(constant: Constant, scalar: ScalarName): boolean {
+  const { type, value } = constant;
+  if (type === 'float' && scalar === 'f32') return !(Math.abs(value as number) > LARGEST_F32);
+  return type !== 'int' || !/^[iu]32$/.test(scalar) || constant.to(scalar).value === value;
 }
 
 /** For a value that is needed at run time. */

@@ -14,7 +14,7 @@ import {
 import { applyOperator, bitcast, callBuiltin } from './builtin-calls.js';
 import { computed, concretize, convertTo, literalOf } from './constants.js';
 import { construct, inferredType } from './constructors.js';
-import type { NameScope } from './scope.js';
+import { NameScope } from './scope.js';
 import type { Reference, Routine, Typed } from './tree.js';
 import { isTypeName, typeNamed } from './type-names.js';
 
@@ -84,13 +84,16 @@ function checkUnary(scope: NameScope, { operator, operand, at }: Of<'unary'>): T
 
 function checkBinary(scope: NameScope, expression: Of<'binary'>): Typed {
   const { operator, at } = expression;
-  const isLogical = operator === '&&' || operator === '||';
-  const [left, right] = [expression.left, expression.right].map((it) =>
-    checkValue(scope, it, isLogical ? BOOL : undefined),
-  );
-  if (!isLogical) return applyOperator(scope, at, operator, [left, right]);
-  if (left.kind === 'constant' && right.kind === 'constant')
-    return applyOperator(scope, at, operator[0], [left, right]);
+  if (operator === '&&' || operator === '||') return checkLogical(scope, expression);
+  return applyOperator(scope, at, operator, [checkValue(scope, expression.left), checkValue(scope, expression.right)]);
+}
+
+function checkLogical(scope: NameScope, expression: Of<'binary'>): Typed {
+  const { operator } = expression;
+  const left = checkValue(scope, expression.left, BOOL);
+  const isDecided = left.kind === 'constant' && Boolean(left.value[0].value) === (operator === '||');
+  const right = checkValue(isDecided ? new NameScope(scope, { isEvaluated: false }) : scope, expression.right, BOOL);
+  if (left.kind === 'constant' && right.kind === 'constant') return isDecided ? left : right;
   return { kind: 'logical', type: BOOL, operator, left, right };
 }
 
@@ -115,8 +118,9 @@ function checkIndex(scope: NameScope, expression: Of<'index'>): Typed | Referenc
   }
   if (index.kind === 'constant') {
     const place = Number(index.value[0].value);
-    if (place < 0 || place >= type.count) scope.fail(at, `index ${place} out of bounds [0..${type.count - 1}]`);
-    return partOf(scope, at, base, type.item, place * type.item.size);
+    const isInside = place >= 0 && place < type.count;
+    if (!isInside && scope.isEvaluated) scope.fail(at, `index ${place} out of bounds [0..${type.count - 1}]`);
+    return partOf(scope, at, base, type.item, isInside ? place * type.item.size : 0);
   }
   if (isReference(base)) return { kind: 'element', type: type.item, space: base.space, base, index };
   const concrete = concretize(scope, expression.at, base);
@@ -169,7 +173,10 @@ function checkCall(scope: NameScope, call: Of<'call'>): Typed {
 export function callRoutine(scope: NameScope, { args, at }: Of<'call'>, callee: Routine): Typed {
   const { name, parameters, result = BOOL } = callee;
   if (args.length !== parameters.length)
-    scope.fail(at, `'${name}' takes ${parameters.length} arguments, got ${args.length}`);
+    scope.fail(
+      at,
+      `'${name}' takes ${parameters.length} argument${parameters.length === 1 ? '' : 's'}, got ${args.length}`,
+    );
   const checked = args.map((arg, i) => {
     const typed = checkValue(scope, arg);
     if (!converts(typed.type, parameters[i].type)) {
@@ -180,5 +187,5 @@ export function callRoutine(scope: NameScope, { args, at }: Of<'call'>, callee: 
     }
     return convertTo(scope, arg.at, typed, parameters[i].type);
   });
-  return { kind: 'call', type: result, callee, args: checked };
+  return { kind: 'call', at, type: result, callee, args: checked };
 }

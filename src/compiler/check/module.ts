@@ -1,8 +1,15 @@
 // Checks a module's declarations. They may come in any order, so each is checked when it is first named.
-import { type Declaration, DIRECTIVES, type ParsedSource } from '../../wgsl/declarations.js';
+import {
+  attributeOf,
+  type Declaration,
+  DIRECTIVES,
+  declarationOf,
+  type ParsedSource,
+} from '../../wgsl/declarations.js';
 import { type Binding, type Definition, parseDefinition, type TypedName } from '../../wgsl/statements.js';
 import { errorAt } from '../../wgsl/user-source.js';
 import { structOf } from '../types.js';
+import { accessesOf } from './accesses.js';
 import { checkAssertion, checkInitializer, constantIn, valueOfNamed, variableOf } from './bindings.js';
 import { NO_HALVES } from './constants.js';
 import { checkType } from './expressions.js';
@@ -97,7 +104,8 @@ class ModuleChecker implements ModuleScope, CheckedModule {
     const result = definition.result && storable(scope, at, checkType(this.#scope, definition.result));
     const body = checkBlock(scope, definition.body, { result, allowed: RETURN });
     if (result && body.exits & NEXT) this.fail(at, `missing return at the end of '${name}'`);
-    const routine = { name, parameters, result, body };
+    const mustUse = attributeOf(declarationOf(this.#source, name) as Declaration, 'must_use') !== undefined;
+    const routine = { name, parameters, result, mustUse, body, ...accessesOf(scope, body) };
     this.routines.set(name, routine);
     return routine;
   }

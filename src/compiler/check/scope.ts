@@ -30,10 +30,13 @@ const RESERVED = new Set(
 );
 
 export class NameScope implements ModuleScope {
+  /** False past a constant that decides `&&` or `||`, where types must be right, but values need not. */
+  readonly isEvaluated: boolean;
   readonly #outer: ModuleScope;
   readonly #meanings = new Map<string, Meaning>();
 
-  constructor(outer: ModuleScope) {
+  constructor(outer: ModuleScope, { isEvaluated = true } = {}) {
+    this.isEvaluated = isEvaluated;
     this.#outer = outer;
   }
 

@@ -77,7 +77,7 @@ function actionOf(body: Block): Action {
 
 function checkCallStatement(scope: NameScope, call: Expression): Action {
   const meaning = call.kind === 'call' ? scope.find(call.callee.name, call.at) : undefined;
-  if (call.kind === 'call' && meaning?.kind === 'function') {
+  if (call.kind === 'call' && meaning?.kind === 'function' && !meaning.routine.mustUse) {
     return { kind: 'evaluate', value: callRoutine(scope, call, meaning.routine), exits: NEXT };
   }
   checkValue(scope, call);

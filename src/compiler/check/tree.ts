@@ -25,7 +25,7 @@ export type Typed = { readonly type: Type } & (
   | { readonly kind: 'compute'; readonly operands: readonly Typed[]; readonly compute: Evaluation }
   | { readonly kind: 'index'; readonly base: Typed; readonly index: Typed }
   | { readonly kind: 'logical'; readonly operator: string; readonly left: Typed; readonly right: Typed }
-  | { readonly kind: 'call'; readonly callee: Routine; readonly args: readonly Typed[] }
+  | { readonly kind: 'call'; readonly at: number; readonly callee: Routine; readonly args: readonly Typed[] }
 );
 
 /** The ways in which a statement may end, as bits. */
@@ -73,11 +73,18 @@ export type Action = { readonly exits: number } & (
   | { readonly kind: 'break' | 'continue' }
 );
 
+/** Whole variables and pointer parameters, with those of the functions that are called. */
+export interface Accesses {
+  readonly reads: ReadonlySet<Named>;
+  readonly writes: ReadonlySet<Named>;
+}
+
 /** A function that the text declares. */
-export interface Routine {
+export interface Routine extends Accesses {
   readonly name: string;
   readonly parameters: readonly Named[];
   readonly result?: Type;
+  readonly mustUse: boolean;
   readonly body: Block;
 }
 

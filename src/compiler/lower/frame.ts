@@ -61,6 +61,11 @@ export class FunctionFrame {
     return place;
   }
 
+  /** An array of constants that is never written is a table, and need not be filled again for every item. */
+  variable(type: Type, value: Scalars | undefined, isWritten: boolean): Place {
+    return value && !isWritten && !suitsRegisters(type) ? this.indexable(type, value) : this.allocate(type, value);
+  }
+
   /** Puts a value where each lane can pick its own part of it. */
   indexable(type: Type, value: Scalars): Place {
     if (!value.every((it) => it instanceof Constant)) return this.allocate(type, value);

@@ -9,6 +9,7 @@ import {
   type Case,
   CONTINUE,
   type Loop,
+  type Named,
   NEXT,
   RETURN,
   type Routine,
@@ -39,15 +40,18 @@ const MOST_UNROLLED = { rounds: 32, instructions: 5000, inAll: 20_000 };
 export class Lowering extends ExpressionLowering {
   readonly #hostFunctions: ReadonlyMap<string, HostFunction>;
   #block: Block | undefined;
+  /** What the functions that were called so far write. */
+  readonly #written = new Set<Named>();
 
   constructor(frame: FunctionFrame, hostFunctions: ReadonlyMap<string, HostFunction> = new Map()) {
     super(frame);
     this.#hostFunctions = hostFunctions;
   }
 
-  call({ name, parameters, result: type, body }: Routine, args: readonly (Scalars | Place)[]): Scalars {
+  call({ name, parameters, result: type, body, writes }: Routine, args: readonly (Scalars | Place)[]): Scalars {
     const host = this.#hostFunctions.get(name);
     if (host) return host(...(args as Scalars[]));
+    for (const named of writes) this.#written.add(named);
     for (const [i, parameter] of parameters.entries()) this.bound.set(parameter, args[i]);
     const place = { storage: new Registers(this.frame.builder), offset: 0 };
     const entering = this.active.lanes;
@@ -88,7 +92,8 @@ export class Lowering extends ExpressionLowering {
     switch (action.kind) {
       case 'var': {
         const value = action.value && this.scalarsOf(action.value);
-        this.bind(action.named, { ...this.frame.allocate(action.named.type, value), owner: this.#block });
+        const place = this.frame.variable(action.named.type, value, this.#written.has(action.named));
+        this.bind(action.named, { ...place, owner: this.#block });
         break;
       }
       case 'let':

@@ -1,11 +1,10 @@
 // The functions that WebAssembly has no instruction for. Each brings its argument into a short range, where a few terms
 // of its Taylor series are within a unit or two in the last place.
-import { powerOfTwo } from '../builtins/maths.js';
+import { MANTISSA_BITS, powerOfTwo } from '../builtins/maths.js';
 import type { Transcendental } from '../fold.js';
 import { Constant, type Scalar } from '../scalar.js';
 
 const SIGN_BIT = 0x80000000;
-const MANTISSA_BITS = 23;
 const BITS_OF_ROOT_HALF = 0x3f3504f3;
 /** Adding it rounds a float to a whole number, which it leaves in the low bits. */
 const ROUNDER = 1.5 * 2 ** MANTISSA_BITS;
