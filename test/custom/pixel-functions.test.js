@@ -75,14 +75,17 @@ describeBackends('a pixel function', (kiln) => {
     });
   });
 
-  test('samples no further than a radius that is written out', async () => {
-    const effect = pixelFunction(`@radius(2) ${HEAD} { return neighbor(-5, 1); }`);
-    for (const [width, height] of AWKWARD_SIZES) {
-      const pixels = noise(width, height);
-      const wanted = expected(pixels, (x, y, at) => at(Math.max(0, x - 2), Math.min(height - 1, y + 1)));
-      expectPixels(await kiln.fromPixels(pixels).shade(effect).pixels(), wanted);
-    }
-  });
+  test.each(['@radius(2)', 'const SIDE = 5; const R = SIDE / 2; @radius(R)'])(
+    'samples no further than %s',
+    async (radius) => {
+      const effect = pixelFunction(`${radius} ${HEAD} { return neighbor(-5, 1); }`);
+      for (const [width, height] of AWKWARD_SIZES) {
+        const pixels = noise(width, height);
+        const wanted = expected(pixels, (x, y, at) => at(Math.max(0, x - 2), Math.min(height - 1, y + 1)));
+        expectPixels(await kiln.fromPixels(pixels).shade(effect).pixels(), wanted);
+      }
+    },
+  );
 });
 
 test('a pixel function gives the same picture in tiles on the GPU', () =>

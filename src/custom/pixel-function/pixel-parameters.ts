@@ -49,13 +49,18 @@ export function readParameter(source: ParsedSource, declaration: Declaration): P
   throw errorAt(source, value[0].index, `the default of ${name} must be written out as ${parameter.info.expected}`);
 }
 
-function lengthOf(source: ParsedSource, count: readonly Token[]): number {
+/** NaN for anything but a constant whole number from 1 up, since the advice is the same whatever is wrong. */
+export function countOf(source: ParsedSource, expression: readonly Token[]): number {
   try {
-    const length = evaluateCount(source, count);
-    if (length <= LONGEST_LIST) return length;
+    return evaluateCount(source, expression);
   } catch {
-    // Whatever is wrong with it, the advice is the same.
+    return Number.NaN;
   }
+}
+
+function lengthOf(source: ParsedSource, count: readonly Token[]): number {
+  const length = countOf(source, count);
+  if (length <= LONGEST_LIST) return length;
   throw errorAt(source, count[0].index, `a list's length must be a constant from 1 to ${LONGEST_LIST}`);
 }
 

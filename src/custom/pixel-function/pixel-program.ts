@@ -18,7 +18,7 @@ import { type Edit, errorAt, type UserModule, type UserSource } from '../../wgsl
 import { usesOf } from '../image-calls.js';
 import { costOf } from './pixel-cost.js';
 import { type ImageParameter, readBorder, readImage } from './pixel-images.js';
-import { type PixelParameter, readParameter } from './pixel-parameters.js';
+import { countOf, type PixelParameter, readParameter } from './pixel-parameters.js';
 
 export interface PixelProgram {
   readonly source: ParsedSource;
@@ -108,9 +108,9 @@ function readRadius(
   if (!reach) return undefined;
   const text = reach.args.map(compact).join();
   if (parameters.some(({ name, type, listOf }) => name === text && !listOf && /^[iu]32$/.test(type))) return text;
-  const radius = numberOf(text);
+  const radius = declarationOf(source, text)?.keyword === 'const' ? countOf(source, reach.args[0]) : numberOf(text);
   if (Number.isInteger(radius) && radius >= 0 && radius <= LARGEST_RADIUS) return radius;
-  const expected = `a whole number from 0 to ${LARGEST_RADIUS}, or the name of an i32 or u32 parameter`;
+  const expected = `a whole number from 0 to ${LARGEST_RADIUS}, or the name of a const above 0 or of an i32 or u32 parameter`;
   throw errorAt(source, reach.start, `@radius takes ${expected}`);
 }
 
