@@ -2,6 +2,7 @@ import { asKilnError, KilnError } from '../../core/errors.js';
 import { invalidParameter, number, parseParameter } from '../../core/parameters.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import type { PreparedRequest, Session } from '../../runtime/session.js';
+import type { Dom } from '../canvas/canvas.js';
 import { type PlanesOptions, preparePlanes } from './to-planes.js';
 
 export interface ToVideoFrameOptions extends Omit<PlanesOptions, 'into' | 'chromaSiting'> {
@@ -17,7 +18,7 @@ export function prepareVideoFrame(
   session: Session,
   image: ImageNode,
   options: ToVideoFrameOptions,
-): PreparedRequest<VideoFrame> {
+): PreparedRequest<Dom<'VideoFrame'>> {
   if (typeof VideoFrame === 'undefined') {
     throw new KilnError('unsupported-format', 'toVideoFrame needs a browser with WebCodecs; elsewhere use planes()');
   }
