@@ -1,9 +1,14 @@
 // @mediabunny/server decodes H.264 and HEVC on one thread, which would hold back the encoder on a machine of many cores.
+// It also leaves out VP8's alpha, which of FFmpeg's decoders only libvpx reads.
 import { availableParallelism } from 'node:os';
 import type { EncodedPacket, VideoCodec } from 'mediabunny';
+import type { FFDecoderCodec } from 'node-av';
 
 /** Each thread holds frames of its own, and more of them gain little. */
 const MOST_THREADS = 8;
+const DECODERS: Partial<Record<VideoCodec, string>> = { avc: 'h264', hevc: 'hevc', vp8: 'libvpx' };
+/** FFmpeg takes alpha as Matroska stores it, after an ID of 1. */
+const ALPHA_ID = Buffer.of(0, 0, 0, 0, 0, 0, 0, 1);
 
 /** @internal It must come before the server's own decoders, since the first that fits is taken. */
 export function registerThreadedDecoder(
@@ -18,11 +23,11 @@ export function registerThreadedDecoder(
     readonly #packet = new av.Packet();
 
     static override supports(codec: VideoCodec): boolean {
-      return codec === 'avc' || codec === 'hevc';
+      return codec in DECODERS;
     }
 
     async init(): Promise<void> {
-      const decoder = av.Codec.findDecoder(this.codec === 'avc' ? av.AV_CODEC_ID_H264 : av.AV_CODEC_ID_HEVC);
+      const decoder = av.Codec.findDecoderByName(DECODERS[this.codec] as FFDecoderCodec);
       const { description } = this.config;
       this.#packet.alloc();
       this.#context.allocContext3(decoder);
@@ -32,10 +37,16 @@ export function registerThreadedDecoder(
       check(await this.#context.open2(decoder, av.Dictionary.fromObject({ strict: av.FF_COMPLIANCE_STRICT })));
     }
 
-    async decode({ data, microsecondTimestamp, microsecondDuration }: EncodedPacket): Promise<void> {
+    async decode({
+      data,
+      sideData: { alpha },
+      microsecondTimestamp,
+      microsecondDuration,
+    }: EncodedPacket): Promise<void> {
       this.#packet.data = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
       this.#packet.pts = BigInt(microsecondTimestamp);
       this.#packet.duration = BigInt(microsecondDuration);
+      if (alpha) this.#packet.addSideData(av.AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, Buffer.concat([ALPHA_ID, alpha]));
       // An empty packet would end the stream.
       if (data.length > 0) check(await this.#context.sendPacket(this.#packet));
       this.#packet.unref();
