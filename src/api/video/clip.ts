@@ -53,7 +53,8 @@ export function trimClip(clip: Clip, startMs: number, endMs: number): Clip {
       ...sound,
       zero: sound.zero + fromMs / 1000,
       start: fromMs > 0 ? sound.zero + fromMs / 1000 : sound.start,
-      end: endMs < durationOf(whole) ? sound.zero + toMs / 1000 : sound.end,
+      // Sound may go on after the last frame.
+      end: Math.min(sound.end, sound.zero + (endMs < durationOf(whole) ? toMs : endMs) / 1000),
     },
     async *frames(signal, range = { first: 0, end: timeline.frameCount }) {
       for await (const frame of clip.frames(signal, { first: first + range.first, end: first + range.end })) {

@@ -9,6 +9,8 @@ export interface ContainerClaims {
   readonly byteLength: number;
   /** The frames and pieces of sound in an MP4's fragments. */
   readonly packetCount: number;
+  /** Where an MP4's `moov` box lies. */
+  readonly index?: readonly [position: number, length: number];
 }
 
 export async function claimsOf(file: ByteFile, format: VideoFormat): Promise<ContainerClaims> {
@@ -26,6 +28,7 @@ const BOX_TYPE = /^[\w ]{4}$/;
 
 async function claimsOfBoxes(file: ByteFile): Promise<ContainerClaims> {
   let [at, byteLength, packetCount] = [0, 0, 0];
+  let index: ContainerClaims['index'];
   while (at + LONG_BOX_HEADER <= file.size) {
     const header = await readPart(file, at, LONG_BOX_HEADER);
     const [view, type] = [dataViewOf(header), latin1(header.subarray(4, 8))];
@@ -33,10 +36,11 @@ async function claimsOfBoxes(file: ByteFile): Promise<ContainerClaims> {
     const size = isLong ? Number(view.getBigUint64(8)) : view.getUint32(0);
     if (size < 8 || !BOX_TYPE.test(type)) break;
     if (MEDIA_BOXES.includes(type)) byteLength = at + size;
+    if (type === 'moov') index ??= [at, size];
     if (type === 'trun') packetCount += view.getUint32(12);
     at += ENTERED_BOXES.includes(type) ? (isLong ? LONG_BOX_HEADER : 8) : size;
   }
-  return { byteLength, packetCount };
+  return { byteLength, packetCount, index };
 }
 
 const ID_BYTES = 4;

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { temporaryFolder } from '../../support/cli.js';
 import { describeBackends, engineFor } from '../../support/engines.js';
 import { checkProperty, expectKilnError } from '../../support/expectations.js';
-import { encoded, ffmpeg, numberedY4m, numberOf, TONE, upTo } from '../../support/videos.js';
+import { encoded, ffmpeg, numberedY4m, numberOf, streamsOf, TONE, upTo } from '../../support/videos.js';
 import { expectClose, played, watchedEngine } from './support.js';
 
 const kiln = await engineFor('cpu');
@@ -166,11 +166,40 @@ describeBackends('colours and shapes', (engine) => {
   });
 });
 
-test('grey Y4M and transparent WebM open', async () => {
+test('grey Y4M opens', async () => {
   const gray = await kiln.openVideo(encoded('a.y4m', undefined, [['-pix_fmt gray']]));
   expect((await played(gray)).numbers).toEqual(upTo(12));
-  const clear = await kiln.openVideo(quartered('a.webm', 'format=rgba,colorchannelmixer=aa=0.5,format=yuva420p'));
-  expectClose((await colorAt((await clear.frameAt(0)).image, 8, 6)).slice(3), [128], 2);
+});
+
+test.each([
+  ['vp9.webm', '-pix_fmt yuva420p', 'u8'],
+  ['vp8.webm', '-pix_fmt yuva420p -c:v libvpx -auto-alt-ref 0', 'u8'],
+  ['prores.mov', '-pix_fmt yuva444p10le -c:v prores_ks -profile:v 4', 'u16'],
+])('%s keeps its transparency, and its untagged colours', async (name, args, format) => {
+  const filter = "format=rgba,geq=r='r(X,Y)':g='g(X,Y)':b='b(X,Y)':a='if(lt(X,32),200,60)'";
+  const { image } = await (await kiln.openVideo(quartered(name, filter, [[args]]))).frameAt(0);
+  expect(image.format).toBe(format);
+  expectClose(await colorAt(image, 8, 6), ORANGE.with(3, 200), 3);
+  expectClose(await colorAt(image, 56, 26), BLUE.with(3, 60), 3);
+});
+
+test("an edit list's end hides the frames and the sound after it, and further cuts are warned of", async () => {
+  const { kiln, warnings } = await watchedEngine();
+  const editedTo = (args, edit) => {
+    const bytes = readFileSync(encoded('a.mov', undefined, args));
+    // The picture's list comes first, and its edits follow a version and a count.
+    edit(bytes.subarray(bytes.indexOf('elst') + 12));
+    return kiln.openVideo(bytes);
+  };
+  const video = await editedTo([TONE, ['-bf 3']], (edits) => edits.writeUInt32BE(200));
+  expect([video.durationMs, (await played(video)).numbers, warnings]).toEqual([200, upTo(5), []]);
+  const path = join(temporaryFolder(), 'b.mp4');
+  await video.save(path);
+  expectClose([1000 * streamsOf(path).audio[0].duration], [200], 25);
+
+  // A late start is written as a pause, which becomes a part of its own.
+  await editedTo([['-output_ts_offset 1']], (edits) => edits.writeUInt32BE(0, 4));
+  expect(warnings).toEqual([expect.stringMatching(/cuts in its edit list/)]);
 });
 
 test('HLG is tone-mapped, unless its space is kept', async () => {

@@ -179,6 +179,21 @@ test('a video may be saved over its own file', async () => {
 });
 
 describe('sound', () => {
+  test('that an edit list hides is not brought back by a container without one', async () => {
+    const source = join(temporaryFolder(), 'cut.mp4');
+    ffmpeg([['-ss 1 -i'], flashAndBeep('a.mp4'), ['-c copy'], source]);
+    const path = await saved(await kiln.openVideo(source), 'b.mkv');
+    const { flash, beep } = eventsOf(path);
+    expectClose([flash, beep], [1000, 1000], 2);
+    expectClose([ffmpeg(['-i', path, ['-ar 1000 -ac 1 -f s8 -']]).length], [2060], 60);
+  });
+
+  test('that outlasts the picture is cut by a trim too', async () => {
+    const video = await kiln.openVideo(encoded('a.mp4', undefined, [['-f lavfi -i sine=d=3']]));
+    expectClose([eventsOf(await saved(video.trim(0, 1000), 'b.mp4')).end], [1000], 30);
+    expectClose([eventsOf(await saved(video.trim(0), 'b.mp4')).end], [3000], 30);
+  });
+
   test.each([
     ['a.mp4', 'b.mp4'],
     ['a.mp4', 'b.mkv'],

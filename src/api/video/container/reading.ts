@@ -7,6 +7,7 @@ import { asKilnError, KilnError, reasonOf, show } from '../../../core/errors.js'
 import { damagedFile } from '../../../formats/file-checks.js';
 import { type ByteFile, readPart } from '../../../formats/video/byte-file.js';
 import { claimsOf } from '../../../formats/video/claims.js';
+import { endsOfParts } from '../../../formats/video/edit-list.js';
 import type { VideoFormat } from '../../../formats/video/video-formats.js';
 import type { Mediabunny } from '../../../runtime/video-platform.js';
 import type { FrameRange } from '../../frames/frame-stream.js';
@@ -20,6 +21,8 @@ interface ListedTrack {
   readonly mediabunny: Mediabunny;
   readonly track: InputVideoTrack;
   readonly times: readonly number[];
+  /** Whether the file holds later frames, which its edit list hides. */
+  readonly isTrimmed: boolean;
 }
 
 /** Decoders keep times in whole microseconds. */
@@ -28,7 +31,7 @@ const SLACK = 2e-6;
 const USUAL_DELAY = 0.04;
 
 export async function readContainer(file: ByteFile, format: VideoFormat, reading: VideoReading): Promise<StoredVideo> {
-  const { byteLength: claimed, packetCount } = await claimsOf(file, format);
+  const { byteLength: claimed, packetCount, index } = await claimsOf(file, format);
   if (packetCount > file.size) throw overfull(file);
   const isCutOff = claimed > file.size;
   if (isCutOff) reading.reportDamage(`expected ${claimed} bytes, got ${file.size}`);
@@ -44,13 +47,15 @@ export async function readContainer(file: ByteFile, format: VideoFormat, reading
   const input = new Input({ source, formats: [MP4, QTFF, WEBM, MATROSKA] });
   try {
     const track = await videoTrackOf(input, reading);
+    // An edit list is written before any fragments, so it knows nothing of their length.
+    const end = index && packetCount === 0 ? endOfEdit(await readPart(file, ...index), track, reading) : Infinity;
     // An index lists frames whether or not their data is there.
-    const times = await listTimes(packetsOf(mediabunny, track, file, !isCutOff), reading);
+    const listed = await listTimes(packetsOf(mediabunny, track, file, !isCutOff), end, reading);
     // Only an MP4's index can name the same bytes again and again.
     for (const sound of format === 'mp4' || format === 'mov' ? await input.getAudioTracks() : []) {
       for await (const _ of packetsOf(mediabunny, sound, file, true)) throwIfAborted(reading.settings.signal);
     }
-    return await storedVideo({ mediabunny, track, times }, input, reading);
+    return await storedVideo({ mediabunny, track, ...listed }, input, reading);
   } catch (error) {
     input.dispose();
     throw asKilnError(error, 'damaged-file', `${file.name} is damaged or cut off`);
@@ -96,8 +101,19 @@ function overfull({ name }: ByteFile): KilnError {
   return damagedFile(name, 'its index lists more than it can hold');
 }
 
-async function listTimes(packets: AsyncIterable<EncodedPacket>, reading: VideoReading): Promise<number[]> {
+function endOfEdit(index: Uint8Array, track: InputTrack, reading: VideoReading): number {
+  const ends = endsOfParts(index, track.id);
+  if (ends.length > 1) reading.warn('has cuts in its edit list, which are not made: it plays on from the first part');
+  return ends.length === 1 ? ends[0] : Infinity;
+}
+
+async function listTimes(
+  packets: AsyncIterable<EncodedPacket>,
+  end: number,
+  reading: VideoReading,
+): Promise<Pick<ListedTrack, 'times' | 'isTrimmed'>> {
   const times: number[] = [];
+  let isTrimmed = false;
   let [lastDelay, latest] = [0, Number.NEGATIVE_INFINITY];
   let start: number | undefined;
   for await (const packet of packets) {
@@ -105,17 +121,21 @@ async function listTimes(packets: AsyncIterable<EncodedPacket>, reading: VideoRe
     // Frames before the first key frame cannot be decoded, and those before 0 are only there for others to refer to.
     if (packet.type === 'key') start ??= Math.max(-SLACK, packet.timestamp);
     if (start === undefined || packet.timestamp < start) continue;
+    if (packet.timestamp >= end - SLACK) {
+      isTrimmed = true;
+      continue;
+    }
     times.push(packet.timestamp);
     if (packet.timestamp > latest) [latest, lastDelay] = [packet.timestamp, packet.duration];
   }
   if (times.length === 0) throw damagedFile(reading.name, 'it has no frames');
   times.sort((a, b) => a - b);
   times.push(latest + (lastDelay || latest - (times.at(-2) ?? latest) || USUAL_DELAY));
-  return times;
+  return { times, isTrimmed };
 }
 
 async function storedVideo(listed: ListedTrack, input: Input, reading: VideoReading): Promise<StoredVideo> {
-  const { track, times } = listed;
+  const { track, times, isTrimmed } = listed;
   const timeline = listedTimeline(times.map((time) => Math.round(1e9 * (time - times[0])) / 1e6));
   const { frameCount, timeOf } = timeline;
   const shape = await shapeOf(listed, reading);
@@ -124,7 +144,8 @@ async function storedVideo(listed: ListedTrack, input: Input, reading: VideoRead
   // A browser's decoder makes up tags for a file that has none.
   const tags = await track.getColorSpace();
   const tracks = await input.getAudioTracks();
-  const sound: Sound = { name: reading.name, tracks, zero: times[0], start: -Infinity, end: Infinity };
+  const end = isTrimmed ? times[frameCount] : Infinity;
+  const sound: Sound = { name: reading.name, tracks, zero: times[0], start: -Infinity, end };
   const clip: Clip = {
     timeline,
     sound: tracks.length > 0 ? sound : undefined,

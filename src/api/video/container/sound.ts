@@ -63,7 +63,7 @@ export async function addSound(
     if (codec && held.includes(codec)) {
       const source = new mediabunny.EncodedAudioPacketSource(codec);
       output.addAudioTrack(source, metadata);
-      return copyPackets(transfer, source, hidesPreRoll ? PRE_ROLL : 0);
+      return copyPackets(transfer, source, hidesPreRoll);
     }
     const fact = `${container} cannot hold the ${codec ?? show(await track.getInternalCodecId())} sound of ${name}`;
     const numberOfChannels = await track.getNumberOfChannels();
@@ -99,14 +99,18 @@ function soundWriter(tracks: readonly Pieces[]): SoundWriter {
 async function* copyPackets(
   { mediabunny, track, origin, start, end }: Transfer,
   source: InstanceType<Mediabunny['EncodedAudioPacketSource']>,
-  preRoll: number,
+  hidesPreRoll: boolean,
 ): Pieces {
+  // What the input's edit list hides before 0 would be heard without one, so only the encoder's priming is kept of it.
+  const isUncut = !Number.isFinite(start);
+  const preRoll = hidesPreRoll || isUncut ? PRE_ROLL : 0;
+  const from = isUncut && !hidesPreRoll ? 0 : start;
   const sink = new mediabunny.EncodedPacketSink(track);
   const decoderConfig = (await track.getDecoderConfig()) ?? undefined;
-  const first = Number.isFinite(start) ? await sink.getKeyPacket(start - preRoll) : null;
+  const first = Number.isFinite(from) ? await sink.getKeyPacket(from - preRoll) : null;
   for await (const packet of sink.packets(first ?? undefined)) {
     if (packet.timestamp >= end) break;
-    const isBefore = preRoll ? packet.timestamp + packet.duration <= start - preRoll : packet.timestamp < start;
+    const isBefore = preRoll ? packet.timestamp + packet.duration <= from - preRoll : packet.timestamp < from;
     if (isBefore) continue;
     const timestamp = packet.timestamp - origin;
     await source.add(packet.clone({ timestamp }), { decoderConfig });
