@@ -60,7 +60,7 @@ function refuse(name: string, head: Uint8Array): never {
   const expected = 'expected MP4, MOV, WebM, MKV or Y4M';
   if (head.length === 0) throw new KilnError('damaged-file', `${name} is empty: ${expected}`);
   const signature = identify(head);
-  const kind = signature?.format === 'video' ? 'a video that Kiln cannot read' : 'not a video';
-  const advice = signature && signature.reader !== 'none' ? `; ${signature.title} is for open and openAnimation` : '';
-  throw new KilnError('unsupported-format', `${name} is ${kind}: ${expected}${advice}`);
+  const kind = signature ? signature.title : 'in an unknown format';
+  const advice = signature && signature.reader !== 'none' ? ', which is for open and openAnimation' : '';
+  throw new KilnError('unsupported-format', `${name} is ${kind}${advice}: ${expected}`);
 }

@@ -16,8 +16,9 @@ const text = (it) => Buffer.from(it, 'latin1');
 
 test.each([
   [text(''), 'damaged-file', 'is empty'],
-  [grayFile(1), 'unsupported-format', 'PPM is for open'],
-  [text('RIFF....AVI LIST'), 'unsupported-format', 'a video that Kiln cannot read'],
+  [grayFile(1), 'unsupported-format', 'PPM, which is for open'],
+  [text('RIFF....AVI LIST'), 'unsupported-format', 'is an AVI video: expected MP4'],
+  [text('G@\x11\x10'), 'unsupported-format', 'in an unknown format'],
   [text('YUV4MPEG2 W2 H2\n'), 'damaged-file', 'a frame'],
   [text('YUV4MPEG2 W-2 H2\nFRAME\n123456'), 'damaged-file', '"-2"'],
   [text('YUV4MPEG2 W2 H2 Ffast\nFRAME\n123456'), 'damaged-file', '"fast"'],
@@ -228,4 +229,15 @@ test.each([
 ])('a bad argument is named: %s', async (use, part) => {
   const video = await kiln.openVideo(numberedY4m(12));
   await expectKilnError(() => use(video), 'invalid-parameter', part);
+});
+
+test('open does not send an AVI to openVideo, which cannot read it either', () =>
+  expectKilnError(() => kiln.open(text('RIFF....AVI LIST')), 'unsupported-format', 'AVI video, which Kiln cannot'));
+
+test.each([
+  ['av1', 24, 'sides of 32 or more'],
+  ['hevc', 14, 'sides of 16 or more'],
+])('frames too small for %s are refused', async (codec, height, part) => {
+  const video = await kiln.openVideo(numberedY4m(3, { width: 64, height }));
+  await expectKilnError(() => video.encode('mp4', { codec }), 'unsupported-format', part);
 });

@@ -25,6 +25,8 @@ const CODECS: Readonly<Record<Container, readonly VideoCodec[]>> = {
   mkv: ['h264', 'hevc', 'vp9', 'av1', 'vp8'],
 };
 const NEED_EVEN_SIDES: readonly VideoCodec[] = ['h264', 'hevc', 'av1'];
+/** Under these, Node's HEVC encoder fails, and its AV1 encoder may never finish. */
+const SHORTEST_SIDES: Partial<Record<VideoCodec, number>> = { hevc: 16, av1: 32 };
 const DEFAULT_QUALITY = 75;
 const CHUNK_BYTES = 2 ** 20;
 
@@ -59,6 +61,7 @@ export async function containerWriter(
     fit(image) {
       const { width, height, colorSpace } = image.type;
       const [right, bottom] = NEED_EVEN_SIDES.includes(codec) ? [width % 2, height % 2] : [0, 0];
+      checkSides(codec, width + right, height + bottom);
       if (!purpose) {
         const size = `${width + right}×${height + bottom}`;
         purpose = `${size} as ${codec}`;
@@ -87,6 +90,13 @@ export async function containerWriter(
       }),
     cancel: () => Promise.allSettled([sound.cancel(), output.cancel()]).then(ignore),
   };
+}
+
+function checkSides(codec: VideoCodec, width: number, height: number): void {
+  const shortest = SHORTEST_SIDES[codec] ?? 1;
+  if (Math.min(width, height) >= shortest) return;
+  const message = `cannot encode ${width}×${height} as ${codec}: expected sides of ${shortest} or more`;
+  throw new KilnError('unsupported-format', message);
 }
 
 function layoutOf(image: ImageNode): ReturnType<VideoWriter['fit']> {
