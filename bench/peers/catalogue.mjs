@@ -56,7 +56,7 @@ const offerAll = (names, offer) => Object.fromEntries(names.map((name) => [name,
 export const GPU_PEERS = [
   {
     name: 'NPP',
-    start: () => startCuda('npp.cu', ['nppc', 'nppif', 'nppig', 'nppicc', 'nppim']),
+    start: () => startCuda('npp.cu', ['nppc', 'nppif', 'nppig', 'nppicc', 'nppim', 'nppist']),
     offers: {
       saturate: ROUNDED,
       'blur 3×3': { levels: 4, differs: 'has weights of its own in its 3×3 Gaussian, near 1 2 1' },

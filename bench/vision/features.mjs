@@ -115,7 +115,7 @@ const contours = (turnsOnly) => ({
       return Uint32Array.from(await findContours(image, { turnsOnly }), ({ points }) => points.length).sort();
     },
   }),
-  native: { task: ['contours', turnsOnly], gap: lengthGap },
+  native: { task: ['contours', turnsOnly], differs: 'does not work out which encloses which', gap: lengthGap },
   openCv: {
     differs: 'leaves its points in WebAssembly memory',
     start(cv, mat) {

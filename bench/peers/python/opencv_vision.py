@@ -9,7 +9,8 @@ from driver import serve, time_on_host, words_of
 def contours(data, width, height, turns_only):
     mask = data[: width * height].reshape(height, width)
     chain = cv2.CHAIN_APPROX_SIMPLE if turns_only else cv2.CHAIN_APPROX_NONE
-    return lambda: cv2.findContours(mask, cv2.RETR_TREE, chain)[0]
+    # RETR_TREE takes seconds on this many contours, which would flatter Kiln.
+    return lambda: cv2.findContours(mask, cv2.RETR_LIST, chain)[0]
 
 
 def denoise(data, width, height, strength):
