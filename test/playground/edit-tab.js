@@ -144,6 +144,20 @@ export function controlTests(session) {
     expect(await app.stepNames()).toEqual(['Brightness', 'Invert']);
   });
 
+  test('shows a trail while a video plays, and none after a seek', async () => {
+    const { app, page } = session;
+    const clip = readFileSync(encoded('trail.mp4', numberedY4m(32, { width: 320, height: 240, tags: 'F2:1' })));
+    await app.load('trail.mp4', clip, [{ op: 'blendFrames', amount: 0.99 }]);
+    const shownNumber = async () => numberOfGray((await app.shown()).data[1]);
+    const track = app.tab.getByRole('slider', { name: 'Frame' });
+    await app.button('Play', app.tab).click();
+    await page.waitForFunction(() => document.querySelector('.scrubber input').valueAsNumber > 3);
+    await app.button('Pause', app.tab).click();
+    expect(await shownNumber()).toBeLessThan(Number(await track.inputValue()) - 1);
+    await track.fill('30');
+    await eventually(shownNumber).toBe(30);
+  });
+
   test('bad files and values show a message, as text, and lose nothing', async () => {
     const { app } = session;
     await app.load('photo.png', PHOTO_FILE, [{ op: 'brightness', amount: 0.5 }]);

@@ -78,7 +78,7 @@ export class Sources {
     try {
       for await (const video of camera.frames()) {
         const image = await this.#workspace.kiln.open(video);
-        if (this.#camera === camera) this.#workspace.source = { name: 'camera.png', image };
+        if (this.#camera === camera) this.#workspace.advance({ name: 'camera.png', image }, performance.now());
         this.changed.emit();
       }
     } finally {
@@ -109,8 +109,7 @@ export class Sources {
     const advance = async (): Promise<void> => {
       if (await this.#show((this.#frame + 1) % animation.frameCount)) this.play();
     };
-    // As players do, for the very short delays that old files have.
-    this.#timer = setTimeout(advance, delayMs <= 10 ? 100 : delayMs);
+    this.#timer = setTimeout(advance, shownDelay(delayMs));
     this.changed.emit();
   }
 
@@ -132,7 +131,7 @@ export class Sources {
   #playerOf(source: Source, video: KilnVideo): VideoPlayer {
     const player = new VideoPlayer(video, ({ image }) => {
       if (this.#player !== player) return;
-      this.#workspace.source = { ...source, image };
+      this.#present({ ...source, image }, player.timeMs);
       this.changed.emit();
     });
     return player;
@@ -165,10 +164,22 @@ export class Sources {
     if (!frame) this.pause();
     else {
       this.#frame = index;
-      this.#workspace.source = { ...source, image: frame.image };
+      const timeMs = source.animation?.delaysMs.slice(0, index).reduce((sum, it) => sum + shownDelay(it), 0);
+      this.#present({ ...source, image: frame.image }, timeMs ?? 0);
     }
     return Boolean(frame);
   }
+
+  /** A frame that was sought does not follow the last one. */
+  #present(source: Source, timeMs: number): void {
+    if (this.isPlaying) this.#workspace.advance(source, timeMs);
+    else this.#workspace.source = source;
+  }
+}
+
+/** As players do, for the very short delays that old files have. */
+function shownDelay(delayMs: number): number {
+  return delayMs <= 10 ? 100 : delayMs;
 }
 
 function stepOf({ durationMs, frameCount }: KilnVideo): number {

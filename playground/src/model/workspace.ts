@@ -45,6 +45,8 @@ export class Workspace {
   readonly #live: LiveChain;
   #source: Source;
   #checked: readonly CheckedStep[] = [];
+  /** When the source is shown, if it came by `advance`. */
+  #timeMs: number | undefined;
 
   constructor(kiln: KilnEngine, steps: readonly EditStep[]) {
     this.kiln = kiln;
@@ -65,6 +67,7 @@ export class Workspace {
   set source(source: Source) {
     const before = this.#source;
     this.#source = source;
+    this.#timeMs = undefined;
     this.#relink();
     const { width, height } = source.image;
     if (source.name !== before.name || width !== before.image.width || height !== before.image.height) {
@@ -72,7 +75,20 @@ export class Workspace {
     }
   }
 
+  /** Goes on to the next frame of what plays, so that steps may read earlier ones. Going back starts those afresh. */
+  advance(source: Source, timeMs: number): void {
+    const [before, { image }] = [this.#source, source];
+    const isAlike = image.width === before.image.width && image.height === before.image.height;
+    if (source.name !== before.name || !isAlike || timeMs < (this.#timeMs ?? 0)) {
+      this.source = source;
+      return;
+    }
+    [this.#source, this.#timeMs] = [source, timeMs];
+    this.resultChanged.emit();
+  }
+
   get result(): KilnImage {
+    this.#catchUp();
     return this.#live.image;
   }
 
@@ -181,7 +197,14 @@ export class Workspace {
     this.stepsChanged.emit();
   }
 
+  /** A chain with state computes every frame that it is given, so it gets only those that there is time to draw. */
+  #catchUp(): void {
+    const { image } = this.#source;
+    if (this.#timeMs !== undefined && this.#live.source !== image) this.#live.advance(image, this.#timeMs);
+  }
+
   #relink(): void {
+    this.#catchUp();
     this.#checked = checkSteps(this.#source.image, this.history.present, this.#inputs);
     this.#live.replace(this.runnable, this.#source.image);
     this.resultChanged.emit();
