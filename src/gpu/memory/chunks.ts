@@ -1,8 +1,9 @@
 // Large data crosses the bus in chunks, so that the host copies one while the device copies another.
 import { roundUp } from '../../core/memory.js';
 
-const SMALLEST_CHUNK = 2 ** 20;
-/** Nothing overlaps the first and the last chunk, so small data too is cut into about this many. */
+/** Each chunk costs a submission. On an H100, a 4K frame of YUV takes 5.8 ms there and back, and 6.6 in chunks from 1 MiB. */
+const SMALLEST_CHUNK = 2 ** 22;
+/** Nothing overlaps the first and the last chunk, so data is cut into about this many. */
 const FEWEST_CHUNKS = 4;
 /** Enough that neither the host nor the device waits for a staging buffer. */
 export const FEWEST_BUFFERS = 3;
