@@ -75,6 +75,16 @@ export function testVideo({ open }) {
     expectClose([flash, beep], [800, 800], 8);
   });
 
+  test('a WebM keeps its transparency', async () => {
+    const picture = 'color=0xe08020:64x32:d=0.04,format=rgba,colorchannelmixer=aa=0.8,format=yuva420p';
+    const page = await open({ pages: { '/a.webm': ffmpeg([['-f lavfi -i'], picture, ['-f webm -']]) } });
+    const color = await page.evaluate(async () => {
+      const { image } = await (await kiln.openVideo('a.webm')).frameAt(0);
+      return [...(await image.pixels()).data.subarray(0, 4)];
+    });
+    expectClose(color, [0xe0, 0x80, 0x20, 204], 3);
+  });
+
   test('a clip opens by its URL, and Y4M loads no Mediabunny', async () => {
     const pages = { '/a.y4m': numberedY4m(12), '/a.mp4': readFileSync(encoded('a.mp4')) };
     pages['/hevc.mp4'] = ffmpeg([
