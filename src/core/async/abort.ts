@@ -36,7 +36,8 @@ export function onAbort(signal: AbortSignal | undefined, listener: Listener): ()
 /** Stops waiting when the signal is aborted. The work itself goes on. */
 export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   return new Promise((resolve, reject) => {
-    throwIfAborted(signal);
+    // The work is followed even then, since its failure would otherwise end the process.
+    if (signal?.aborted) reject(abortError(signal));
     const stopListening = onAbort(signal, (aborted) => reject(abortError(aborted)));
     void work.then(resolve, reject).then(stopListening);
   });

@@ -4,6 +4,7 @@ import { PassThrough, Readable } from 'node:stream';
 import fc from 'fast-check';
 import { VideoSample } from 'mediabunny';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { unlessAborted } from '../../../src/core/async/abort.ts';
 import { temporaryFolder } from '../../support/cli.js';
 import { engineFor } from '../../support/engines.js';
 import { checkProperty, expectKilnError } from '../../support/expectations.js';
@@ -207,6 +208,15 @@ test.each([
   expect(filesIn(dirname(path))).toEqual(['a.mp4']);
   await vi.waitFor(() => expect(open.size).toBe(0), 10_000);
   expect(closed).toHaveBeenCalled();
+});
+
+test('work that fails after an earlier abort, as a closed pipe does, leaves no unhandled rejection', async () => {
+  const unhandled = vi.fn();
+  process.once('unhandledRejection', unhandled);
+  onTestFinished(() => void process.off('unhandledRejection', unhandled));
+  await expectKilnError(() => unlessAborted(Promise.reject(new Error('closed')), AbortSignal.abort()), 'aborted');
+  await new Promise(setImmediate);
+  expect(unhandled).not.toHaveBeenCalled();
 });
 
 test('an abort ends the wait for a pipe that has stalled', async () => {
