@@ -112,10 +112,10 @@ test('on many cores, threads share the files, with the same results, failures an
       for (const { error } of failed) console.error('kiln:', error.message);`,
     // It claims 16 cores, and holds each write until the second thread is ready.
     'cores.cjs': `require('node:os').availableParallelism = () => 16;
-      const [fs, { writeFile }] = [require('node:fs/promises'), require('node:fs/promises')];
+      const [fs, { link }] = [require('node:fs/promises'), require('node:fs/promises')];
       let replies = 0;
       const ready = new Promise((go) => process.on('worker', (it) => it.on('message', () => go(replies++))));
-      fs.writeFile = (...args) => ready.then(() => writeFile(...args));
+      fs.link = (...args) => ready.then(() => link(...args));
       process.on('exit', () => console.log(replies));`,
   });
   const args = (output) => ['apply', 'in', '--lut', 'look.cube', '-o', `${output}/{name}.ppm`, '--backend', 'cpu'];

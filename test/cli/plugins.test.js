@@ -176,9 +176,9 @@ test("a batch's threads load a plugin too, and a program's own operations stay o
       for (const revision of ['1', '1', '2']) console.log((await run([own], { output: 'given', revision })).done);`,
     // It claims 16 cores, and holds each write until the second thread is ready.
     'cores.cjs': `require('node:os').availableParallelism = () => 16;
-      const [fs, { writeFile }] = [require('node:fs/promises'), require('node:fs/promises')];
+      const [fs, { link }] = [require('node:fs/promises'), require('node:fs/promises')];
       const ready = new Promise((go) => process.on('worker', (it) => it.on('message', (reply) => reply === 'ready' && go())));
-      fs.writeFile = (...args) => ready.then(() => writeFile(...args));`,
+      fs.link = (...args) => ready.then(() => link(...args));`,
   });
   const onManyCores = (...args) => runCommand(process.execPath, ['-r', './cores.cjs', ...args], { cwd });
   const inverted = (folder) =>

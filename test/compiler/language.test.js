@@ -283,7 +283,7 @@ describe("the CPU's compiler", async () => {
         await kiln
           .fromPixels(pixels)
           .shade(pixelFunction(text), parameters)
-          .pixels({ signal: AbortSignal.timeout(2000) });
+          .pixels({ signal: AbortSignal.timeout(250) });
       } catch (error) {
         expect(error.code, error.message).toMatch(/^(shader-error|invalid-parameter|aborted)$/);
       }

@@ -22,9 +22,9 @@ async function expectInverted(image, { data }) {
 test('sources arrive whole, in whatever order they are made and used', () => {
   const source = fc.record({
     width: fc.integer({ min: 700, max: 707 }),
-    height: fc.integer({ min: 400, max: 1000 }),
+    height: fc.integer({ min: 1200, max: 3200 }),
     seed: fc.nat(),
-    clearFrom: fc.nat(1500),
+    clearFrom: fc.nat(4500),
     copy: fc.boolean(),
   });
   return checkProperty(
@@ -34,7 +34,7 @@ test('sources arrive whole, in whatever order they are made and used', () => {
       const checks = frames.map((frame, i) => [kiln.fromPixels(frame, { copy: sources[i].copy }), frame]);
       for (const check of reversed ? checks.toReversed() : checks) await expectInverted(...check);
     },
-    12,
+    6,
   );
 });
 
@@ -47,7 +47,7 @@ test('an array that is filled again gives its new pixels, though an unused image
 });
 
 test('a source whose alpha is looked at is staged meanwhile, and goes in one submission', async () => {
-  const frame = frameOf({ width: 1000, height: 1000, seed: 3 });
+  const frame = frameOf({ width: 1500, height: 1000, seed: 3 });
   await expectInverted(kiln.fromPixels(frame), frame);
   const encoders = spyOnDevice(kiln.device, ['createCommandEncoder']);
   await expectInverted(kiln.fromPixels(frame), frame);

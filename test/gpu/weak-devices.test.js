@@ -22,26 +22,31 @@ async function engineWith(options, { platform, workLimit } = {}) {
   return { kiln, warnings };
 }
 
+const IDLE_ON_A_STILL = ['blendFrames', 'temporalDenoise'];
+
 const runningIn = (encoders) => encoders.filter(({ descriptor }) => descriptor.label.startsWith('running'));
 
 describe('heavy work', () => {
   // The shared engine has compiled these shaders already.
-  test.each(NAMES)('%s gives the same pixels in several submissions', async (name) => {
-    const kiln = await engineFor('gpu');
-    const picture = noise(263, 137, { translucent: true });
-    // The first case of convert changes nothing.
-    const testCase = specs[name].cases[name === 'convert' ? 1 : 0];
-    const { parameters } = await parametersOf(kiln, testCase, picture);
-    const run = () => kiln.fromPixels(picture)[name](parameters).pixels();
-    const whole = await run();
-    const limit = vi.spyOn(WorkLimit.prototype, 'value', 'get').mockReturnValue(2000);
-    onTestFinished(() => limit.mockRestore());
-    const encoders = spyOnDevice(kiln.device, ['createCommandEncoder']);
-    const cut = await run();
-    expect(runningIn(encoders).length).toBeGreaterThan(1);
-    expect(Buffer.compare(...[cut, whole].map(({ data }) => Buffer.from(data.buffer)))).toBe(0);
-    expect(await mismatchOf(kiln, name, testCase, noise(67, 35, { translucent: true }))).toBeUndefined();
-  });
+  test.each(NAMES.filter((name) => !IDLE_ON_A_STILL.includes(name)))(
+    '%s gives the same pixels in several submissions',
+    async (name) => {
+      const kiln = await engineFor('gpu');
+      const picture = noise(263, 137, { translucent: true });
+      // The first case of convert changes nothing.
+      const testCase = specs[name].cases[name === 'convert' ? 1 : 0];
+      const { parameters } = await parametersOf(kiln, testCase, picture);
+      const run = () => kiln.fromPixels(picture)[name](parameters).pixels();
+      const whole = await run();
+      const limit = vi.spyOn(WorkLimit.prototype, 'value', 'get').mockReturnValue(2000);
+      onTestFinished(() => limit.mockRestore());
+      const encoders = spyOnDevice(kiln.device, ['createCommandEncoder']);
+      const cut = await run();
+      expect(runningIn(encoders).length).toBeGreaterThan(1);
+      expect(Buffer.compare(...[cut, whole].map(({ data }) => Buffer.from(data.buffer)))).toBe(0);
+      expect(await mismatchOf(kiln, name, testCase, noise(67, 35, { translucent: true }))).toBeUndefined();
+    },
+  );
 
   test('is stopped between submissions by a signal', async () => {
     const { kiln } = await engineWith({ backend: 'gpu' }, { workLimit: new WorkLimit(2000) });

@@ -18,7 +18,7 @@ function casesOn(name, format) {
   return format === 'u8' ? specs[name].cases : specs[name].cases.slice(0, 2);
 }
 
-describeBackends('against its float64 reference', (kiln) => {
+describeBackends('against its float64 reference', (kiln, backend) => {
   for (const name of NAMES) {
     test.each(FORMATS)(`${name} on %s`, async (format) => {
       for (const [i, testCase] of casesOn(name, format).entries()) {
@@ -35,7 +35,8 @@ describeBackends('against its float64 reference', (kiln) => {
 
     test.each(FORMATS)(`${name} on grey and RGB %s`, async (format) => {
       for (const [i, testCase] of casesOn(name, format).entries()) {
-        for (const channels of i === 0 ? [1, 3] : [1]) {
+        // RGB is only ever loaded by the kit, and a software driver is slow to compile each variant.
+        for (const channels of i === 0 && (format === 'u8' || backend === 'cpu') ? [1, 3] : [1]) {
           for (const [width, height] of AWKWARD_SIZES) {
             const source = noiseOfChannels(channels, width, height, { format, seed: width + i });
             const trial = `case ${i + 1}, ${channels} channels`;

@@ -18,6 +18,12 @@ const GRAY_SOURCE = noiseOfChannels(1, 1101, 503);
 /** Their union-find works on a whole mask, which would not fit. test/vision/regions.test.js gives them more room. */
 const TILED_NAMES = NAMES.filter((name) => !['canny', 'dropRegions', 'fillHoles'].includes(name));
 
+/** The guided filter holds many planes of floats, so that it has as many tiles in a ninth of the pixels. */
+const sourcesFor = (op) =>
+  op === 'guidedFilter'
+    ? [noise(151, 101, { translucent: true }), noiseOfChannels(1, 367, 167)]
+    : [SOURCE, GRAY_SOURCE];
+
 async function applyCase(kiln, op, source) {
   const { parameters } = await parametersOf(kiln, specs[op].cases[0], source);
   return kiln.fromPixels(source)[op](parameters);
@@ -41,7 +47,7 @@ function expectSamePixels(actual, expected) {
 
 // every-operation.test.js holds the untiled results to their references.
 test.each(TILED_NAMES)('%s gives the same pixels in GPU tiles', async (op) => {
-  for (const source of [SOURCE, GRAY_SOURCE]) {
+  for (const source of sourcesFor(op)) {
     const image = await applyCase(tiled, op, source);
     for (const { tiling } of image.explain().passes) expect(tiling).toMatch('in tiles');
     expectSamePixels(await image.pixels(), await (await applyCase(whole, op, source)).pixels());
@@ -50,16 +56,19 @@ test.each(TILED_NAMES)('%s gives the same pixels in GPU tiles', async (op) => {
 
 // A crop at the end of a stage makes the passes before it compute only a part. On the GPU that takes a plan in tiles.
 describe.each([
-  ['cpu', cpu, NAMES],
-  ['gpu', tiled, TILED_NAMES],
-])('a part of a result is that part of the whole (%s)', (_, kiln, names) => {
+  ['cpu', cpu, cpu, NAMES],
+  ['gpu', tiled, whole, TILED_NAMES],
+])('a part of a result is that part of the whole (%s)', (_, kiln, untiled, names) => {
   test.each(names)('%s', async (op) => {
-    for (const source of [SOURCE, GRAY_SOURCE]) {
+    for (const source of sourcesFor(op)) {
       const image = await applyCase(kiln, op, source);
       const [width, height] = [Math.ceil(image.width / 3), Math.ceil(image.height / 3)];
       const part = { x: (image.width - width) >> 1, y: image.height - height, width, height };
       for (const { tiling } of image.crop(part).explain().passes.slice(-1)) expect(tiling).toBeDefined();
-      expectSamePixels(await image.crop(part).pixels(), cut(await image.pixels(), part));
+      expectSamePixels(
+        await image.crop(part).pixels(),
+        cut(await (await applyCase(untiled, op, source)).pixels(), part),
+      );
     }
   });
 });

@@ -43,7 +43,7 @@ test('every operation can be added, and each of its sliders can be moved', () =>
       if (kind !== 'number' && kind !== 'integer') continue;
       const [least, most] = sliderRange(op, key, inputSize);
       expect(most - least, `${op} ${key}`).toBeGreaterThan(0);
-      expect(most - least, `${op} ${key}`).toBeLessThanOrEqual(360);
+      expect(most - least, `${op} ${key}`).toBeLessThanOrEqual(key.endsWith('Ms') ? 2000 : 360);
       const value = (kind === 'integer' ? Math.ceil : Number)(least + (most - least) / 10);
       expect(workspace.setValue(step.id, key, value)).toBeUndefined();
       expect(workspace.recipeSteps[0][key]).toBe(value);

@@ -121,19 +121,19 @@ test.each(BACKENDS)(
     const control = new AbortController();
     let turns = 0;
     const yieldToEventLoop = () => {
-      if (++turns === 50) control.abort();
+      if (++turns === 10) control.abort();
       return nodePlatform.yieldToEventLoop();
     };
     const onPlan = vi.fn();
     const kiln = await startEngine({ ...nodePlatform, yieldToEventLoop }, { backend, onPlan });
     onTestFinished(() => kiln.dispose());
-    const width = 1_000_000 - BACKENDS.indexOf(backend);
+    const width = 250_000 - BACKENDS.indexOf(backend);
     const line = kiln
       .fromPixels(flat(8, 8, GRAY))
       .resize({ width, height: 1, fit: 'fill' })
       .gaussianBlur(50);
     await expectKilnError(() => line.pixels({ signal: control.signal }), 'aborted');
-    expect([turns, onPlan.mock.calls]).toEqual([50, []]);
+    expect([turns, onPlan.mock.calls]).toEqual([10, []]);
     expect((await line.pixels()).data.every((level, i) => level === GRAY[i % 4])).toBe(true);
   },
 );

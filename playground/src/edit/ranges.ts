@@ -5,6 +5,7 @@ import { clamp } from '../ui/numbers.js';
 /** A declaration allows far more than a slider should span. Ranges go by `operation.parameter`, or by parameter. */
 function usualRanges({ width, height }: Size): Readonly<Record<string, Range>> {
   const margin: Range = [0, Math.ceil(Math.max(width, height) / 4)];
+  const area: Range = [0, Math.ceil((width * height) / 100)];
   return {
     amount: [0, 3],
     radius: [0, 40],
@@ -27,8 +28,9 @@ function usualRanges({ width, height }: Size): Readonly<Record<string, Range>> {
     scale: [0.05, 2],
     low: [0, 2],
     high: [0, 2],
-    minArea: [0, 5000],
-    maxArea: [0, 5000],
+    minArea: area,
+    maxArea: area,
+    smoothMs: [0, 2000],
     all: margin,
     top: margin,
     right: margin,
