@@ -5,6 +5,7 @@ import { instanceOf, textModule, type WgslModule } from '../../wgsl/module.js';
 import { renamings } from '../../wgsl/names.js';
 import { tokenize } from '../../wgsl/tokens.js';
 import { applyEdits, type UserModule } from '../../wgsl/user-source.js';
+import { loopsByPixel } from './pixel-loops.js';
 import type { PixelProgram } from './pixel-program.js';
 import samplingWgsl from './sampling.wgsl';
 
@@ -56,7 +57,6 @@ function stepWgsl(program: PixelProgram): string {
   const resets = declarations
     .filter(({ template }) => template[0]?.text === 'private')
     .map(({ name, type, value }) => `${name} = ${value.length > 0 ? codeOf(source, value) : `${compact(type)}()`};`);
-  const hasLoop = tokens.some(({ text }) => /^(for|while|loop)$/.test(text));
   return [
     ...directives.map((directive) => directive.tokens.map(({ text }) => text).join(' ')),
     prefixed(applyEdits(code, [...edits, ...directives.map((directive) => replaced(directive, ''))])),
@@ -66,8 +66,9 @@ function stepWgsl(program: PixelProgram): string {
     ),
     ...suppliedWgsl(program),
     'fn apply(color: vec4f, position: vec2i) -> vec4f {',
-    // A row's padding holds junk, with which a loop might never end.
-    hasLoop ? '  if (any(position >= kiln_size)) { return color; }' : '',
+    // A row's padding holds junk, with which a loop might never end. The branch stops pixels from sharing their loads:
+    // on an H100 at 8K, a 3×3 window takes 0.31 ms with it and 0.21 without.
+    loopsByPixel(source) ? '  if (any(position >= kiln_size)) { return color; }' : '',
     supplied.includes('imageSize') ? '  user_imageSize = kiln_size;' : '',
     ...parameters.map(({ name, type, listOf }, i) => (listOf ? '' : `  user_${name} = ${type}(kiln_${i});`)),
     ...resets.map((reset) => `  ${prefixed(reset)}`),
