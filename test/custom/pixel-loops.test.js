@@ -6,7 +6,7 @@ test.each([
   ['', false],
   ['for (var i = 0; i < 9; i++) { n += i; }', false],
   [
-    'for (var y: i32 = -reach; y <= reach; y++) { for (var x = 0u; x < N; x++) { if (x == 1 && y <= 2) { n++; } } }',
+    'for (var y: i32 = -reach; y <= reach; y++) { for (var x = 0u; x < N; x++) { if (x == 1 || y <= 2) { n++; } } }',
     false,
   ],
   ['for (var i = 0; i < n; i++) {}', true],
