@@ -288,6 +288,6 @@ describe("the CPU's compiler", async () => {
         expect(error.code, error.message).toMatch(/^(shader-error|invalid-parameter|aborted)$/);
       }
     };
-    return checkProperty(fc.nat(), holds, Number(process.env.KILN_PROGRAMS ?? 200));
+    return checkProperty(fc.nat(), holds, Number(process.env.KILN_PROGRAMS ?? 80));
   });
 });

@@ -39,7 +39,7 @@ function remoteEngine(backend) {
   async function run({ backend, source, op, parameters }) {
     const kiln = engines[backend];
     const imageOf = (pixels) => kiln.fromPixels({ ...pixels, data: globalThis[pixels.type].from(pixels.data) });
-    if (parameters.image) parameters.image = imageOf(parameters.image);
+    for (const [key, value] of Object.entries(parameters)) if (value?.data) parameters[key] = imageOf(value);
     if (parameters.table) parameters.table = await kiln.openLut(new Blob([parameters.table]));
     const { data, ...size } = await imageOf(source)[op](parameters).pixels();
     return { ...size, type: data.constructor.name, data: [...data] };

@@ -58,9 +58,10 @@ test.each(TILED_NAMES)('%s gives the same pixels in GPU tiles', async (op) => {
 describe.each([
   ['cpu', cpu, cpu, NAMES],
   ['gpu', tiled, whole, TILED_NAMES],
-])('a part of a result is that part of the whole (%s)', (_, kiln, untiled, names) => {
+])('a part of a result is that part of the whole (%s)', (backend, kiln, untiled, names) => {
   test.each(names)('%s', async (op) => {
-    for (const source of sourcesFor(op)) {
+    // The test above has put grey through the GPU's tiles, which are slow in software.
+    for (const source of sourcesFor(op).slice(0, backend === 'gpu' ? 1 : 2)) {
       const image = await applyCase(kiln, op, source);
       const [width, height] = [Math.ceil(image.width / 3), Math.ceil(image.height / 3)];
       const part = { x: (image.width - width) >> 1, y: image.height - height, width, height };

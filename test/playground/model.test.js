@@ -36,14 +36,15 @@ function runShell(kiln, script, cwd) {
 
 test('every operation can be added, and each of its sliders can be moved', () => {
   for (const op of WITHOUT_FILES) {
-    for (const [key, { kind }] of Object.entries(OPERATIONS.get(op).parameters)) {
+    for (const [key, { kind, choices }] of Object.entries(OPERATIONS.get(op).parameters)) {
       const workspace = workspaceWith(op);
       const [{ step, problem, inputSize }] = workspace.steps;
       expect(problem).toBeUndefined();
-      if (kind !== 'number' && kind !== 'integer') continue;
+      if (choices || (kind !== 'number' && kind !== 'integer')) continue;
       const [least, most] = sliderRange(op, key, inputSize);
       expect(most - least, `${op} ${key}`).toBeGreaterThan(0);
-      expect(most - least, `${op} ${key}`).toBeLessThanOrEqual(key.endsWith('Ms') ? 2000 : 360);
+      const widest = { smoothMs: 2000, maxArea: inputSize.width * inputSize.height }[key] ?? 360;
+      expect(most - least, `${op} ${key}`).toBeLessThanOrEqual(widest);
       const value = (kind === 'integer' ? Math.ceil : Number)(least + (most - least) / 10);
       expect(workspace.setValue(step.id, key, value)).toBeUndefined();
       expect(workspace.recipeSteps[0][key]).toBe(value);

@@ -43,6 +43,7 @@ function usualRanges({ width, height }: Size): Readonly<Record<string, Range>> {
     'crop.height': [1, height],
     'denoise.radius': [1, 10],
     'denoise.sigma': [0, 0.2],
+    'dropRegions.maxArea': [Math.ceil((width * height) / 20), width * height],
     'guidedFilter.epsilon': [0, 0.1],
     'median.radius': [0, 12],
     'sharpen.sigma': [0, 8],
