@@ -82,6 +82,18 @@ test('one gesture is one undo, and a change drops what could be redone', () => {
   expect(history.present).toBe('drag at 1000');
 });
 
+test('a gesture is one undo however long its pauses, and joins neither neighbour', () => {
+  const history = new History('first');
+  history.record('key', 'x', 0);
+  history.beginGesture();
+  history.record('drag', 'x', 1);
+  history.record('drag after a pause', 'y', 60_000);
+  history.endGesture();
+  history.record('key again', 'y', 60_001);
+  const undone = [1, 2, 3].map(() => history.undo() ?? history.present);
+  expect(undone).toEqual(['drag after a pause', 'key', 'first']);
+});
+
 test('zooming keeps the point under the pointer in place', () => {
   const [picture, view] = [
     { width: 3000, height: 2000 },

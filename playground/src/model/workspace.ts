@@ -110,6 +110,11 @@ export class Workspace {
     this.#commit([...this.history.present, newStep(op, values)]);
   }
 
+  /** Adds a recipe's steps after the user's, as one undo. */
+  append(steps: readonly Step[]): void {
+    this.#commit([...this.history.present, ...steps.map(({ op, ...values }) => newStep(op, values))]);
+  }
+
   remove(id: number): void {
     this.#commit(this.history.present.filter((step) => step.id !== id));
   }
@@ -127,17 +132,31 @@ export class Workspace {
     this.#commit(this.#replacing({ ...this.#find(id).step, enabled }));
   }
 
-  /** A value that would break a working step is refused: nothing changes, and the reason is returned. */
   setValue(id: number, key: string, value: unknown): string | undefined {
+    return this.setValues(id, { [key]: value });
+  }
+
+  /** Values that would break a working step are refused: nothing changes, and the reason is returned. */
+  setValues(id: number, changes: Values): string | undefined {
+    const keys = Object.keys(changes);
     const { step, runnable } = this.#find(id);
     const problemOf = (changed: EditStep): string | undefined =>
       checkSteps(this.#source.image, this.#replacing(changed), this.#inputs).find((it) => it.step === changed)?.problem;
-    const wanted = withValues(step, { [key]: value });
-    const candidates = runnable ? [wanted, withoutRivals(wanted, key)] : [];
+    const wanted = withValues(step, changes);
+    const candidates = runnable ? [wanted, withoutRivals(wanted, keys)] : [];
     const accepted = runnable ? candidates.find((it) => problemOf(it) === undefined) : wanted;
     if (!accepted) return problemOf(wanted);
-    this.#commit(this.#replacing(accepted), `${id} ${key}`);
+    this.#commit(this.#replacing(accepted), `${id} ${keys}`);
     return undefined;
+  }
+
+  /** All changes until `endGesture` are one undo, however long the pauses between them. */
+  beginGesture(): void {
+    this.history.beginGesture();
+  }
+
+  endGesture(): void {
+    this.history.endGesture();
   }
 
   undo(): void {
@@ -186,8 +205,8 @@ export class Workspace {
     return this.history.present.map((step) => (step.id === changed.id ? changed : step));
   }
 
-  #commit(steps: readonly EditStep[], gesture?: string): void {
-    this.history.record(steps, gesture);
+  #commit(steps: readonly EditStep[], subject?: string): void {
+    this.history.record(steps, subject);
     this.#followHistory();
   }
 
@@ -212,13 +231,10 @@ export class Workspace {
 }
 
 /** Parameters with no default may stand in for each other, as a blur's sigma and radius do. The newest wins. */
-function withoutRivals(step: EditStep, key: string): EditStep {
+function withoutRivals(step: EditStep, keys: readonly string[]): EditStep {
   const rivals = Object.entries(operationOf(step).parameters)
     .filter(([, { required, default: fallback }]) => !required && fallback === undefined)
     .map(([name]) => name);
-  if (!rivals.includes(key)) return step;
-  return withValues(
-    step,
-    Object.fromEntries(rivals.map((name) => [name, name === key ? step.values[key] : undefined])),
-  );
+  if (!keys.some((key) => rivals.includes(key))) return step;
+  return withValues(step, Object.fromEntries(rivals.filter((it) => !keys.includes(it)).map((it) => [it, undefined])));
 }
