@@ -27,11 +27,13 @@ class Layer {
     image: KilnImage,
     framing: Framing,
     view: Size,
+    copy: KilnImage,
     signal?: AbortSignal,
   ): Promise<Profile | undefined> {
     const { left, top, width, height, scale } = framing.layOut(image, view);
-    const region = { x: -left / scale, y: -top / scale, width: view.width / scale, height: view.height / scale };
-    const profile = await this.#surface.draw(kiln, image, {
+    const [across, down] = [width / copy.width, height / copy.height];
+    const region = { x: -left / across, y: -top / down, width: view.width / across, height: view.height / down };
+    const profile = await this.#surface.draw(kiln, copy, {
       region,
       fit: 'fill',
       smooth: scale < BLOCKY_SCALE,
@@ -81,20 +83,33 @@ export class Viewer {
     this.#redraw();
   }
 
-  /** Gives the frame's profile where the image is a new one, and so not for a mere zoom or pan. */
-  async drawAfter(kiln: KilnEngine, image: KilnImage, signal?: AbortSignal): Promise<Profile | undefined> {
+  /** Screen pixels for each of the picture's, if it were shown now. */
+  scaleOf(picture: Size): number {
+    return this.#framing.layOut(picture, this.#view).scale;
+  }
+
+  /**
+   * Lays the view out for `image`, and draws `copy`, which may be a reduced one, in its place.
+   * Gives the frame's profile where the image is a new one, and so not for a mere zoom or pan.
+   */
+  async drawAfter(
+    kiln: KilnEngine,
+    image: KilnImage,
+    signal?: AbortSignal,
+    copy = image,
+  ): Promise<Profile | undefined> {
     if (this.element.clientHeight === 0) return undefined;
     const isNew = image !== this.#picture;
     this.#picture = image;
     const scale = 100 * this.#scale;
     this.#zoomLabel.value = `${scale.toFixed(scale < 10 ? 1 : 0)}%`;
-    const profile = await this.#after.draw(kiln, image, this.#framing, this.#view, signal);
+    const profile = await this.#after.draw(kiln, image, this.#framing, this.#view, copy, signal);
     return isNew ? profile : undefined;
   }
 
-  async drawBefore(kiln: KilnEngine, image: KilnImage): Promise<void> {
+  async drawBefore(kiln: KilnEngine, image: KilnImage, copy = image): Promise<void> {
     if (!this.#isComparing || this.element.clientHeight === 0) return;
-    await this.#before.draw(kiln, image, this.#framing, this.#view);
+    await this.#before.draw(kiln, image, this.#framing, this.#view, copy);
   }
 
   get #view(): Size {
@@ -103,7 +118,7 @@ export class Viewer {
   }
 
   get #scale(): number {
-    return this.#framing.layOut(this.#picture, this.#view).scale;
+    return this.scaleOf(this.#picture);
   }
 
   #listen(): void {
