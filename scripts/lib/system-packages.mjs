@@ -40,6 +40,12 @@ export function ensureProgram(commands, purpose) {
   installPackages([commands[0]], purpose);
 }
 
+/** The tests of text know the widths of DejaVu's letters. */
+export function ensureFonts() {
+  const { stdout } = spawnSync('fc-list', ['DejaVu Sans Mono']);
+  if (!stdout?.length) installPackages(['fontconfig', 'fonts-dejavu-core'], 'the DejaVu fonts');
+}
+
 /** Installs a package from conda-forge in a folder of its own, unless it is there already, and gives that folder. */
 export function ensureCondaPackage(spec) {
   const folder = join(homedir(), '.cache/kiln-gpu', spec.replace('=', '-'));

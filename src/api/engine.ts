@@ -26,6 +26,7 @@ import { type GpuBufferSource, nodeOfGpuBuffer, nodeOfGpuTexture } from './image
 import { arrayOf, KilnImage } from './image/image.js';
 import { type FromPixelsOptions, nodeOfPixels, type PixelSource } from './image/pixel-io.js';
 import { LiveChain, type StepDefinition } from './live/live-chain.js';
+import type { FromTextOptions } from './painting/text.js';
 import { type Computable, RESULT } from './query.js';
 import type { Repeatable, RepeatOptions, RepeatResult, RepeatStep, StateOf } from './repeat/repeat.js';
 import type { OpenVideoOptions, VideoSource } from './video/options.js';
@@ -99,6 +100,15 @@ export class KilnEngine implements AsyncDisposable {
   fromPixels(pixels: PixelSource, options?: FromPixelsOptions): KilnImage {
     this.session.assertOpen('fromPixels');
     return new KilnImage(this.session, nodeOfPixels(this.session, pixels, options));
+  }
+
+  /** An image of text, in any script. The text is never markup. */
+  async fromText(text: string, options?: FromTextOptions): Promise<KilnImage<'u8'>> {
+    this.session.assertOpen('fromText');
+    return new KilnImage(
+      this.session,
+      await (await import('./painting/text.js')).nodeOfText(this.session, text, options),
+    );
   }
 
   /** An image of planes of luma and chroma, as video decoders give them. They are converted as its first pass loads them. */

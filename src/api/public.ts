@@ -58,6 +58,7 @@ export type { GpuTensor, GpuTensorOptions, ImageTensor } from './image/to-tensor
 export type { ToVideoFrameOptions } from './image/to-video-frame.js';
 export { listInputs, listOperations } from './listing.js';
 export type { LiveChain, LiveStep, StepDefinition } from './live/live-chain.js';
+export type { FromTextOptions } from './painting/text.js';
 export type { MainColor } from './palette/main-colors.js';
 export type { Query } from './query.js';
 export type { RepeatOptions, RepeatResult } from './repeat/repeat.js';

@@ -2,7 +2,7 @@ import { allocatePixels } from '../core/channels.js';
 import { KilnError } from '../core/errors.js';
 import { bytesOf, copyRows } from '../core/memory.js';
 import { isOpaque, type Picture, type PixelArrays } from '../core/pixels.js';
-import { type Region, tilesOf } from '../core/region.js';
+import { type Region, type Size, tilesOf } from '../core/region.js';
 
 type Levels = PixelArrays['u8'];
 
@@ -31,9 +31,18 @@ function throughCanvas(bitmap: ImageBitmap, colorSpace: PredefinedColorSpace): L
   return data;
 }
 
-function readTile(bitmap: ImageBitmap, { x, y, width, height }: Region, colorSpace: PredefinedColorSpace): Levels {
+function readTile(bitmap: ImageBitmap, tile: Region, colorSpace: PredefinedColorSpace): Levels {
+  const context = contextToRead(tile, colorSpace);
+  context.drawImage(bitmap, -tile.x, -tile.y);
+  return context.getImageData(0, 0, tile.width, tile.height).data;
+}
+
+/** That of a new canvas, whose pixels are to be read. */
+export function contextToRead(
+  { width, height }: Size,
+  colorSpace?: PredefinedColorSpace,
+): OffscreenCanvasRenderingContext2D {
   const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true, colorSpace });
   if (!context) throw new KilnError('out-of-memory', `the browser has no memory for a canvas of ${width}×${height}`);
-  context.drawImage(bitmap, -x, -y);
-  return context.getImageData(0, 0, width, height).data;
+  return context;
 }

@@ -5,6 +5,7 @@ import { testDrawing } from './library/drawing.js';
 import { testEntry } from './library/entry.js';
 import { testFiles } from './library/files.js';
 import { describeBrowsers } from './library/page.js';
+import { testPainting } from './library/painting.js';
 import { testVideo } from './library/video.js';
 import { testVideoFrames } from './library/video-frames.js';
 
@@ -12,6 +13,7 @@ describeBrowsers('in Chromium', (browser) => {
   describe('the entry', () => testEntry(browser));
   describe('draw', () => testDrawing(browser));
   describe('files and other sources', () => testFiles(browser));
+  testPainting(browser);
   describe('video', () => testVideo(browser));
   describe('VideoFrames', () => testVideoFrames(browser));
 });
