@@ -10,9 +10,9 @@ import { transformLight } from '../../kernels/color/space/transform-light.js';
 import { gather, inOrder, type Picking } from '../../kernels/geometry/gather/gather.js';
 import type { Axis } from '../../kernels/geometry/resample/axis.js';
 import { resample } from '../../kernels/geometry/resample/resample.js';
+import { resizedAxis, type SmoothFilter } from '../../kernels/geometry/resample/resize-filters.js';
 import { defineOperation } from '../operation.js';
 import { FITS, layOut, position } from './fit.js';
-import { resizedAxis, type SmoothFilter } from './resize-filters.js';
 import { checkSides, side } from './sides.js';
 
 /** How many times larger than both the source and the result the picture between the axes may be. */

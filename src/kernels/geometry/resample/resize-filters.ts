@@ -1,4 +1,4 @@
-import { Axis, type Taps } from '../../kernels/geometry/resample/axis.js';
+import { Axis, type Taps } from './axis.js';
 
 /** How far each filter reaches at its natural width, and its weight at a distance within that. */
 const SHAPES = {
