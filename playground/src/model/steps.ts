@@ -55,6 +55,17 @@ export function withValues(step: EditStep, changes: Values): EditStep {
 export function startingValues(op: string, { width, height }: Size): Values {
   const [x, y] = [Math.floor(width / 8), Math.floor(height / 8)];
   if (op === 'crop') return { x, y, width: width - 2 * x, height: height - 2 * y };
+  if (op === 'rectify') {
+    const [right, bottom] = [width - 1 - x, height - 1 - y];
+    return {
+      corners: [
+        [x, y],
+        [right, y],
+        [right, bottom],
+        [x, bottom],
+      ],
+    };
+  }
   if (op === 'resize') return { width: Math.ceil(width / 2) };
   // This range is valid in either space, so the user can switch.
   if (op === 'inRange') return { min: [0.5, 0, 0], max: [1, 1, 0.6] };

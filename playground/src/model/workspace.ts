@@ -231,7 +231,7 @@ export class Workspace {
 }
 
 /** Parameters with no default may stand in for each other, as a blur's sigma and radius do. The newest wins. */
-function withoutRivals(step: EditStep, keys: readonly string[]): EditStep {
+export function withoutRivals(step: EditStep, keys: readonly string[]): EditStep {
   const rivals = Object.entries(operationOf(step).parameters)
     .filter(([, { required, default: fallback }]) => !required && fallback === undefined)
     .map(([name]) => name);
