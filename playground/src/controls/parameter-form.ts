@@ -8,20 +8,27 @@ import { color, file, list, matrix } from './text-controls.js';
 
 export type Parameters = Readonly<Record<string, ParameterInfo>>;
 
-/** A control for each declared parameter. One that takes an image or a table reports a `File`. */
+/**
+ * A control for each declared parameter. One that takes an image or a table reports a `File`. `ownControl` may give
+ * another in its place, and must for a list of steps.
+ */
 export function parameterForm(
   parameters: Parameters,
   rangeOf: (key: string, part?: number) => Range,
   change: (key: string, value: unknown) => void,
+  ownControl?: (key: string) => Control | undefined,
 ): Control<Values> {
   const controls = Object.entries(parameters).map(([key, info]) => {
-    const control = controlFor(
-      titleOf(key),
-      info,
-      (part) => rangeOf(key, part),
-      (value) => change(key, value),
-    );
-    control.element.title = `${info.doc} It is ${info.expected}.`.trim();
+    const control =
+      ownControl?.(key) ??
+      controlFor(
+        titleOf(key),
+        info,
+        (part) => rangeOf(key, part),
+        (value) => change(key, value),
+      );
+    control.element.dataset.key = key;
+    if (info.kind !== 'steps') control.element.title = `${info.doc} It is ${info.expected}.`.trim();
     return { key, info, control };
   });
   return {
@@ -38,7 +45,8 @@ export function vectorLength({ kind }: ParameterInfo): number {
 }
 
 function controlFor(label: string, info: ParameterInfo, rangeOf: (part?: number) => Range, change: Change): Control {
-  if (vectorLength(info)) return sliders(label, vectorLength(info), rangeOf, info.expected.includes('whole'), change);
+  const parts = Array.from('xyzw'.slice(0, vectorLength(info)), (part) => `${label} ${part}`);
+  if (parts.length > 0) return sliders(parts, rangeOf, info.expected.includes('whole'), change);
   switch (info.kind) {
     case 'number':
     case 'integer':

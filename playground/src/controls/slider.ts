@@ -6,7 +6,10 @@ export type Range = readonly [least: number, most: number];
 
 const FEWEST_STOPS = 100;
 
-/** A slider over the usual range, beside a box that takes any number. An empty box means undefined. */
+/**
+ * A slider over the usual range, beside a box that takes any number. An empty box means undefined. A slider that goes
+ * both ways is filled from 0, and a double click puts it back there.
+ */
 export function slider(label: string, range: Range, whole: boolean, change: Change<number | undefined>): Control {
   const step = whole ? 1 : 10 ** Math.floor(Math.log10((range[1] - range[0] || 1) / FEWEST_STOPS));
   const track = h('input', { type: 'range', min: `${range[0]}`, max: `${range[1]}`, step: `${step}` });
@@ -17,35 +20,52 @@ export function slider(label: string, range: Range, whole: boolean, change: Chan
     ariaLabel: `${label} value`,
   });
   track.oninput = () => change(track.valueAsNumber);
+  if (range[0] < 0 && range[1] > 0) track.ondblclick = () => change(0);
+  const shareOf = (value: number): string => percent((value - range[0]) / (range[1] - range[0] || 1));
   number.onchange = () => change(number.value === '' && !number.validity.badInput ? undefined : number.valueAsNumber);
   return {
     element: field(label, track, number),
     show(value) {
       const known = typeof value === 'number';
-      track.valueAsNumber = known ? value : range[0];
-      track.style.setProperty('--filled', percent((track.valueAsNumber - range[0]) / (range[1] - range[0] || 1)));
+      track.valueAsNumber = known ? value : 0;
+      track.style.setProperty('--empty', shareOf(Math.min(0, track.valueAsNumber)));
+      track.style.setProperty('--filled', shareOf(Math.max(0, track.valueAsNumber)));
       number.value = known ? `${Number(value.toPrecision(7))}` : '';
     },
   };
 }
 
-/** A slider for each part of a vector. */
+/** A slider for each part of a vector. Parts that are not given count as 0. */
 export function sliders(
-  label: string,
-  count: number,
+  labels: readonly string[],
   rangeOf: (part: number) => Range,
   whole: boolean,
   change: Change<number[]>,
 ): Control {
   let vector: number[] = [];
-  const parts = Array.from('xyzw'.slice(0, count), (part, i) =>
-    slider(`${label} ${part}`, rangeOf(i), whole, (value) => change(vector.with(i, value ?? 0))),
+  const parts = labels.map((label, i) =>
+    slider(label, rangeOf(i), whole, (value) => change(vector.with(i, value ?? 0))),
   );
   return {
     element: box('form', ...parts.map(({ element }) => element)),
     show(value) {
-      vector = value as number[];
-      for (const [i, part] of parts.entries()) part.show(vector[i]);
+      const given = Array.isArray(value) ? value : [];
+      vector = parts.map((_, i) => given[i] ?? 0);
+      for (const [i, part] of parts.entries()) part.show(given[i]);
+    },
+  };
+}
+
+/** A box for each part of a vector, on one line. */
+export function numberRow(label: string, parts: readonly string[], change: Change<number[]>): Control {
+  const onchange = (): void => change(boxes.map((it) => it.valueAsNumber));
+  const boxes = parts.map((part) =>
+    h('input', { type: 'number', step: 'any', ariaLabel: `${label} ${part}`, title: part, onchange }),
+  );
+  return {
+    element: box('field', h('span', {}, label), box('numbers', ...boxes)),
+    show(value) {
+      for (const [i, it] of boxes.entries()) it.value = `${(value as number[])[i]}`;
     },
   };
 }

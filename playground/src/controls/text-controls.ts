@@ -1,14 +1,14 @@
-import { button, h, iconButton } from '../ui/dom.js';
+import { box, button, h, iconButton } from '../ui/dom.js';
 import { chooseFile } from '../ui/files.js';
 import { type Change, type Control, field } from './control.js';
 
-/** Any CSS colour as text, beside a picker. */
-export function color(label: string, change: Change<string | undefined>): Control {
+/** Any CSS colour as text, beside a picker and any eyedropper. */
+export function color(label: string, change: Change<string | undefined>, dropper?: HTMLElement): Control {
   const text = h('input', { type: 'text', spellcheck: false, placeholder: 'none' });
   const picker = h('input', { type: 'color', ariaLabel: `${label} picker`, oninput: () => change(picker.value) });
   text.onchange = () => change(text.value.trim() || undefined);
   return {
-    element: field(label, text, picker),
+    element: field(label, text, box('pickers', picker, dropper)),
     show(value) {
       text.value = String(value ?? '');
       picker.value = hexOf(text.value);

@@ -1,4 +1,4 @@
-import type { KilnImage } from 'kiln-gpu';
+import type { KilnImage, LiveChain } from 'kiln-gpu';
 import { deviceChanged } from '../engine.js';
 import { openExport } from '../export/export-dialog.js';
 import { SAMPLES } from '../model/samples.js';
@@ -6,14 +6,16 @@ import type { Sources } from '../model/sources.js';
 import type { Workspace } from '../model/workspace.js';
 import { box, button, h, iconButton, menu } from '../ui/dom.js';
 import { FrameLoop } from '../ui/frame-loop.js';
+import { watchGestures } from '../ui/gestures.js';
 import { showError } from '../ui/messages.js';
 import type { Tab } from '../ui/tabs.js';
 import { formatSize } from '../ui/text.js';
 import { PassTimes } from '../view/pass-times.js';
 import { Viewer } from '../view/viewer.js';
 import { HistogramPanel } from './histogram.js';
+import { Placing } from './placing/placing.js';
 import { scrubber } from './scrubber.js';
-import { StepList } from './step-list.js';
+import { StepsPanel } from './steps/steps-panel.js';
 
 /** While changes keep coming, the picture has the device, and the histogram gets a turn this often. */
 const HISTOGRAM_GAP_MS = 150;
@@ -26,17 +28,28 @@ export class EditTab implements Tab {
   readonly #viewer = new Viewer(this.#loop.request, true);
   readonly #histogram = new HistogramPanel();
   readonly #passes = new PassTimes(iconButton('Run every pass again', () => this.#workspace.recompute(), 'again'));
-  readonly #steps: StepList;
+  readonly #placing: Placing;
+  readonly #steps: StepsPanel;
+  #live: LiveChain | undefined;
   #counted: { image?: KilnImage; at: number } = { at: 0 };
 
   constructor(workspace: Workspace, sources: Sources, browse: () => void) {
     this.#workspace = workspace;
-    this.#steps = new StepList(workspace);
+    this.#placing = new Placing(workspace, this.#viewer);
+    this.#steps = new StepsPanel({ workspace, placing: this.#placing });
     const footer = box('toolbar', this.#caption(), this.#viewer.tools);
     this.element.append(
-      box('stage', this.#toolbar(sources, browse), this.#viewer.element, scrubber(workspace, sources), footer),
+      box(
+        'stage',
+        this.#toolbar(sources, browse),
+        this.#viewer.element,
+        this.#placing.element,
+        scrubber(workspace, sources),
+        footer,
+      ),
       h('aside', {}, this.#histogram.element, this.#steps.element, this.#passes.element),
     );
+    watchGestures(this.element, workspace);
     workspace.resultChanged.listen(this.#loop.request);
     deviceChanged.listen(this.#loop.request);
   }
@@ -46,10 +59,11 @@ export class EditTab implements Tab {
   }
 
   addStep(): void {
-    this.#steps.addStep();
+    this.#steps.list.addStep();
   }
 
   export(): void {
+    this.#placing.finish();
     openExport(this.#workspace);
   }
 
@@ -92,10 +106,19 @@ export class EditTab implements Tab {
     return box('caption', name, size);
   }
 
+  #backdrop(): KilnImage | undefined {
+    const { kiln, source } = this.#workspace;
+    const steps = this.#placing.backdrop;
+    if (!steps) return undefined;
+    this.#live ??= kiln.live(source.image);
+    this.#live.replace(steps, source.image);
+    return this.#live.image;
+  }
+
   async #render(): Promise<void> {
     const { kiln, source, result, hasPicture } = this.#workspace;
     if (!hasPicture) return;
-    const profile = await this.#viewer.drawAfter(kiln, result);
+    const profile = await this.#viewer.drawAfter(kiln, this.#backdrop() ?? result);
     if (profile) this.#passes.show(profile);
     await this.#viewer.drawBefore(kiln, source.image);
     const canWait = this.#loop.isBehind && performance.now() - this.#counted.at < HISTOGRAM_GAP_MS;

@@ -68,14 +68,24 @@ export function openDialog(title: string, ...content: Child[]): HTMLDialogElemen
   return dialog;
 }
 
-/** Reports each move of a pointer that went down on `target`, until it is let go. */
-export function onDrag(target: HTMLElement, move: (event: PointerEvent) => void): void {
+export interface Drag {
+  move(event: PointerEvent): void;
+  /** Not called where the pointer is taken away, as by a second finger. */
+  drop?(event: PointerEvent): void;
+}
+
+/** Calls `start` when a pointer goes down on `target`. What that gives follows the pointer until it is let go. */
+export function onDrag(target: HTMLElement, start: (event: PointerEvent) => Drag): void {
+  let drag: Drag | undefined;
   target.addEventListener('pointerdown', (event) => {
     if (event.button !== 0 || !event.isPrimary) return;
     event.stopPropagation();
     target.setPointerCapture(event.pointerId);
+    drag = start(event);
   });
-  target.addEventListener('pointermove', (event) => target.hasPointerCapture(event.pointerId) && move(event));
+  const isHeld = (event: PointerEvent): boolean => event.isPrimary && target.hasPointerCapture(event.pointerId);
+  target.addEventListener('pointermove', (event) => isHeld(event) && drag?.move(event));
+  target.addEventListener('pointerup', (event) => isHeld(event) && drag?.drop?.(event));
 }
 
 /** Keys that are pressed with Ctrl, Alt or Command are left to the page and the browser. */

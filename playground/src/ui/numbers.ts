@@ -5,3 +5,7 @@ export function clamp(value: number, least: number, most: number): number {
 export function percent(share: number): string {
   return `${100 * share}%`;
 }
+
+export function rounded(value: number, decimals: number): number {
+  return Number(value.toFixed(decimals));
+}

@@ -2,11 +2,15 @@ import type { KilnEngine, KilnImage, Profile } from 'kiln-gpu';
 import type { Size } from '../model/steps.js';
 import { box, button, h, iconButton, onDrag, onKeys } from '../ui/dom.js';
 import { clamp, percent } from '../ui/numbers.js';
+import type { Figure } from './figure.js';
 import { Framing } from './framing.js';
+import { Overlay } from './overlay.js';
+import { onPanAndPinch } from './pan-and-pinch.js';
 import { Surface } from './surface.js';
 
 const ZOOM_STEP = Math.SQRT2;
 const WHEEL_PIXELS_TO_DOUBLE = 300;
+const PINCH_BOOST = 30;
 const PAN_STEP = 60;
 /** From this scale up, pixels are shown as squares. */
 const BLOCKY_SCALE = 4;
@@ -50,6 +54,7 @@ export class Viewer {
   readonly element: HTMLElement;
   /** The buttons that go with it. */
   readonly tools: HTMLElement;
+  readonly overlay: Overlay;
   readonly #redraw: () => void;
   readonly #framing = new Framing();
   readonly #before = new Layer('Before');
@@ -58,12 +63,15 @@ export class Viewer {
   readonly #compare = button('Compare', () => this.#setComparing(!this.#isComparing), 'split', 'plain');
   readonly #zoomLabel = h('output', { ariaLabel: 'Zoom', ariaLive: 'off' });
   #picture: Size = { width: 1, height: 1 };
-  #isComparing = false;
+  #wantsComparing = false;
+  #hasFigure = false;
 
   constructor(redraw: () => void, comparing = false) {
     this.#redraw = redraw;
     const properties = { className: 'viewer', role: 'group', ariaLabel: 'Picture', tabIndex: 0 };
     this.element = h('div', properties, this.#before.element, this.#after.element, this.#divider);
+    this.overlay = new Overlay(this.element, (across, down) => this.#pan(across, down));
+    this.element.append(this.overlay.element);
     this.tools = box(
       'group',
       this.#compare,
@@ -81,6 +89,13 @@ export class Viewer {
   fit(): void {
     this.#framing.fit();
     this.#redraw();
+  }
+
+  /** A figure belongs to the picture that `drawAfter` draws, so nothing is compared while one is on show. */
+  showFigure(figure: Figure | undefined): void {
+    this.#hasFigure = figure !== undefined;
+    this.overlay.show(figure);
+    this.#setComparing(this.#wantsComparing);
   }
 
   /** Screen pixels for each of the picture's, if it were shown now. */
@@ -101,6 +116,7 @@ export class Viewer {
     if (this.element.clientHeight === 0) return undefined;
     const isNew = image !== this.#picture;
     this.#picture = image;
+    this.overlay.layOut(this.#framing.layOut(image, this.#view));
     const scale = 100 * this.#scale;
     this.#zoomLabel.value = `${scale.toFixed(scale < 10 ? 1 : 0)}%`;
     const profile = await this.#after.draw(kiln, image, this.#framing, this.#view, copy, signal);
@@ -110,6 +126,10 @@ export class Viewer {
   async drawBefore(kiln: KilnEngine, image: KilnImage, copy = image): Promise<void> {
     if (!this.#isComparing || this.element.clientHeight === 0) return;
     await this.#before.draw(kiln, image, this.#framing, this.#view, copy);
+  }
+
+  get #isComparing(): boolean {
+    return this.#wantsComparing && !this.#hasFigure;
   }
 
   get #view(): Size {
@@ -125,18 +145,16 @@ export class Viewer {
     new ResizeObserver(this.#redraw).observe(this.element);
     // A move to a screen with another pixel ratio leaves the layout as it is.
     addEventListener('resize', this.#redraw);
-    let last = { clientX: 0, clientY: 0 };
-    this.element.onpointerdown = (event) => {
-      if (event.isPrimary) last = event;
-    };
-    onDrag(this.element, (event) => {
-      this.#pan(event.clientX - last.clientX, event.clientY - last.clientY);
-      last = event;
+    onPanAndPinch(this.element, ([across, down], [clientX, clientY], growth) => {
+      this.#pan(across, down);
+      if (growth !== 1) this.#zoomTo(this.#scale * growth, this.#pointOf({ clientX, clientY }));
     });
-    onDrag(this.#divider, (event) => this.#setSplit(this.#pointOf(event)[0] / this.#view.width));
+    onDrag(this.#divider, () => ({ move: (event) => this.#setSplit(this.#pointOf(event)[0] / this.#view.width) }));
     this.element.onwheel = (event) => {
       event.preventDefault();
-      this.#zoomTo(this.#scale * 2 ** (-event.deltaY / WHEEL_PIXELS_TO_DOUBLE), this.#pointOf(event));
+      // A pinch on a trackpad comes as small turns of the wheel, with Ctrl.
+      const pinch = event.ctrlKey ? clamp(2 * event.deltaY, -PINCH_BOOST, PINCH_BOOST) : 0;
+      this.#zoomTo(this.#scale * 2 ** (-(event.deltaY + pinch) / WHEEL_PIXELS_TO_DOUBLE), this.#pointOf(event));
     };
     const split = (): number => Number(this.#divider.ariaValueNow) / 100;
     onKeys(this.#divider, {
@@ -159,7 +177,7 @@ export class Viewer {
     });
   }
 
-  #pointOf({ clientX, clientY }: MouseEvent): [number, number] {
+  #pointOf({ clientX, clientY }: Pick<MouseEvent, 'clientX' | 'clientY'>): [number, number] {
     const { left, top } = this.element.getBoundingClientRect();
     return [(clientX - left) * devicePixelRatio, (clientY - top) * devicePixelRatio];
   }
@@ -185,8 +203,10 @@ export class Viewer {
   }
 
   #setComparing(on: boolean): void {
-    this.#isComparing = this.element.classList.toggle('comparing', on);
-    this.#compare.ariaPressed = String(on);
+    this.#wantsComparing = on;
+    this.element.classList.toggle('comparing', this.#isComparing);
+    this.#compare.ariaPressed = String(this.#isComparing);
+    this.#compare.disabled = this.#hasFigure;
     this.#redraw();
   }
 }

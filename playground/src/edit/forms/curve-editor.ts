@@ -1,10 +1,10 @@
 import type { KilnEngine } from 'kiln-gpu';
-import { type Control, segments } from '../controls/control.js';
-import type { Values } from '../model/steps.js';
-import { box, h, onDrag, onKeys } from '../ui/dom.js';
-import { svg } from '../ui/icons.js';
-import { showError } from '../ui/messages.js';
-import { clamp, percent } from '../ui/numbers.js';
+import { type Control, segments } from '../../controls/control.js';
+import type { Values } from '../../model/steps.js';
+import { box, type Drag, h, onDrag, onKeys } from '../../ui/dom.js';
+import { svg } from '../../ui/icons.js';
+import { showError } from '../../ui/messages.js';
+import { clamp, percent, rounded } from '../../ui/numbers.js';
 
 type Point = readonly [input: number, output: number];
 
@@ -39,7 +39,7 @@ export class CurveEditor implements Control<Values> {
       this.#channel = channel;
       this.show(this.#values);
     });
-    this.#graph.onpointerdown = (event) => this.#insert(this.#pointOf(event));
+    onDrag(this.#graph, (event) => this.#dragOf(this.#insert(this.#pointOf(event))));
     this.element = box('form', channels, this.#graph);
   }
 
@@ -76,7 +76,7 @@ export class CurveEditor implements Control<Values> {
     const remove = (): void => {
       if (this.#points.length <= 2) return;
       this.#change(this.#channel, this.#points.toSpliced(index, 1));
-      (this.#handles.children[Math.max(0, index - 1)] as HTMLElement).focus();
+      this.#focus(Math.max(0, index - 1));
     };
     const nudge = (across: number, up: number) => (): void => {
       const [x, y] = this.#points[index];
@@ -84,10 +84,10 @@ export class CurveEditor implements Control<Values> {
     };
     const addBeside = (): void => {
       const [one, other] = [this.#points[index], this.#points[index + 1] ?? this.#points[index - 1]];
-      this.#insert(rounded([(one[0] + other[0]) / 2, (one[1] + other[1]) / 2]));
+      this.#focus(this.#insert(onGraph([(one[0] + other[0]) / 2, (one[1] + other[1]) / 2])));
     };
     const handle = h('button', { type: 'button', title: HINT, ondblclick: remove });
-    onDrag(handle, (event) => this.#move(index, this.#pointOf(event)));
+    onDrag(handle, () => this.#dragOf(index));
     onKeys(handle, {
       ArrowLeft: nudge(-NUDGE, 0),
       ArrowRight: nudge(NUDGE, 0),
@@ -100,24 +100,38 @@ export class CurveEditor implements Control<Values> {
     return handle;
   }
 
-  #insert(point: Point): void {
-    if (this.#points.every(([x]) => x !== point[0])) this.#change(this.#channel, [...this.#points, point]);
+  /** Gives the new point's index, or that of an old one which leaves it no room. */
+  #insert(point: Point): number {
+    const near = this.#points.findIndex(([x]) => Math.abs(x - point[0]) < NUDGE);
+    if (near >= 0) return near;
+    const index = this.#points.filter(([x]) => x < point[0]).length;
+    this.#change(this.#channel, this.#points.toSpliced(index, 0, point));
+    return index;
+  }
+
+  #dragOf(index: number): Drag {
+    return { move: (event) => this.#move(index, this.#pointOf(event)), drop: () => this.#focus(index) };
+  }
+
+  #focus(index: number): void {
+    (this.#handles.children[index] as HTMLElement | undefined)?.focus();
   }
 
   /** A point stays between its neighbours. */
   #move(index: number, [x, y]: Point): void {
     const points = this.#points;
+    // An undo may take the point away in mid-drag.
+    if (index >= points.length) return;
     const [left, right] = [points[index - 1]?.[0] ?? -NUDGE, points[index + 1]?.[0] ?? 1 + NUDGE];
-    this.#change(this.#channel, points.with(index, rounded([clamp(x, left + NUDGE, right - NUDGE), y])));
+    this.#change(this.#channel, points.with(index, onGraph([clamp(x, left + NUDGE, right - NUDGE), y])));
   }
 
   #pointOf({ clientX, clientY }: MouseEvent): Point {
     const { left, bottom, width, height } = this.#graph.getBoundingClientRect();
-    return rounded([(clientX - left) / width, (bottom - clientY) / height]);
+    return onGraph([(clientX - left) / width, (bottom - clientY) / height]);
   }
 }
 
-function rounded([x, y]: Point): Point {
-  const round = (value: number): number => Number(clamp(value, 0, 1).toFixed(3));
-  return [round(x), round(y)];
+function onGraph([x, y]: Point): Point {
+  return [rounded(clamp(x, 0, 1), 3), rounded(clamp(y, 0, 1), 3)];
 }
