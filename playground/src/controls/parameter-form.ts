@@ -3,6 +3,7 @@ import type { Values } from '../model/steps.js';
 import { box } from '../ui/dom.js';
 import { titleOf } from '../ui/text.js';
 import { type Change, type Control, choice, toggle } from './control.js';
+import { length } from './length.js';
 import { type Range, slider, sliders } from './slider.js';
 import { color, file, list, matrix } from './text-controls.js';
 
@@ -52,6 +53,8 @@ function controlFor(label: string, info: ParameterInfo, rangeOf: (part?: number)
     case 'integer':
       if (info.choices) return choice(label, info.choices, (text) => change(Number(text)));
       return slider(label, rangeOf(), info.kind === 'integer', change);
+    case 'length':
+      return length(label, rangeOf(), change);
     case 'boolean':
       return toggle(label, change);
     case 'choice':
