@@ -44,6 +44,14 @@ export function hardwareEngine() {
   return shared.get('hardware');
 }
 
+/** A shared engine whose budget makes it run in tiles. It finds the shared GPU engine's pipelines compiled. */
+export function tiledEngine() {
+  const start = async () =>
+    createEngine({ backend: 'gpu', device: (await engineFor('gpu')).device, memoryBudget: 2 ** 19, profile: true });
+  if (!shared.has('tiled')) shared.set('tiled', start());
+  return shared.get('tiled');
+}
+
 /** Runs `use` on an engine of its own, for tests that count, break or dispose of things. */
 export async function withEngine(options, use) {
   const kiln = await createEngine(options);

@@ -81,6 +81,7 @@ function parseValue(flag: string, parameter: ParameterInfo | undefined, text: st
   switch (parameter?.kind) {
     case 'number':
     case 'integer':
+    case 'length':
       return (parameter.unit ? numberIn(parameter.unit) : numberOrText)(text);
     case 'boolean':
       return booleanOrText(text);
