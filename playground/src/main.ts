@@ -1,20 +1,23 @@
 import { EditTab } from './edit/edit-tab.js';
 import { deviceChanged, startEngine } from './engine.js';
 import { SAMPLES } from './model/samples.js';
+import { Shelf } from './model/shelf.js';
 import { Sources } from './model/sources.js';
-import { recallSteps, STARTER_STEPS } from './model/steps.js';
+import { STARTER_STEPS, STORED_STEPS } from './model/steps.js';
 import { Workspace } from './model/workspace.js';
 import { SceneTab } from './scene/scene-tab.js';
 import { ShaderTab } from './shader/shader-tab.js';
-import { box, h } from './ui/dom.js';
-import { chooseFile, namedFile, receiveFiles } from './ui/files.js';
-import { clearMessages, messageArea, showError } from './ui/messages.js';
+import { box, h, iconButton } from './ui/dom.js';
+import { openEarlierWork } from './ui/earlier-work.js';
+import { chooseFile, isNewToTab, namedFile, receiveFiles } from './ui/files.js';
+import { clearMessages, messageArea, showError, showNote } from './ui/messages.js';
 import { Tabs } from './ui/tabs.js';
 import { themeButton } from './ui/theme.js';
 
 const kiln = await startEngine();
 const named = await namedFile().catch(showError);
-const workspace = new Workspace(kiln, recallSteps() ?? (named ? [] : STARTER_STEPS));
+const shelf = new Shelf(STORED_STEPS);
+const workspace = new Workspace(kiln, shelf.found ?? (named ? [] : STARTER_STEPS));
 const sources = new Sources(workspace);
 
 const browse = (): void => chooseFile('', (file) => receive([file]));
@@ -23,8 +26,20 @@ const shader = new ShaderTab(workspace);
 const scene = new SceneTab(kiln, () => sources.pause());
 const tabs = new Tabs([edit, shader, scene]);
 
-function isRecipe({ name }: File): boolean {
-  return /\.jsonc?$/i.test(name);
+function keepSteps(): void {
+  let kept = workspace.history.present;
+  shelf.hold(kept);
+  workspace.replacing.listen(() => shelf.startDraft());
+  workspace.stepsChanged.listen(() => {
+    if (kept !== workspace.history.present) shelf.keep(workspace.history.present);
+    kept = workspace.history.present;
+  });
+}
+
+function kindOf({ name }: File): 'recipe' | 'shader' | 'table' | 'picture' {
+  if (/\.jsonc?$/i.test(name)) return 'recipe';
+  if (/\.wgsl$/i.test(name)) return 'shader';
+  return /\.cube$/i.test(name) ? 'table' : 'picture';
 }
 
 function receive(files: readonly File[]): void {
@@ -32,35 +47,64 @@ function receive(files: readonly File[]): void {
   void openFiles(files);
 }
 
-/** Pictures first, so that a recipe which comes with one is checked against it. */
+/** Recipes first, so that the files which come with one go to its steps. */
 async function openFiles(files: readonly File[]): Promise<void> {
-  for (const file of files.toSorted((one, other) => Number(isRecipe(one)) - Number(isRecipe(other)))) {
-    try {
-      if (/\.wgsl$/i.test(file.name)) {
-        tabs.select(shader);
-        await shader.open(file);
-        continue;
-      }
-      if (isRecipe(file)) await workspace.openRecipe(file);
-      else if (/\.cube$/i.test(file.name)) workspace.add('lut', { table: await workspace.openInput(file, 'lut') });
-      else await sources.open(file);
-      if (tabs.current === scene) tabs.select(edit);
-    } catch (error) {
-      showError(error);
-    }
+  const rank = (file: File): number => Number(kindOf(file) !== 'recipe');
+  for (const file of files.toSorted((one, other) => rank(one) - rank(other))) await openFile(file).catch(showError);
+}
+
+async function openFile(file: File): Promise<void> {
+  const kind = kindOf(file);
+  if (kind === 'shader') {
+    tabs.select(shader);
+    return shader.open(file);
   }
+  if (kind === 'recipe') await workspace.openRecipe(file);
+  else if (kind === 'table') await workspace.openTable(file);
+  else if (await workspace.supply(file, 'image')) showNote(`${file.name} went to the step that was waiting for it.`);
+  else await sources.open(file);
+  if (tabs.current === scene) tabs.select(edit);
+}
+
+/** Pictures and tables are not stored, so they are opened at every load. What changes the work happens only once. */
+async function openNamed(file: File): Promise<void> {
+  const kind = kindOf(file);
+  if (kind === 'picture') await sources.open(file);
+  else if (await isNewToTab(file)) await openFile(file);
+  else if (kind === 'table') await workspace.openInput(file, 'lut');
+}
+
+function showEarlierWork(): void {
+  openEarlierWork(shelf.drafts, shader.drafts, {
+    steps(steps) {
+      tabs.select(edit);
+      workspace.replace(steps);
+    },
+    shader(work) {
+      tabs.select(shader);
+      shader.replace(work);
+    },
+  });
+}
+
+function exportWork(): void {
+  // A box reports what was typed in it only once it loses the focus.
+  const focused = document.activeElement as HTMLElement | null;
+  focused?.blur();
+  focused?.focus();
+  tabs.current.export?.();
 }
 
 function commandFor({ key, shiftKey, target }: KeyboardEvent): (() => void) | undefined {
   const letter = key.toLowerCase();
   if (letter === 'o') return browse;
-  if (letter === 's') return () => tabs.current.export?.();
-  if (tabs.current !== edit) return undefined;
-  if (letter === 'k') return () => edit.addStep();
-  // Text has an undo of its own.
-  if ((target as Element).matches('textarea, [type=text]')) return undefined;
-  if (letter === 'y' || (letter === 'z' && shiftKey)) return () => workspace.redo();
-  return letter === 'z' ? () => workspace.undo() : undefined;
+  if (letter === 's') return exportWork;
+  if (letter === 'k') return tabs.current === edit ? () => edit.addStep() : undefined;
+  // A control's text has an undo of its own.
+  if (tabs.current === scene || (target as Element).matches('.field textarea, [type=text]')) return undefined;
+  const work = tabs.current === edit ? workspace : shader;
+  if (letter === 'y' || (letter === 'z' && shiftKey)) return () => work.redo();
+  return letter === 'z' ? () => work.undo() : undefined;
 }
 
 function deviceBadge(): HTMLElement {
@@ -75,10 +119,12 @@ function deviceBadge(): HTMLElement {
 }
 
 const brand = h('h1', {}, h('img', { src: 'icon.svg', alt: '' }), 'Kiln');
-const header = h('header', { className: 'top' }, brand, tabs.element, deviceBadge(), themeButton());
+const earlier = iconButton('Earlier work', showEarlierWork, 'clock');
+const header = h('header', { className: 'top' }, brand, tabs.element, deviceBadge(), earlier, themeButton());
 document.body.replaceChildren(header, h('main', {}, edit.element, shader.element, scene.element), messageArea);
 tabs.followAddress();
 
+keepSteps();
 receiveFiles(receive);
 addEventListener('keydown', (event) => {
   const command = (event.ctrlKey || event.metaKey) && !event.altKey && commandFor(event);
@@ -87,6 +133,5 @@ addEventListener('keydown', (event) => {
   command();
 });
 
-if (named && !isRecipe(named)) await openFiles([named]);
+if (named) await openNamed(named).catch(showError);
 if (!workspace.hasPicture) await sources.openSample(Object.keys(SAMPLES)[0]);
-if (named && isRecipe(named)) await openFiles([named]);

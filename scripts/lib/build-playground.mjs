@@ -1,11 +1,12 @@
 // Builds dist/playground, a static site. It imports kiln-gpu as any user's page would, so dist/browser comes first.
-import { copyFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
+import { licencesOf } from './build-browser.mjs';
 import { root } from './project.mjs';
 
 export async function buildPlayground() {
-  await esbuild.build({
+  const { metafile } = await esbuild.build({
     absWorkingDir: root,
     entryPoints: [
       { in: 'playground/index.html', out: 'index' },
@@ -17,6 +18,7 @@ export async function buildPlayground() {
     bundle: true,
     splitting: true,
     minify: true,
+    metafile: true,
     format: 'esm',
     platform: 'browser',
     target: 'es2022',
@@ -24,5 +26,7 @@ export async function buildPlayground() {
     // The library's chunks import each other bare, and the package says that they have no side effects.
     logOverride: { 'ignored-bare-import': 'silent' },
   });
-  copyFileSync(join(root, 'dist/browser/licenses.txt'), join(root, 'dist/playground/licenses.txt'));
+  const library = readFileSync(join(root, 'dist/browser/licenses.txt'), 'utf8');
+  const licences = [library, ...licencesOf(Object.keys(metafile.inputs))];
+  writeFileSync(join(root, 'dist/playground/licenses.txt'), licences.join('\n\n'));
 }

@@ -1,4 +1,4 @@
-import type { KilnImage, LiveChain } from 'kiln-gpu';
+import type { KilnImage, LiveChain, Step } from 'kiln-gpu';
 import { deviceChanged } from '../engine.js';
 import { openExport } from '../export/export-dialog.js';
 import { SAMPLES } from '../model/samples.js';
@@ -106,24 +106,28 @@ export class EditTab implements Tab {
     return box('caption', name, size);
   }
 
-  #backdrop(): KilnImage | undefined {
+  /** Other steps on the source, and any reduced copy to draw in their result's place. */
+  #imagesOf(steps: readonly Step[]): [image: KilnImage, copy?: KilnImage] {
     const { kiln, source } = this.#workspace;
-    const steps = this.#placing.backdrop;
-    if (!steps) return undefined;
     this.#live ??= kiln.live(source.image);
     this.#live.replace(steps, source.image);
-    return this.#live.image;
+    const { image } = this.#live;
+    return [image, this.#workspace.previewOfSteps(steps, this.#viewer.scaleOf(image))];
   }
 
   async #render(): Promise<void> {
     const { kiln, source, result, hasPicture } = this.#workspace;
     if (!hasPicture) return;
-    const profile = await this.#viewer.drawAfter(kiln, this.#backdrop() ?? result);
+    const preview = this.#workspace.previewOfResult(this.#viewer.scaleOf(result));
+    const { backdrop } = this.#placing;
+    const [image, copy] = backdrop ? this.#imagesOf(backdrop) : [result, preview];
+    const before = backdrop ? undefined : this.#workspace.previewOfSteps([], this.#viewer.scaleOf(source.image));
+    const profile = await this.#viewer.drawAfter(kiln, image, undefined, copy);
     if (profile) this.#passes.show(profile);
-    await this.#viewer.drawBefore(kiln, source.image);
+    await this.#viewer.drawBefore(kiln, source.image, before);
     const canWait = this.#loop.isBehind && performance.now() - this.#counted.at < HISTOGRAM_GAP_MS;
     if (this.#counted.image === result || canWait) return;
-    this.#histogram.show(await result.histogram());
+    this.#histogram.show(await preview.histogram());
     this.#counted = { image: result, at: performance.now() };
   }
 }

@@ -1,21 +1,13 @@
-import type { KilnImage, VideoSaveOptions } from 'kiln-gpu';
-import { choice, segments } from '../controls/control.js';
-import { slider } from '../controls/slider.js';
+import { segments } from '../controls/control.js';
 import type { Workspace } from '../model/workspace.js';
 import { box, button, h, openDialog } from '../ui/dom.js';
-import { downloadText } from '../ui/files.js';
-import { formatSize, messageOf, withoutExtension } from '../ui/text.js';
+import { download } from '../ui/files.js';
+import { showNote } from '../ui/messages.js';
+import { formatSize, messageOf } from '../ui/text.js';
 import { commandOf, type Job, recipeOf, typeScriptOf } from './code.js';
-
-/** A pixel function that follows the steps, and the way to apply it. */
-export type Shading = NonNullable<Job['shader']> & { apply(image: KilnImage): KilnImage };
-
-type Watching = Pick<VideoSaveOptions, 'signal' | 'onProgress'>;
-
-const EXTENSIONS = { PNG: 'png', JPEG: 'jpg', WebP: 'webp', GIF: 'gif', BMP: 'bmp', MP4: 'mp4', WebM: 'webm' };
-const VIDEOS = ['MP4', 'WebM'];
-const USUAL_QUALITY = 90;
-const USUAL_VIDEO_QUALITY = 75;
+import { encodingForm, isVideoFormat } from './encoding.js';
+import { openFolderExport } from './folder-dialog.js';
+import { type Shading, Snapshot, type Watching } from './snapshot.js';
 
 const TEXTS = {
   Recipe: { write: recipeOf, file: () => 'recipe.json' },
@@ -25,38 +17,22 @@ const TEXTS = {
 };
 
 /** Saves the picture or the video, and shows the work as a recipe, a command line or TypeScript. */
-export function openExport(workspace: Workspace, shader?: Shading): void {
-  const { animation, video } = workspace.source;
-  const moving = shader ? undefined : (video ?? animation);
-  let format: keyof typeof EXTENSIONS = moving ? (video ? 'MP4' : 'GIF') : 'PNG';
-  let chosenQuality: number | undefined;
-  const writesVideo = (): boolean => VIDEOS.includes(format);
-  const quality = (): number => chosenQuality ?? (writesVideo() ? USUAL_VIDEO_QUALITY : USUAL_QUALITY);
-  let kind: keyof typeof TEXTS = shader ? 'WGSL' : 'Recipe';
-  const job = (): Job => ({
-    input: workspace.source.name,
-    // To the command, braces in an output are fields.
-    output: `${withoutExtension(workspace.source.name).replace(/[{}]/g, '')}-kiln.${EXTENSIONS[format]}`,
-    steps: workspace.recipeSteps,
-    isAnimated: moving !== undefined && (format === 'GIF' || writesVideo()),
-    isVideo: video !== undefined,
-    quality: format === 'JPEG' || format === 'WebP' || writesVideo() ? quality() : undefined,
-    shader,
-  });
+export function openExport(workspace: Workspace, shading?: Shading): void {
+  if (!workspace.hasPicture) {
+    showNote('There is nothing to export until a picture has opened.');
+    return;
+  }
+  workspace.pauseWanted.emit();
+  const snapshot = new Snapshot(workspace, shading);
+  const { animation, video, frame } = snapshot.source;
+  const encoding = encodingForm(video ? 'MP4' : animation ? 'GIF' : 'PNG', frame !== undefined, show);
+  const job = (): Job => snapshot.jobFor(encoding.read());
+  let kind: keyof typeof TEXTS = shading ? 'WGSL' : 'Recipe';
 
   const code = h('pre', { className: 'code', tabIndex: 0, role: 'region', ariaLabel: 'Code' });
   const summary = h('span', { className: 'hint' });
   const status = h('p', { role: 'status' });
-  const offered = Object.keys(EXTENSIONS).filter((it) => moving || !VIDEOS.includes(it));
-  const formats = choice('Format', offered, (chosen) => {
-    format = chosen as typeof format;
-    show();
-  });
-  const qualities = slider('Quality', [1, 100], true, (chosen) => {
-    chosenQuality = chosen;
-    show();
-  });
-  const labels = Object.keys(TEXTS).filter((it) => it !== (shader ? 'Recipe' : 'WGSL'));
+  const labels = Object.keys(TEXTS).filter((it) => it !== (shading ? 'Recipe' : 'WGSL'));
   const kinds = segments<string>('Export as', Object.fromEntries(labels.map((it) => [it, it])), kind, (chosen) => {
     kind = chosen as typeof kind;
     show();
@@ -64,13 +40,12 @@ export function openExport(workspace: Workspace, shader?: Shading): void {
 
   function show(): void {
     const now = job();
-    const frames = now.isAnimated ? `, ${moving?.frameCount} frames` : '';
-    formats.show(format);
-    qualities.show(quality());
-    saveLabel.textContent = writesVideo() ? 'Save video' : 'Save picture';
-    qualities.element.hidden = now.quality === undefined;
-    summary.textContent = `${now.output}: ${formatSize(workspace.result)}${frames}`;
+    const frames = now.isAnimated ? `, ${(video ?? animation)?.frameCount} frames` : '';
+    const place = now.frame ? `, frame ${now.frame.index + 1}` : '';
+    saveLabel.textContent = isVideoFormat(encoding.read().format) ? 'Save video' : 'Save picture';
+    summary.textContent = `${now.output}: ${formatSize(snapshot.result)}${frames}${place}`;
     code.textContent = TEXTS[kind].write(now);
+    files.hidden = kind !== 'Command' && kind !== 'TypeScript';
   }
 
   /** The dialog covers the page's own messages. */
@@ -83,6 +58,7 @@ export function openExport(workspace: Workspace, shader?: Shading): void {
       Object.assign(status, { className: 'problem', textContent: messageOf(error) });
     }
   };
+  const saving = (action: () => unknown): (() => void) => reporting('Saved.', action);
   // Closing the dialog stops a long export.
   const stop = new AbortController();
   const watching: Watching = {
@@ -91,39 +67,37 @@ export function openExport(workspace: Workspace, shader?: Shading): void {
   };
   async function saveOnce(): Promise<void> {
     save.disabled = true;
-    await savePicture(workspace, job(), watching, shader).finally(() => (save.disabled = false));
+    await snapshot.save(encoding.read(), watching).finally(() => (save.disabled = false));
   }
-  const save = button('Save picture', reporting('Saved.', saveOnce), 'save', 'primary');
+  function exportFolder(): void {
+    dialog.close();
+    openFolderExport(workspace.kiln, snapshot);
+  }
+  const save = button('Save picture', saving(saveOnce), 'save', 'primary');
   const saveLabel = save.lastChild as ChildNode;
-  const copy = button(
-    'Copy',
-    reporting('Copied.', () => navigator.clipboard.writeText(code.textContent)),
-    'copy',
-  );
-  const download = button(
-    'Download',
-    reporting('Saved.', () => downloadText(TEXTS[kind].file(job()), code.textContent)),
-    'save',
+  const copyText = reporting('Copied.', () => navigator.clipboard.writeText(code.textContent));
+  const saveText = saving(() => download(TEXTS[kind].file(job()), code.textContent));
+  const files = box(
+    'files',
+    h('span', { className: 'hint' }, 'Run it in a folder that has these. Save any that you lack, such as a sample:'),
+    ...Array.from(snapshot.files, ([name, read]) => {
+      const saveFile = saving(async () => download(name, await read()));
+      return button(name, saveFile, 'save');
+    }),
   );
 
   show();
   save.autofocus = true;
-  const picture = box('form', formats.element, qualities.element, box('row', summary, save));
-  const dialog = openDialog('Export', picture, h('hr'), box('row', kinds, box('group', copy, download)), code, status);
+  const dialog = openDialog(
+    'Export',
+    h('ul', { className: 'notes', ariaLabel: 'Notes' }, ...snapshot.notes.map((note) => h('li', {}, note))),
+    encoding.element,
+    box('row', summary, box('actions', button('Many photos…', exportFolder, 'open'), save)),
+    h('hr'),
+    box('row', kinds, box('group', button('Copy', copyText, 'copy'), button('Download', saveText, 'save'))),
+    code,
+    files,
+    status,
+  );
   dialog.addEventListener('close', () => stop.abort());
-}
-
-async function savePicture(
-  { source, result, runnable }: Workspace,
-  job: Job,
-  watching: Watching,
-  shader?: Shading,
-): Promise<void> {
-  if (job.isAnimated) {
-    const edited = (source.video ?? source.animation)?.map((image: KilnImage) => image.apply(runnable));
-    // Only an animation that stays one takes no listener.
-    const isGifToGif = source.animation && job.quality === undefined;
-    return edited?.save(job.output, isGifToGif ? { signal: watching.signal } : { ...watching, quality: job.quality });
-  }
-  await (shader ? shader.apply(result) : result).save(job.output, { quality: job.quality });
 }

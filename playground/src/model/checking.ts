@@ -1,8 +1,8 @@
-import type { KilnImage, KilnLut, Step } from 'kiln-gpu';
+import type { KilnEngine, KilnImage, KilnLut, Step } from 'kiln-gpu';
 import { messageOf } from '../ui/text.js';
-import { type EditStep, inputKeysOf, operationOf, recipeStepOf, type Size } from './steps.js';
-
-export type Inputs = ReadonlyMap<string, KilnImage | KilnLut>;
+import type { Inputs } from './inputs.js';
+import { filesOf, mapFiles } from './step-files.js';
+import { type EditStep, recipeStepOf, type Size } from './steps.js';
 
 /** What becomes of a step on the picture that reaches it. */
 export interface CheckedStep {
@@ -15,23 +15,62 @@ export interface CheckedStep {
   readonly lacksFile?: boolean;
 }
 
+const IDENTITY_TABLE = 'LUT_1D_SIZE 2\n0 0 0\n1 1 1\n';
+
+export function blankImage(kiln: KilnEngine, width = 1, height = 1): KilnImage {
+  return kiln.fromPixels({ width, height, data: new Uint8ClampedArray(4 * width * height) });
+}
+
 /** Images are lazy, so this computes nothing. A step that Kiln refuses is passed over, and the rest go on. */
 export function checkSteps(source: KilnImage, steps: readonly EditStep[], inputs: Inputs): CheckedStep[] {
   let image = source;
   return steps.map((step) => {
     const known = { step, inputSize: { width: image.width, height: image.height } };
     if (!step.enabled) return known;
-    const files = inputKeysOf(step)
-      .filter((key) => key in step.values || operationOf(step).parameters[key].required)
-      .map((key) => [key, inputs.get(step.values[key] as string)] as const);
-    const missing = files.find(([, input]) => !input);
-    if (missing) return { ...known, problem: `choose a file for its ${missing[0]}`, lacksFile: true };
-    const runnable = { ...recipeStepOf(step), ...Object.fromEntries(files) } as Step;
+    const missing = filesOf(recipeStepOf(step)).find(({ name }) => name === undefined || !inputs.get(name));
+    if (missing) {
+      const place = missing.op === step.op ? missing.key : `${missing.op} step's ${missing.key}`;
+      return { ...known, problem: `choose a file for its ${place}`, lacksFile: true };
+    }
+    const runnable = mapFiles(recipeStepOf(step), ({ name }) => inputs.get(name as string));
     try {
       image = image.apply([runnable]);
       return { ...known, runnable };
     } catch (error) {
-      return { ...known, problem: messageOf(error).replace(/^step 1: /, '') };
+      return { ...known, problem: reasonOf(error) };
     }
   });
+}
+
+/** Finds what is wrong with a step itself, whatever picture and files it is given. */
+export class MistakeFinder {
+  /** Until then, a step with a table is taken on trust. */
+  readonly ready: Promise<void>;
+  readonly #pictures: readonly KilnImage[];
+  #table: KilnLut | undefined;
+
+  constructor(kiln: KilnEngine) {
+    this.#pictures = [blankImage(kiln), blankImage(kiln, 3, 2).convert({ format: 'f32', colorSpace: 'display-p3' })];
+    this.ready = kiln.openLut(new Blob([IDENTITY_TABLE])).then((table) => {
+      this.#table = table;
+    });
+  }
+
+  /** A step that merely does not fit, as a crop may not, is refused in words that describe the picture. */
+  mistakeIn(step: Step): string | undefined {
+    if (!this.#table && filesOf(step).some(({ kind }) => kind === 'lut')) return undefined;
+    const [one, other] = this.#pictures.map((picture) => {
+      try {
+        picture.apply([mapFiles(step, ({ kind }) => (kind === 'lut' ? this.#table : picture))]);
+        return undefined;
+      } catch (error) {
+        return reasonOf(error);
+      }
+    });
+    return one === other ? one : undefined;
+  }
+}
+
+function reasonOf(error: unknown): string {
+  return messageOf(error).replace(/^step 1: /, '');
 }

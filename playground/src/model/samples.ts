@@ -5,7 +5,7 @@ import type { Source } from './workspace.js';
 const TURN = 2 * Math.PI;
 
 /** All are made by program. The first is the one that the page starts with. */
-export const SAMPLES: Readonly<Record<string, (kiln: KilnEngine) => Promise<Source>>> = {
+export const SAMPLES: Readonly<Record<string, (kiln: KilnEngine) => Promise<Source | File>>> = {
   Lake: async (kiln) => ({ name: 'lake.png', image: kiln.fromPixels(landscape(1200, 800)) }),
   async 'Lake, 24 megapixels'(kiln) {
     const enlarged = kiln.fromPixels(landscape(1500, 1000)).resize({ width: 6000 });
@@ -18,7 +18,8 @@ export const SAMPLES: Readonly<Record<string, (kiln: KilnEngine) => Promise<Sour
       painted(480, 320, (pen) => paintPendulums(pen, i / count)),
     );
     const frames = await Promise.all(canvases.map((canvas) => kiln.open(canvas)));
-    return { name: 'pendulums.gif', image: frames[0], animation: kiln.fromFrames(frames, { delayMs: 40 }) };
+    // As a real file, it has the very colours that an exported command would read.
+    return new File([await kiln.fromFrames(frames, { delayMs: 40 }).encode('gif')], 'pendulums.gif');
   },
 };
 

@@ -1,4 +1,4 @@
-import type { KilnVideo } from 'kiln-gpu';
+import type { KilnEngine, KilnVideo, KilnVideoFrame } from 'kiln-gpu';
 import { showError } from '../ui/messages.js';
 import { Signal } from '../ui/signal.js';
 import { prefersStillness } from '../ui/theme.js';
@@ -26,6 +26,7 @@ export class Sources {
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
+    workspace.pauseWanted.listen(() => this.pause());
   }
 
   /** A video's length is cut into as many equal parts as it has frames, and this counts those. */
@@ -51,20 +52,16 @@ export class Sources {
     return this.#camera !== undefined;
   }
 
-  open(file: File): Promise<void> {
-    return this.#load(async () => {
-      if (VIDEO_NAME.test(file.name) || file.type.startsWith('video/')) {
-        const video = await this.#workspace.kiln.openVideo(file);
-        return { name: file.name, image: (await video.frameAt(0)).image, video };
-      }
-      const animation = await this.#workspace.kiln.openAnimation(file);
-      const { image } = await animation.frame(0);
-      return { name: file.name, image, animation: animation.frameCount > 1 ? animation : undefined };
-    });
+  async open(file: File): Promise<void> {
+    if (await this.#load(() => sourceOf(this.#workspace.kiln, file))) this.#workspace.dropStarterSteps();
   }
 
-  openSample(title: string): Promise<void> {
-    return this.#load(() => SAMPLES[title](this.#workspace.kiln)).catch(showError);
+  async openSample(title: string): Promise<void> {
+    const { kiln } = this.#workspace;
+    await this.#load(async () => {
+      const sample = await SAMPLES[title](kiln);
+      return sample instanceof File ? sourceOf(kiln, sample) : sample;
+    }).catch(showError);
   }
 
   async startCamera(): Promise<void> {
@@ -72,6 +69,7 @@ export class Sources {
     const camera = await Camera.start();
     if (turn !== this.#openings) return camera.stop();
     this.pause();
+    this.#workspace.dropStarterSteps();
     this.#camera = camera;
     this.#player = undefined;
     this.changed.emit();
@@ -129,25 +127,27 @@ export class Sources {
   }
 
   #playerOf(source: Source, video: KilnVideo): VideoPlayer {
-    const player = new VideoPlayer(video, ({ image }) => {
+    const player = new VideoPlayer(video, (frame) => {
       if (this.#player !== player) return;
-      this.#present({ ...source, image }, player.timeMs);
+      this.#present({ ...source, ...shownPartOf(frame) }, player.timeMs);
       this.changed.emit();
     });
     return player;
   }
 
-  async #load(make: () => Promise<Source>): Promise<void> {
+  /** Gives false where something else was asked for meanwhile. */
+  async #load(make: () => Promise<Source>): Promise<boolean> {
     const turn = ++this.#openings;
     this.#countLoading(1);
     const source = await make().finally(() => this.#countLoading(-1));
-    if (turn !== this.#openings) return;
+    if (turn !== this.#openings) return false;
     this.#frame = 0;
     this.#player?.stop();
     this.#player = source.video && this.#playerOf(source, source.video);
     this.#workspace.source = source;
     this.pause();
     if (!prefersStillness()) this.play();
+    return true;
   }
 
   #countLoading(change: 1 | -1): void {
@@ -164,8 +164,8 @@ export class Sources {
     if (!frame) this.pause();
     else {
       this.#frame = index;
-      const timeMs = source.animation?.delaysMs.slice(0, index).reduce((sum, it) => sum + shownDelay(it), 0);
-      this.#present({ ...source, image: frame.image }, timeMs ?? 0);
+      const timeMs = source.animation?.delaysMs.slice(0, index).reduce((sum, it) => sum + shownDelay(it), 0) ?? 0;
+      this.#present({ ...source, image: frame.image, frame: { index, timeMs } }, timeMs);
     }
     return Boolean(frame);
   }
@@ -175,6 +175,22 @@ export class Sources {
     if (this.isPlaying) this.#workspace.advance(source, timeMs);
     else this.#workspace.source = source;
   }
+}
+
+async function sourceOf(kiln: KilnEngine, file: File): Promise<Source> {
+  const { name } = file;
+  if (VIDEO_NAME.test(name) || file.type.startsWith('video/')) {
+    const video = await kiln.openVideo(file);
+    return { name, file, video, ...shownPartOf(await video.frameAt(0)) };
+  }
+  const animation = await kiln.openAnimation(file);
+  const { image } = await animation.frame(0);
+  return { name, file, image, ...(animation.frameCount > 1 && { animation, frame: { index: 0, timeMs: 0 } }) };
+}
+
+/** The middle of a frame's time finds it again, however times are rounded. */
+function shownPartOf({ image, index, timeMs, delayMs }: KilnVideoFrame): Pick<Source, 'image' | 'frame'> {
+  return { image, frame: { index, timeMs: Math.round(timeMs + delayMs / 2) } };
 }
 
 /** As players do, for the very short delays that old files have. */

@@ -1,5 +1,5 @@
 import { listOperations, type OperationInfo, type Step } from 'kiln-gpu';
-import { recall, remember } from '../ui/storage.js';
+import type { StoredForm } from './shelf.js';
 
 export type Values = Readonly<Record<string, unknown>>;
 export type Size = { readonly width: number; readonly height: number };
@@ -10,6 +10,8 @@ export interface EditStep {
   readonly op: string;
   readonly values: Values;
   readonly enabled: boolean;
+  /** It came with the sample, and the user has changed none of its values. */
+  readonly isStarter?: boolean;
 }
 
 export const OPERATIONS: ReadonlyMap<string, OperationInfo> = new Map(listOperations().map((it) => [it.name, it]));
@@ -25,11 +27,15 @@ export function newStep(op: string, values: Values, enabled = true): EditStep {
   return { id: ++lastId, op, values, enabled };
 }
 
-export const STARTER_STEPS = [
+export const STARTER_STEPS: readonly EditStep[] = [
   newStep('sharpen', { sigma: 2, amount: 0.8 }),
   newStep('contrast', { amount: 1.2 }),
   newStep('saturate', { amount: 1.6 }),
-];
+].map((step) => ({ ...step, isStarter: true }));
+
+export function editStepOf({ op, ...values }: Step): EditStep {
+  return newStep(op, values);
+}
 
 export function operationOf({ op }: { op: string }): OperationInfo {
   return OPERATIONS.get(op) as OperationInfo;
@@ -48,7 +54,7 @@ export function inputKeysOf(step: { op: string }): string[] {
 /** Leaves out what is undefined. */
 export function withValues(step: EditStep, changes: Values): EditStep {
   const entries = Object.entries({ ...step.values, ...changes }).filter(([, value]) => value !== undefined);
-  return { ...step, values: Object.fromEntries(entries) };
+  return { id: step.id, op: step.op, values: Object.fromEntries(entries), enabled: step.enabled };
 }
 
 /** The operation's own example, unless that is a poor start, as one in the pixels of a small picture is. */
@@ -74,16 +80,14 @@ export function startingValues(op: string, { width, height }: Size): Values {
   return Object.fromEntries(Object.entries(operationOf({ op }).example).filter(([key]) => !files.includes(key)));
 }
 
-export function rememberSteps(steps: readonly EditStep[]): void {
-  remember('steps', JSON.stringify(steps));
+function readSteps(stored: unknown): EditStep[] {
+  return (stored as EditStep[])
+    .filter(({ op }) => OPERATIONS.has(op))
+    .map(({ op, values, enabled, isStarter }) => ({ ...newStep(op, { ...values }, enabled), isStarter }));
 }
 
-/** Gives nothing where none were stored, or where they cannot be read. */
-export function recallSteps(): EditStep[] | undefined {
-  try {
-    const stored: EditStep[] = JSON.parse(recall('steps') ?? '');
-    return stored.filter(({ op }) => OPERATIONS.has(op)).map((it) => newStep(it.op, { ...it.values }, it.enabled));
-  } catch {
-    return undefined;
-  }
-}
+export const STORED_STEPS: StoredForm<readonly EditStep[]> = {
+  kind: 'steps',
+  read: readSteps,
+  readOriginal: (text) => readSteps(JSON.parse(text)),
+};

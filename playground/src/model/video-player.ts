@@ -25,13 +25,14 @@ export class VideoPlayer {
   play(): Promise<void> {
     return this.#next(async (signal) => {
       const video = this.#video;
-      for (let startMs = (await video.frameAt(this.#timeMs, { signal })).timeMs; ; startMs = 0) {
+      const first = await video.frameAt(this.#timeMs, { signal });
+      for (let [startMs, skipped] = [first.timeMs, first.index]; ; [startMs, skipped] = [0, 0]) {
         let zero = performance.now();
         for await (const frame of video.trim(startMs).frames({ signal })) {
           zero = Math.max(zero, performance.now() - frame.timeMs - MOST_LATE_MS);
           if (signal.aborted) return;
           this.#timeMs = startMs + frame.timeMs;
-          this.#show(frame);
+          this.#show({ ...frame, index: skipped + frame.index, timeMs: this.#timeMs });
           await sleep(zero + frame.timeMs + frame.delayMs - performance.now(), signal);
         }
       }

@@ -2,7 +2,6 @@ import {
   type KilnAnimation,
   type KilnEngine,
   type KilnImage,
-  type KilnLut,
   type KilnVideo,
   type LiveChain,
   listInputs,
@@ -10,21 +9,22 @@ import {
   type Step,
 } from 'kiln-gpu';
 import { Signal } from '../ui/signal.js';
-import { messageOf } from '../ui/text.js';
-import { type CheckedStep, checkSteps } from './checking.js';
+import { messageOf, withoutExtension } from '../ui/text.js';
+import { blankImage, type CheckedStep, checkSteps, MistakeFinder } from './checking.js';
 import { History } from './history.js';
+import { Inputs } from './inputs.js';
+import { Preview } from './preview.js';
+import { type FileUse, filesOf, mapFiles } from './step-files.js';
 import {
   type EditStep,
+  editStepOf,
   newStep,
   operationOf,
   recipeStepOf,
-  rememberSteps,
   startingValues,
   type Values,
   withValues,
 } from './steps.js';
-
-export const ONE_PIXEL = { width: 1, height: 1, data: new Uint8ClampedArray(4) };
 
 export interface Source {
   readonly name: string;
@@ -32,6 +32,10 @@ export interface Source {
   readonly image: KilnImage;
   readonly animation?: KilnAnimation;
   readonly video?: KilnVideo;
+  /** Which frame that is, and a time at which it is on show. */
+  readonly frame?: { readonly index: number; readonly timeMs: number };
+  /** The camera and the samples that are stills have none. */
+  readonly file?: File;
 }
 
 /** The picture, the user's steps with their history, and the live chain that follows them. */
@@ -41,8 +45,14 @@ export class Workspace {
   /** The steps, or what becomes of them. A video's next frame does not count. */
   readonly stepsChanged = new Signal();
   readonly resultChanged = new Signal();
-  readonly #inputs = new Map<string, KilnImage | KilnLut>();
+  /** The steps are about to be replaced as a whole. */
+  readonly replacing = new Signal();
+  /** Whatever plays is asked to stop at the frame on show. */
+  readonly pauseWanted = new Signal();
+  readonly inputs: Inputs;
+  readonly #mistakes: MistakeFinder;
   readonly #live: LiveChain;
+  readonly #previews: { readonly result: Preview; readonly other: Preview };
   #source: Source;
   #checked: readonly CheckedStep[] = [];
   /** When the source is shown, if it came by `advance`. */
@@ -51,7 +61,10 @@ export class Workspace {
   constructor(kiln: KilnEngine, steps: readonly EditStep[]) {
     this.kiln = kiln;
     this.history = new History(steps);
-    this.#source = { name: '', image: kiln.fromPixels(ONE_PIXEL) };
+    this.inputs = new Inputs(kiln);
+    this.#mistakes = new MistakeFinder(kiln);
+    this.#previews = { result: new Preview(kiln), other: new Preview(kiln) };
+    this.#source = { name: '', image: blankImage(kiln) };
     this.#live = kiln.live(this.#source.image);
     this.#relink();
   }
@@ -87,9 +100,25 @@ export class Workspace {
     this.resultChanged.emit();
   }
 
+  /** Whether the source came by `advance`, so that steps may show earlier frames too. */
+  get followsFrames(): boolean {
+    return this.#timeMs !== undefined;
+  }
+
+  /** At full size. */
   get result(): KilnImage {
     this.#catchUp();
     return this.#live.image;
+  }
+
+  /** What to draw for the result, at `scale` screen pixels for each of its own: a reduced copy, if that looks the same. */
+  previewOfResult(scale: number): KilnImage {
+    return (this.#isStill && this.#previews.result.of(this.#source.image, this.runnable, scale)) || this.result;
+  }
+
+  /** The same for other steps on the source. Gives nothing where only the full size will do. */
+  previewOfSteps(steps: readonly Step[], scale: number): KilnImage | undefined {
+    return this.#isStill ? this.#previews.other.of(this.#source.image, steps, scale) : undefined;
   }
 
   get steps(): readonly CheckedStep[] {
@@ -112,7 +141,7 @@ export class Workspace {
 
   /** Adds a recipe's steps after the user's, as one undo. */
   append(steps: readonly Step[]): void {
-    this.#commit([...this.history.present, ...steps.map(({ op, ...values }) => newStep(op, values))]);
+    this.#commit([...this.history.present, ...steps.map(editStepOf)]);
   }
 
   remove(id: number): void {
@@ -120,7 +149,18 @@ export class Workspace {
   }
 
   clear(): void {
-    this.#commit([]);
+    this.replace([]);
+  }
+
+  replace(steps: readonly EditStep[]): void {
+    this.replacing.emit();
+    this.#commit(steps);
+  }
+
+  /** They belong to the sample, so they go when the user brings a picture. */
+  dropStarterSteps(): void {
+    const own = this.history.present.filter(({ isStarter }) => !isStarter);
+    if (own.length < this.history.present.length) this.#commit(own);
   }
 
   move(id: number, index: number): void {
@@ -129,24 +169,29 @@ export class Workspace {
   }
 
   setEnabled(id: number, enabled: boolean): void {
-    this.#commit(this.#replacing({ ...this.#find(id).step, enabled }));
+    this.#commit(this.#withStep({ ...this.#find(id).step, enabled }));
   }
 
   setValue(id: number, key: string, value: unknown): string | undefined {
     return this.setValues(id, { [key]: value });
   }
 
-  /** Values that would break a working step are refused: nothing changes, and the reason is returned. */
+  /** Values that are mistaken, or would break a working step, are refused: nothing changes, and the reason is returned. */
   setValues(id: number, changes: Values): string | undefined {
     const keys = Object.keys(changes);
     const { step, runnable } = this.#find(id);
-    const problemOf = (changed: EditStep): string | undefined =>
-      checkSteps(this.#source.image, this.#replacing(changed), this.#inputs).find((it) => it.step === changed)?.problem;
+    const mistakeIn = (it: EditStep): string | undefined => this.#mistakes.mistakeIn(recipeStepOf(it));
+    const refusalOf = (changed: EditStep): string | undefined => {
+      const checked = checkSteps(this.#source.image, this.#withStep(changed), this.inputs);
+      const { problem, lacksFile } = checked.find((it) => it.step === changed) as CheckedStep;
+      if (runnable && !lacksFile) return problem;
+      // A step that was stored with two mistakes can only be put right one at a time.
+      return mistakeIn(step) ? undefined : mistakeIn(changed);
+    };
     const wanted = withValues(step, changes);
-    const candidates = runnable ? [wanted, withoutRivals(wanted, keys)] : [];
-    const accepted = runnable ? candidates.find((it) => problemOf(it) === undefined) : wanted;
-    if (!accepted) return problemOf(wanted);
-    this.#commit(this.#replacing(accepted), `${id} ${keys}`);
+    const accepted = [wanted, withoutRivals(wanted, keys)].find((it) => refusalOf(it) === undefined);
+    if (!accepted) return refusalOf(wanted);
+    this.#commit(this.#withStep(accepted), `${id} ${keys}`);
     return undefined;
   }
 
@@ -172,36 +217,75 @@ export class Workspace {
   /** Lets go of what the chain holds, so that every pass runs in the next frame. */
   recompute(): void {
     this.#live.replace([]);
+    this.#previews.result.clear();
     this.#relink();
   }
 
   /** Opens an image or a table for steps to use, and gives the name by which they do. */
   async openInput(file: File, kind: string): Promise<string> {
-    this.#inputs.set(file.name, await (kind === 'lut' ? this.kiln.openLut(file) : this.kiln.open(file)));
-    return file.name;
+    const name = await this.inputs.open(file, kind);
+    this.#followHistory();
+    return name;
   }
 
-  /** Takes a recipe whole or not at all. The files that it names can be chosen afterwards. */
+  /** Gives a file to the steps that wait for it, by its name with or without the extension. Says whether any did. */
+  async supply(file: File, kind: FileUse['kind']): Promise<boolean> {
+    const waits = ({ name, kind: wanted }: FileUse): boolean => {
+      if (name === undefined || wanted !== kind || this.inputs.get(name)) return false;
+      return [file.name, withoutExtension(file.name)].includes(name.replace(/.*[/\\]/, ''));
+    };
+    const awaited = new Set(this.#fileUses.filter(waits).map(({ name }) => name));
+    if (awaited.size === 0) return false;
+    const opened = await this.openInput(file, kind);
+    awaited.delete(opened);
+    const renamed = (step: EditStep): EditStep => {
+      const named = recipeStepOf(step);
+      if (!filesOf(named).some(({ name }) => awaited.has(name))) return step;
+      const { op: _, ...values } = mapFiles(named, ({ name }) => (awaited.has(name) ? opened : name));
+      return withValues(step, values);
+    };
+    if (awaited.size > 0) this.#commit(this.history.present.map(renamed));
+    return true;
+  }
+
+  /** Adds a step for a table, unless one waits for it or has it already. */
+  async openTable(file: File): Promise<void> {
+    if (await this.supply(file, 'lut')) return;
+    const table = await this.openInput(file, 'lut');
+    if (!this.#fileUses.some(({ name }) => name === table)) this.add('lut', { table });
+  }
+
+  /** A recipe with a mistake is refused whole. A step that lacks a file, or does not fit this picture, is no mistake. */
   async openRecipe(file: File): Promise<void> {
     try {
       const recipe = parseRecipe(new Uint8Array(await file.arrayBuffer()));
       // This checks that each step names an operation.
       listInputs(recipe);
-      const steps = recipe.steps.map(({ op, ...values }) => newStep(op, values));
-      for (const [i, { problem, lacksFile }] of checkSteps(this.#source.image, steps, this.#inputs).entries()) {
-        if (problem && !lacksFile) throw new Error(`step ${i + 1}: ${problem}`);
+      await this.#mistakes.ready;
+      for (const [i, step] of recipe.steps.entries()) {
+        const mistake = this.#mistakes.mistakeIn(step);
+        if (mistake) throw new Error(`step ${i + 1}: ${mistake}`);
       }
-      this.#commit(steps);
+      this.replace(recipe.steps.map(editStepOf));
     } catch (error) {
       throw new Error(`${file.name}: ${messageOf(error)}`, { cause: error });
     }
+  }
+
+  /** Frames change too often for a copy of each to pay, and steps across frames have their state at full size. */
+  get #isStill(): boolean {
+    return !this.#source.frame && !this.followsFrames;
+  }
+
+  get #fileUses(): FileUse[] {
+    return this.history.present.map(recipeStepOf).flatMap(filesOf);
   }
 
   #find(id: number): CheckedStep {
     return this.#checked.find(({ step }) => step.id === id) as CheckedStep;
   }
 
-  #replacing(changed: EditStep): EditStep[] {
+  #withStep(changed: EditStep): EditStep[] {
     return this.history.present.map((step) => (step.id === changed.id ? changed : step));
   }
 
@@ -211,7 +295,6 @@ export class Workspace {
   }
 
   #followHistory(): void {
-    rememberSteps(this.history.present);
     this.#relink();
     this.stepsChanged.emit();
   }
@@ -224,7 +307,7 @@ export class Workspace {
 
   #relink(): void {
     this.#catchUp();
-    this.#checked = checkSteps(this.#source.image, this.history.present, this.#inputs);
+    this.#checked = checkSteps(this.#source.image, this.history.present, this.inputs);
     this.#live.replace(this.runnable, this.#source.image);
     this.resultChanged.emit();
   }

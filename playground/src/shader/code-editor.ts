@@ -7,14 +7,15 @@ export interface Place {
   readonly column: number;
 }
 
-/** A real text area, so that typing, undo and screen readers work as usual, over coloured lines of the same text. */
+/** A real text area, so that typing and screen readers work as usual, over coloured lines of the same text. */
 export class CodeEditor {
   readonly element: HTMLElement;
   readonly #area = h('textarea', { ariaLabel: 'WGSL', spellcheck: false, autocapitalize: 'off', autocomplete: 'off' });
   readonly #lines = h('div', { className: 'lines', ariaHidden: 'true' });
   #painting = 0;
 
-  constructor(text: string, changed: () => void) {
+  /** Its owner keeps the history, which holds more than the text. */
+  constructor(text: string, changed: () => void, history: { undo(): void; redo(): void }) {
     this.#area.value = text;
     this.#paint();
     this.element = box('editor', box('sheet', this.#lines, this.#area));
@@ -24,6 +25,13 @@ export class CodeEditor {
       this.#painting = requestAnimationFrame(() => this.#paint());
       changed();
     };
+    // These come from the browser's menus.
+    this.#area.onbeforeinput = (event) => {
+      if (!event.inputType.startsWith('history')) return;
+      event.preventDefault();
+      if (event.inputType === 'historyUndo') history.undo();
+      else history.redo();
+    };
     // Tab is left alone, so that the keyboard can leave the editor.
     onKeys(this.#area, { Enter: () => this.#breakLine() });
   }
@@ -32,11 +40,16 @@ export class CodeEditor {
     return this.#area.value;
   }
 
-  /** As if it were typed over the old text, so that undo brings that back. */
-  replace(text: string): void {
-    this.#area.select();
-    this.#type(text);
-    this.goTo({ line: 1, column: 1 });
+  /** Reports no change, and leaves the caret at the end of the part that differs. */
+  show(text: string): void {
+    const old = this.text;
+    let [start, end] = [0, text.length];
+    while (start < end && text[start] === old[start]) start++;
+    const grown = text.length - old.length;
+    while (end > start + Math.max(0, grown) && text[end - 1] === old[end - 1 - grown]) end--;
+    this.#area.value = text;
+    this.#area.setSelectionRange(end, end);
+    this.#paint();
   }
 
   /** Marks a line, until the text changes. */
@@ -59,12 +72,7 @@ export class CodeEditor {
   #breakLine(): void {
     const line = this.text.slice(0, this.#area.selectionStart).split('\n').at(-1) as string;
     const indent = line.replace(/\S.*/, '') + (line.endsWith('{') ? '  ' : '');
-    this.#type(`\n${indent}`);
-  }
-
-  /** The only way to insert text that the browser's undo knows of. */
-  #type(text: string): void {
-    this.#area.focus();
-    document.execCommand('insertText', false, text);
+    // Unlike setRangeText, this scrolls to the caret and reports the change.
+    document.execCommand('insertText', false, `\n${indent}`);
   }
 }

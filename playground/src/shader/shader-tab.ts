@@ -1,13 +1,18 @@
-import { type KilnImage, type PixelFunction, pixelFunction } from 'kiln-gpu';
-import { type Parameters, parameterForm } from '../controls/parameter-form.js';
+import type { KilnImage } from 'kiln-gpu';
+import type { Control } from '../controls/control.js';
+import { parameterForm } from '../controls/parameter-form.js';
+import { Refusal } from '../controls/refusal.js';
 import { deviceChanged } from '../engine.js';
 import { openExport } from '../export/export-dialog.js';
+import { blankImage } from '../model/checking.js';
+import { History } from '../model/history.js';
+import { type Draft, Shelf } from '../model/shelf.js';
 import type { Values } from '../model/steps.js';
-import { ONE_PIXEL, type Workspace } from '../model/workspace.js';
+import type { Workspace } from '../model/workspace.js';
 import { box, button, h, menu, panel } from '../ui/dom.js';
 import { FrameLoop } from '../ui/frame-loop.js';
+import { watchGestures } from '../ui/gestures.js';
 import { showNote } from '../ui/messages.js';
-import { recall, remember } from '../ui/storage.js';
 import type { Tab } from '../ui/tabs.js';
 import { messageOf } from '../ui/text.js';
 import { PassTimes } from '../view/pass-times.js';
@@ -17,7 +22,8 @@ import duotone from './examples/duotone.wgsl';
 import halftone from './examples/halftone.wgsl';
 import ripple from './examples/ripple.wgsl';
 import swirl from './examples/swirl.wgsl';
-import { carryOver, firstValueOf, rangeOf, withImagesAs } from './shader-values.js';
+import { Shader } from './shader.js';
+import { rangeOf, type ShaderWork, STORED_SHADER, valuesOf, withSetting } from './shader-work.js';
 
 const EXAMPLES: Readonly<Record<string, string>> = {
   Halftone: halftone,
@@ -25,20 +31,11 @@ const EXAMPLES: Readonly<Record<string, string>> = {
   Ripple: ripple,
   Swirl: swirl,
 };
-const NAME = 'shader.wgsl';
 const PLACED_ERROR = /^shader\.wgsl:(\d+):(\d+): (.*)/;
 const TYPING_PAUSE_MS = 300;
 /** How long a frame that is no longer wanted may go on. Its function may have a loop that never ends. */
 const PATIENCE_MS = 1000;
 const LONGEST_FILE = 2 ** 16;
-
-/** The last text that compiled. */
-interface Shader {
-  readonly text: string;
-  readonly effect: PixelFunction<Values>;
-  readonly parameters: Parameters;
-  values: Values;
-}
 
 /** A pixel function, applied to the Edit tab's result. */
 export class ShaderTab implements Tab {
@@ -47,19 +44,27 @@ export class ShaderTab implements Tab {
   readonly #workspace: Workspace;
   readonly #loop = new FrameLoop(this.element, () => this.#render());
   readonly #viewer = new Viewer(this.#loop.request);
-  readonly #editor = new CodeEditor(recall('shader') ?? halftone, () => this.#edited());
+  readonly #shelf = new Shelf(STORED_SHADER);
+  readonly #history = new History(this.#shelf.found ?? { text: halftone, settings: {} });
+  readonly #editor: CodeEditor = new CodeEditor(this.#work.text, () => this.#typed(), this);
   readonly #verdict = h('div', { className: 'verdict', role: 'status' });
-  readonly #form = box('body');
+  readonly #body = box('body');
+  readonly #refusal = new Refusal();
   readonly #passes = new PassTimes();
   #frame = new AbortController();
+  /** The last text that compiled, and its controls. */
   #shader: Shader | undefined;
+  #form: Control<Values> | undefined;
+  /** Whether the text has changed since it was given to the compiler. */
   #isEdited = true;
+  #isTyping = false;
+  #isExportWaiting = false;
   #timer: number | undefined;
-  #shown: { result: KilnImage; values?: Values; output: KilnImage } | undefined;
+  #shown: { result: KilnImage; shader?: Shader; settings: unknown; output: KilnImage } | undefined;
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
-    const examples = menu('Examples', Object.keys(EXAMPLES), (title) => this.#editor.replace(EXAMPLES[title]));
+    const examples = menu('Examples', Object.keys(EXAMPLES), (title) => this.#openText(EXAMPLES[title]));
     const code = panel('Pixel function', [examples], this.#editor.element, this.#verdict);
     code.classList.add('grows');
     const header = box(
@@ -69,10 +74,17 @@ export class ShaderTab implements Tab {
     );
     this.element.append(
       box('stage', header, this.#viewer.element, box('toolbar', box('caption'), this.#viewer.tools)),
-      h('aside', {}, code, panel('Parameters', [], this.#form), this.#passes.element),
+      h('aside', {}, code, panel('Parameters', [], this.#body), this.#passes.element),
     );
+    this.#shelf.hold(this.#work);
+    watchGestures(this.#body, this.#history);
+    workspace.stepsChanged.listen(() => this.#showValues());
     workspace.resultChanged.listen(this.#loop.request);
     deviceChanged.listen(this.#loop.request);
+  }
+
+  get drafts(): Draft<ShaderWork>[] {
+    return this.#shelf.drafts;
   }
 
   enter(): void {
@@ -80,39 +92,80 @@ export class ShaderTab implements Tab {
   }
 
   leave(): void {
+    this.#isExportWaiting = false;
     this.#frame.abort();
   }
 
   async open(file: File): Promise<void> {
     if (file.size > LONGEST_FILE)
       throw new Error(`${file.name}: expected at most ${LONGEST_FILE} bytes, got ${file.size}`);
-    this.#editor.replace(await file.text());
+    // A text area has only one kind of line end.
+    this.#openText((await file.text()).replace(/\r\n?/g, '\n'));
   }
 
+  /** What was there stays on the shelf, and undo brings it back. */
+  replace(work: ShaderWork): void {
+    this.#shelf.startDraft();
+    this.#history.record(work);
+    this.#follow();
+    this.#editor.goTo({ line: 1, column: 1 });
+  }
+
+  undo(): void {
+    this.#history.undo();
+    this.#follow();
+  }
+
+  redo(): void {
+    this.#history.redo();
+    this.#follow();
+  }
+
+  /** Text that has just been typed is compiled first. */
   export(): void {
-    if (!this.#shader) {
-      showNote('There is nothing to export until the function compiles.');
-      return;
-    }
-    const [shader, { source }] = [this.#shader, this.#workspace];
-    const images = Object.keys(shader.parameters).filter((key) => shader.parameters[key].kind === 'image');
-    const values = withImagesAs('name', shader, source);
-    openExport(this.#workspace, {
-      name: NAME,
-      text: shader.text,
-      values,
-      images,
-      apply: (image) => this.#shade(image, shader),
-    });
+    this.#isExportWaiting = true;
+    this.#compileNow();
   }
 
-  #edited(): void {
-    remember('shader', this.#editor.text);
+  get #work(): ShaderWork {
+    return this.#history.present;
+  }
+
+  #openText(text: string): void {
+    this.replace({ text, settings: {} });
+  }
+
+  #typed(): void {
+    this.#history.record({ ...this.#work, text: this.#editor.text }, 'typing');
+    this.#store();
+    this.#isTyping = this.#isEdited = true;
+    this.#isExportWaiting = false;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
+    this.#timer = setTimeout(() => this.#compileNow(), TYPING_PAUSE_MS);
+  }
+
+  /** Brings the page in line with the history. */
+  #follow(): void {
+    this.#store();
+    if (this.#editor.text !== this.#work.text) {
+      this.#editor.show(this.#work.text);
       this.#isEdited = true;
-      this.#replaceFrame();
-    }, TYPING_PAUSE_MS);
+    }
+    this.#showValues();
+    this.#compileNow();
+  }
+
+  #store(): void {
+    const { text, settings } = this.#work;
+    const isExample = Object.values(EXAMPLES).includes(text) && Object.keys(settings).length === 0;
+    if (isExample) this.#shelf.hold(this.#work);
+    else this.#shelf.keep(this.#work);
+  }
+
+  #compileNow(): void {
+    clearTimeout(this.#timer);
+    this.#isTyping = false;
+    this.#replaceFrame();
   }
 
   #replaceFrame(): void {
@@ -121,15 +174,12 @@ export class ShaderTab implements Tab {
     this.#loop.request();
   }
 
-  #shade(image: KilnImage, shader: Shader): KilnImage {
-    return image.shade(shader.effect, withImagesAs('image', shader, this.#workspace.source));
-  }
-
   async #render(): Promise<void> {
     this.#frame = new AbortController();
     const { signal } = this.#frame;
     try {
-      if (this.#isEdited) await this.#compile(signal);
+      if (!this.#isTyping && this.#isEdited) await this.#compile(signal);
+      if (this.#isExportWaiting && !this.#isEdited) this.#openExport();
       if (this.#workspace.hasPicture) await this.#draw(signal);
     } catch (error) {
       if (!signal.aborted) throw error;
@@ -137,9 +187,10 @@ export class ShaderTab implements Tab {
   }
 
   async #draw(signal: AbortSignal): Promise<void> {
-    const [{ kiln, result }, shader] = [this.#workspace, this.#shader];
-    if (this.#shown?.result !== result || this.#shown.values !== shader?.values) {
-      this.#shown = { result, values: shader?.values, output: shader ? this.#shade(result, shader) : result };
+    const [{ kiln, source, result }, shader, { settings }] = [this.#workspace, this.#shader, this.#work];
+    if (this.#shown?.result !== result || this.#shown.shader !== shader || this.#shown.settings !== settings) {
+      const output = shader?.apply(result, shader.valuesIn(this.#work), source.image) ?? result;
+      this.#shown = { result, shader, settings, output };
     }
     const profile = await this.#viewer.drawAfter(kiln, this.#shown.output, signal);
     if (profile) this.#passes.show(profile);
@@ -148,17 +199,11 @@ export class ShaderTab implements Tab {
 
   /** The text is tried on one pixel, so that a broken one leaves the last good shader in place. */
   async #compile(signal: AbortSignal): Promise<void> {
+    const [{ text }, { kiln, inputs, source }] = [this.#work, this.#workspace];
     this.#isEdited = false;
-    const [{ text }, { kiln }] = [this.#editor, this.#workspace];
     try {
-      const effect = pixelFunction<Values>(text, { name: NAME });
-      const shader = {
-        text,
-        effect,
-        parameters: effect.parameters,
-        values: carryOver(effect.parameters, this.#shader),
-      };
-      await this.#shade(kiln.fromPixels(ONE_PIXEL), shader).pixels({ signal });
+      const shader = new Shader(text, inputs);
+      await shader.apply(blankImage(kiln), shader.valuesIn(this.#work), source.image).pixels({ signal });
       this.#use(shader);
       this.#verdict.replaceChildren(h('p', { className: 'hint' }, `Compiled for ${kiln.description}.`));
     } catch (error) {
@@ -170,28 +215,51 @@ export class ShaderTab implements Tab {
 
   #use(shader: Shader): void {
     const { parameters } = shader;
-    const { kiln } = this.#workspace;
-    const problem = h('p', { className: 'problem', role: 'alert' });
-    const show = (): void => form.show(withImagesAs('name', shader, this.#workspace.source));
-    const change = async (key: string, given: unknown): Promise<void> => {
-      try {
-        const value = given instanceof File ? { name: given.name, image: await kiln.open(given) } : given;
-        const values = { ...shader.values, [key]: value ?? firstValueOf(parameters[key]) };
-        // Nothing is computed: this checks the values.
-        this.#shade(this.#workspace.result, { ...shader, values });
-        shader.values = values;
-        problem.textContent = '';
-      } catch (error) {
-        problem.textContent = messageOf(error);
-      }
-      show();
-      this.#replaceFrame();
-    };
-    const form = parameterForm(parameters, (key) => rangeOf(parameters[key]), change);
-    show();
-    const hint = h('p', { className: 'hint' }, 'Each var<uniform> and each image gets a control here.');
-    this.#form.replaceChildren(Object.keys(parameters).length > 0 ? form.element : hint, problem);
     this.#shader = shader;
+    this.#form = parameterForm(
+      parameters,
+      (key) => rangeOf(parameters[key]),
+      (key, value) => void this.#change(shader, key, value),
+    );
+    const hint = h('p', { className: 'hint' }, 'Each var<uniform> and each image gets a control here.');
+    this.#body.replaceChildren(Object.keys(parameters).length > 0 ? this.#form.element : hint);
+    this.#showValues();
+  }
+
+  async #change(shader: Shader, key: string, given: unknown): Promise<void> {
+    try {
+      const value = given instanceof File ? await this.#workspace.openInput(given, 'image') : given;
+      const work = withSetting(this.#work, key, shader.parameters[key], value);
+      const { result, source } = this.#workspace;
+      // Nothing is computed: this checks the value as it was given.
+      shader.apply(result, { ...shader.valuesIn(work), ...(value !== undefined && { [key]: value }) }, source.image);
+      this.#history.record(work, `value ${key}`);
+      this.#follow();
+    } catch (error) {
+      this.#showValues();
+      this.#refusal.show(messageOf(error), this.#body, key);
+    }
+  }
+
+  #showValues(): void {
+    const shader = this.#shader;
+    if (!shader) return;
+    const [given, values] = [valuesOf(shader.parameters, this.#work), shader.valuesIn(this.#work)];
+    const names = shader.images.map((key) => [key, values[key] ?? this.#workspace.source.name]);
+    this.#form?.show({ ...values, ...Object.fromEntries(names) });
+    const lost = shader.images.find((key) => given[key] !== values[key]);
+    if (lost) this.#refusal.show(`Choose ${given[lost]} again. Until then, this is the picture.`, this.#body, lost);
+    else this.#refusal.clear();
+  }
+
+  #openExport(): void {
+    this.#isExportWaiting = false;
+    const shader = this.#shader;
+    if (!shader) showNote('There is nothing to export until the function compiles.');
+    else {
+      const isOutdated = shader.text !== this.#work.text;
+      openExport(this.#workspace, { shader, values: shader.valuesIn(this.#work), isOutdated });
+    }
   }
 
   #report(error: unknown): void {

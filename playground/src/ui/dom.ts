@@ -48,6 +48,12 @@ export function menu(label: string, items: readonly string[], choose: (item: str
     choose(select.value);
     select.value = '';
   };
+  // On a closed list these keys would choose an item at once, and so run its command unseen.
+  select.onkeydown = (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || !/^(Arrow.+|Page.+|Home|End|\S)$/.test(event.key)) return;
+    event.preventDefault();
+    select.showPicker?.();
+  };
   return select;
 }
 

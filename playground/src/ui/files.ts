@@ -1,4 +1,6 @@
 import { h } from './dom.js';
+import { recall, remember } from './storage.js';
+import { withoutExtension } from './text.js';
 
 /** Time for the browser to start on a download, before the bytes are let go. */
 const DOWNLOAD_GRACE_MS = 60_000;
@@ -9,8 +11,23 @@ export function chooseFile(accept: string, chosen: (file: File) => void): void {
   input.click();
 }
 
-export function downloadText(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
+/** Several files, or all that are in a folder and those below it. */
+export function chooseFiles(what: 'files' | 'folder', chosen: (files: File[]) => void): void {
+  const input = h('input', { type: 'file', multiple: true, webkitdirectory: what === 'folder' });
+  input.onchange = () => chosen([...(input.files ?? [])]);
+  input.click();
+}
+
+/** `a.png`, or else the first of `a-2.png`, `a-3.png` and so on that is not taken. */
+export function freeName(name: string, isTaken: (name: string) => boolean): string {
+  const stem = withoutExtension(name);
+  let free = name;
+  for (let count = 2; isTaken(free); count++) free = `${stem}-${count}${name.slice(stem.length)}`;
+  return free;
+}
+
+export function download(name: string, content: BlobPart): void {
+  const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
   h('a', { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);
 }
@@ -40,4 +57,13 @@ export async function namedFile(): Promise<File | undefined> {
   const response = await fetch('file');
   if (!response.ok) throw new Error(`cannot read ${name}: the server answered ${response.status}`);
   return new File([await response.blob()], name);
+}
+
+/** Whether this tab has yet to open the named file as it is now. After a reload, the user's edits count instead. */
+export async function isNewToTab(file: File): Promise<boolean> {
+  const digest = new Uint32Array(await crypto.subtle.digest('SHA-256', await file.arrayBuffer()));
+  const mark = `${file.name} ${digest}`;
+  const isNew = recall('named', 'tab') !== mark;
+  remember('named', mark, 'tab');
+  return isNew;
 }

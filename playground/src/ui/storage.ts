@@ -1,17 +1,22 @@
-// A browser may refuse a page its storage. The playground then works, and forgets.
+// Small settings. A browser may refuse a page its storage, and the playground then works, and forgets.
 
-type Key = 'steps' | 'shader' | 'theme';
+type Key = 'theme' | 'named';
+type Scope = 'browser' | 'tab';
 
-export function recall(key: Key): string | undefined {
+function storageOf(scope: Scope): Storage {
+  return scope === 'tab' ? sessionStorage : localStorage;
+}
+
+export function recall(key: Key, scope: Scope = 'browser'): string | undefined {
   try {
-    return localStorage.getItem(`kiln-${key}`) ?? undefined;
+    return storageOf(scope).getItem(`kiln-${key}`) ?? undefined;
   } catch {
     return undefined;
   }
 }
 
-export function remember(key: Key, text: string): void {
+export function remember(key: Key, text: string, scope: Scope = 'browser'): void {
   try {
-    localStorage.setItem(`kiln-${key}`, text);
+    storageOf(scope).setItem(`kiln-${key}`, text);
   } catch {}
 }

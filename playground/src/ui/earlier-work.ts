@@ -1,0 +1,51 @@
+import type { Draft } from '../model/shelf.js';
+import type { EditStep } from '../model/steps.js';
+import type { ShaderWork } from '../shader/shader-work.js';
+import { box, h, openDialog } from './dom.js';
+import { titleOf } from './text.js';
+
+type Steps = readonly EditStep[];
+
+/** The steps and shaders of every tab and visit, to take one back. */
+export function openEarlierWork(
+  steps: readonly Draft<Steps>[],
+  shaders: readonly Draft<ShaderWork>[],
+  take: { steps(work: Steps): void; shader(work: ShaderWork): void },
+): void {
+  const section = <Work>(
+    title: string,
+    drafts: readonly Draft<Work>[],
+    summaryOf: (work: Work) => string,
+    choose: (work: Work) => void,
+  ): HTMLElement => {
+    const entries = distinct(drafts).flatMap(({ savedAt, work }) => {
+      const onclick = (): void => {
+        dialog.close();
+        choose(work);
+      };
+      const summary = summaryOf(work);
+      const time = h('span', { className: 'hint' }, timeOf(savedAt));
+      return summary ? h('button', { type: 'button', className: 'plain', onclick }, h('span', {}, summary), time) : [];
+    });
+    const none = entries.length === 0 && h('p', { className: 'hint' }, 'None yet.');
+    return h('section', { ariaLabel: title }, h('h3', {}, title), ...entries, none);
+  };
+  const dialog = openDialog(
+    'Earlier work',
+    box(
+      'drafts',
+      section('Steps', steps, (work) => work.map(({ op }) => titleOf(op)).join(', '), take.steps),
+      section('Shaders', shaders, ({ text }) => text.trim().replace(/\s+/g, ' ').slice(0, 200), take.shader),
+    ),
+  );
+}
+
+/** The first of each set of equal drafts. A step's id is new at each reading, and does not count. */
+function distinct<Work>(drafts: readonly Draft<Work>[]): Draft<Work>[] {
+  const texts = drafts.map(({ work }) => JSON.stringify(work, (key, value) => (key === 'id' ? undefined : value)));
+  return drafts.filter((_, i) => texts.indexOf(texts[i]) === i);
+}
+
+function timeOf(savedAt: number): string {
+  return savedAt ? new Date(savedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }) : '';
+}
