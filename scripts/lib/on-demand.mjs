@@ -10,9 +10,13 @@ const textOf = (path) => readFileSync(join(root, path), 'utf8');
 const pathOf = (file) => relative(root, file).replaceAll(sep, '/');
 
 /** An image's methods take from these only functions that prepare a request. */
-const REQUESTS = ['files/saving', 'image/to-tensor', 'image/to-planes', 'image/to-video-frame'].map(
-  (it) => `src/api/${it}.ts`,
-);
+const REQUESTS = [
+  'files/saving',
+  'image/to-tensor',
+  'image/to-planes',
+  'image/to-video-frame',
+  'image/trim-border',
+].map((it) => `src/api/${it}.ts`);
 const OPERATIONS = filesUnder('src/operations').filter((path) => /^ {2}onDemand:/m.test(textOf(path)));
 
 function preludeOf(path, stub) {

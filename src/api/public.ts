@@ -56,6 +56,7 @@ export type { TensorOptions } from './image/tensor-options.js';
 export type { PlanesOptions } from './image/to-planes.js';
 export type { GpuTensor, GpuTensorOptions, ImageTensor } from './image/to-tensor.js';
 export type { ToVideoFrameOptions } from './image/to-video-frame.js';
+export type { TrimBorderOptions, Trimmed } from './image/trim-border.js';
 export { listInputs, listOperations } from './listing.js';
 export type { LiveChain, LiveStep, StepDefinition } from './live/live-chain.js';
 export type { FromTextOptions } from './painting/text.js';

@@ -19,7 +19,7 @@ import { isAnimatedWebp } from '../formats/webp/webp-index.js';
 import type { ImageNode } from '../graph/nodes.js';
 import type { HostAllocator } from '../plan/host-values.js';
 import type { LoadedFile, Shrinking, Warn } from '../runtime/codecs.js';
-import type { Transform } from './instructions.js';
+import type { MeasuredStep, Transform } from './instructions.js';
 import { encodeOptionsOf, type FileOptions, type Preset } from './preset.js';
 import { largestBytesOf, probeFile } from './probe.js';
 
@@ -54,7 +54,7 @@ export function isStill({ bytes }: LoadedFile, { preset, format }: Conversion): 
   const own = identify(bytes)?.format;
   const hasFrames =
     own === 'gif' || isAnimatedWebp(bytes) || (own === 'tiff' && format === own && countPages(bytes) > 1);
-  return !hasFrames && preset.transforms.every((transform) => typeof transform === 'function');
+  return !hasFrames && preset.transforms.every((transform) => !('edit' in transform));
 }
 
 export function decodeStill(
@@ -78,13 +78,16 @@ async function convertStill(kiln: KilnEngine, file: LoadedFile, conversion: Conv
   const { session } = kiln;
   const { preset, format, signal, pool, warn = session.settings.onWarning, withMemory = atOnce } = conversion;
   const probe = await probeFile(file, preset);
-  const transforms = (probe.transforms ?? preset.transforms) as readonly Transform[];
+  const transforms = (probe.transforms ?? preset.transforms) as readonly (Transform | MeasuredStep)[];
   return withMemory(COPIES * largestBytesOf(probe, preset), async () => {
     throwIfAborted(signal);
     const picture = await (conversion.decoding ?? decodeStill(kiln, file, preset, probe.shrinkTo));
     for (const warning of picture.warnings ?? []) warn(warning);
-    const source = nodeOfFile(picture, readingOf(preset.options).colorSpace);
-    const node = transforms.reduce<ImageNode>((image, next) => next(image), source);
+    let node: ImageNode = nodeOfFile(picture, readingOf(preset.options).colorSpace);
+    for (const step of transforms) {
+      const next = 'measure' in step ? await step.measure([{ image: new KilnImage(session, node) }], signal) : step;
+      node = next(node);
+    }
     const options = { ...encodeOptionsOf(preset.options), signal };
     return session.request('encode', () =>
       prepareEncode(session, node, format, options, { metadata: picture.metadata, pool, warn }),
@@ -95,15 +98,15 @@ async function convertStill(kiln: KilnEngine, file: LoadedFile, conversion: Conv
 export async function editedAnimation(
   { session }: KilnEngine,
   file: LoadedFile,
-  { preset, warn }: Pick<Conversion, 'preset' | 'warn'>,
+  { preset, signal, warn }: Pick<Conversion, 'preset' | 'signal' | 'warn'>,
 ): Promise<{ opened: KilnAnimation; animation: KilnAnimation }> {
   const reading = { ...readingOf(preset.options), maxTotalPixels: preset.options.maxTotalPixels };
   const { animation: opened } = await readAnimation(session, file, reading, warn);
-  const animation = preset.transforms.reduce(
-    (result, transform) =>
-      'edit' in transform ? transform.edit(result) : result.map(({ node }) => new KilnImage(session, transform(node))),
-    opened,
-  );
+  let animation = opened;
+  for (const step of preset.transforms) {
+    const next = 'measure' in step ? await step.measure(animation.frames({ signal }), signal) : step;
+    animation = 'edit' in next ? next.edit(animation) : animation.map(({ node }) => new KilnImage(session, next(node)));
+  }
   return { opened, animation };
 }
 

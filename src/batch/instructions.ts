@@ -1,4 +1,4 @@
-import type { KilnAnimation } from '../api/animation/animation.js';
+import type { AnimationFrame, KilnAnimation } from '../api/animation/animation.js';
 import type { KilnEngine } from '../api/engine.js';
 import type { OpenOptions } from '../api/files/opening.js';
 import { type InputFile, openInputs } from '../api/files/step-inputs.js';
@@ -26,7 +26,15 @@ export interface AnimationEdit {
   editVideo(video: KilnVideo): KilnVideo;
 }
 
-export type AnyTransform = Transform | AnimationEdit;
+/** A step that must see the pixels, of a picture or of all its frames, before it knows what to do. */
+export interface MeasuredStep {
+  readonly name: string;
+  measure(frames: AsyncIterable<Frame> | Iterable<Frame>, signal?: AbortSignal): Promise<Transform>;
+}
+
+type Frame = Pick<AnimationFrame, 'image'>;
+
+export type AnyTransform = Transform | AnimationEdit | MeasuredStep;
 
 /** Steps that are data, and so can be sent to a worker. */
 export interface StepList {
@@ -39,13 +47,13 @@ export interface StepList {
   readonly isFlag?: boolean;
 }
 
-/** A step that is code: a shader, an edit of an animation, or a caller's function. */
+/** A step that is code: a shader, an edit of an animation, a trim, or a caller's function. */
 export interface CodedStep {
   /** What messages call it. */
   readonly name: string;
   /** Plain data that changes whenever the result would. */
   readonly identity: unknown;
-  readonly transform: AnimationEdit | ((image: ImageNode, inputs: ApplyOptions['inputs']) => ImageNode);
+  readonly transform: AnimationEdit | MeasuredStep | ((image: ImageNode, inputs: ApplyOptions['inputs']) => ImageNode);
   /** The files that it is given, opened, under their names. */
   readonly inputs?: readonly InputFile[];
   /** The file that it was read from. */

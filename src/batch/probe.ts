@@ -79,7 +79,7 @@ export function standIn({ format, channels, ...size }: Outline = UNREADABLE.outl
   return sourceNode({ ...type, channels }, new Uint8Array());
 }
 
-/** The graph that a file will have, less any edits of an animation. Nothing, where the steps do not fit the picture. */
+/** The graph that a file will have, less any trim or edit of an animation. Nothing, where the steps do not fit the picture. */
 export function predictResult(probe: Probe, preset: Preset): ImageNode | undefined {
   try {
     const onFrames = (probe.transforms ?? preset.transforms).filter((it) => typeof it === 'function');

@@ -9,6 +9,7 @@ import type { VideoProgress } from '../api/video/options.js';
 import { producerOf } from '../api/video/saving.js';
 import { fileOfBlob, type PipeReader } from '../api/video/sources.js';
 import type { KilnVideo } from '../api/video/video.js';
+import { KilnError } from '../core/errors.js';
 import { areaOf, type Size } from '../core/region.js';
 import type { ByteFile, ByteSink } from '../formats/video/byte-file.js';
 import { identifyVideo, type VideoFormat } from '../formats/video/video-formats.js';
@@ -83,10 +84,12 @@ async function editedVideo(
   const { maxTotalPixels, maxDurationMs } = preset.options;
   const reading = { ...readingOf(preset.options), maxTotalPixels, maxDurationMs, signal };
   return preset.transforms.reduce(
-    (video, transform) =>
-      'edit' in transform
-        ? transform.editVideo(video)
-        : video.map(({ node }) => new KilnImage(session, transform(node))),
+    (video, step) => {
+      if ('measure' in step) {
+        throw new KilnError('invalid-parameter', `${step.name}: it is for pictures and animations, and not for videos`);
+      }
+      return 'edit' in step ? step.editVideo(video) : video.map(({ node }) => new KilnImage(session, step(node)));
+    },
     (await readVideo(session, input, reading, warn)).video,
   );
 }

@@ -57,6 +57,10 @@ export const UNMAPPED = -1;
 export const CUT_LEVELS = 24;
 export const CLAHE_BINS = 256;
 
+/** A subject is looked for in a copy of at most so many pixels a side, and a window crosses it in so many steps. */
+export const SUBJECT_LINES = 96;
+export const SUBJECT_STEPS = 64;
+
 /** The quantiser counts opaque colours in cells of 6 bits a channel, and after those, translucent ones in 4, 4, 4 and 5. */
 export const OPAQUE_CELLS = 262_144;
 export const TRANSLUCENT_CELLS = 131_072;

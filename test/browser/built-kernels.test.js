@@ -7,6 +7,7 @@ import { fromPixels } from '../reference/image.js';
 import { findMismatch } from '../support/compare.js';
 import { engineFor } from '../support/engines.js';
 import { firstCaseOf, NAMES, SOURCE, specs } from '../support/first-cases.js';
+import { channelOf, grayRow } from '../support/images.js';
 
 const { createEngine, listOperations } = await import('../../dist/browser/index.js');
 const gpu = await createEngine({ device: (await engineFor('gpu')).device });
@@ -33,6 +34,23 @@ test('a request that waits for its code is joined with others, and outlasts the 
   expect([...file.slice(-3)]).toEqual([255, 0, 255]);
   expect([...pixels.data]).toEqual([255, 0, 255, 255]);
   await expect(cpu.fromPixels(SOURCE).toTensor({ layout: 'wch' })).rejects.toThrow(/toTensor: layout/);
+});
+
+test('the search for a subject and the trim load on demand, even in the frames of an animation', async () => {
+  // A subject on the right, and then none, so that only what is carried keeps the window there.
+  const frames = [grayRow([9, 9, 9, 9, 9, 9, 200, 9]), grayRow([1, 2, 3, 4, 5, 6, 7, 8])];
+  const crop = (image) => image.resize({ width: 3, height: 1, position: 'attention' });
+  expect(() => crop(cpu.fromPixels(frames[0])).explain()).toThrow(/has not downloaded/);
+  const stream = frames.map((frame) => cpu.fromPixels(frame)).values();
+  const cropped = [];
+  for await (const { image } of cpu.fromFrames(stream, { delayMs: 20 }).map(crop).frames()) {
+    cropped.push(channelOf(await image.pixels(), 0));
+  }
+  expect(cropped).toEqual([
+    [9, 200, 9],
+    [6, 7, 8],
+  ]);
+  expect((await cpu.fromPixels(frames[0]).trimBorder()).region).toEqual({ x: 6, y: 0, width: 1, height: 1 });
 });
 
 describe.each([

@@ -45,6 +45,7 @@ import {
   prepareTensor,
 } from './to-tensor.js';
 import { prepareVideoFrame, type ToVideoFrameOptions } from './to-video-frame.js';
+import { prepareTrim, type TrimBorderOptions, type Trimmed } from './trim-border.js';
 
 /** Every operation but `convert` and `distance` keeps the format. */
 type OperationMethods<Format extends PixelFormat> = {
@@ -152,6 +153,11 @@ export class KilnImage<Format extends PixelFormat = PixelFormat> implements Comp
   /** Fits the image to a model's box as `resize` does, and says where it went, so that results can be mapped back. */
   letterbox(options: LetterboxOptions): Letterbox<Format> {
     return letterboxOf(this, options);
+  }
+
+  /** Cuts off a plain border, and says where the rest lay. A picture that is all border stays whole. */
+  trimBorder(options?: TrimBorderOptions): Promise<Trimmed<Format>> {
+    return this.session.request('trimBorder', () => prepareTrim(this, options));
   }
 
   /** Pins this result, so that chains which start from it do not compute it again. */

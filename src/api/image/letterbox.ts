@@ -1,16 +1,17 @@
 import { choice, parseOptions } from '../../core/parameters.js';
 import type { PixelFormat } from '../../core/pixels.js';
 import { clip, type Region } from '../../core/region.js';
-import { FITS, layOut } from '../../operations/geometry/fit.js';
+import { FITS, layOut, position } from '../../operations/geometry/fit.js';
 import { resize } from '../../operations/geometry/resize.js';
 import { side } from '../../operations/geometry/sides.js';
 import type { OptionsOf } from '../../operations/operation.js';
 import type { KilnImage } from './image.js';
 
-/** Those of `resize`, but both sides must be given, and `fit` is `contain` by default. */
+/** Those of `resize`, but both sides must be given, `fit` is `contain` by default, and the position must be known at once. */
 export interface LetterboxOptions extends Omit<OptionsOf<typeof resize>, 'scale'> {
   width: number;
   height: number;
+  position?: Exclude<OptionsOf<typeof resize>['position'], 'attention'>;
 }
 
 /** An image fitted to a box. A point of the source lies at `point × scale + offset` in it. */
@@ -27,7 +28,13 @@ export interface Letterbox<Format extends PixelFormat = PixelFormat> {
 }
 
 const { scale: _, ...RESIZING } = resize.parameters;
-const OPTIONS = { ...RESIZING, width: side(''), height: side(''), fit: choice(FITS).default('contain') };
+const OPTIONS = {
+  ...RESIZING,
+  width: side(''),
+  height: side(''),
+  fit: choice(FITS).default('contain'),
+  position: position('').default('center'),
+};
 
 export function letterboxOf<Format extends PixelFormat>(
   source: KilnImage<Format>,

@@ -40,7 +40,7 @@ export function addRegions(program: Command, plugins: Plugins): void {
     .option('--json', 'print JSON')
     .option('-o, --output <path>', "draw each region's bounds and centroid on the picture")
     .option('--overwrite', 'replace an output that exists');
-  const readInstructions = addStepOptions(command.optionsGroup('Steps:'), plugins.table, { editsAnimations: false });
+  const readInstructions = addStepOptions(command.optionsGroup('Steps:'), plugins.table, { editsFiles: false });
   addInputFlags(command.addOption(pluginOption()).optionsGroup('The input:'))
     .addHelpText('after', HELP)
     .action(async (input: string, flags: RegionsFlags) => regions(input, await readInstructions(), flags, plugins));

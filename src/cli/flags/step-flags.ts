@@ -9,6 +9,8 @@ import { UsageError } from '../terminal.js';
 import { parsePairs } from './pairs.js';
 import { booleanOrText, jsonOr, matrixOrText, numberIn, numberOrText, numbersOrTexts } from './values.js';
 
+type FlagSyntax = Pick<OperationInfo, 'parameters' | 'bare'> & { readonly name: string };
+
 export function flagOf(name: string): string {
   return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
@@ -34,7 +36,7 @@ export function addStepFlags(
 }
 
 /** Reads `3`, `sigma=3,border=wrap` or `3,border=wrap`. */
-export function stepOf({ name, parameters, bare }: OperationInfo, text: string): Record<string, unknown> {
+export function stepOf({ name, parameters, bare }: FlagSyntax, text: string): Record<string, unknown> {
   const flag = flagOf(name);
   const plain = (key: string): string => key.replaceAll('-', '').toLowerCase();
   const keys = Object.keys(parameters);

@@ -8,12 +8,13 @@ import { UsageError } from '../terminal.js';
 import { addAnimationFlags } from './animation-steps.js';
 import { addShaderFlag } from './shader-flag.js';
 import { addStepFlags } from './step-flags.js';
+import { addTrimBorderFlag } from './trim-border.js';
 
 /** Adds every flag that is a step. Once the command line is parsed, the result reads them in the order written. */
 export function addStepOptions(
   command: Command,
   operations: OperationTable,
-  { editsAnimations = true } = {},
+  { editsFiles = true } = {},
 ): () => Promise<Instruction[]> {
   const readers: (() => Instruction | Promise<Instruction>)[] = [];
   const paths = new Map<string, string>();
@@ -29,7 +30,8 @@ export function addStepOptions(
     });
   addStepFlags(command, operations, (step) => readers.push(() => listOfFlag(operations, step as Step)));
   addShaderFlag(command, (read) => readers.push(read));
-  if (editsAnimations) addAnimationFlags(command, (step) => readers.push(() => step));
+  for (const add of editsFiles ? [addTrimBorderFlag, addAnimationFlags] : [])
+    add(command, (step) => readers.push(() => step));
   return async () => {
     const instructions: Instruction[] = [];
     for (const read of readers) instructions.push(await read());

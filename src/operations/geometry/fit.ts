@@ -27,12 +27,17 @@ const SHARP_SPELLINGS = {
   'right bottom': ANCHORS['bottom-right'],
 };
 
-const POSITIONS = new Map<unknown, Anchor>(Object.entries({ ...ANCHORS, ...SHARP_SPELLINGS }));
+/** Wherever the subject is. Until the pixels are seen, and where nothing is cut, that is the centre. */
+export const ATTENTION: Anchor = [0.5, 0.5];
 
-export function position(doc: string): Parameter<keyof typeof ANCHORS | keyof typeof SHARP_SPELLINGS, Anchor> {
-  const choices = Object.keys(ANCHORS);
+export function position<More extends string = never>(
+  doc: string,
+  more?: Record<More, Anchor>,
+): Parameter<keyof typeof ANCHORS | keyof typeof SHARP_SPELLINGS | NoInfer<More>, Anchor> {
+  const choices = Object.keys({ ...ANCHORS, ...more });
+  const anchors = new Map<unknown, Anchor>(Object.entries({ ...ANCHORS, ...SHARP_SPELLINGS, ...more }));
   return new Parameter({ kind: 'choice', doc, choices, expected: `one of ${choices.join(', ')}` }, (input) =>
-    POSITIONS.get(lowerCased(input)),
+    anchors.get(lowerCased(input)),
   );
 }
 
