@@ -5,7 +5,7 @@ import { COINS, coinsPhoto } from '../support/coins.js';
 import { deskPhoto } from '../support/desk/photos.js';
 import { engineFor } from '../support/engines.js';
 import { folderWith, grayFile } from '../support/folders.js';
-import { channelOf, flat } from '../support/images.js';
+import { channelOf, flat, paint } from '../support/images.js';
 import { logoScene } from '../support/logo.js';
 
 const kiln = await engineFor('cpu');
@@ -25,6 +25,16 @@ test('thumbnails come in three widths, and are never enlarged', async () => {
   const thumbnails = await Promise.all([320, 640, 1280].map((width) => kiln.open(join(output, `${width}.webp`))));
   expect(thumbnails.map(({ width, height }) => `${width}×${height}`)).toEqual(['320×160', '640×320', '1000×500']);
   expect((await thumbnails[0].stats()).red.mean).toBeCloseTo(200 / 255, 1);
+});
+
+test('a placeholder of a few bytes keeps the shape and the colours of its photo', async () => {
+  const photo = paint(600, 300, (x) => (x < 300 ? [0.9, 0.2, 0.1, 1] : [0.1, 0.2, 0.9, 1]), 'u16');
+  const { stdout, output } = await runExample('placeholder.mjs', photo);
+  expect(Buffer.from(stdout, 'base64').length).toBeLessThan(30);
+  const preview = await kiln.open(output);
+  expect(preview.width / preview.height).toBeCloseTo(2, 0);
+  const [red, , blue, , farRed, , farBlue] = (await preview.resize({ width: 2, height: 1 }).pixels()).data;
+  expect(Math.min(red - blue, farBlue - farRed)).toBeGreaterThan(100);
 });
 
 test('the look warms a grey, and darkens the corners', async () => {
