@@ -9,6 +9,7 @@ export const PAGE = join(root, 'docs/operations.md');
 /** By folder in src/operations. */
 const FAMILIES = {
   color: 'Colour',
+  develop: 'Developing a photo',
   histogram: 'Levels from the histogram',
   filter: 'Neighbourhoods',
   masks: 'Edges and masks',
@@ -46,6 +47,10 @@ function table(header, rows) {
 /** A value as JavaScript. */
 function literal(value) {
   if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
+  if (typeof value === 'object')
+    return `{ ${Object.entries(value)
+      .map(([key, it]) => `${key}: ${literal(it)}`)
+      .join(', ')} }`;
   return typeof value === 'string' ? `'${value}'` : String(value);
 }
 
@@ -59,15 +64,21 @@ function callOf({ name, parameters, bare, example }) {
   return `${name}({ ${entries.map((entry) => entry.join(': ')).join(', ')} })`;
 }
 
+/** A value as a flag has it. */
+function flagValue(kind, value) {
+  if (!Array.isArray(value)) return `${value}${{ image: '.png', lut: '.cube' }[kind] ?? ''}`;
+  if (kind.startsWith('vec')) return value.join(' ');
+  return kind === 'matrix' ? value.map((row) => row.join(' ')).join(' / ') : JSON.stringify(value);
+}
+
 function commandOf({ name, parameters, bare, example }) {
   const values = Object.entries(example).map(([key, value], _, all) => {
-    const extension = { image: '.png', lut: '.cube' }[parameters[key].kind] ?? '';
-    const rows = parameters[key].kind === 'vec3' ? [value] : value;
-    const text = Array.isArray(rows) ? rows.map((row) => row.join(' ')).join(' / ') : `${value}${extension}`;
+    const text = flagValue(parameters[key].kind, value);
     return all.length === 1 && key === bare ? text : `${flagOf(key)}=${text}`;
   });
   const argument = values.join(',');
-  return `--${flagOf(name)} ${/^[\w.,=-]*$/.test(argument) ? argument : `"${argument}"`}`.trim();
+  const quote = /^[\w.,=-]*$/.test(argument) ? '' : argument.includes('"') ? "'" : '"';
+  return `--${flagOf(name)} ${quote}${argument}${quote}`.trim();
 }
 
 function parameterRow([name, { expected, doc, required, default: fallback }]) {

@@ -8,6 +8,7 @@ import { isPlainObject } from '../core/errors.js';
 import { boolean, integer, parseOptions } from '../core/parameters.js';
 import { readWholeFile } from '../node/files.js';
 import { isCustomName, type PluginInfo } from '../operations/custom.js';
+import { withInnerSteps } from '../operations/recipe.js';
 import type { OperationTable, Step } from '../operations/registry.js';
 import { type AnyTransform, type Instruction, inputFilesOf, transformOf } from './instructions.js';
 import type { StepFacts } from './plan.js';
@@ -69,7 +70,9 @@ export async function loadPreset(
   const [first] = instructions;
   const firstStep = first && 'steps' in first ? first.steps[0] : undefined;
   const { operations } = kiln.session;
-  const isCustom = instructions.some((it) => 'steps' in it && it.steps.some(({ op }) => isCustomName(op)));
+  const isCustom = instructions.some(
+    (it) => 'steps' in it && withInnerSteps(it.steps).some(({ op }) => isCustomName(op)),
+  );
   const custom = isCustom ? [...operations].filter(([name]) => isCustomName(name)) : [];
   const plugins = new Map(custom.map(([name, { plugin }]) => [name, plugin]));
   return { instructions, transforms, firstStep, options, operations, plugins };

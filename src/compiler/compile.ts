@@ -10,7 +10,6 @@ import { KilnError } from '../core/errors.js';
 import { newId } from '../core/ids.js';
 import { LruCache } from '../core/lru-cache.js';
 import { parseSource } from '../wgsl/declarations.js';
-import { loadAll, type WgslModule } from '../wgsl/module.js';
 import type { UniformValue } from '../wgsl/uniforms.js';
 import { applyEdits, type UserModule } from '../wgsl/user-source.js';
 import type { Scalars } from './builtins/overloads.js';
@@ -85,7 +84,7 @@ function numbersIn(type: Type, value: UniformValue): number[] {
   return type.members.flatMap((member) => numbersIn(member.type, (value as Record<string, UniformValue>)[member.name]));
 }
 
-/** A function from a pixel's colour and position to its new colour. */
+/** A function from a pixel's colour and position, or from its position alone, to its new colour. */
 export interface StepSource {
   readonly module: CheckedModule;
   readonly entry: string;
@@ -109,14 +108,6 @@ export function lowerStep(frame: FunctionFrame, { module, entry, inputs = [], ho
   }
   const planes = [0, 1, 2, 3].map((channel) => 4 * SPAN_PIXELS * channel);
   const color = planes.map((plane) => frame.loadItem('f32', ARGUMENTS.items, plane));
-  const result = lowering.call(routine, [color, position]);
+  const result = lowering.call(routine, [color, position].slice(-routine.parameters.length));
   for (const [i, plane] of planes.entries()) frame.storeItem(result[i], plane);
-}
-
-/** One of Kiln's own steps, whose WGSL declares `apply`. */
-export async function compileStep(name: string, wgsl: WgslModule): Promise<CompiledFunction> {
-  await loadAll([wgsl]);
-  return compile(name, wgsl.key, 0, (frame) =>
-    lowerStep(frame, { module: check({ name, text: wgsl.code(), edits: [] }), entry: 'apply' }),
-  );
 }

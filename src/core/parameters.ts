@@ -104,6 +104,17 @@ export function triple(doc: string): Parameter<readonly number[]> {
   );
 }
 
+/** Two to four numbers in one range. */
+export function vector(length: 2 | 3 | 4, min: number, max: number, doc: string): Parameter<readonly number[]> {
+  const inRange = number(min, max).parse;
+  const expected = `${length} numbers from ${min} to ${max}`;
+  return new Parameter({ kind: `vec${length}`, doc, min, max, expected }, (input) =>
+    Array.isArray(input) && input.length === length && [...input].every((it) => inRange(it) !== undefined)
+      ? [...input]
+      : undefined,
+  );
+}
+
 /** Equally long rows of finite numbers, whose shape `fits` accepts and `shape` describes. */
 export function matrix(
   shape: string,

@@ -1,7 +1,11 @@
 // A call of WGSL that is compiled for the CPU when a request first needs it there.
 import type { CompiledFunction } from '../compiler/compile.js';
-import type { Call, CpuTask, SpanCall } from '../graph/cpu-pass.js';
+import type { OwnShader } from '../compiler/own-shaders.js';
+import type { Call, CpuTask, CpuTile, SpanCall } from '../graph/cpu-pass.js';
+import type { Input } from '../graph/nodes.js';
+import type { ImageType } from '../graph/types.js';
 import type { UniformValue } from '../wgsl/uniforms.js';
+import type { BoundValues } from './values.js';
 
 export class CompiledCall {
   readonly #compile: () => Promise<CompiledFunction>;
@@ -34,4 +38,19 @@ export class CompiledCall {
   onSpan(task: CpuTask, views: readonly number[] = []): SpanCall {
     return { ...this.call(task, [], views), perSpan: true };
   }
+}
+
+/** For one of Kiln's own shaders. It may read images with `…Pixel`, and no other buffer. */
+export function compiledFrom(
+  shader: Omit<OwnShader, 'images'>,
+  { bindings, inputs }: BoundValues<object>,
+): { prepareCpu(): Promise<void>; cpu(tile: CpuTile): SpanCall } {
+  const read = [...inputs] as [string, Input<ImageType>][];
+  const compile = async (): Promise<CompiledFunction> => {
+    const images = read.map(([name, { node, border }]) => [name, node.type, border] as const);
+    return (await import('../compiler/own-shaders.js')).compileOwn({ ...shader, images });
+  };
+  const compiled = new CompiledCall(compile, bindings as Record<string, UniformValue>);
+  const viewsIn = (tile: CpuTile): number[] => read.map(([, input]) => tile.view(input));
+  return { prepareCpu: compiled.prepare, cpu: (tile) => compiled.onSpan(tile, viewsIn(tile)) };
 }

@@ -1,7 +1,6 @@
 // The definer of pointwise steps. A step says only how one colour becomes another; the run that it is fused into loads
 // and stores the pixels, in any layout, clamps between steps, and rounds at its end.
 
-import type { CompiledFunction } from '../compiler/compile.js';
 import { SAMPLE_FORMATS } from '../core/abi.js';
 import type { SampleFormat } from '../core/layout.js';
 import type { Region } from '../core/region.js';
@@ -11,8 +10,7 @@ import { type ImageNode, type Input, pointwiseNode } from '../graph/nodes.js';
 import type { PointwiseStep, StepTraits } from '../graph/pointwise-step.js';
 import type { ImageType } from '../graph/types.js';
 import { type Constants, type WgslModule, withConstants } from '../wgsl/module.js';
-import type { UniformValue } from '../wgsl/uniforms.js';
-import { CompiledCall } from './compiled-call.js';
+import { compiledFrom } from './compiled-call.js';
 import { BoundValues, type OnCpu } from './values.js';
 
 export interface PointwiseDefinition<Values> extends StepTraits, Pick<PointwiseStep, 'userModule' | 'prepareCpu'> {
@@ -23,7 +21,7 @@ export interface PointwiseDefinition<Values> extends StepTraits, Pick<PointwiseS
   readonly constants?: Constants;
   /**
    * A twin: usually just the entry, which takes the values and the image's `format` by name. Without one the CPU compiles
-   * the WGSL, which must then read no image or buffer.
+   * the WGSL, which must then read no buffer but its images' pixels.
    */
   cpu?(values: OnCpu<Values> & { format: SampleFormat }, tile: CpuTile): SpanCall;
   /** A shortcut for RGBA bytes, where these values allow one. */
@@ -43,6 +41,10 @@ export function definePointwise<Values extends object>(
 ): (image: ImageNode, values: Values, name?: string) => ImageNode {
   const { isolated, perChannel, keepsAlpha = perChannel, byColorAlone = perChannel, cost, prepareCpu } = definition;
   const variants = new Map<string, WgslModule>();
+  const constantsFor = (format: SampleFormat): Constants => ({
+    FORMAT: SAMPLE_FORMATS.indexOf(format),
+    ...definition.constants,
+  });
 
   /** There is one for each format of the image and each layout of the side images. */
   function wgslFor(format: SampleFormat, inputs: ReadonlyMap<string, Input>): WgslModule {
@@ -51,8 +53,8 @@ export function definePointwise<Values extends object>(
       if (node.type.kind === 'image') images.push([name, node.type, border]);
     const key = format + images.map(keyOfImage).join();
     if (!variants.has(key)) {
-      const constants = Object.assign({}, ...images.map((image) => imageConstants(...image)), definition.constants);
-      variants.set(key, withConstants(definition.wgsl, { FORMAT: SAMPLE_FORMATS.indexOf(format), ...constants }));
+      const constants = Object.assign({}, ...images.map((image) => imageConstants(...image)), constantsFor(format));
+      variants.set(key, withConstants(definition.wgsl, constants));
     }
     return variants.get(key) as WgslModule;
   }
@@ -78,7 +80,7 @@ export function definePointwise<Values extends object>(
       inputs: [...bound.inputs.values()],
       ...(cpu
         ? { prepareCpu, cpu: (tile: CpuTile) => cpu({ ...bound.onCpu(tile), format: type.format }, tile) }
-        : compiledFrom(definition.name, wgsl, values)),
+        : compiledFrom({ ...definition, entry: 'apply', constants: constantsFor(type.format) }, bound)),
       cpuBytes: definition.cpuBytes?.(values),
       cpuFromPlane: fromPlane && ((views: Views, tile: CpuTile) => fromPlane({ ...bound.onCpu(tile), ...views })),
     };
@@ -88,11 +90,4 @@ export function definePointwise<Values extends object>(
       ...definition.result?.(type, values),
     });
   };
-}
-
-function compiledFrom(name: string, wgsl: WgslModule, values: object): Pick<PointwiseStep, 'prepareCpu' | 'cpu'> {
-  const compile = async (): Promise<CompiledFunction> =>
-    (await import('../compiler/compile.js')).compileStep(name, wgsl);
-  const compiled = new CompiledCall(compile, values as Record<string, UniformValue>);
-  return { prepareCpu: compiled.prepare, cpu: (tile) => compiled.onSpan(tile) };
 }

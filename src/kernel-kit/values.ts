@@ -39,6 +39,11 @@ export class BoundValues<Values extends object> {
   }
 }
 
+/** For an image that a kernel reads anywhere. Every tile gets all of it, so it should be small. */
+export function wholeInput(image: ImageNode): Input<ImageType> {
+  return new Input(image, { accepts: ANY_CHANNELS });
+}
+
 function isNode(value: unknown): value is Node {
   return typeof value === 'object' && value !== null && 'kind' in value && 'type' in value;
 }

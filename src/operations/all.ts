@@ -1,6 +1,7 @@
 // Whatever is exported here is an operation, under that name.
 export * from './arithmetic/index.js';
 export * from './color/index.js';
+export * from './develop/index.js';
 export * from './filter/index.js';
 export * from './geometry/index.js';
 export * from './histogram/index.js';

@@ -1,5 +1,5 @@
-import { KilnError } from '../core/errors.js';
-import { Parameter } from '../core/parameters.js';
+import { isPlainObject, KilnError } from '../core/errors.js';
+import { Parameter, satisfying } from '../core/parameters.js';
 import type { PixelFormat } from '../core/pixels.js';
 import type { ColorTable } from '../formats/cube.js';
 import type { ImageNode } from '../graph/nodes.js';
@@ -28,6 +28,24 @@ export function isImage(value: unknown): value is ImageInput {
 export function anotherImage(doc: string): Parameter<ImageInput, ImageNode> {
   const expected = "an image from open() (in a recipe, an input's name; in a flag, a file)";
   return new Parameter({ kind: 'image', doc, expected }, (input) => (isImage(input) ? input.node : undefined));
+}
+
+/** A step within another. Its type is loose, since `Step` is made from the operations that would need it. */
+export type InnerStep = { readonly op: string; readonly [parameter: string]: unknown };
+
+/** No edit needs more, and it ends a list that holds itself. */
+const DEEPEST_STEPS = 3;
+
+export function isStepList(value: unknown, depth = 1): value is InnerStep[] {
+  const holdsFew = (step: unknown): boolean =>
+    !(isPlainObject(step) && Array.isArray(step.steps)) || isStepList(step.steps, depth + 1);
+  return Array.isArray(value) && depth <= DEEPEST_STEPS && value.every(holdsFew);
+}
+
+/** Steps within a step. Its operation gets the image that they make of its own, in their place (`lowerWithin`). */
+export function innerSteps(doc: string): Parameter<readonly InnerStep[], ImageNode> {
+  const expected = `a list of steps, nested at most ${DEEPEST_STEPS} deep (in a flag, also a recipe's file)`;
+  return satisfying('steps', expected, isStepList, doc) as Parameter<never>;
 }
 
 /** `input` is what was given for the parameter `key`, and may be anything. */

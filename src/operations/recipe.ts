@@ -1,14 +1,15 @@
-import { isPlainObject, KilnError, locateErrors, show } from '../core/errors.js';
+import { isPlainObject, KilnError, show } from '../core/errors.js';
 import { parseOptions, satisfying } from '../core/parameters.js';
 import { suggest } from '../core/suggest.js';
 import type { ImageNode } from '../graph/nodes.js';
-import type { ImageInput, InputKind, KilnLut } from './inputs.js';
+import { type ImageInput, type InnerStep, type InputKind, isStepList, type KilnLut } from './inputs.js';
 import {
-  type AnyOperation,
+  holdsSteps,
   inputParametersOf,
   lowerWithin,
+  mapSteps,
   type OperationTable,
-  operationNamed,
+  readStep,
   type Scope,
   type Step,
 } from './registry.js';
@@ -32,12 +33,6 @@ export interface InputInfo {
 
 type Inputs = Readonly<Record<string, unknown>>;
 
-interface ReadStep {
-  readonly op: string;
-  readonly operation: AnyOperation;
-  readonly parameters: Record<string, unknown>;
-}
-
 const RECIPE_KEYS = ['version', 'steps'];
 
 export const APPLY_OPTIONS = {
@@ -55,7 +50,7 @@ export function lowerSteps(scope: Scope, image: ImageNode, steps: unknown, optio
 }
 
 export function lowerStep(scope: Scope, image: ImageNode, step: unknown, inputs: Inputs = {}): ImageNode {
-  const { op, parameters } = withInputs(scope, step, inputs);
+  const { op, ...parameters } = withInputs(scope, step, inputs);
   return lowerWithin(scope, image, op, parameters);
 }
 
@@ -65,11 +60,13 @@ export function checkSteps(scope: Scope, steps: unknown, inputs: Inputs = {}): v
 }
 
 export function checkStep(scope: Scope, step: unknown, inputs: Inputs = {}): void {
-  const { op, operation, parameters } = withInputs(scope, step, inputs);
-  parseOptions(op, operation.parameters, parameters);
+  const { op, operation, parameters } = readStep(scope.operations, withInputs(scope, step, inputs));
+  const { steps } = parseOptions(op, operation.parameters, parameters);
+  if (holdsSteps(operation)) mapSteps(steps as unknown[], `${op}: `, (inner) => checkStep(scope, inner));
 }
 
-export function checkStepCount({ settings: { maxSteps } }: Scope, count: number): void {
+export function checkStepCount({ settings: { maxSteps } }: Scope, steps: readonly unknown[]): void {
+  const count = withInnerSteps(steps).length;
   if (count <= maxSteps) return;
   throw new KilnError(
     'too-large',
@@ -77,52 +74,58 @@ export function checkStepCount({ settings: { maxSteps } }: Scope, count: number)
   );
 }
 
-function forEachStep(scope: Scope, steps: unknown, use: (step: unknown) => void): void {
-  const list = stepsOf(steps);
-  checkStepCount(scope, list.length);
-  for (const [i, step] of list.entries()) locateErrors(`step ${i + 1}`, () => use(step));
+/** The steps, each followed by those within it. */
+export function withInnerSteps<T>(steps: readonly T[]): T[] {
+  return steps.flatMap((step) => {
+    const inner = (step as Partial<InnerStep> | undefined)?.steps;
+    return (step as InnerStep)?.op === 'underMask' && isStepList(inner)
+      ? [step, ...withInnerSteps(inner as T[])]
+      : [step];
+  });
 }
 
-function withInputs({ operations }: Scope, step: unknown, inputs: Inputs): ReadStep {
+function forEachStep(scope: Scope, steps: unknown, use: (step: unknown) => void): void {
+  const list = stepsOf(steps);
+  checkStepCount(scope, list);
+  mapSteps(list, '', use);
+}
+
+/** Gives what takes the place of an input's name. `subject` says where the name stands. */
+type Replacer = (name: string, kind: InputKind, subject: string) => unknown;
+
+/** A copy of a step, with each input's name replaced, in the steps within it too. */
+export function replaceInputs(operations: OperationTable, step: unknown, replace: Replacer): InnerStep {
   const { op, operation, parameters } = readStep(operations, step);
-  for (const [key] of inputParametersOf(operation)) {
+  for (const [key, kind] of inputParametersOf(operation)) {
     const name = parameters[key];
-    if (typeof name !== 'string') continue;
-    if (!Object.hasOwn(inputs, name)) throw missingInput(`${op}: ${key}`, name, Object.keys(inputs));
-    parameters[key] = inputs[name];
+    if (typeof name === 'string') parameters[key] = replace(name, kind, `${op}: ${key}`);
   }
-  return { op, operation, parameters };
+  if (holdsSteps(operation) && isStepList(parameters.steps)) {
+    parameters.steps = mapSteps(parameters.steps, `${op}: `, (inner) => replaceInputs(operations, inner, replace));
+  }
+  return { op, ...parameters };
+}
+
+function withInputs({ operations }: Scope, step: unknown, inputs: Inputs): InnerStep {
+  return replaceInputs(operations, step, (name, _, subject) => {
+    if (Object.hasOwn(inputs, name)) return inputs[name];
+    throw missingInput(subject, name, Object.keys(inputs));
+  });
 }
 
 export function inputsNamedBy(operations: OperationTable, steps: unknown): InputInfo[] {
   const kinds = new Map<string, InputKind>();
-  for (const [i, step] of stepsOf(steps).entries()) {
-    locateErrors(`step ${i + 1}`, () => {
-      const { operation, parameters } = readStep(operations, step);
-      for (const [key, kind] of inputParametersOf(operation)) {
-        const name = parameters[key];
-        if (typeof name !== 'string') continue;
-        if ((kinds.get(name) ?? kind) !== kind) throw invalidRecipe(`${show(name)} names both an image and a table`);
-        kinds.set(name, kind);
-      }
-    });
-  }
+  const note: Replacer = (name, kind) => {
+    if ((kinds.get(name) ?? kind) !== kind) throw invalidRecipe(`${show(name)} names both an image and a table`);
+    kinds.set(name, kind);
+  };
+  mapSteps(stepsOf(steps), '', (step) => replaceInputs(operations, step, note));
   return Array.from(kinds, ([name, kind]) => ({ name, kind }));
 }
 
 function missingInput(subject: string, name: string, supplied: readonly string[]): KilnError {
   const advice = supplied.length > 0 ? suggest(name, supplied) : 'supply it with apply(steps, { inputs })';
   return new KilnError('invalid-parameter', `${subject} names the input ${show(name)}, which is missing; ${advice}`);
-}
-
-function readStep(operations: OperationTable, step: unknown): ReadStep {
-  if (isPlainObject(step) && 'op' in step) {
-    const { op, ...parameters } = step;
-    return { op: op as string, operation: operationNamed(operations, op), parameters };
-  }
-  const misspelt = isPlainObject(step) && Object.keys(step).find((key) => /^op/i.test(key) && key !== 'opacity');
-  const advice = misspelt ? `; write ${show(misspelt)} as "op"` : '';
-  throw invalidRecipe(`expected an object with an "op", got ${show(step)}${advice}`);
 }
 
 export function stepsOf(steps: unknown): unknown[] {

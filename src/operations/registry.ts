@@ -1,10 +1,10 @@
 import type { ColorSpace } from '../core/color-spaces.js';
-import { isPlainObject, KilnError, show } from '../core/errors.js';
+import { isPlainObject, KilnError, locateErrors, show } from '../core/errors.js';
 import { parseOptions } from '../core/parameters.js';
 import { checkPixelCount } from '../core/pixels.js';
 import { closest, suggest } from '../core/suggest.js';
 import { currentFrameState } from '../graph/frame-state.js';
-import type { ImageNode } from '../graph/nodes.js';
+import { type ImageNode, pointwiseNode } from '../graph/nodes.js';
 import { convertColors } from '../kernels/color/space/transform-light.js';
 import * as all from './all.js';
 import { type CustomStep, isCustomName, type PluginInfo } from './custom.js';
@@ -70,6 +70,31 @@ export function inputParametersOf(operation: AnyOperation): InputParameters {
   return found;
 }
 
+export function holdsSteps({ parameters }: AnyOperation): boolean {
+  return parameters.steps?.info.kind === 'steps';
+}
+
+export interface ReadStep {
+  readonly op: string;
+  readonly operation: AnyOperation;
+  readonly parameters: Record<string, unknown>;
+}
+
+export function readStep(operations: OperationTable, step: unknown): ReadStep {
+  if (isPlainObject(step) && 'op' in step) {
+    const { op, ...parameters } = step;
+    return { op: op as string, operation: operationNamed(operations, op), parameters };
+  }
+  const misspelt = isPlainObject(step) && Object.keys(step).find((key) => /^op/i.test(key) && key !== 'opacity');
+  const advice = misspelt ? `; write ${show(misspelt)} as "op"` : '';
+  throw new KilnError('invalid-recipe', `expected an object with an "op", got ${show(step)}${advice}`);
+}
+
+/** Errors get each step's number, after `prefix`. */
+export function mapSteps<T>(steps: readonly unknown[], prefix: string, use: (step: unknown) => T): T[] {
+  return Array.from(steps, (step, i) => locateErrors(`${prefix}step ${i + 1}`, () => use(step)));
+}
+
 /** Checks `argument`, an object of parameters or a bare first one, and adds the operation to the graph. */
 export function lowerOperation(image: ImageNode, name: OperationName, argument: unknown): ImageNode {
   const operation = builtIn[name];
@@ -91,6 +116,7 @@ export function lowerWithin(scope: Scope, image: ImageNode, name: string, argume
     if (kind === 'image' && values[key])
       values[key] = convertColors(values[key] as ImageNode, image.type.colorSpace as ColorSpace);
   }
+  if (holdsSteps(operation)) values.steps = lowerInner(scope, image, name, values.steps as unknown[]);
   operation.check?.(image, values);
   const state = currentFrameState();
   const result =
@@ -98,6 +124,16 @@ export function lowerWithin(scope: Scope, image: ImageNode, name: string, argume
     ('lower' in operation ? operation.lower(image, values) : operation.lowerIn(scope, image, values));
   checkPixelCount(name, result.type.width, result.type.height, scope.settings.maxPixels);
   return result;
+}
+
+/** They start from the stored image. Fused with the steps before, each mask would compute all of those again. */
+function lowerInner(scope: Scope, image: ImageNode, name: string, steps: readonly unknown[]): ImageNode {
+  let result = pointwiseNode(image, { name: 'store', isolated: true }, image.type);
+  mapSteps(steps, `${name}: `, (step) => {
+    const { op, parameters } = readStep(scope.operations, step);
+    result = lowerWithin(scope, result, op, parameters);
+  });
+  return convertColors(result, image.type.colorSpace as ColorSpace);
 }
 
 function checkRadius(name: string, radius: number, limit: number): void {

@@ -6,8 +6,8 @@ import { isPath } from '../batch/paths.js';
 import { FILE_OPTIONS, type FileOptions, type Preset, revisionsOf } from '../batch/preset.js';
 import { isPlainObject, KilnError, type KilnErrorCode } from '../core/errors.js';
 import { parseOptions, satisfying } from '../core/parameters.js';
-import { type Recipe, stepsOfRecipe } from '../operations/recipe.js';
-import { inputParametersOf, operationNamed, type Step } from '../operations/registry.js';
+import { type Recipe, replaceInputs, stepsOfRecipe } from '../operations/recipe.js';
+import type { Step } from '../operations/registry.js';
 
 const VERSION = 1;
 
@@ -77,12 +77,7 @@ export function stepsOfJobs(preset: Preset, share: (path: string) => string): Jo
   const steps = instructions.flatMap((list) => {
     if ('transform' in list) return refuse(list.name);
     for (const { path } of inputFilesOf(operations, list)) paths.push(share(path));
-    return list.steps.map((step: Record<string, unknown>) => {
-      const named = inputParametersOf(operationNamed(operations, step.op)).filter(
-        ([key]) => typeof step[key] === 'string',
-      );
-      return { ...step, ...Object.fromEntries(named.map(([key]) => [key, share(list.inputs[step[key] as string])])) };
-    });
+    return list.steps.map((step) => replaceInputs(operations, step, (name) => share(list.inputs[name])));
   });
   return {
     recipe: { version: 1, steps: steps as Step[] },

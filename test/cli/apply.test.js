@@ -30,6 +30,18 @@ describe('one file', () => {
     expect(filesIn(cwd, 'new')).toEqual(['folders/out.ppm']);
   });
 
+  test("steps under a mask are JSON, whose inputs are files, or a recipe, whose inputs are --input's", () => {
+    const inner = { op: 'combine', image: 'in.ppm', mode: 'add' };
+    const { cwd, apply } = workplace({ 'look.json': recipeOf(inner), 'ten.ppm': grayFile(10, 8, 4) });
+    expect(apply(`in.ppm --under-mask ${JSON.stringify([inner])},luma=0,1 -o a.ppm`).stderr).toBe('');
+    expect(readFileSync(join(cwd, 'a.ppm'))).toEqual(grayFile(200, 8, 4));
+    expect(apply('in.ppm --under-mask look.json,luma=0,1 -o b.ppm').stderr).toMatch(
+      'look.json names the input "in.ppm"',
+    );
+    expect(apply('in.ppm --under-mask look.json,luma=0,1 --input in.ppm=ten.ppm -o b.ppm').stderr).toBe('');
+    expect(readFileSync(join(cwd, 'b.ppm'))).toEqual(grayFile(110, 8, 4));
+  });
+
   test('a PNG or JPEG that is decoded ahead keeps to the limits, and a damaged one is named', async () => {
     const png = await kiln.fromPixels(flat(8, 4, [100, 100, 100, 255])).encode('png');
     const { cwd, apply } = workplace({ 'in.png': png, 'cut.png': png.subarray(0, -20) });

@@ -45,6 +45,18 @@ test('the look warms a grey, and darkens the corners', async () => {
   expect(data[1]).toBeLessThan(0.75 * data[centre + 1]);
 });
 
+test('the developed photo is in Display P3, with a darker sky, a tower that is spared and a brighter middle', async () => {
+  const scene = paint(200, 100, (x) => (x < 20 ? [0.15, 0.15, 0.15, 1] : [0.5, 0.6, 0.7, 1]));
+  const { output } = await runExample('develop.mjs', scene);
+  const developed = await kiln.open(output, { colorSpace: 'keep' });
+  expect(developed.colorSpace).toBe('display-p3');
+  const greenAt = async (x, y) => (await developed.crop({ x, y, width: 6, height: 6 }).stats()).green.mean;
+  const corner = await greenAt(190, 90);
+  expect(await greenAt(190, 2)).toBeLessThan(corner - 0.05);
+  expect(await greenAt(97, 62)).toBeGreaterThan(corner + 0.03);
+  expect(await greenAt(4, 2)).toBeCloseTo(await greenAt(4, 90), 2);
+});
+
 test('a photo of a page comes out flat, and black on white', async () => {
   const { jpeg, aspect } = await deskPhoto(1);
   const { output } = await runExample('scan-page.mjs', await (await kiln.open(jpeg)).pixels());

@@ -24,7 +24,7 @@ test('the page gives each operation a flag that means its example', () => {
   const sections = pageText(operations).split('\n### ');
   for (const operation of operations) {
     const section = sections.find((text) => text.startsWith(`${operation.name}\n`));
-    const [, argument] = /, or `--[\w-]+ ?"?(.*?)"?`$/m.exec(section);
+    const [, argument] = /, or `--[\w-]+ ?["']?(.*?)["']?`$/m.exec(section);
     expect(stepOf(operation, argument.replace(/\.(png|cube)/, ''))).toEqual({
       op: operation.name,
       ...operation.example,

@@ -133,7 +133,10 @@ export class LiveChain implements Disposable {
     if (this.#disposed) throw disposed();
     this.#session.assertOpen('live');
     if (!(source instanceof KilnImage)) throw invalidParameter('live', 'the source', 'an image', source);
-    checkStepCount(this.#session, entries.length);
+    checkStepCount(
+      this.#session,
+      entries.map(({ definition }) => definition),
+    );
     this.#graph.update(source, entries, timeMs);
     [this.#entries, this.#source] = [entries, source];
   }

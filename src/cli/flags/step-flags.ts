@@ -92,6 +92,8 @@ function parseValue(flag: string, parameter: ParameterInfo | undefined, text: st
     case 'vec4':
     case 'list':
       return jsonOr(text, () => numbersOrTexts(flag, text));
+    case 'steps':
+      return jsonOr(text, () => text);
     case 'matrix':
       return matrixOrText(flag, text);
     default:

@@ -3,7 +3,7 @@ import type { Instruction, StepList } from '../../batch/instructions.js';
 import { locateErrors, show } from '../../core/errors.js';
 import { readWholeFile } from '../../node/files.js';
 import { inputsNamedBy } from '../../operations/recipe.js';
-import type { OperationTable, Step } from '../../operations/registry.js';
+import { holdsSteps, type OperationTable, operationNamed, type Step } from '../../operations/registry.js';
 import { UsageError } from '../terminal.js';
 import { addAnimationFlags } from './animation-steps.js';
 import { addShaderFlag } from './shader-flag.js';
@@ -28,7 +28,7 @@ export function addStepOptions(
       if (paths.has(name)) throw new UsageError(`--input: ${show(name)} is given twice`);
       paths.set(name, path);
     });
-  addStepFlags(command, operations, (step) => readers.push(() => listOfFlag(operations, step as Step)));
+  addStepFlags(command, operations, (step) => readers.push(() => listOfFlag(operations, step as Step, paths)));
   addShaderFlag(command, (read) => readers.push(read));
   for (const add of editsFiles ? [addTrimBorderFlag, addAnimationFlags] : [])
     add(command, (step) => readers.push(() => step));
@@ -39,10 +39,24 @@ export function addStepOptions(
   };
 }
 
-/** In a flag, which the user typed, an input's name is its path. */
-function listOfFlag(operations: OperationTable, step: Step): StepList {
+/** In a flag, which the user typed, an input's name is its path. Steps within it may be a recipe's file, whose names are not. */
+async function listOfFlag(
+  operations: OperationTable,
+  step: Step,
+  paths: ReadonlyMap<string, string>,
+): Promise<StepList> {
   const inputs = Object.fromEntries(inputsNamedBy(operations, [step]).map(({ name }) => [name, name]));
-  return { steps: [step], inputs, isFlag: true };
+  const { steps: file } = step as { steps?: unknown };
+  const namesFile =
+    holdsSteps(operationNamed(operations, step.op)) && typeof file === 'string' && !file.startsWith('[');
+  if (!namesFile) return { steps: [step], inputs, isFlag: true };
+  const inner = await readRecipe(operations, file, paths);
+  return {
+    steps: [{ ...step, steps: inner.steps } as Step],
+    inputs: { ...inputs, ...inner.inputs },
+    file,
+    isFlag: true,
+  };
 }
 
 async function readRecipe(
