@@ -1,10 +1,10 @@
 // Builds dist/browser: modules that a page can load as they are, and that a bundler can take in with no set-up.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { finishChunks } from './finish-chunks.mjs';
 import { onDemand } from './on-demand.mjs';
-import { fingerprint, root } from './project.mjs';
+import { fingerprint, pathOf, root } from './project.mjs';
 import { KIT_SHADERS, wgslPlugin } from './wgsl-modules.mjs';
 
 const ENTRY_POINTS = {
@@ -52,7 +52,7 @@ const oneFirstChunk = {
     build.onResolve({ filter: /\.[jt]s$/ }, ({ kind, path, resolveDir }) => {
       if (kind !== 'dynamic-import' && kind !== 'entry-point') return undefined;
       const file = join(resolveDir, path).replace(/\.js$/, '.ts');
-      return { path: relative(root, file).replaceAll(sep, '/'), namespace: 'entry' };
+      return { path: pathOf(file), namespace: 'entry' };
     });
     build.onLoad({ filter: /./, namespace: 'entry' }, ({ path }) => ({
       contents: [

@@ -1,5 +1,6 @@
-// A kernel has its `gpu` and `cpu` methods side by side, and a page needs one of them, for the few kernels that it uses.
-// So those methods leave the first chunk, with all that only they use, for a chunk for each backend and family:
+// A kernel has its `gpu` and `cpu` methods side by side, and a page with a GPU needs no `cpu` one. So those
+// leave the first chunk, with all that only they use, for a chunk for each family. The `gpu` ones stay, since `explain`
+// lists their dispatches and cannot wait.
 //
 //   first chunk   cpu: methodStub($cpu_array, 7, () => [input, type])
 //   new chunk     $lifted[7] = (input, type) => ({ cpu(pass) { … } }).cpu;
@@ -12,19 +13,15 @@ import { chunkWith, edited, gap, sourceFinder } from './chunk-edits.mjs';
 import { namesImported } from './chunk-links.mjs';
 import { assignsOutside, namesDeclaredBy, namesDeclaredIn, namesIn, nodesIn } from './syntax.mjs';
 
-/** Each has a chunk of its name too, for what several of its chunks use. */
-const BACKENDS = ['gpu', 'cpu'];
-
-/** Only their `gpu` methods move. An image's stay, since `explain` lists its dispatches and cannot wait. */
-const ARRAY_KERNELS = /^src\/(kernels\/(array|io\/tensor)|custom\/map)\//;
+/** The chunk for what the backend itself uses, or several families do. */
+const SHARED = 'cpu';
 
 const unique = (list) => [...new Set(list)];
-const backendOf = (chunk) => chunk.slice(0, 3);
 
 /** By family, such as `kernels/filter`. Finer chunks would save less than their names take. */
-function chunkFor(backend, file) {
+function chunkFor(file) {
   const [, layer, family] = file.split('/');
-  return `${backend}_${layer === 'kernels' ? family : 'kit'}`;
+  return `cpu_${layer === 'kernels' ? family : 'kit'}`;
 }
 
 /** Each has the names that it takes from outside, and those of them that the functions round it declare. */
@@ -53,7 +50,7 @@ function placeStatements(uses, needs, fixed) {
   const reached = Array.from(needs, ([chunk, statements]) => [chunk, withAllTheyUse(statements)]);
   const homeOf = (statement) => {
     const users = reached.flatMap(([chunk, used]) => (used.has(statement) ? chunk : []));
-    return [users, unique(users.map(backendOf))].find(({ length }) => length === 1)?.[0];
+    return users.length > 1 ? SHARED : users[0];
   };
   const statements = [...uses.keys()];
   const staying = withAllTheyUse([...fixed, ...statements.filter((it) => !homeOf(it) || assignsOutside(it))]);
@@ -63,7 +60,7 @@ function placeStatements(uses, needs, fixed) {
 /** In a definition it is a getter, so that a method is wanted when its kernel is used, and not when it is defined. */
 function stubOf({ captured, isDefinition, chunk }, number) {
   const stub = `methodStub($${chunk}, ${number}, () => [${captured}])`;
-  return isDefinition ? `get ${backendOf(chunk)}() { return ${stub}; }` : `${backendOf(chunk)}: ${stub}`;
+  return isDefinition ? `get cpu() { return ${stub}; }` : `cpu: ${stub}`;
 }
 
 export function liftMethods(chunks) {
@@ -82,20 +79,16 @@ export function liftMethods(chunks) {
 
   function isMethod(node) {
     const { type, key, value, shorthand } = node;
-    if (type !== 'Property' || !BACKENDS.includes(key.name)) return false;
+    if (type !== 'Property' || key.name !== 'cpu') return false;
     const isFunction = ((!shorthand && declarerOf.get(value.name)) || value).type.includes('Function');
-    if (!isFunction || (key.name === 'gpu' && !ARRAY_KERNELS.test(fileOf(node)))) return false;
-    return !assignsOutside(node) && !nodesIn(node).some((it) => it.type === 'ThisExpression');
+    return isFunction && !assignsOutside(node) && !nodesIn(node).some((it) => it.type === 'ThisExpression');
   }
   const methods = statements
     .flatMap((it) => methodsIn(it, isMethod))
-    .map((it) => ({ ...it, chunk: chunkFor(it.node.key.name, fileOf(it.node)) }));
+    .map((it) => ({ ...it, chunk: chunkFor(fileOf(it.node)) }));
   const lifted = new Set(methods.map(({ node }) => node));
   const namesUsedBy = new Map(statements.map((it) => [it, namesIn(it, (node) => lifted.has(node))]));
-  const namesWanted = new Map([
-    ['gpu', []],
-    ['cpu', ownNamesFor([cpuBackend])],
-  ]);
+  const namesWanted = new Map([[SHARED, ownNamesFor([cpuBackend])]]);
   for (const { chunk, outer } of methods) namesWanted.set(chunk, [...(namesWanted.get(chunk) ?? []), ...outer]);
   const asStatements = (names) => new Map(Array.from(names, ([key, list]) => [key, declarersOf(list)]));
   const fixed = [...methods.map((it) => it.statement), ...declarersOf([...ownNamesFor(others), 'methodStub'])];
@@ -103,8 +96,8 @@ export function liftMethods(chunks) {
 
   // The first chunk is the home that is undefined.
   const newChunks = [...namesWanted.keys()];
-  const onDemand = newChunks.filter((it) => !BACKENDS.includes(it));
-  const nameOf = (home) => (home ? `${BACKENDS.includes(home) ? 'chunk-' : ''}${home}.js` : basename(first.path));
+  const onDemand = newChunks.filter((it) => it !== SHARED);
+  const nameOf = (home) => (home ? `${home === SHARED ? 'chunk-' : ''}${home}.js` : basename(first.path));
   const movedTo = (home) => statements.filter((it) => homes.get(it) === home);
   const namesTaken = (home, takers) =>
     unique(
@@ -114,9 +107,7 @@ export function liftMethods(chunks) {
   const importOf = (home, taker) =>
     `import { ${namesTaken(home, [taker]).map((it) => `$${it} as ${it}`)} } from "./${nameOf(home)}";`;
 
-  const downloads = onDemand.map(
-    (it) => `var $${it} = new LazyModule("${backendOf(it)}", () => import("./${nameOf(it)}"));`,
-  );
+  const downloads = onDemand.map((it) => `var $${it} = new LazyModule("cpu", () => import("./${nameOf(it)}"));`);
   const left = edited(first.code, [
     ...methods.map((method, i) => [method.node, stubOf(method, i) + gap(textOf(method.node))]),
     ...Array.from(homes.keys(), (it) => [it, gap(textOf(it))]),
@@ -127,25 +118,20 @@ export function liftMethods(chunks) {
   ]);
 
   function codeOf(chunk) {
-    const backend = backendOf(chunk);
-    const makerOf = ({ node, captured }, i) => `$lifted[${i}] = (${captured}) => ({ ${textOf(node)} }).${backend};`;
+    const makerOf = ({ node, captured }, i) => `$lifted[${i}] = (${captured}) => ({ ${textOf(node)} }).cpu;`;
     const pieces = [
       ...methods.flatMap((it, i) => (it.chunk === chunk ? [[it.node, makerOf(it, i)]] : [])),
       ...movedTo(chunk).map((it) => [it, textOf(it)]),
     ];
     const code = `${edited(first.code, pieces, gap)}\n${importOf(undefined, chunk)}`;
-    if (chunk !== backend) return `var $lifted = {};${code}\n${importOf(backend, chunk)}\nexport default $lifted;`;
-    const offered = offeredBy(
-      chunk,
-      onDemand.filter((it) => backendOf(it) === backend),
-    );
-    return `${code}\nexport { ${[...offered, ...(chunk === 'cpu' ? specifiersFor([cpuBackend]) : [])]} };`;
+    if (chunk !== SHARED) return `var $lifted = {};${code}\n${importOf(SHARED, chunk)}\nexport default $lifted;`;
+    return `${code}\nexport { ${[...offeredBy(SHARED, onDemand), ...specifiersFor([cpuBackend])]} };`;
   }
 
   return [
     { ...first, code: left },
     ...newChunks.map((it) => ({ ...first, path: join(dirname(first.path), nameOf(it)), code: codeOf(it) })),
-    { ...cpuBackend, code: cpuBackend.code.replaceAll(nameOf(), nameOf('cpu')) },
+    { ...cpuBackend, code: cpuBackend.code.replaceAll(nameOf(), nameOf(SHARED)) },
     ...others,
   ];
 }

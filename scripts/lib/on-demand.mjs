@@ -1,13 +1,12 @@
 // Some code that a synchronous call reaches need not be there until a result is asked for. A page's first chunk gets a
 // copy of its file with stubs from src/browser/stubs.ts, which download the file itself.
 import { readFileSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import * as esbuild from 'esbuild';
 import { parseAst } from 'vite';
-import { filesUnder, root } from './project.mjs';
+import { filesUnder, pathOf, root } from './project.mjs';
 
 const textOf = (path) => readFileSync(join(root, path), 'utf8');
-const pathOf = (file) => relative(root, file).replaceAll(sep, '/');
 
 /** An image's methods take from these only functions that prepare a request. */
 const REQUESTS = [

@@ -1,9 +1,9 @@
 // Turns a .wgsl file into a JavaScript module, for esbuild and for Vitest. src/wgsl/module.ts describes the directives.
 import { existsSync, readFileSync } from 'node:fs';
-import { join, posix, relative, sep } from 'node:path';
+import { join, posix } from 'node:path';
 import { abiWgsl } from './abi.mjs';
 import { loadSource } from './load-source.mjs';
-import { filesUnder, root } from './project.mjs';
+import { filesUnder, pathOf, root } from './project.mjs';
 
 const { parseSource } = await loadSource('src/wgsl/declarations.ts');
 
@@ -91,10 +91,6 @@ function moduleOfDownload(download) {
     (path) => `${WGSL_FILES.indexOf(path)}: [${partsOf(path, moduleOf, squeezed(textOf(path)))}]`,
   );
   return `${PRELUDE} const itself = async () => ({ default: files }), files = { ${members.join(', ')} }; export default files;`;
-}
-
-function pathOf(file) {
-  return relative(root, file).replaceAll(sep, '/');
 }
 
 /** With `deferred`, all but each file's key is left to its download. */

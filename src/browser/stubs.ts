@@ -1,4 +1,5 @@
 // What the build for pages puts in the place of code that loads on demand (scripts/lib/on-demand.mjs).
+import type { Abortable } from '../core/async/abort.js';
 import type { ImageNode } from '../graph/nodes.js';
 import type { LazyModule } from '../graph/on-demand.js';
 import type { Operation } from '../operations/operation.js';
@@ -29,15 +30,14 @@ export function requestStub(download: LazyModule<Exports<StagedRequest<unknown>>
       get targets() {
         return prepared().targets;
       },
-      get signal() {
-        return request?.signal;
-      },
+      // It is needed before the options can be checked.
+      signal: args.map((it) => (it as Abortable | undefined)?.signal).find((it) => it instanceof AbortSignal),
       finish: (compute) => prepared().finish(compute),
     };
   };
 }
 
-/** For a kernel's `gpu` or `cpu` method, which its chunk makes from the variables that it captures. */
+/** For a kernel's `cpu` method, which its chunk makes from the variables that it captures. */
 export function methodStub(
   download: LazyModule<{ default: Exports<(...args: unknown[]) => unknown> }>,
   number: number,

@@ -8,12 +8,11 @@ import { asKilnError, hasCode } from '../core/errors.js';
 import { wholeOf } from '../core/region.js';
 import { type DeviceBuffer, DeviceImage, type GpuTraits } from '../graph/gpu-pass.js';
 import type { CachedNode, SourceNode } from '../graph/nodes.js';
-import { downloadWanted } from '../graph/on-demand.js';
 import type { ImageType } from '../graph/types.js';
 import type { Backend, ExecuteOptions, PlanMaker } from '../plan/backend.js';
 import { type Plan, tabulating, type Value, valuesOf } from '../plan/plan.js';
 import { markPhase, type Profile, startProfile } from '../plan/profile.js';
-import { PlanReport, reportPass } from '../plan/report.js';
+import type { PlanReport } from '../plan/report.js';
 import { ValueCache } from '../plan/value-cache.js';
 import type { UserModule } from '../wgsl/user-source.js';
 import { reportOf } from './commands/explain.js';
@@ -83,19 +82,12 @@ export class GpuBackend implements Backend {
 
   explain(makePlan: PlanMaker): PlanReport {
     const plan = makePlan(this.#isHeld);
-    try {
-      const recording = recordPlan(plan, this.#queue);
-      const { schedule } = this.#queue.schedule(recording);
-      return this.#fits(schedule) ? reportOf(plan, recording) : this.#reportTiled(this.#forTiles(plan));
-    } catch (error) {
-      if (!hasCode(error, 'read-failed')) throw error;
-      // A page that has yet to download an array's kernel knows its pass, but not its dispatches.
-      return new PlanReport('gpu', plan.passes.map(reportPass));
-    }
+    const recording = recordPlan(plan, this.#queue);
+    const { schedule } = this.#queue.schedule(recording);
+    return this.#fits(schedule) ? reportOf(plan, recording) : this.#reportTiled(this.#forTiles(plan));
   }
 
   async compile(makePlan: PlanMaker): Promise<void> {
-    await downloadWanted('gpu');
     const { passes } = recordPlan(makePlan(this.#isHeld), this.#queue);
     await allFinished(dispatchesOf(passes).map(({ shader }) => this.#queue.pipelines.get(shader)));
   }
@@ -136,8 +128,6 @@ export class GpuBackend implements Backend {
       const plan = makePlan(this.#isHeld);
       // Such a request would take the place of a frame in flight.
       if (plan.reads.length === 0 && plan.passes.length === 0 && plan.inputs.every(isHeldAlone)) return { profile };
-      const downloading = downloadWanted('gpu');
-      if (downloading) await downloading;
       for (const _ of tabulating(plan, 'gpu')) {
         await this.#platform.yieldToEventLoop();
         throwIfAborted(signal);

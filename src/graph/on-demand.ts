@@ -2,10 +2,10 @@
 // here what they need, and a request waits for that before it is planned. Node has no stubs.
 import { KilnError } from '../core/errors.js';
 
-/** What waits for a download: one backend, or every request. */
-type Waiter = 'gpu' | 'cpu' | 'request';
+/** What waits for a download: the CPU backend, or every request. */
+type Waiter = 'cpu' | 'request';
 
-const wanted = { gpu: new Set<LazyModule>(), cpu: new Set<LazyModule>(), request: new Set<LazyModule>() };
+const wanted = { cpu: new Set<LazyModule>(), request: new Set<LazyModule>() };
 
 /** Gives nothing where all is there. A download that fails stays wanted, and fails only the requests that use it. */
 export function downloadWanted(waiter: Waiter): Promise<unknown> | undefined {

@@ -50,7 +50,7 @@ export function defineFilter<Values extends { readonly border: Border }>(
 ): (image: ImageNode, values: Values, name?: string) => ImageNode {
   const { alpha, keepsGray, acceptsGray, prepareCpu } = definition;
   return (image, values, name = definition.name) => {
-    // Reading these is what has a page download them.
+    // Reading `cpu` is what has a page download it.
     const { gpu, cpu } = definition;
     const { border } = values;
     const [across, down = across] = [definition.radius(values, image.type)].flat();

@@ -18,8 +18,13 @@ test('operations are described as in Node', () => {
 });
 
 test('a plan is explained before its shaders have loaded', () => {
-  const { passes } = gpu.fromPixels(SOURCE).boxBlur(1).explain();
-  expect(passes[0].dispatches[0].workgroupSize.reduce((total, side) => total * side)).toBeGreaterThan(1);
+  for (const result of [
+    gpu.fromPixels(SOURCE).boxBlur(1),
+    gpu.array(Uint32Array.of(2, 1)).sort().toImage({ width: 2 }),
+  ]) {
+    const [{ workgroupSize }] = result.explain().passes[0].dispatches;
+    expect(workgroupSize.reduce((total, side) => total * side)).toBeGreaterThan(1);
+  }
 });
 
 test('a request that waits for its code is joined with others, and outlasts the result that it reads', async () => {

@@ -73,6 +73,8 @@ test('a photo gives marked sizes, crops of its subject and a round avatar, with 
   expect(ink.length).toBeGreaterThan(200);
   expect(ink.every((i) => i % 800 > 590 && i / 800 > 150)).toBe(true);
   // The banner's window is 476 wide, and stops at the photo's edge.
-  expect(Math.min(banner.at(Math.round(((800 - 524) * 1200) / 476), 315)[0], avatar.at(64, 64)[0])).toBeGreaterThan(230);
+  expect(Math.min(banner.at(Math.round(((800 - 524) * 1200) / 476), 315)[0], avatar.at(64, 64)[0])).toBeGreaterThan(
+    230,
+  );
   expect([avatar.at(12, 12)[3], avatar.at(64, 2)[3]]).toEqual([0, 255]);
 });
