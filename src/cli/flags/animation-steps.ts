@@ -88,7 +88,9 @@ export function trimToFrames(video: KilnVideo, { first, end }: FrameRange): Kiln
 function parseTimes(text: string): [startMs: number, endMs: number] {
   const [start, end, ...others] = text.split(':').map((time) => (time === '' ? undefined : numberIn('seconds')(time)));
   if (!text.includes(':') || others.length > 0 || typeof start === 'string' || typeof end === 'string') {
-    throw new UsageError(`--trim: expected start:end in seconds, such as 2:9.5, got ${show(text)}`);
+    throw new UsageError(
+      `--trim: expected start:end in seconds, such as 2:9.5, got ${show(text)}; for a border, use --trim-border`,
+    );
   }
   return [1000 * (start ?? 0), 1000 * (end ?? Number.POSITIVE_INFINITY)];
 }
