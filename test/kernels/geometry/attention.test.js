@@ -95,10 +95,11 @@ describeBackends('attention', (kiln) => {
   test('holds still in frames whose subject trembles, or whose two subjects take turns', async () => {
     const trembling = await shownColumns([60, 63, 57, 62].map((column) => stripWith({ [column]: WHITE })));
     expect(trembling.map((column) => column - trembling[0])).toEqual([0, 3, -3, 2]);
-    const rivals = [0.99, 1, 0.99, 1].map((level, i) =>
-      stripWith({ 60: WHITE, [180 - (i % 2) * 4]: [0, 0, level - 0.99, 1] }),
-    );
-    expect(new Set(await shownColumns(rivals)).size).toBe(1);
+    // By itself, a frame shows whichever disc is nearer the middle.
+    const [far, near] = [185, 175].map((column) => stripWith({ 60: WHITE, [column]: [0, 0, 0, 1] }));
+    expect(await shownColumns([near])).toEqual([Number.NaN]);
+    const [first, ...later] = await shownColumns([far, near, far, near]);
+    expect(later.map((column) => column - first)).toEqual([0, 0, 0]);
   });
 
   test('glides after a subject that has moved, with a time constant of 400 ms', async () => {
