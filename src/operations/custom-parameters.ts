@@ -15,12 +15,14 @@ import {
   parseParameter,
   satisfying,
 } from '../core/parameters.js';
+import { LARGEST_SIDE } from './geometry/sides.js';
 import { anotherImage, colorTable } from './inputs.js';
 import { integerAmong } from './integer-among.js';
+import { length } from './length.js';
 
 /** A parameter of an operation of your own. Any `ParameterInfo` is one too. */
 export interface ParameterDeclaration extends Partial<ParameterInfo> {
-  /** `number`, `integer`, `boolean`, `choice`, `text`, `color`, `vec2` to `vec4`, `list`, `matrix`, `image` or `lut`. */
+  /** `number`, `integer`, `length`, `boolean`, `choice`, `text`, `color`, `vec2` to `vec4`, `list`, `matrix`, `image` or `lut`. */
   readonly kind: string;
 }
 
@@ -31,6 +33,7 @@ export const TEXT = satisfying<string>('text', 'text', (input) => typeof input =
 const KINDS: Readonly<Record<string, (declared: ParameterDeclaration) => AnyParameter>> = {
   number: scalar,
   integer: (declared) => (declared.choices ? integerAmong(declared.choices) : scalar(declared)),
+  length: ({ min = -LARGEST_SIDE, max = LARGEST_SIDE }) => unchanged(length(min, max, '')),
   boolean: () => boolean(),
   choice: ({ choices = [] }) => choice(choices),
   text: () => TEXT,

@@ -136,6 +136,11 @@ test('no built-in operation has a dot in its name, and each one’s parameters c
   }
 });
 
+test("a length of one's own reaches `apply` as it was written", async () => {
+  expect([await received({ kind: 'length' }, '5%'), await received({ kind: 'length' }, -3)]).toEqual(['5%', -3]);
+  await expect(received({ kind: 'length', min: 0 }, -3)).rejects.toThrow('pixels from 0');
+});
+
 /** What `apply` is given for a parameter that is declared and given so. */
 function received(declared, value) {
   const apply = vi.fn((image) => image);
