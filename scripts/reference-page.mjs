@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import { createEngine, listOperations } from '../dist/node/index.js';
 import { landscape } from '../dist/samples/landscape.js';
+import { drawDrawingPictures } from './lib/drawing-pictures.mjs';
 import { drawPictures, encodePicture, isCurrent, PICTURE_FOLDER } from './lib/reference-pictures.mjs';
 import { PAGE, pageText } from './lib/reference-text.mjs';
 import { drawRegionsPictures } from './lib/regions-pictures.mjs';
@@ -25,6 +26,7 @@ for (const file of readdirSync(PICTURE_FOLDER)) if (!pictures.has(file)) rmSync(
 await writePictures(PICTURE_FOLDER, pictures);
 await writePictures(join(PICTURE_FOLDER, '../images'), await drawRegionsPictures(kiln));
 await writePictures(join(PICTURE_FOLDER, '../images'), await drawVisionPictures(kiln));
+await writePictures(join(PICTURE_FOLDER, '../images'), await drawDrawingPictures(kiln));
 writeFileSync(PAGE, pageText(listOperations()));
 console.log(`wrote ${PAGE}`);
 await kiln.dispose();

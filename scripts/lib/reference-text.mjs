@@ -15,6 +15,7 @@ const FAMILIES = {
   masks: 'Edges and masks',
   geometry: 'Geometry',
   layers: 'Layers',
+  painting: 'Drawing',
   arithmetic: 'Channels and arithmetic',
   temporal: 'Across frames',
 };

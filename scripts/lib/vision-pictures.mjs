@@ -1,19 +1,11 @@
 // The pictures of docs/vision.md.
-import sharp from 'sharp';
 import * as vision from '../../dist/vision/index.js';
 import { deskPhoto } from '../../test/support/desk/photos.js';
 import { logoScene } from '../../test/support/logo.js';
 
 const DESK_SEED = 32;
 
-const outline = (points) => `<polygon points="${points.join(' ')}"/>`;
-
-/** Draws SVG shapes on an image, whose pixels' centres are at whole coordinates. */
-async function marked(kiln, image, shapes) {
-  const group = `<g fill="none" stroke="#00e060" stroke-width="2" transform="translate(.5 .5)">${shapes.join('')}</g>`;
-  const svg = `<svg width="${image.width}" height="${image.height}">${group}</svg>`;
-  return image.composite({ image: await kiln.open(await sharp(Buffer.from(svg)).png().toBuffer()) });
-}
+const marked = (image, shapes) => image.drawShapes({ shapes, stroke: '#00e060', strokeWidth: 2, radius: 5 });
 
 /** A map from each file's name to a lazy image. */
 export async function drawVisionPictures(kiln) {
@@ -24,40 +16,22 @@ export async function drawVisionPictures(kiln) {
 
   const { large, logo, picture, place } = logoScene(kiln);
   const { x, y, scores } = await vision.matchTemplate(picture, logo.resize(place.width));
-  const box = `<rect x="${x}" y="${y}" width="${place.width}" height="${place.width}"/>`;
+  const box = { x, y, width: place.width, height: place.width };
 
   const contours = await vision.findContours(large.threshold().invert());
   const spots = await vision.findCorners(large.gaussianBlur(1.5), { count: 7, minDistance: 20 });
   const lines = await vision.findLines(small.median(3).canny({ low: 0.2, high: 0.4 }), { count: 4 });
+  const outlines = contours.map(({ points }) => ({ polygon: points }));
+  const circles = spots.map((circle) => ({ circle }));
+  const strokes = lines.map(({ ends }) => ({ line: ends }));
   return new Map([
-    ['scan-photo.webp', await marked(kiln, small, [outline(await vision.findDocument(small))])],
+    ['scan-photo.webp', marked(small, [{ polygon: await vision.findDocument(small) }])],
     ['scan-color.webp', scanned('color')],
     ['scan-black-and-white.webp', scanned('black-and-white')],
-    ['logo-found.webp', await marked(kiln, picture, [box])],
+    ['logo-found.webp', marked(picture, [{ rectangle: box }])],
     ['logo-scores.webp', scores],
-    [
-      'contours.webp',
-      await marked(
-        kiln,
-        large,
-        contours.map(({ points }) => outline(points)),
-      ),
-    ],
-    [
-      'corners.webp',
-      await marked(
-        kiln,
-        large,
-        spots.map(([u, v]) => `<circle cx="${u}" cy="${v}" r="5"/>`),
-      ),
-    ],
-    [
-      'lines.webp',
-      await marked(
-        kiln,
-        small,
-        lines.map(({ ends }) => outline(ends)),
-      ),
-    ],
+    ['contours.webp', marked(large, outlines)],
+    ['corners.webp', marked(large, circles)],
+    ['lines.webp', marked(small, strokes)],
   ]);
 }

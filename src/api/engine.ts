@@ -4,8 +4,9 @@ import { type Abortable, signalParameter } from '../core/async/abort.js';
 import { allFinished, ignore } from '../core/async/promises.js';
 import { isPlainObject } from '../core/errors.js';
 import { invalidParameter, parseOptions } from '../core/parameters.js';
-import type { Pixels } from '../core/pixels.js';
+import type { PixelFormat, Pixels } from '../core/pixels.js';
 import type { KilnLut } from '../operations/inputs.js';
+import type { GradientStop } from '../operations/painting/gradient.js';
 import type { ApplyOptions, Recipe } from '../operations/recipe.js';
 import type { Profile } from '../plan/profile.js';
 import type { Session } from '../runtime/session.js';
@@ -26,6 +27,7 @@ import { type GpuBufferSource, nodeOfGpuBuffer, nodeOfGpuTexture } from './image
 import { arrayOf, KilnImage } from './image/image.js';
 import { type FromPixelsOptions, nodeOfPixels, type PixelSource } from './image/pixel-io.js';
 import { LiveChain, type StepDefinition } from './live/live-chain.js';
+import { type FromColorOptions, type FromGradientOptions, nodeOfColor, nodeOfGradient } from './painting/new-images.js';
 import type { FromTextOptions } from './painting/text.js';
 import { type Computable, RESULT } from './query.js';
 import type { Repeatable, RepeatOptions, RepeatResult, RepeatStep, StateOf } from './repeat/repeat.js';
@@ -100,6 +102,21 @@ export class KilnEngine implements AsyncDisposable {
   fromPixels(pixels: PixelSource, options?: FromPixelsOptions): KilnImage {
     this.session.assertOpen('fromPixels');
     return new KilnImage(this.session, nodeOfPixels(this.session, pixels, options));
+  }
+
+  /** An image of one CSS colour. It is made on the backend, when it is needed. */
+  fromColor<Format extends PixelFormat = 'u8'>(color: string, options: FromColorOptions<Format>): KilnImage<Format> {
+    this.session.assertOpen('fromColor');
+    return new KilnImage(this.session, nodeOfColor(this.session, color, options));
+  }
+
+  /** The same for a linear or radial gradient. */
+  fromGradient<Format extends PixelFormat = 'u8'>(
+    stops: readonly GradientStop[],
+    options: FromGradientOptions<Format>,
+  ): KilnImage<Format> {
+    this.session.assertOpen('fromGradient');
+    return new KilnImage(this.session, nodeOfGradient(this.session, stops, options));
   }
 
   /** An image of text, in any script. The text is never markup. */

@@ -4,9 +4,9 @@ import { readAnimation } from '../api/animation/opening.js';
 import { countPages } from '../api/animation/pages.js';
 import { encodeFrames } from '../api/animation/saving.js';
 import type { KilnEngine } from '../api/engine.js';
-import { type DecodedPicture, decodeFile } from '../api/files/decoding.js';
+import type { DecodedPicture } from '../api/files/decoding.js';
 import { ignoredOptions } from '../api/files/ignored-options.js';
-import { nodeOfFile } from '../api/files/opening.js';
+import { decodeFileOrSvg, nodeOfFile } from '../api/files/opening.js';
 import { prepareEncode } from '../api/files/saving.js';
 import { KilnImage } from '../api/image/image.js';
 import { ignoredCodecOptions } from '../api/video/options.js';
@@ -63,7 +63,7 @@ export function decodeStill(
   { options }: Preset,
   shrinkTo?: Shrinking,
 ): Promise<DecodedPicture> {
-  return decodeFile(session, file, { ...readingOf(options), shrinkTo });
+  return decodeFileOrSvg(session, file, { ...readingOf(options), shrinkTo, svg: options.svg });
 }
 
 export function readingOf({

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { REPEATS } from '../api/animation/timing.js';
 import type { KilnEngine } from '../api/engine.js';
 import { ENCODE_OPTIONS, type EncodeOptions } from '../api/files/encode-options.js';
-import { READING_OPTIONS } from '../api/files/opening.js';
+import { type OpenOptions, READING_OPTIONS, SVG_OPTION } from '../api/files/opening.js';
 import { OPEN_VIDEO_OPTIONS, type OpenVideoOptions, VIDEO_OPTIONS, type VideoOptions } from '../api/video/options.js';
 import { isPlainObject } from '../core/errors.js';
 import { boolean, integer, parseOptions } from '../core/parameters.js';
@@ -17,6 +17,7 @@ import type { StepFacts } from './plan.js';
 export interface FileOptions
   extends Omit<EncodeOptions, 'signal'>,
     Omit<VideoOptions, 'onProgress'>,
+    Pick<OpenOptions, 'svg'>,
     Pick<OpenVideoOptions, 'colorSpace' | 'partial' | 'maxDurationMs'> {
   /** Decode a JPEG or WebP smaller where the first step shrinks it: several times faster, and a little less exact. */
   shrinkOnLoad?: boolean;
@@ -35,6 +36,7 @@ export const FILE_OPTIONS = {
   ...READING_OPTIONS,
   ...VIDEO_OPTIONS,
   maxDurationMs: OPEN_VIDEO_OPTIONS.maxDurationMs,
+  svg: SVG_OPTION,
   shrinkOnLoad: boolean().default(false),
   strict: boolean().default(false),
   maxTotalPixels: integer(1, Number.MAX_SAFE_INTEGER).optional(),
@@ -64,9 +66,9 @@ export async function loadPreset(
   given: FileOptions,
 ): Promise<Preset> {
   const options = Object.fromEntries(Object.entries(given).filter(([key]) => Object.hasOwn(FILE_OPTIONS, key)));
-  const { colorSpace } = parseOptions(owner, FILE_OPTIONS, options);
+  const { colorSpace, svg } = parseOptions(owner, FILE_OPTIONS, options);
   const transforms: AnyTransform[] = [];
-  for (const instruction of instructions) transforms.push(await transformOf(kiln, instruction, { colorSpace }));
+  for (const instruction of instructions) transforms.push(await transformOf(kiln, instruction, { colorSpace, svg }));
   const [first] = instructions;
   const firstStep = first && 'steps' in first ? first.steps[0] : undefined;
   const { operations } = kiln.session;
@@ -135,6 +137,7 @@ async function fingerprintOf(preset: Preset, format: string | undefined, revisio
       density,
       colorSpace,
       partial: partial || undefined,
+      svg: options.svg || undefined,
     },
   };
   const code = plugins.size > 0 ? { plugins: revisionsOf(preset), revision } : undefined;

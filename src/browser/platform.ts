@@ -26,6 +26,7 @@ export const browserPlatform: Platform = {
   needsHeader,
   decode,
   encodesAnyChannels: false,
+  loadSvgPainter: async () => (await import('./painting/svg.js')).paintSvg,
   loadTextPainter: async () => (await import('./painting/text.js')).textPainter,
   loadVideo: async () => (await import('./video.js')).videoPlatform,
   loadEncoders: async () => (await import('./encoding.js')).encoders,

@@ -12,6 +12,7 @@ import { addPlay } from './commands/play.js';
 import { addRegions } from './commands/regions.js';
 import { addScan } from './commands/scan.js';
 import { addScene } from './commands/scene.js';
+import { addText } from './commands/text.js';
 import { addWorker } from './commands/worker.js';
 import { withBareFlagClosed } from './flags/encoding.js';
 import { loadPluginsOf, NO_PLUGINS, type Plugins } from './flags/plugin-flag.js';
@@ -26,6 +27,7 @@ const COMMANDS = [
   addAnimate,
   addRegions,
   addScan,
+  addText,
   addScene,
   addPlay,
   addInfo,

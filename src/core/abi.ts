@@ -20,6 +20,8 @@ export const BLEND_MODES = [
 ] as const;
 /** Arithmetic between two images. */
 export const COMBINE_MODES = ['add', 'subtract', 'multiply', 'divide', 'difference', 'min', 'max'] as const;
+/** What a shape leaves in a cell: a colour all over, the edges of an area, or the segments of a band. */
+export const MARK_KINDS = ['solid', 'area', 'band'] as const;
 
 /** For each list: its type's name in AssemblyScript, and what goes before its constants, as in `BLEND_HARD_LIGHT`. */
 export const ENUMERATIONS = {
@@ -31,6 +33,7 @@ export const ENUMERATIONS = {
   CURVES: ['Curve', 'CURVE_'],
   BLEND_MODES: ['BlendMode', 'BLEND_'],
   COMBINE_MODES: ['CombineMode', 'COMBINE_'],
+  MARK_KINDS: ['MarkKind', 'MARK_'],
 };
 
 /** Where a task's memory starts. Below it lie the WebAssembly module's own constants. */
@@ -68,6 +71,12 @@ export const TRANSLUCENT_CELLS = 131_072;
 export const OPAQUE_ALPHA = 383;
 /** Its dithering goes from 0 to this. */
 export const FULL_DITHER = 16;
+
+/** Shapes are sorted into square cells with this side. The cells' lists lie in an image of this width. */
+export const SHAPE_CELL = 16;
+export const CELL_LISTS_WIDTH = 256;
+/** Of a gradient. */
+export const MOST_STOPS = 32;
 
 /** A JPEG code is looked up by its first this many bits or, if the others of its 16 are all ones, by its last. */
 export const HUFFMAN_LOOKUP_BITS = 10;

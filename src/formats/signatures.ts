@@ -32,7 +32,12 @@ const SIGNATURES: readonly (readonly [format: string, title: string, reader: Rea
   ['jp2', 'JPEG 2000', 'some-platforms', /^(\xffO\xffQ|\0\0\0\fjP {2})/],
   ['video', 'a video', 'none', /^(.{4}ftyp|.E\xdf\xa3|YUV4MPEG2 )/s],
   ['avi', 'an AVI video', 'none', /^RIFF.{4}AVI /s],
-  ['svg', 'SVG', 'none', /^(\xef\xbb\xbf)?\s*(<svg|(<\?xml|<!--|<!DOCTYPE svg).*<svg)/s],
+  [
+    'svg',
+    'SVG',
+    'none',
+    /^(\xef\xbb\xbf)?\s*(<svg|(<\?xml|<!--|<!DOCTYPE svg).*<svg)|^(\xff\xfe|\xfe\xff).*<\0s\0v\0g/s,
+  ],
   ['pdf', 'PDF', 'none', /^%PDF-/],
   ['psd', 'a Photoshop document', 'none', /^8BPS/],
   ['ico', 'a Windows icon', 'none', /^\0\0\cA\0[^\0]\0/],

@@ -28,6 +28,7 @@ export const nodePlatform: Platform = {
   needsHeader,
   decode,
   encodesAnyChannels: true,
+  loadSvgPainter: async () => (await import('./painting/svg.js')).paintSvg,
   loadTextPainter: async () => (await import('./painting/text.js')).textPainter,
   loadVideo: async () => (await import('./video.js')).videoPlatform,
   loadEncoders: async () => encoders,

@@ -7,4 +7,5 @@ export * from './geometry/index.js';
 export * from './histogram/index.js';
 export * from './layers/index.js';
 export * from './masks/index.js';
+export { drawShapes } from './painting/index.js';
 export * from './temporal/index.js';

@@ -1,6 +1,8 @@
-// What the engine asks of a platform's text renderer. The engine lays text out itself, so it looks the same on each.
+// What the engine asks of a platform's renderers. It lays text out and sizes an SVG itself, so they come out alike on each.
 import type { Color } from '../core/color.js';
-import type { Region } from '../core/region.js';
+import type { Picture } from '../core/pixels.js';
+import type { Region, Size } from '../core/region.js';
+import type { SvgDocument } from '../formats/svg.js';
 
 /** The names that stand for a kind of font. */
 export const GENERIC_FAMILIES = ['sans-serif', 'serif', 'monospace', 'cursive', 'fantasy', 'system-ui'];
@@ -34,3 +36,6 @@ export interface TextPainter {
   /** The colour's alpha is ignored. */
   draw(line: TextLine, font: Font, color: Color): Promise<Ink>;
 }
+
+/** It reaches no file and no address. `name` is what messages call the document. */
+export type SvgPainter = (svg: SvgDocument, size: Size, name: string) => Promise<Picture>;

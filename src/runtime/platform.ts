@@ -2,7 +2,7 @@ import type { isOpaque } from '../core/pixels.js';
 import type { CpuPlatform } from '../cpu/workers/scheduler.js';
 import type { GpuPlatform } from '../gpu/device/gpu-platform.js';
 import type { Codecs } from './codecs.js';
-import type { TextPainter } from './painters.js';
+import type { SvgPainter, TextPainter } from './painters.js';
 import type { VideoPlatform } from './video-platform.js';
 
 /** All that differs between Node and a browser. An entry point hands one to the engine. */
@@ -19,6 +19,7 @@ export interface Platform extends CpuPlatform, GpuPlatform, Codecs {
   readFile(path: string, maxBytes: number, signal?: AbortSignal): Promise<Uint8Array>;
   /** Leaves the whole file or none of it, and creates missing folders. */
   writeFile(path: string, bytes: Uint8Array, options: { overwrite: boolean }): Promise<void>;
+  loadSvgPainter(): Promise<SvgPainter>;
   loadTextPainter(): Promise<TextPainter>;
   /** @internal Users' type checkers would need Mediabunny for it. */
   loadVideo(): Promise<VideoPlatform>;

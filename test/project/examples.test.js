@@ -7,6 +7,7 @@ import { engineFor } from '../support/engines.js';
 import { folderWith, grayFile } from '../support/folders.js';
 import { channelOf, flat, paint } from '../support/images.js';
 import { logoScene } from '../support/logo.js';
+import { ffmpeg } from '../support/videos.js';
 
 const kiln = await engineFor('cpu');
 
@@ -81,6 +82,30 @@ test('every coin is counted once, where it lies, though some touch', async () =>
   expect(count).toBe(`${COINS.length} coins`);
   const places = lines.map((line) => line.split(', ').map(Number));
   for (const [x, y] of COINS) expect(places.filter((it) => Math.hypot(it[0] - x, it[1] - y) < 2)).toHaveLength(1);
+});
+
+test("a video's GIF has each caption in turn, on one baseline", async () => {
+  const cwd = temporaryFolder();
+  ffmpeg([['-f lavfi -i color=0x4080c0:640x360:r=25:d=0.8 -pix_fmt yuv420p'], join(cwd, 'in.mp4')]);
+  const args = [
+    join(ROOT, 'examples/captioned-gif.mjs'),
+    'in.mp4',
+    'out.gif',
+    'HI',
+    'THE <END> THE END THE END THE END THE END',
+  ];
+  const { status, stderr } = runCommand(process.execPath, args, { cwd });
+  expect(status, stderr).toBe(0);
+  const gif = await kiln.openAnimation(join(cwd, 'out.gif'));
+  expect([gif.width, gif.height, gif.frameCount]).toEqual([480, 270, 10]);
+  async function rowsOfLetters(frame) {
+    const red = channelOf(await (await gif.frame(frame)).image.pixels(), 0);
+    const [first, last] = [red.findIndex((it) => it > 200), red.findLastIndex((it) => it > 200)];
+    return [first, last].map((it) => Math.floor(it / 480));
+  }
+  const [oneLine, twoLines] = [await rowsOfLetters(0), await rowsOfLetters(gif.frameCount - 1)];
+  // A line is 35 pixels high, and its baseline lies 8 above its end, the padding and the margin.
+  expect([oneLine[1], twoLines[1], oneLine[0] - twoLines[0]]).toEqual([249, 249, 35]);
 });
 
 test("a model's input is normalised, in CHW order", async () => {

@@ -5,7 +5,7 @@ import { titleOf } from '../ui/text.js';
 import { type Change, type Control, choice, toggle } from './control.js';
 import { length } from './length.js';
 import { type Range, slider, sliders } from './slider.js';
-import { color, file, list, matrix } from './text-controls.js';
+import { color, file, json, list, matrix } from './text-controls.js';
 
 export type Parameters = Readonly<Record<string, ParameterInfo>>;
 
@@ -63,6 +63,8 @@ function controlFor(label: string, info: ParameterInfo, rangeOf: (part?: number)
       return list(label, change);
     case 'matrix':
       return matrix(label, change);
+    case 'shapes':
+      return json(label, change);
     case 'color':
       return color(label, change);
     case 'image':

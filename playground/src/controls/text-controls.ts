@@ -65,6 +65,27 @@ export function matrix(label: string, change: Change): Control {
   };
 }
 
+/** A list in JSON, shown an item to a line. What does not parse is passed on as text, so that Kiln's error can show it. */
+export function json(label: string, change: Change): Control {
+  const area = h('textarea', { spellcheck: false, wrap: 'off', rows: 6 });
+  area.onchange = () => {
+    let value: unknown = area.value;
+    try {
+      value = JSON.parse(area.value);
+    } catch {}
+    change(value);
+  };
+  let shown: unknown;
+  return {
+    element: field(label, area),
+    show(value) {
+      if (value !== shown && Array.isArray(value))
+        area.value = `[\n${value.map((it) => ` ${JSON.stringify(it)}`).join(',\n')}\n]`;
+      shown = value;
+    },
+  };
+}
+
 /** An optional file can be taken away again. */
 export function file(label: string, accept: string, isOptional: boolean, change: Change<File | undefined>): Control {
   const chooser = button('', () => chooseFile(accept, change), 'open');

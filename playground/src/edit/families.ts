@@ -7,7 +7,7 @@ const FAMILIES = {
   'Detail and blur': 'clarity sharpen denoise gaussianBlur boxBlur bilateral guidedFilter median convolve',
   'Crop and transform': 'crop rotate rectify flip resize trim warp',
   'Masks and layers': 'underMask composite mix combine mask chromaKey flatten',
-  'Effects and frames': 'vignette grain roundCorners dropShadow pad',
+  'Effects and frames': 'vignette grain roundCorners dropShadow pad drawShapes',
   'Edges and shapes':
     'threshold adaptiveThreshold otsu inRange sobel canny erode dilate morphology fillHoles dropRegions distance',
   'Channels and formats': 'channel joinChannels convert',

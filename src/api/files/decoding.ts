@@ -33,6 +33,10 @@ const READABLE = 'expected JPEG, PNG, WebP, AVIF, TIFF, GIF, BMP or Netpbm';
 
 export function signatureOfImage({ bytes, name }: LoadedFile): Signature {
   const signature = identify(bytes);
+  if (signature ? signature.format === 'svg' : /\.svgz?$/i.test(name)) {
+    const advice = 'unless it is asked to, with the svg option of open or --svg of "kiln apply"';
+    throw new KilnError('unsupported-format', `${name} is SVG, which Kiln cannot read ${advice}`);
+  }
   if (!signature) throw new KilnError('unsupported-format', `${name} is not an image: ${READABLE}`);
   if (signature.format === 'video')
     throw new KilnError('unsupported-format', `${name} is a video, which is for openVideo: ${READABLE}`);

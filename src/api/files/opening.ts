@@ -4,8 +4,10 @@ import type { ColorSpace } from '../../core/color-spaces.js';
 import { asKilnError, isPlainObject, KilnError } from '../../core/errors.js';
 import { bytesOf } from '../../core/memory.js';
 import { boolean, integer, invalidParameter, Parameter, parseOptions, type ValuesOf } from '../../core/parameters.js';
+import type { Size } from '../../core/region.js';
 import { checkFileSize, DEFAULT_MAX_FILE_BYTES } from '../../formats/file-checks.js';
 import type { Metadata } from '../../formats/header.js';
+import { identify } from '../../formats/signatures.js';
 import type { ImageNode } from '../../graph/nodes.js';
 import { applyLookup, lookupOf } from '../../kernels/color/lut/lut.js';
 import { convertColors } from '../../kernels/color/space/transform-light.js';
@@ -13,7 +15,7 @@ import type { LoadedFile } from '../../runtime/codecs.js';
 import type { Session } from '../../runtime/session.js';
 import { isOpenVideoFrame, type VisualSource } from '../canvas/canvas.js';
 import { nodeOfPicture, WANTED_SPACE } from '../image/pixel-io.js';
-import { type DecodedPicture, decodeFile } from './decoding.js';
+import { type DecodedPicture, decodeFile, type Reading } from './decoding.js';
 
 /** A path, a file's bytes, or a Blob. */
 export type FileSource = string | Uint8Array | ArrayBuffer | Blob;
@@ -28,6 +30,8 @@ export interface OpenOptions extends Abortable {
   colorSpace?: ColorSpace | 'keep';
   /** Opens what there is of a damaged or cut-off file, with a warning. */
   partial?: boolean;
+  /** Accepts an SVG too, and draws it at this size. One side keeps its shape, and `true` is its own size. */
+  svg?: boolean | { width?: number; height?: number };
 }
 
 const SIDE = integer(1, 2 ** 30).optional();
@@ -37,11 +41,21 @@ export const READING_OPTIONS = {
   partial: boolean().default(false),
 };
 
+function sides(name: string, input: unknown): Partial<Size> | undefined {
+  return isPlainObject(input) ? parseOptions(`open: ${name}`, { width: SIDE, height: SIDE }, input) : undefined;
+}
+
+export const SVG_OPTION = new Parameter<OpenOptions['svg']>(
+  { kind: 'size', expected: 'true, false, or { width, height } or one of them' },
+  (input) => (typeof input === 'boolean' ? input : sides('svg', input)),
+).optional();
+
 const OPEN_OPTIONS = {
   ...READING_OPTIONS,
   shrinkTo: new Parameter({ kind: 'size', expected: '{ width, height }, or one of them' }, (input) =>
-    isPlainObject(input) ? parseOptions('open: shrinkTo', { width: SIDE, height: SIDE }, input) : undefined,
+    sides('shrinkTo', input),
   ).optional(),
+  svg: SVG_OPTION,
   signal: signalParameter,
 };
 
@@ -90,11 +104,21 @@ function openPicture(
   captured?.catch(ignore);
   return session.admit(async () => {
     const picture: DecodedPicture = await (captured ??
-      decodeFile(session, await loadFile(session, 'open', source as FileSource, signal), settings));
+      decodeFileOrSvg(session, await loadFile(session, 'open', source as FileSource, signal), settings));
     throwIfAborted(signal);
     for (const warning of picture.warnings ?? []) session.settings.onWarning(warning);
     return { node: nodeOfFile(picture, settings.colorSpace), metadata: picture.metadata };
   }, signal);
+}
+
+export async function decodeFileOrSvg(
+  session: Session,
+  file: LoadedFile,
+  { svg, ...reading }: Reading & Pick<OpenOptions, 'svg'>,
+): Promise<DecodedPicture> {
+  // Only some SVG can be told by its first bytes.
+  if (!svg || (identify(file.bytes)?.format ?? 'svg') !== 'svg') return decodeFile(session, file, reading);
+  return (await import('../painting/svg.js')).drawSvg(session, file, svg === true ? {} : svg);
 }
 
 export function nodeOfFile(picture: DecodedPicture, wanted: OpenOptions['colorSpace'] = 'srgb'): ImageNode {

@@ -69,7 +69,11 @@ export function addApply(program: Command, plugins: Plugins, headStart?: HeadSta
     .option('--shrink-on-load', 'for fast thumbnails: decode a JPEG or WebP smaller, where the first step is --resize')
     .option('--overwrite', 'replace outputs that exist')
     .addOption(backendOption());
-  addReadingFlags(addLimitFlags(command).optionsGroup('The input:'));
+  addReadingFlags(addLimitFlags(command).optionsGroup('The input:')).option(
+    '--svg [size]',
+    'accept SVG, for inputs and for layers, and draw it at 800x600, 800 wide, x600 or its own size',
+    parseSvgSize,
+  );
   addVideoFlags(addStillFlags(addEncodingFlags(command.optionsGroup('The output:'))));
   const readInstructions = addStepOptions(command.optionsGroup('Steps and animations:'), plugins.table);
   command.addOption(pluginOption());
@@ -87,6 +91,12 @@ function parseFormat(text: string): OutputFormat {
   const format = OUTPUT_FORMAT.parse(text);
   if (!format) throw new UsageError(`--format must be one of ${OUTPUT_FORMATS.join(', ')}, got ${show(text)}`);
   return format;
+}
+
+function parseSvgSize(text: string): FileOptions['svg'] {
+  const [width, height] = /^(\d*)(?:px)?(?:[x×](\d*)(?:px)?)?$/i.exec(text.replaceAll(' ', ''))?.slice(1) ?? [];
+  if (!width && !height) throw new UsageError(`--svg: expected a size such as 800x600, 800 or x600, got ${show(text)}`);
+  return { width: width ? Number(width) : undefined, height: height ? Number(height) : undefined };
 }
 
 function apply(

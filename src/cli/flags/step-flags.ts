@@ -96,6 +96,8 @@ function parseValue(flag: string, parameter: ParameterInfo | undefined, text: st
       return jsonOr(text, () => text);
     case 'matrix':
       return matrixOrText(flag, text);
+    case 'shapes':
+      return jsonOr(text, () => text);
     default:
       return text;
   }

@@ -1,5 +1,10 @@
-import { describe } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { testSvg } from '../../api/painting/svg-suite.js';
 import { testText } from '../../api/painting/text-suite.js';
+import { gradientImage } from '../../reference/gradient.js';
+import { drawShapes } from '../../reference/operations/shapes.js';
+import { expectPixels } from '../../support/expectations.js';
+import { fromPage } from '../page-helpers.js';
 
 /** Runs in the page. Bytes cross as Base64, which is far quicker than a list. */
 async function paintInPage({ method, input, options }) {
@@ -18,7 +23,22 @@ async function paintInPage({ method, input, options }) {
 }
 
 export function testPainting({ backend, open }) {
-  // The canvas does this work, whatever the backend.
+  test('a gradient and shapes load their kernels with the first result', async () => {
+    const [size, parameters] = [{ width: 40, height: 24 }, drawShapes.cases[0]];
+    const paint = async ([size, parameters]) => {
+      const image = kiln.fromGradient(['red', '#00f8'], size).drawShapes(parameters);
+      return { kind: image.node.kind, pixels: plain(await image.pixels()) };
+    };
+    const { kind, pixels } = await (await open({})).evaluate(paint, [size, parameters]);
+    const stops = [
+      [[1, 0, 0, 1], 0],
+      [[0, 0, 1, 8 / 15], 1],
+    ];
+    expect(kind).toBe('deferred');
+    expectPixels(fromPage(pixels), drawShapes.reference(gradientImage(stops, size), parameters));
+  });
+
+  // The canvas does the rest, whatever the backend.
   if (backend === 'gpu') return;
 
   async function paint(method, input, options) {
@@ -33,5 +53,6 @@ export function testPainting({ backend, open }) {
     return { ...rest, data: new Uint8ClampedArray(Buffer.from(base64, 'base64')) };
   }
 
+  describe('SVG', () => testSvg((bytes, options) => paint('open', bytes, options)));
   describe('text', () => testText((text, options) => paint('fromText', text, options)));
 }

@@ -1,0 +1,131 @@
+// A picture is cut into square cells, and each has a list of the marks that touch it, in the order that they are painted.
+// A mark is a few vectors of four floats: its colour; how far on the next mark is (or 0), its kind and its number of
+// segments; what its kind needs; and then the segments, each measured from the cell's corner.
+import { CELL_LISTS_WIDTH, MARK_KINDS, SHAPE_CELL } from '../../../core/abi.js';
+import type { Color } from '../../../core/color.js';
+import { KilnError } from '../../../core/errors.js';
+import { clip, type Region, type Size } from '../../../core/region.js';
+import { Input, sourceNode } from '../../../graph/nodes.js';
+import { type ImageType, planeOf, rgbaOf } from '../../../graph/types.js';
+
+/** 64 MiB, which any device can bind. An index this large is still exact as a float. */
+const MOST_VECTORS = 2 ** 22;
+const [ALPHA, NEXT, KIND] = [3, 4, 5];
+const SOLID = MARK_KINDS.indexOf('solid');
+
+/** The marks of a row of cells lie together, so that a tile reads only those of its own rows. */
+interface CellRow {
+  readonly floats: number[];
+  /** For each column that has marks, where its first and its last start in `floats`. */
+  readonly ends: Map<number, { first: number; last: number }>;
+}
+
+/** The lists as images, so that each tile is given only its part. */
+export interface PackedLists {
+  /** For each cell from `corner` on, the index of its first mark, or 0. */
+  readonly heads: Input<ImageType>;
+  readonly corner: readonly [column: number, row: number];
+  readonly marks: Input<ImageType>;
+}
+
+export class CellLists {
+  readonly columns: number;
+  readonly rows: number;
+  readonly #size: Size;
+  readonly #rows: CellRow[];
+  #vectors = 0;
+
+  constructor(size: Size) {
+    this.#size = size;
+    this.columns = Math.ceil(size.width / SHAPE_CELL);
+    this.rows = Math.ceil(size.height / SHAPE_CELL);
+    this.#rows = Array.from({ length: this.rows }, () => ({ floats: [], ends: new Map() }));
+  }
+
+  /** Counts vectors as they are found, before the memory for a whole shape's is taken. */
+  reserve(vectors: number): void {
+    this.#vectors += vectors;
+    if (this.#vectors <= MOST_VECTORS) return;
+    throw new KilnError('too-large', 'drawShapes: the outlines are too long for one step; share them among several');
+  }
+
+  /** The segments must have been reserved. */
+  add(
+    column: number,
+    row: number,
+    kind: (typeof MARK_KINDS)[number],
+    color: Color,
+    details: readonly number[] = [],
+    segments: readonly number[] = [],
+  ): void {
+    this.reserve(2 + details.length / 4);
+    const { floats, ends } = this.#rows[row];
+    const start = floats.length;
+    floats.push(...color, 0, MARK_KINDS.indexOf(kind), segments.length / 4, 0, ...details);
+    for (const it of segments) floats.push(it);
+    const list = ends.get(column);
+    if (list) [floats[list.last + NEXT], list.last] = [(start - list.last) / 4, start];
+    else ends.set(column, { first: start, last: start });
+  }
+
+  /** Paints all of a cell. Such marks in a row become one, so that shapes may overlap any number of times. */
+  cover(column: number, row: number, color: Color): void {
+    const { floats, ends } = this.#rows[row];
+    const last = ends.get(column)?.last;
+    if (last === undefined || floats[last + KIND] !== SOLID) {
+      this.add(column, row, 'solid', color);
+      return;
+    }
+    const alpha = color[3] + floats[last + ALPHA] * (1 - color[3]);
+    for (let c = 0; c < 3; c++) floats[last + c] += ((color[c] - floats[last + c]) * color[3]) / alpha;
+    floats[last + ALPHA] = alpha;
+  }
+
+  /** `region` holds every pixel that may change, and `cost` is a mean over it. There is nothing where no cell has a mark. */
+  pack(): (PackedLists & { region: Region; cost: number }) | undefined {
+    const cells = this.#bounds();
+    if (!cells) return undefined;
+    const rows = this.#rows.slice(cells.y, cells.y + cells.height);
+    // The first vector is unused, so that 0 can stand for no mark.
+    const starts = [1];
+    for (const [i, { floats }] of rows.entries()) starts.push(starts[i] + floats.length / 4);
+    const size = { width: CELL_LISTS_WIDTH, height: Math.ceil(starts[rows.length] / CELL_LISTS_WIDTH) };
+    const marks = new Float32Array(4 * size.width * size.height);
+    const heads = new Float32Array(cells.width * cells.height);
+    for (const [i, { floats, ends }] of rows.entries()) {
+      marks.set(floats, 4 * starts[i]);
+      for (const [column, { first }] of ends) heads[i * cells.width + column - cells.x] = starts[i] + first / 4;
+    }
+
+    const cellsUnder = ({ x, y, width, height }: Region): Region => {
+      const [left, top] = [Math.floor(x / SHAPE_CELL), Math.floor(y / SHAPE_CELL)];
+      const [right, bottom] = [Math.ceil((x + width) / SHAPE_CELL), Math.ceil((y + height) / SHAPE_CELL)];
+      return { x: left - cells.x, y: top - cells.y, width: right - left, height: bottom - top };
+    };
+    const marksUnder = (region: Region): Region => {
+      const { y, height } = clip(cellsUnder(region), cells);
+      const top = Math.floor(starts[y] / CELL_LISTS_WIDTH);
+      return { x: 0, y: top, width: CELL_LISTS_WIDTH, height: Math.ceil(starts[y + height] / CELL_LISTS_WIDTH) - top };
+    };
+    const [x, y, width, height] = [cells.x, cells.y, cells.width, cells.height].map((it) => it * SHAPE_CELL);
+    return {
+      heads: new Input(sourceNode(planeOf(cells, 'f32'), heads), { needs: cellsUnder, accepts: [1] }),
+      corner: [cells.x, cells.y],
+      marks: new Input(sourceNode(rgbaOf(size, 'f32', { colorSpace: 'none' }), marks), { needs: marksUnder }),
+      region: clip({ x, y, width, height }, this.#size),
+      cost: 2 + Math.ceil((10 * starts[rows.length]) / heads.length),
+    };
+  }
+
+  /** In cells. */
+  #bounds(): Region | undefined {
+    let [left, top, right, bottom] = [this.columns, this.rows, 0, 0];
+    for (const [row, { ends }] of this.#rows.entries()) {
+      for (const column of ends.keys()) {
+        [left, right] = [Math.min(left, column), Math.max(right, column + 1)];
+        [top, bottom] = [Math.min(top, row), row + 1];
+      }
+    }
+    return bottom > 0 ? { x: left, y: top, width: right - left, height: bottom - top } : undefined;
+  }
+}

@@ -1,0 +1,2 @@
+export { drawShapes } from './draw-shapes.js';
+export { gradient } from './gradient.js';
