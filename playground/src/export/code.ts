@@ -121,6 +121,7 @@ function flagOf({ op, ...values }: Step): string[] {
 }
 
 function textOf(value: unknown): string {
+  if (Array.isArray(value) && value.flat().every((it) => typeof it === 'object')) return JSON.stringify(value);
   return Array.isArray(value) ? value.map(textOf).join(Array.isArray(value[0]) ? ' / ' : ' ') : String(value);
 }
 
