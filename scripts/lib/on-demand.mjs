@@ -8,14 +8,18 @@ import { filesUnder, pathOf, root } from './project.mjs';
 
 const textOf = (path) => readFileSync(join(root, path), 'utf8');
 
-/** An image's methods take from these only functions that prepare a request. */
-const REQUESTS = [
-  'files/saving',
-  'image/to-tensor',
-  'image/to-planes',
-  'image/to-video-frame',
-  'image/trim-border',
-].map((it) => `src/api/${it}.ts`);
+const REQUEST = { importer: 'src/api/image/image.ts', stub: 'requestStub' };
+
+/** Files from which `importer` takes only functions that this stub can stand for. */
+const FUNCTIONS = {
+  'src/api/files/saving.ts': REQUEST,
+  'src/api/image/to-planes.ts': REQUEST,
+  'src/api/image/to-tensor.ts': REQUEST,
+  'src/api/image/to-video-frame.ts': REQUEST,
+  'src/api/image/trim-border.ts': REQUEST,
+  'src/custom/map/map-pass.ts': { importer: 'src/api/array/map.ts', stub: 'nodeStub' },
+  'src/kernels/array/fft/fft.ts': { importer: 'src/api/array/fft.ts', stub: 'nodeStub' },
+};
 const OPERATIONS = filesUnder('src/operations').filter((path) => /^ {2}onDemand:/m.test(textOf(path)));
 
 function preludeOf(path, stub) {
@@ -25,10 +29,10 @@ function preludeOf(path, stub) {
     const $file = /* @__PURE__ */ new LazyModule('request', () => import('./${path.split('/').pop()}'));`;
 }
 
-function requestStubs(path) {
+function functionStubs(path, { stub }) {
   const names = textOf(path).match(/(?<=^export function )\w+/gm);
-  const stubs = names.map((name) => `export const ${name} = /* @__PURE__ */ requestStub($file, '${name}');`);
-  return [preludeOf(path, 'requestStub'), ...stubs].join('\n');
+  const stubs = names.map((name) => `export const ${name} = /* @__PURE__ */ ${stub}($file, '${name}');`);
+  return [preludeOf(path, stub), ...stubs].join('\n');
 }
 
 /** The file, without the `lower` of each operation that loads on demand, or anything that only those use. */
@@ -49,12 +53,14 @@ export const onDemand = {
   setup(build) {
     build.onResolve({ filter: /^\..*\.js$/ }, ({ kind, importer, path, resolveDir }) => {
       const file = pathOf(join(resolveDir, path)).replace(/\.js$/, '.ts');
-      const isRequest = REQUESTS.includes(file) && pathOf(importer) === 'src/api/image/image.ts';
+      const isFunction = FUNCTIONS[file]?.importer === pathOf(importer);
       const isOperation = OPERATIONS.includes(file) && importer.endsWith(`${sep}index.ts`);
-      return kind === 'import-statement' && (isRequest || isOperation) ? { path: file, namespace: 'stubs' } : undefined;
+      return kind === 'import-statement' && (isFunction || isOperation)
+        ? { path: file, namespace: 'stubs' }
+        : undefined;
     });
     build.onLoad({ filter: /./, namespace: 'stubs' }, async ({ path }) => ({
-      contents: REQUESTS.includes(path) ? requestStubs(path) : await operationStubs(path),
+      contents: FUNCTIONS[path] ? functionStubs(path, FUNCTIONS[path]) : await operationStubs(path),
       // As TypeScript, it loses the imports that it no longer uses.
       loader: 'ts',
       resolveDir: dirname(join(root, path)),

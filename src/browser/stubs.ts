@@ -1,6 +1,6 @@
 // What the build for pages puts in the place of code that loads on demand (scripts/lib/on-demand.mjs).
 import type { Abortable } from '../core/async/abort.js';
-import type { ImageNode } from '../graph/nodes.js';
+import type { ImageNode, Node } from '../graph/nodes.js';
 import type { LazyModule } from '../graph/on-demand.js';
 import type { Operation } from '../operations/operation.js';
 import type { StagedRequest } from '../runtime/session.js';
@@ -17,6 +17,16 @@ export function lowerStub(download: LazyModule<Readonly<Record<string, Operation
     const type = { ...image.type, ...shape, channels: 4, opaque: false, gray: false } as const;
     let origin: ImageNode | undefined;
     return { kind: 'deferred', type, origin: () => (origin ??= { kind: 'pointwise', type, input: lower() }) };
+  };
+}
+
+/** For a function that makes a node of the same type as its first argument. */
+export function nodeStub(download: LazyModule<Exports<Node>>, name: string) {
+  return (first: Node, ...others: unknown[]): Node => {
+    const make = (): Node => download.module[name](first, ...others);
+    if (download.want()) return make();
+    let origin: Node | undefined;
+    return { kind: 'deferred', type: first.type, origin: () => (origin ??= make()) };
   };
 }
 

@@ -14,7 +14,8 @@ export type Node<Type extends ValueType = ValueType> =
   | SourceNode<Type>
   | ResultNode<Type>
   | CachedNode<Type>
-  | (Type extends ImageType ? PointwiseNode | DeferredNode : never);
+  | DeferredNode<Type>
+  | (Type extends ImageType ? PointwiseNode : never);
 export type ImageNode = Node<ImageType>;
 export type BufferNode = Node<BufferType>;
 
@@ -42,12 +43,12 @@ export interface PointwiseNode {
   readonly step?: PointwiseStep;
 }
 
-/** An image whose kernels a page has yet to download. */
-export interface DeferredNode {
+/** A value whose kernels a page has yet to download. */
+export interface DeferredNode<Type extends ValueType = ValueType> {
   readonly kind: 'deferred';
-  readonly type: ImageType;
+  readonly type: Type;
   /** It throws until they have come. */
-  origin(): ImageNode;
+  origin(): Node<Type>;
 }
 
 /** A value that the backend holds on to after computing it. */

@@ -42,7 +42,7 @@ async function loadMediabunny(purpose: string): Promise<Mediabunny> {
 async function openFile(path: string): Promise<ByteFile | BytePipe> {
   const fail = (error: unknown): Promise<never> => Promise.reject(readFailure(path, error));
   const first = await stat(path).catch(fail);
-  if (!first.isFile()) return pipeOfIterable(chunksOf(path), path);
+  if (!first.isFile()) return pipeOfIterable(readInChunks(path), path);
   async function read(position: number, into: Uint8Array): Promise<void> {
     const file = await open(path);
     try {
@@ -57,7 +57,7 @@ async function openFile(path: string): Promise<ByteFile | BytePipe> {
   return { name: path, size: first.size, read: (position, into) => read(position, into).catch(fail) };
 }
 
-async function* chunksOf(path: string): AsyncGenerator<Uint8Array> {
+async function* readInChunks(path: string): AsyncGenerator<Uint8Array> {
   try {
     yield* (await open(path)).createReadStream();
   } catch (error) {

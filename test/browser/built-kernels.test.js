@@ -58,6 +58,11 @@ test('the search for a subject and the trim load on demand, even in the frames o
   expect((await cpu.fromPixels(frames[0]).trimBorder()).region).toEqual({ x: 6, y: 0, width: 1, height: 1 });
 });
 
+test("arrays' maps and transforms load on demand", async () => {
+  const impulse = cpu.array(Float32Array.of(1, 0, 0, 0)).map('k * x', { k: 3 });
+  expect([...(await impulse.fft().map('x + 1').read())]).toEqual([4, 1, 4, 1]);
+});
+
 describe.each([
   ['gpu', gpu],
   ['cpu', cpu],

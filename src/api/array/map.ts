@@ -1,10 +1,11 @@
 import { ELEMENT_TYPES } from '../../core/abi.js';
 import { isPlainObject, KilnError, show } from '../../core/errors.js';
 import { choice, invalidParameter, parseOptions } from '../../core/parameters.js';
-import { formulaOf, type Uniform } from '../../custom/map/formula.js';
-import { MOST_ARRAYS, mapArray } from '../../custom/map/map-pass.js';
+import { formulaOf, MOST_ARRAYS, type Uniform } from '../../custom/map/formula.js';
+import { mapElements } from '../../custom/map/map-pass.js';
 import { SCALARS, type Scalar } from '../../custom/scalars.js';
 import type { ArrayNodes, ElementType } from '../../kernel-kit/array/array.js';
+import { pairedWith } from '../../kernels/array/pair/pair.js';
 
 export interface MapOptions<Type extends ElementType = ElementType> {
   /** The result's, to which the expression's value is converted; by default that of the array. */
@@ -40,8 +41,10 @@ export function nodesOfMap(
     else
       throw invalidParameter('map', name, `an array or, as the elements are ${array.type}, ${scalar.expected}`, value);
   }
-  const arrayCount = [...args.values()].filter((it) => 'elements' in it).length;
-  if (arrayCount > MOST_ARRAYS)
-    throw invalidParameter('map', 'the number of other arrays', `at most ${MOST_ARRAYS - 1}`, arrayCount - 1);
-  return mapArray(formulaOf(expression, args, type));
+  const partners = [...args.values()].filter((it) => 'elements' in it).slice(1);
+  if (partners.length >= MOST_ARRAYS)
+    throw invalidParameter('map', 'the number of other arrays', `at most ${MOST_ARRAYS - 1}`, partners.length);
+  const formula = formulaOf(expression, args, type);
+  const { count, pairing } = partners.reduce((paired, other) => pairedWith(other, paired), array);
+  return { type, elements: mapElements(array.elements, formula, count), count, pairing };
 }

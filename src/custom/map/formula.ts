@@ -7,6 +7,9 @@ import { renamings } from '../../wgsl/names.js';
 import { blankComments, tokenize, withPlainSpaces } from '../../wgsl/tokens.js';
 import { errorAt, type UserModule } from '../../wgsl/user-source.js';
 
+/** The default limit of 8 storage buffers, less the result. */
+export const MOST_ARRAYS = 7;
+
 export interface Uniform {
   readonly type: ElementType;
   readonly value: number;

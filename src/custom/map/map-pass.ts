@@ -3,24 +3,14 @@
 import { viewAs } from '../../core/memory.js';
 import type { Kernel } from '../../graph/kernel.js';
 import { type BufferNode, Input, wholeNodes } from '../../graph/nodes.js';
-import {
-  type ArrayNodes,
-  CHUNK_LENGTH,
-  capacityOf,
-  chunkCount,
-  chunkOf,
-  ELEMENT_COST,
-} from '../../kernel-kit/array/array.js';
+import { type ArrayNodes, CHUNK_LENGTH, chunkCount, chunkOf, ELEMENT_COST } from '../../kernel-kit/array/array.js';
 import { CompiledCall } from '../../kernel-kit/compiled-call.js';
-import { pairedWith } from '../../kernels/array/pair/pair.js';
 import { inserted } from '../../wgsl/declarations.js';
 import { textModule } from '../../wgsl/module.js';
 import { applyEdits, type UserModule } from '../../wgsl/user-source.js';
-import type { Formula, Uniform } from './formula.js';
+import { type Formula, MOST_ARRAYS, type Uniform } from './formula.js';
 import mapWgsl from './map.wgsl';
 
-/** The default limit of 8 storage buffers, less the result. */
-export const MOST_ARRAYS = 7;
 /** As for a run of pointwise steps. */
 const MOST_FORMULAS = 32;
 const THREADS = 256;
@@ -42,10 +32,8 @@ export interface MapProgram {
   readonly wgsl: string;
 }
 
-/** The first argument is the array that is mapped. Any other must have its length, as far as the host can tell. */
-export function mapArray(formula: Formula): ArrayNodes {
-  const [array, ...partners] = formula.args.filter((it) => 'elements' in it);
-  const { count, pairing } = partners.reduce((paired, partner) => pairedWith(partner, paired), array);
+/** `mapped` is the formula's first array, whose length the others have. `count` is how much of it is in use. */
+export function mapElements(mapped: BufferNode, formula: Formula, count: BufferNode | undefined): BufferNode {
   const joined: Fused = {
     ...formula,
     args: formula.args.map((it) => ('elements' in it && fusedIn(it.elements)) || it),
@@ -69,7 +57,7 @@ export function mapArray(formula: Formula): ArrayNodes {
     fused,
     prepareCpu: compiled.prepare,
     gpu(pass) {
-      const vectorCount = Math.ceil(capacityOf(array) / 4);
+      const vectorCount = Math.ceil(mapped.type.byteLength / 16);
       const shader = {
         label: 'map',
         modules: [mapWgsl, textModule(vectorWgsl(program))],
@@ -92,8 +80,7 @@ export function mapArray(formula: Formula): ArrayNodes {
       });
     },
   };
-  const [elements] = wholeNodes([array.elements.type], kernel);
-  return { type: formula.type, elements, count, pairing };
+  return wholeNodes([mapped.type], kernel)[0];
 }
 
 function fusedIn(node: BufferNode): Fused | undefined {

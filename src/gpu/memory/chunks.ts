@@ -13,7 +13,7 @@ export interface Chunk {
   readonly size: number;
 }
 
-export function chunksOf(byteLength: number, largest: number): Chunk[] {
+export function cutIntoChunks(byteLength: number, largest: number): Chunk[] {
   const step = Math.min(largest, roundUp(Math.max(1, byteLength / FEWEST_CHUNKS), SMALLEST_CHUNK));
   return Array.from({ length: Math.ceil(byteLength / step) }, (_, i) => ({
     offset: i * step,

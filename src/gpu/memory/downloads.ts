@@ -3,7 +3,7 @@ import { forEachConcurrently, Semaphore } from '../../core/async/semaphore.js';
 import type { DeviceBuffer } from '../../graph/gpu-pass.js';
 import type { CheckedDevice } from '../device/checked-device.js';
 import { BufferUsage, MapMode } from '../device/flags.js';
-import { type Chunk, chunksOf, FEWEST_BUFFERS } from './chunks.js';
+import { type Chunk, cutIntoChunks, FEWEST_BUFFERS } from './chunks.js';
 import { forEachRun } from './runs.js';
 
 /** Each chunk costs a submission and a mapping. Larger ones suit an H100, but would leave a slow bus less to overlap. */
@@ -44,7 +44,7 @@ export class Downloads {
         staging.unmap();
       }
     };
-    await forEachConcurrently(chunksOf(byteLength, LARGEST_CHUNK), FEWEST_BUFFERS, (chunk) =>
+    await forEachConcurrently(cutIntoChunks(byteLength, LARGEST_CHUNK), FEWEST_BUFFERS, (chunk) =>
       this.#underWay.run(async () => {
         const staging = this.#idle.pop() ?? (await device.createBuffer('a download buffer', LARGEST_CHUNK, READABLE));
         await move(staging, chunk).finally(() => this.#idle.push(staging));

@@ -1,6 +1,6 @@
 import type { DeviceBuffer, DeviceImage } from '../../graph/gpu-pass.js';
 import type { CheckedDevice } from '../device/checked-device.js';
-import { chunksOf, FEWEST_BUFFERS } from './chunks.js';
+import { cutIntoChunks, FEWEST_BUFFERS } from './chunks.js';
 import { forEachRun } from './runs.js';
 import { type Staging, UploadBuffers } from './upload-buffers.js';
 
@@ -35,7 +35,7 @@ export class Uploads {
    * them, so only the first image since the last upload gets one.
    */
   stageAhead(host: Uint8Array, contents: DeviceImage): ((bottom: number) => void) | undefined {
-    const chunks = chunksOf(contents.byteLength, LARGEST_CHUNK);
+    const chunks = cutIntoChunks(contents.byteLength, LARGEST_CHUNK);
     if (this.#staged || this.#isUploading || chunks.length > MOST_BUFFERS) return undefined;
     const staged = { host: new WeakRef(host), buffers: this.#buffers.takeIdle(chunks.length), filled: 0 };
     this.#staged = staged;
@@ -52,7 +52,7 @@ export class Uploads {
   /** Resolves once the copies are in the queue, ahead of anything submitted later. Calls must come one at a time. */
   async upload(host: Uint8Array, contents: DeviceBuffer, buffer: GPUBuffer): Promise<void> {
     const staged = this.#takeStaged(host);
-    const chunks = chunksOf(contents.byteLength, LARGEST_CHUNK);
+    const chunks = cutIntoChunks(contents.byteLength, LARGEST_CHUNK);
     const most = Math.min(MOST_BUFFERS, Math.max(FEWEST_BUFFERS, chunks.length));
     const buffers = staged?.buffers ?? [];
     this.#isUploading = true;
