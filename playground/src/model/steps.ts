@@ -76,6 +76,10 @@ export function startingValues(op: string, { width, height }: Size): Values {
   // This range is valid in either space, so the user can switch.
   if (op === 'inRange') return { min: [0.5, 0, 0], max: [1, 1, 0.6] };
   if (op === 'warp') return { matrix: SHEAR };
+  if (op === 'underMask') return { steps: [{ op: 'exposure', stops: -1 }], linear: [0.5, 0.1, 0.5, 0.6] };
+  if (op === 'grain') return { amount: 0.3 };
+  // With several sliders, the user would first have to put back those that an example moves.
+  if (op === 'tone' || op === 'colorMixer' || op === 'whiteBalance') return {};
   const files = inputKeysOf({ op });
   return Object.fromEntries(Object.entries(operationOf({ op }).example).filter(([key]) => !files.includes(key)));
 }
