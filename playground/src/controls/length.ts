@@ -7,7 +7,7 @@ const MOST_PERCENT = 50;
 /** Pixels, or a share of the picture's shorter side such as `5%`. A change of unit keeps the number. */
 export function length(label: string, range: Range, change: Change): Control {
   let amount: number | undefined;
-  const unit = h('select', { ariaLabel: `${label} unit` }, new Option('px'), new Option('%'));
+  const unit = h('select', { className: 'unit', ariaLabel: `${label} unit` }, new Option('px'), new Option('%'));
   const report = (value: number | undefined): void =>
     change(unit.value === '%' && value !== undefined ? `${value}%` : value);
   unit.onchange = () => report(amount);

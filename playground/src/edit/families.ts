@@ -30,3 +30,8 @@ export const FAMILY_OF: ReadonlyMap<string, Family> = new Map([
 export function movesPixels(op: string): boolean {
   return FAMILY_OF.get(op) === 'Crop and transform' || op === 'pad' || op === 'dropShadow';
 }
+
+/** Under a mask, a step must leave the pixels in place. And `joinChannels` has no valid start, so it would stop the mask. */
+export function suitsMask(op: string): boolean {
+  return !movesPixels(op) && op !== 'joinChannels';
+}

@@ -1,5 +1,5 @@
 import type { Profile } from 'kiln-gpu';
-import { box, type Child, h, panel } from '../ui/dom.js';
+import { box, type Child, h, iconButton, panel } from '../ui/dom.js';
 import { percent } from '../ui/numbers.js';
 import { formatMs } from '../ui/text.js';
 
@@ -21,7 +21,12 @@ export class PassTimes {
   readonly #list = h('ol', { className: 'times' });
 
   constructor(extra?: Child) {
-    this.element = panel('Passes', [this.#total, extra], this.#list);
+    const toggle = (): void => {
+      fold.ariaExpanded = String(!this.element.classList.toggle('folded'));
+    };
+    const fold = iconButton('Times', toggle, 'unfolded');
+    fold.ariaExpanded = 'true';
+    this.element = panel('Passes', [this.#total, extra, fold], this.#list);
     this.element.classList.add('passes');
   }
 

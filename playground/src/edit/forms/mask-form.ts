@@ -49,7 +49,7 @@ export function maskForm(context: FormContext): Control<Values> {
       ['luma'],
       vector('luma', (set) => sliders(['Darkest', 'Lightest'], () => [0, 1], false, set)),
     ),
-    onlyWith(['color'], fields(context, ['color'])),
+    onlyWith(['color'], fields(context, ['color', 'tolerance'])),
     onlyWith(['luma', 'color'], fields(context, ['softness'])),
     onlyWith(['image'], fields(context, ['image'])),
     fields(context, ['amount', 'invert']),

@@ -2,15 +2,15 @@ import { operationOf } from '../../model/steps.js';
 import { box, h, onKeys, openDialog, uniqueId } from '../../ui/dom.js';
 import { clamp } from '../../ui/numbers.js';
 import { titleOf } from '../../ui/text.js';
-import { FAMILY_OF, movesPixels } from '../families.js';
+import { FAMILY_OF, suitsMask } from '../families.js';
 import { search } from './search.js';
 
 /**
  * The operations by family, or those that match a search. The focus stays in the search box, where the arrows move the
- * highlight and Enter takes it. Under a mask, only steps that leave the pixels in their places are offered.
+ * highlight and Enter takes it.
  */
 export function openPalette(isUnderMask: boolean, choose: (op: string) => void): void {
-  const offered = [...FAMILY_OF.keys()].filter((op) => !(isUnderMask && movesPixels(op)));
+  const offered = [...FAMILY_OF.keys()].filter((op) => !isUnderMask || suitsMask(op));
   const input = h('input', { type: 'text', placeholder: 'Search', ariaLabel: 'Search', autofocus: true });
   const list = h('div', { className: 'palette', role: 'listbox', ariaLabel: 'Operations', id: uniqueId() });
   const summary = h('p', { className: 'hint summary' });
