@@ -16,13 +16,13 @@ import {
   satisfying,
 } from '../core/parameters.js';
 import { LARGEST_SIDE } from './geometry/sides.js';
-import { anotherImage, colorTable } from './inputs.js';
+import { anotherImage, colorTable, innerSteps } from './inputs.js';
 import { integerAmong } from './integer-among.js';
 import { length } from './length.js';
 
 /** A parameter of an operation of your own. Any `ParameterInfo` is one too. */
 export interface ParameterDeclaration extends Partial<ParameterInfo> {
-  /** `number`, `integer`, `length`, `boolean`, `choice`, `text`, `color`, `vec2` to `vec4`, `list`, `matrix`, `image` or `lut`. */
+  /** `number`, `integer`, `length`, `boolean`, `choice`, `text`, `color`, `vec2` to `vec4`, `list`, `matrix`, `steps`, `image` or `lut`. */
   readonly kind: string;
 }
 
@@ -43,6 +43,7 @@ const KINDS: Readonly<Record<string, (declared: ParameterDeclaration) => AnyPara
   vec4: (declared) => list({ ...declared, length: 4 }),
   list,
   matrix: () => matrix('equally long rows of numbers', (_rows, columns) => columns > 0, ''),
+  steps: () => innerSteps(''),
   image: () => anotherImage(''),
   lut: () => unchanged(colorTable('')),
 };

@@ -42,7 +42,7 @@ export function isStepList(value: unknown, depth = 1): value is InnerStep[] {
   return Array.isArray(value) && depth <= DEEPEST_STEPS && value.every(holdsFew);
 }
 
-/** Steps within a step. Its operation gets the image that they make of its own, in their place (`lowerWithin`). */
+/** Steps within a step. In their place, `underMask` gets the image that they make (`lowerWithin`). */
 export function innerSteps(doc: string): Parameter<readonly InnerStep[], ImageNode> {
   const expected = `a list of steps, nested at most ${DEEPEST_STEPS} deep (in a flag, also a recipe's file)`;
   return satisfying('steps', expected, isStepList, doc) as Parameter<never>;

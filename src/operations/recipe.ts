@@ -4,7 +4,6 @@ import { suggest } from '../core/suggest.js';
 import type { ImageNode } from '../graph/nodes.js';
 import { type ImageInput, type InnerStep, type InputKind, isStepList, type KilnLut } from './inputs.js';
 import {
-  holdsSteps,
   inputParametersOf,
   lowerWithin,
   mapSteps,
@@ -12,6 +11,7 @@ import {
   readStep,
   type Scope,
   type Step,
+  stepParametersOf,
 } from './registry.js';
 
 /** A chain of steps in the form that is stored as JSON. */
@@ -61,8 +61,9 @@ export function checkSteps(scope: Scope, steps: unknown, inputs: Inputs = {}): v
 
 export function checkStep(scope: Scope, step: unknown, inputs: Inputs = {}): void {
   const { op, operation, parameters } = readStep(scope.operations, withInputs(scope, step, inputs));
-  const { steps } = parseOptions(op, operation.parameters, parameters);
-  if (holdsSteps(operation)) mapSteps(steps as unknown[], `${op}: `, (inner) => checkStep(scope, inner));
+  const values = parseOptions(op, operation.parameters, parameters);
+  for (const key of stepParametersOf(operation))
+    mapSteps((values[key] ?? []) as unknown[], `${op}: `, (inner) => checkStep(scope, inner));
 }
 
 export function checkStepCount({ settings: { maxSteps } }: Scope, steps: readonly unknown[]): void {
@@ -100,8 +101,10 @@ export function replaceInputs(operations: OperationTable, step: unknown, replace
     const name = parameters[key];
     if (typeof name === 'string') parameters[key] = replace(name, kind, `${op}: ${key}`);
   }
-  if (holdsSteps(operation) && isStepList(parameters.steps)) {
-    parameters.steps = mapSteps(parameters.steps, `${op}: `, (inner) => replaceInputs(operations, inner, replace));
+  for (const key of stepParametersOf(operation)) {
+    const list = parameters[key];
+    if (isStepList(list))
+      parameters[key] = mapSteps(list, `${op}: `, (inner) => replaceInputs(operations, inner, replace));
   }
   return { op, ...parameters };
 }

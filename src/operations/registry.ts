@@ -70,8 +70,9 @@ export function inputParametersOf(operation: AnyOperation): InputParameters {
   return found;
 }
 
-export function holdsSteps({ parameters }: AnyOperation): boolean {
-  return parameters.steps?.info.kind === 'steps';
+/** The parameters that take steps. */
+export function stepParametersOf({ parameters }: AnyOperation): string[] {
+  return Object.keys(parameters).filter((key) => parameters[key].info.kind === 'steps');
 }
 
 export interface ReadStep {
@@ -116,7 +117,7 @@ export function lowerWithin(scope: Scope, image: ImageNode, name: string, argume
     if (kind === 'image' && values[key])
       values[key] = convertColors(values[key] as ImageNode, image.type.colorSpace as ColorSpace);
   }
-  if (holdsSteps(operation)) values.steps = lowerInner(scope, image, name, values.steps as unknown[]);
+  if (name === 'underMask') values.steps = lowerInner(scope, image, name, values.steps as unknown[]);
   operation.check?.(image, values);
   const state = currentFrameState();
   const result =

@@ -20,7 +20,7 @@ test('operations are described as in Node', () => {
 test('a plan is explained before its shaders have loaded', () => {
   for (const result of [
     gpu.fromPixels(SOURCE).boxBlur(1),
-    gpu.array(Uint32Array.of(2, 1)).sort().toImage({ width: 2 }),
+    gpu.array(Uint32Array.of(2, 1)).sort().toImage({ width: 2, height: 1 }),
   ]) {
     const [{ workgroupSize }] = result.explain().passes[0].dispatches;
     expect(workgroupSize.reduce((total, side) => total * side)).toBeGreaterThan(1);

@@ -141,6 +141,17 @@ test("a length of one's own reaches `apply` as it was written", async () => {
   await expect(received({ kind: 'length', min: 0 }, -3)).rejects.toThrow('pixels from 0');
 });
 
+test('steps reach `apply` as a list, with their inputs in place', async () => {
+  const apply = (image, { look }) => image.apply(look);
+  await withOwn({ parameters: { look: { kind: 'steps' } }, apply }, async (kiln) => {
+    const step = { op: 'my.own', look: [{ op: 'combine', image: 'ten', mode: 'add' }] };
+    const { data } = await gray(kiln, 5)
+      .apply([step], { inputs: { ten: gray(kiln, 10) } })
+      .pixels();
+    expect(data[0]).toBe(15);
+  });
+});
+
 /** What `apply` is given for a parameter that is declared and given so. */
 function received(declared, value) {
   const apply = vi.fn((image) => image);

@@ -3,7 +3,7 @@ import type { Instruction, StepList } from '../../batch/instructions.js';
 import { locateErrors, show } from '../../core/errors.js';
 import { readWholeFile } from '../../node/files.js';
 import { inputsNamedBy } from '../../operations/recipe.js';
-import { holdsSteps, type OperationTable, operationNamed, type Step } from '../../operations/registry.js';
+import { type OperationTable, operationNamed, type Step, stepParametersOf } from '../../operations/registry.js';
 import { UsageError } from '../terminal.js';
 import { addAnimationFlags } from './animation-steps.js';
 import { addShaderFlag } from './shader-flag.js';
@@ -46,17 +46,12 @@ async function listOfFlag(
   paths: ReadonlyMap<string, string>,
 ): Promise<StepList> {
   const inputs = Object.fromEntries(inputsNamedBy(operations, [step]).map(({ name }) => [name, name]));
-  const { steps: file } = step as { steps?: unknown };
-  const namesFile =
-    holdsSteps(operationNamed(operations, step.op)) && typeof file === 'string' && !file.startsWith('[');
-  if (!namesFile) return { steps: [step], inputs, isFlag: true };
-  const inner = await readRecipe(operations, file, paths);
-  return {
-    steps: [{ ...step, steps: inner.steps } as Step],
-    inputs: { ...inputs, ...inner.inputs },
-    file,
-    isFlag: true,
-  };
+  const values: Readonly<Record<string, unknown>> = step;
+  const namesFile = (key: string): boolean => typeof values[key] === 'string' && !values[key].startsWith('[');
+  const key = stepParametersOf(operationNamed(operations, step.op)).find(namesFile);
+  if (key === undefined) return { steps: [step], inputs, isFlag: true };
+  const inner = await readRecipe(operations, values[key] as string, paths);
+  return { ...inner, steps: [{ ...step, [key]: inner.steps }], inputs: { ...inputs, ...inner.inputs }, isFlag: true };
 }
 
 async function readRecipe(
