@@ -19,10 +19,11 @@ import { LARGEST_SIDE } from './geometry/sides.js';
 import { anotherImage, colorTable, innerSteps } from './inputs.js';
 import { integerAmong } from './integer-among.js';
 import { length } from './length.js';
+import { shapes } from './painting/draw-shapes.js';
 
 /** A parameter of an operation of your own. Any `ParameterInfo` is one too. */
 export interface ParameterDeclaration extends Partial<ParameterInfo> {
-  /** `number`, `integer`, `length`, `boolean`, `choice`, `text`, `color`, `vec2` to `vec4`, `list`, `matrix`, `steps`, `image` or `lut`. */
+  /** `number`, `integer`, `length`, `boolean`, `choice`, `text`, `color`, `vec2` to `vec4`, `list`, `matrix`, `steps`, `shapes`, `image` or `lut`. */
   readonly kind: string;
 }
 
@@ -44,6 +45,7 @@ const KINDS: Readonly<Record<string, (declared: ParameterDeclaration) => AnyPara
   list,
   matrix: () => matrix('equally long rows of numbers', (_rows, columns) => columns > 0, ''),
   steps: () => innerSteps(''),
+  shapes: () => unchanged(shapes),
   image: () => anotherImage(''),
   lut: () => unchanged(colorTable('')),
 };

@@ -55,7 +55,7 @@ function parseShape(input: unknown, index: number): CheckedShape {
   throw invalidParameter('drawShapes', name, ONE_KIND, input);
 }
 
-const shapes = new Parameter<readonly DrawnShape[], CheckedShape[]>(
+export const shapes = new Parameter<readonly DrawnShape[], CheckedShape[]>(
   {
     kind: 'shapes',
     doc: 'Painted in order. Each may have the other parameters too, for itself.',
