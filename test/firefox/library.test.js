@@ -2,10 +2,12 @@
 import sharp from 'sharp';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { expectNear } from '../api/files/support.js';
+import { testCanvasPainting } from '../browser/library/painting.js';
 import { fromPage, toPage } from '../browser/page-helpers.js';
 import { runningSums } from '../reference/arrays.js';
 import { convertLevels } from '../reference/color-spaces.js';
 import { fourierSums, relativeError } from '../reference/fourier.js';
+import { gradientImage } from '../reference/gradient.js';
 import { fromPixels } from '../reference/image.js';
 import { saturate } from '../reference/operations/color.js';
 import { engineFor } from '../support/engines.js';
@@ -68,6 +70,17 @@ describe.each(['gpu', 'cpu'])('on the %s', (backend) => {
     }
   });
 
+  test('a gradient matches its float64 reference', async () => {
+    const options = { width: 24, height: 16, radial: [0.4, 0.5, 0.7, 0.3] };
+    const paint = async ({ backend, options }) =>
+      plain(await engines[backend].fromGradient(['red', '#00f8'], options).pixels());
+    const stops = [
+      [[1, 0, 0, 1], 0],
+      [[0, 0, 1, 8 / 15], 1],
+    ];
+    expectPixels(fromPage(await page.evaluate(paint, { backend, options })), gradientImage(stops, options));
+  });
+
   test('draw shows the picture', async () => {
     const source = noise(24, 16);
     const draw = async ({ backend, source }) => {
@@ -79,6 +92,8 @@ describe.each(['gpu', 'cpu'])('on the %s', (backend) => {
     expectPixels(shown, saturate.reference(fromPixels(source), { amount: 0.5 }));
   });
 });
+
+testCanvasPainting(() => page);
 
 test('arrays scan and sort', async () => {
   const values = Uint32Array.from({ length: 20_011 }, (_, i) => Math.imul(i, 2654435761));

@@ -108,6 +108,7 @@ test.each([
   [[{ circle: [1, 2], colour: 'red' }], 'shapes[0]: unknown parameter "colour"'],
   [[{ circle: [1, 2] }, { fill: 'red' }], 'shapes[1] must be an object with one of line, polygon'],
   [[{ circle: [1, 2], line: [[1, 2]] }], 'shapes[0] must be an object with one of'],
+  [[{ line: [[1, 2]], radius: 4 }], 'a radius only with circle'],
   [[null], 'shapes[0] must be'],
   [[{ line: [[1, Number.NaN]] }], 'line must be a list of [x, y], got [[1,NaN]]'],
   [[{ rectangle: { x: 1, y: 1, width: -2, height: 1 } }], 'with no negative side'],

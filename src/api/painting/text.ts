@@ -144,19 +144,21 @@ async function* linesOf(
   settings: Settings,
 ): AsyncGenerator<MeasuredLine> {
   const room = (settings.width ?? WIDEST) - 2 * settings.padding;
+  // sharp draws what it measures, so a long text is measured by ever longer starts, until one is too wide.
+  const stride = Math.floor(WIDEST / (2 * font.size));
   for (const paragraph of paragraphsOf(text)) {
     const widths = new Map([['', 0]]);
-    /** Gives the width of a start of the text, if that is too wide already. */
     const widthOf = async (text: string): Promise<number> => {
       throwIfAborted(settings.signal);
-      if (widths.has(text)) return widths.get(text) as number;
-      const half = [...text].slice(0, text.length >> 1).join('');
-      const least = text.length * font.size > WIDEST && half !== text ? await widthOf(half) : 0;
-      const width = least > room ? least : await painter.measure({ ...paragraph, text }, font);
-      widths.set(text, width);
-      return width;
+      widths.set(text, widths.get(text) ?? (await painter.measure({ ...paragraph, text }, font)));
+      return widths.get(text) as number;
     };
-    const fits = async (text: string): Promise<boolean> => (await widthOf(text)) <= room;
+    const fits = async (text: string): Promise<boolean> => {
+      const letters = [...text];
+      for (let end = stride; end < letters.length; end += stride)
+        if ((await widthOf(letters.slice(0, end).join(''))) > room) return false;
+      return (await widthOf(text)) <= room;
+    };
     const isWhole = await fits(paragraph.text);
     if (!isWhole && settings.width === undefined)
       throw new KilnError('too-large', `fromText: a line is over ${WIDEST} pixels long; give a width to wrap it at`);

@@ -2,16 +2,15 @@ import type { Command } from 'commander';
 import type { KilnEngine } from '../../api/engine.js';
 import type { KilnImage } from '../../api/image/image.js';
 import { type Instruction, type Transform, transformOf } from '../../batch/instructions.js';
-import { clip, grow } from '../../core/region.js';
 import { formatOfPath } from '../../formats/file-formats.js';
 import * as geometry from '../../operations/geometry/index.js';
-import type { DrawnShape } from '../../operations/painting/draw-shapes.js';
 import { type FindRegionsOptions, findRegions, type MaskRegion } from '../../vision/regions.js';
 import { STANDARD_STREAM } from '../common.js';
 import { type Plugins, pluginOption } from '../flags/plugin-flag.js';
 import { addStepOptions } from '../flags/step-options.js';
 import { numberOrText } from '../flags/values.js';
 import { addInputFlags, type InputFlags, withOpener } from '../io/animation-input.js';
+import { markRegions } from '../io/mark-regions.js';
 import { claimOutput, formatOfOutput } from '../io/output.js';
 import { print, printable, printJson, report, table, UsageError } from '../terminal.js';
 
@@ -22,12 +21,6 @@ interface RegionsFlags extends InputFlags, Omit<FindRegionsOptions, 'signal'> {
   output?: string;
   overwrite?: boolean;
 }
-
-const [BOUNDS_COLOR, CENTROID_COLOR] = ['rgb(0 230 90)', 'rgb(255 40 90)'];
-/** Lines are a pixel wide for each of these along the picture's longer side, so they still show when it is shrunk. */
-const PIXELS_PER_LINE = 800;
-/** A step takes only so many shapes. */
-const REGIONS_PER_STEP = 20_000;
 
 const HELP = `
 The steps, which are those of "kiln apply", make the mask. Its regions are where it is brighter than half:
@@ -74,7 +67,7 @@ async function regions(
     if (write && format) {
       const picture = await applyAll(kiln, image, geometryIn(instructions));
       const backdrop = picture.width === width && picture.height === height ? picture : mask;
-      await write(await marked(backdrop, regions).encode(format));
+      await write(await (await markRegions(kiln, backdrop, regions)).encode(format));
     }
     if (flags.json) printJson({ file: file.name, width, height, regions });
     else print(describe(`${printable(file.name)}: ${width}×${height}`, regions));
@@ -93,24 +86,6 @@ function geometryIn(instructions: readonly Instruction[]): Instruction[] {
     const steps = 'steps' in it ? it.steps.filter(({ op }) => Object.hasOwn(geometry, op)) : [];
     return steps.length > 0 ? [{ ...it, steps } as Instruction] : [];
   });
-}
-
-/** With a box round each region, and a cross on its centroid. */
-function marked(picture: KilnImage, regions: readonly MaskRegion[]): KilnImage {
-  const line = Math.ceil(Math.max(picture.width, picture.height) / PIXELS_PER_LINE);
-  const shapesOf = (region: MaskRegion): DrawnShape[] => {
-    const [x, y] = region.centroid.map((it) => Math.round(it - (line - 1) / 2));
-    const dot = { x, y, width: line, height: line };
-    return [
-      { rectangle: clip(grow(region, line), picture), stroke: BOUNDS_COLOR, strokeWidth: line },
-      { rectangle: grow(dot, 2 * line, 0), fill: CENTROID_COLOR },
-      { rectangle: grow(dot, 0, 2 * line), fill: CENTROID_COLOR },
-    ];
-  };
-  let result = picture.convert('u8');
-  for (let i = 0; i < regions.length; i += REGIONS_PER_STEP)
-    result = result.drawShapes(regions.slice(i, i + REGIONS_PER_STEP).flatMap(shapesOf));
-  return result;
 }
 
 function describe(subject: string, regions: readonly MaskRegion[]): string {

@@ -44,14 +44,15 @@ const GEOMETRY = {
 };
 
 const SHAPE = { ...GEOMETRY, ...STYLE, strokeWidth: LENGTH, radius: LENGTH };
-const ONE_KIND = 'an object with one of line, polygon, rectangle and circle';
+const ONE_KIND = 'an object with one of line, polygon, rectangle and circle, and a radius only with circle';
 
 type CheckedShape = ValuesOf<typeof SHAPE>;
 
 function parseShape(input: unknown, index: number): CheckedShape {
   const name = `shapes[${index}]`;
   const shape = isPlainObject(input) && parseOptions(`drawShapes: ${name}`, SHAPE, input);
-  if (shape && [shape.line, shape.polygon, shape.rectangle, shape.circle].filter(Boolean).length === 1) return shape;
+  const kinds = shape ? [shape.line, shape.polygon, shape.rectangle, shape.circle] : [];
+  if (shape && kinds.filter(Boolean).length === 1 && (shape.circle || shape.radius === undefined)) return shape;
   throw invalidParameter('drawShapes', name, ONE_KIND, input);
 }
 

@@ -50,8 +50,10 @@ export async function bait() {
 function documentsReaching(base) {
   const document = (content, prolog = '') => prolog + svgOf(`${XLINK} width="8" height="4"`, content + BAR);
   const include = 'xmlns:xi="http://www.w3.org/2001/XInclude"';
+  const nested = btoa(document(`<image href="${base}red.png" width="8" height="4"/>`));
   return [
     document(`
+      <image href="data:image/svg+xml;base64,${nested}" width="8" height="4"/>
       <image href="${base}red.png" width="8" height="4"/><image xlink:href="${base}red.svg" width="8" height="4"/>
       <use href="${base}red.svg#red"/><rect width="8" height="4" fill="url(${base}red.svg#paint) none"/>
       <filter id="f"><feImage href="${base}red.png"/></filter><rect width="8" height="4" filter="url(#f)"/>

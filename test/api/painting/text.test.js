@@ -38,7 +38,8 @@ test.each([
 );
 
 test('text that is too large is refused', async () => {
-  await expectKilnError(() => kiln.fromText('W'.repeat(10_000), { size: 200 }), 'too-large', 'give a width');
+  for (const text of ['W'.repeat(10_000), '\u200b'.repeat(1000) + 'W'.repeat(1000)])
+    await expectKilnError(() => kiln.fromText(text, { size: 100 }), 'too-large', 'give a width');
   await withEngine({ backend: 'cpu', maxPixels: 10_000 }, (small) =>
     expectKilnError(() => small.fromText('many\n'.repeat(2000)), 'too-large', 'maxPixels'),
   );

@@ -39,8 +39,11 @@ export function testPainting({ backend, open }) {
   });
 
   // The canvas does the rest, whatever the backend.
-  if (backend === 'gpu') return;
+  if (backend === 'cpu') testCanvasPainting(open);
+}
 
+/** `open()` gives a page of any browser. */
+export function testCanvasPainting(open) {
   async function paint(method, input, options) {
     const sent = (it) => (it instanceof Uint8Array ? { base64: Buffer.from(it).toString('base64') } : it);
     const request = {

@@ -24,20 +24,23 @@ const cellAt = (coordinate: number): number => Math.floor(coordinate / SHAPE_CEL
 
 /** What sums of doubles may be off by. */
 const ROUNDING = 1e-6;
-const NO_WINDING: readonly number[] = Array(SHAPE_CELL).fill(0);
 
 export function binArea(lists: CellLists, { color, rings }: Area): void {
   const edgesByCell = cutEdges(lists, rings);
-  const keys = Float64Array.from(edgesByCell.keys()).sort();
+  const keys = [...edgesByCell.keys()].sort((a, b) => a - b);
   // For each row of pixels, the winding that the edges to the left give it. It is 0 again at the end of a row of cells.
-  const winding = [...NO_WINDING];
+  const winding: number[] = Array(SHAPE_CELL).fill(0);
   for (const [i, key] of keys.entries()) {
-    const [row, column] = [Math.floor(key / (lists.columns + 2)), (key % (lists.columns + 2)) - 1];
+    const row = Math.floor(key / (lists.columns + 2));
+    const column = (key % (lists.columns + 2)) - 1;
     const edges = edgesByCell.get(key) as number[];
     if (column >= 0 && column < lists.columns) lists.add(column, row, 'area', color, winding, edges);
     for (let at = 0; at < edges.length; at += 4) {
-      for (let y = 0; y < SHAPE_CELL; y++)
-        winding[y] += clamp(edges[at + 3] - y, 0, 1) - clamp(edges[at + 1] - y, 0, 1);
+      const from = edges[at + 1];
+      const to = edges[at + 3];
+      const end = Math.min(SHAPE_CELL, Math.max(from, to));
+      for (let y = Math.max(0, Math.floor(Math.min(from, to))); y < end; y++)
+        winding[y] += clamp(to - y, 0, 1) - clamp(from - y, 0, 1);
     }
     if (winding.every((it) => Math.abs(it) < ROUNDING)) {
       winding.fill(0);

@@ -10,12 +10,15 @@ import { type ImageType, planeOf, rgbaOf } from '../../../graph/types.js';
 
 /** 64 MiB, which any device can bind. An index this large is still exact as a float. */
 const MOST_VECTORS = 2 ** 22;
-const [ALPHA, NEXT, KIND] = [3, 4, 5];
+const [ALPHA, NEXT, KIND, COUNT] = [3, 4, 5, 6];
 const SOLID = MARK_KINDS.indexOf('solid');
+const HEADER_FLOATS = 8;
 
 /** The marks of a row of cells lie together, so that a tile reads only those of its own rows. */
 interface CellRow {
-  readonly floats: number[];
+  /** It grows, and `length` of it is in use. */
+  floats: Float32Array;
+  length: number;
   /** For each column that has marks, where its first and its last start in `floats`. */
   readonly ends: Map<number, { first: number; last: number }>;
 }
@@ -39,7 +42,7 @@ export class CellLists {
     this.#size = size;
     this.columns = Math.ceil(size.width / SHAPE_CELL);
     this.rows = Math.ceil(size.height / SHAPE_CELL);
-    this.#rows = Array.from({ length: this.rows }, () => ({ floats: [], ends: new Map() }));
+    this.#rows = Array.from({ length: this.rows }, () => ({ floats: new Float32Array(), length: 0, ends: new Map() }));
   }
 
   /** Counts vectors as they are found, before the memory for a whole shape's is taken. */
@@ -58,11 +61,21 @@ export class CellLists {
     details: readonly number[] = [],
     segments: readonly number[] = [],
   ): void {
-    this.reserve(2 + details.length / 4);
-    const { floats, ends } = this.#rows[row];
-    const start = floats.length;
-    floats.push(...color, 0, MARK_KINDS.indexOf(kind), segments.length / 4, 0, ...details);
-    for (const it of segments) floats.push(it);
+    this.reserve((HEADER_FLOATS + details.length) / 4);
+    const cells = this.#rows[row];
+    const start = cells.length;
+    cells.length += HEADER_FLOATS + details.length + segments.length;
+    if (cells.length > cells.floats.length) {
+      const grown = new Float32Array(2 * cells.length);
+      grown.set(cells.floats);
+      cells.floats = grown;
+    }
+    const { floats, ends } = cells;
+    for (let i = 0; i < 4; i++) floats[start + i] = color[i];
+    floats[start + KIND] = MARK_KINDS.indexOf(kind);
+    floats[start + COUNT] = segments.length / 4;
+    floats.set(details, start + HEADER_FLOATS);
+    floats.set(segments, start + HEADER_FLOATS + details.length);
     const list = ends.get(column);
     if (list) [floats[list.last + NEXT], list.last] = [(start - list.last) / 4, start];
     else ends.set(column, { first: start, last: start });
@@ -88,12 +101,12 @@ export class CellLists {
     const rows = this.#rows.slice(cells.y, cells.y + cells.height);
     // The first vector is unused, so that 0 can stand for no mark.
     const starts = [1];
-    for (const [i, { floats }] of rows.entries()) starts.push(starts[i] + floats.length / 4);
+    for (const [i, { length }] of rows.entries()) starts.push(starts[i] + length / 4);
     const size = { width: CELL_LISTS_WIDTH, height: Math.ceil(starts[rows.length] / CELL_LISTS_WIDTH) };
     const marks = new Float32Array(4 * size.width * size.height);
     const heads = new Float32Array(cells.width * cells.height);
-    for (const [i, { floats, ends }] of rows.entries()) {
-      marks.set(floats, 4 * starts[i]);
+    for (const [i, { floats, length, ends }] of rows.entries()) {
+      marks.set(floats.subarray(0, length), 4 * starts[i]);
       for (const [column, { first }] of ends) heads[i * cells.width + column - cells.x] = starts[i] + first / 4;
     }
 
