@@ -41,7 +41,7 @@ describeBackends('drawShapes', (kiln) => {
         const pixels = await kiln.fromPixels(source).drawShapes(shapes).pixels();
         expectPixels(pixels, drawShapes.reference(fromPixels(source), { shapes }), { weighted: true });
       },
-      50,
+      30,
     );
   });
 

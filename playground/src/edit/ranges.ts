@@ -38,6 +38,7 @@ function usualRanges({ width, height }: Size): Readonly<Record<string, Range>> {
     left: margin,
     margin,
     gap: margin,
+    strokeWidth: [0, 40],
     'autoLevels.clip': [0, 0.1],
     'bilateral.radius': [0, 12],
     'clahe.clip': [0, 10],
