@@ -60,10 +60,14 @@ async function openFile(file: File): Promise<void> {
     return shader.open(file);
   }
   if (kind === 'recipe') await workspace.openRecipe(file);
-  else if (kind === 'table') await workspace.openTable(file);
+  else if (kind === 'table') await openTable(file);
   else if (await workspace.supply(file, 'image')) showNote(`${file.name} went to the step that was waiting for it.`);
   else await sources.open(file);
   if (tabs.current === scene) tabs.select(edit);
+}
+
+async function openTable(file: File): Promise<void> {
+  if (!(await workspace.openTable(file))) showNote(`A step has ${file.name} already.`);
 }
 
 /** Pictures and tables are not stored, so they are opened at every load. What changes the work happens only once. */
@@ -100,8 +104,8 @@ function commandFor({ key, shiftKey, target }: KeyboardEvent): (() => void) | un
   if (letter === 'o') return browse;
   if (letter === 's') return exportWork;
   if (letter === 'k') return tabs.current === edit ? () => edit.addStep() : undefined;
-  // A control's text has an undo of its own.
-  if (tabs.current === scene || (target as Element).matches('.field textarea, [type=text]')) return undefined;
+  // Text in a control has an undo of its own. The shader's is a part of its tab's history.
+  if (tabs.current === scene || (target as Element).matches('textarea:not(.sheet *), [type=text]')) return undefined;
   const work = tabs.current === edit ? workspace : shader;
   if (letter === 'y' || (letter === 'z' && shiftKey)) return () => work.redo();
   return letter === 'z' ? () => work.undo() : undefined;

@@ -108,11 +108,8 @@ function keyOfInput({ shader }: Job): string | undefined {
 
 function flagOf({ op, ...values }: Step): string[] {
   const flag = `--${wordsOf(op).join('-')}`;
-  const { parameters, bare } = operationOf({ op });
-  const entries = Object.entries(values).map(([key, value]) => [
-    key,
-    parameters[key].kind === 'steps' ? JSON.stringify(value) : textOf(value),
-  ]);
+  const { bare } = operationOf({ op });
+  const entries = Object.entries(values).map(([key, value]) => [key, textOf(value)]);
   if (entries.length === 0) return [flag];
   const [[key, text]] = entries;
   // A bare value must look like no flag and no key.

@@ -1,5 +1,6 @@
 import type { KilnImage, Step, VideoSaveOptions } from 'kiln-gpu';
 import type { CheckedStep } from '../model/checking.js';
+import { inputNameOf } from '../model/inputs.js';
 import { withHeldSteps } from '../model/step-files.js';
 import type { Values } from '../model/steps.js';
 import type { Source, Workspace } from '../model/workspace.js';
@@ -42,7 +43,8 @@ export class Snapshot {
     const steps = workspace.recipeSteps;
     const shader = shading && { ...shading.shader, values: shading.values };
     const read = new Map(inputsOf({ steps, shader }).map(({ name }) => [name, inputs.fileOf(name) as File]));
-    const input = freeName(source.name, (name) => read.has(name) && !isSameFile(read.get(name), source.file));
+    const wanted = shader?.images.length ? inputNameOf(source.name) : source.name;
+    const input = freeName(wanted, (name) => read.has(name) && !isSameFile(read.get(name), source.file));
     this.#work = { input, steps, shader };
     this.files.set(input, async () => source.file ?? source.image.encode('png'));
     for (const [name, file] of read) this.files.set(name, async () => file);

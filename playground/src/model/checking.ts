@@ -1,7 +1,7 @@
 import type { KilnEngine, KilnImage, KilnLut, Step } from 'kiln-gpu';
 import { messageOf } from '../ui/text.js';
 import type { Inputs } from './inputs.js';
-import { filesOf, mapFiles } from './step-files.js';
+import { filesOf, mapFiles, withHeldSteps } from './step-files.js';
 import { type EditStep, recipeStepOf, type Size } from './steps.js';
 
 /** What becomes of a step on the picture that reaches it. */
@@ -56,8 +56,15 @@ export class MistakeFinder {
     });
   }
 
-  /** A step that merely does not fit, as a crop may not, is refused in words that describe the picture. */
+  /** Each held step is also tried alone, since Kiln stops at the first that does not fit. */
   mistakeIn(step: Step): string | undefined {
+    return withHeldSteps(step)
+      .map((it) => this.#try(it))
+      .find(Boolean);
+  }
+
+  /** A step that merely does not fit, as a crop may not, is refused in words that differ from picture to picture. */
+  #try(step: Step): string | undefined {
     if (!this.#table && filesOf(step).some(({ kind }) => kind === 'lut')) return undefined;
     const [one, other] = this.#pictures.map((picture) => {
       try {

@@ -3,8 +3,10 @@ import { freeName } from '../ui/files.js';
 
 export type Input = KilnImage | KilnLut;
 
-/** On a command line, such a comma would end the name and start the next parameter. */
-const COMMA_BEFORE_KEY = /,(?=\s*[\p{XID_Continue}-]+=)/gu;
+/** On a command line, an equals sign in an input's name would be read as the end of a key. */
+export function inputNameOf(fileName: string): string {
+  return fileName.trim().replaceAll('=', '_');
+}
 
 /** The images and tables that steps and shaders name. A name never changes its meaning, so undo can rely on it. */
 export class Inputs {
@@ -31,7 +33,7 @@ export class Inputs {
       const held = this.#opened.get(name)?.bytes ?? bytes;
       return held.length !== bytes.length || held.some((byte, i) => byte !== bytes[i]);
     };
-    const name = freeName(file.name.trim().replace(COMMA_BEFORE_KEY, '_'), isTaken);
+    const name = freeName(inputNameOf(file.name), isTaken);
     if (!this.#opened.has(name)) this.#opened.set(name, { input, file, bytes });
     return name;
   }

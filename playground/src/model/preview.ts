@@ -1,6 +1,6 @@
 import type { KilnEngine, KilnImage, LiveChain, Step } from 'kiln-gpu';
 import { blankImage } from './checking.js';
-import { magnificationOf, scaledSize, scaleStep } from './scaling.js';
+import { leavesStarkDetail, magnificationOf, scaledSize, scaleStep } from './scaling.js';
 import type { Size } from './steps.js';
 
 /** Smaller pictures are quick enough as they are. */
@@ -23,7 +23,7 @@ export class Preview {
 
   /** `scale` is the screen's pixels for each of the result's. Gives nothing where only the full size will do. */
   of(source: KilnImage, steps: readonly Step[], scale: number): KilnImage | undefined {
-    if (scale >= 1) return undefined;
+    if (scale >= 1 || steps.some(leavesStarkDetail)) return undefined;
     const stages = [source];
     for (const step of steps) stages.push(stages[stages.length - 1].apply([step]));
     const needed = neededScales(stages, steps, scale);

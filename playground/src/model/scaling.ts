@@ -1,6 +1,7 @@
 // What each step becomes on a reduced copy of its picture. A step that is not listed here runs at full size.
 import type { KilnImage, Step } from 'kiln-gpu';
 import { clamp } from '../ui/numbers.js';
+import { withHeldSteps } from './step-files.js';
 import { operationOf, type Size, type Values } from './steps.js';
 
 export interface Reduction {
@@ -17,12 +18,18 @@ export interface Reduction {
 /** Gives the values that change, or nothing where these ones need the full size. */
 type Rule = (values: Values, reduction: Reduction) => Values | undefined;
 
-/** Once their parameters in pixels are scaled, these look the same at any size. */
+/**
+ * Once their parameters in pixels are scaled, these look the same at any size. Steps that count a histogram do not, since
+ * a copy has less noise.
+ */
 const PLAIN = new Set(
-  `autoLevels blendFrames brightness channel clahe clarity colorMatrix colorMixer contrast convert curves dehaze
-  dropShadow equalize exposure flatten flip gamma grain grayscale hueRotate invert levels lut pad rotate roundCorners
-  saturate sepia temporalDenoise tone vibrance vignette whiteBalance`.split(/\s+/),
+  `blendFrames brightness channel clarity colorMatrix colorMixer contrast convert curves dehaze dropShadow exposure
+  flatten flip gamma grain grayscale hueRotate invert levels lut pad rotate roundCorners saturate sepia temporalDenoise
+  tone vibrance vignette whiteBalance`.split(/\s+/),
 );
+
+/** Their results are thin lines or two levels. A copy averages those to greys, on which later steps act differently. */
+const STARK = new Set('adaptiveThreshold canny convolve inRange morphology otsu sobel threshold'.split(' '));
 
 /** Under this, rounding a window to whole pixels would show. */
 const LEAST_RADIUS = 4;
@@ -66,6 +73,10 @@ const RULES: Readonly<Record<string, Rule>> = {
     return steps.includes(undefined) ? undefined : { steps, ...fitted(values, ['image'], reduction) };
   },
 };
+
+export function leavesStarkDetail(step: Step): boolean {
+  return withHeldSteps(step).some(({ op }) => STARK.has(op));
+}
 
 /** The step that does to the copy what this one does to its input, if there is one. */
 export function scaleStep(step: Step, reduction: Reduction): Step | undefined {

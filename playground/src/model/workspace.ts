@@ -248,11 +248,13 @@ export class Workspace {
     return true;
   }
 
-  /** Adds a step for a table, unless one waits for it or has it already. */
-  async openTable(file: File): Promise<void> {
-    if (await this.supply(file, 'lut')) return;
+  /** Adds a step for a table, unless one waits for it. Gives false, and adds none, where a step has it already. */
+  async openTable(file: File): Promise<boolean> {
+    if (await this.supply(file, 'lut')) return true;
     const table = await this.openInput(file, 'lut');
-    if (!this.#fileUses.some(({ name }) => name === table)) this.add('lut', { table });
+    const isNew = !this.#fileUses.some(({ name }) => name === table);
+    if (isNew) this.add('lut', { table });
+    return isNew;
   }
 
   /** A recipe with a mistake is refused whole. A step that lacks a file, or does not fit this picture, is no mistake. */
