@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { createEngine, parseRecipe } from 'kiln-gpu';
@@ -11,10 +11,10 @@ import { Workspace } from '../../playground/src/model/workspace.ts';
 import { Framing } from '../../playground/src/view/framing.ts';
 import { stepOf } from '../../src/cli/flags/step-flags.ts';
 import { fromPixels, mapColors } from '../reference/image.js';
-import { CLI, ROOT, runCommand, temporaryFolder } from '../support/cli.js';
+import { temporaryFolder } from '../support/cli.js';
 import { checkProperty, expectPixels } from '../support/expectations.js';
 import { noise } from '../support/images.js';
-import { decoded, pngOf } from './support.js';
+import { decoded, NEGATIVE, pngOf, recipeText, runExportedCode, runExportedCommand, runShell } from './support.js';
 
 const kiln = await createEngine({ backend: 'cpu' });
 afterAll(() => kiln.dispose());
@@ -27,11 +27,6 @@ function workspaceWith(...ops) {
   workspace.source = { name: 'in.png', image: kiln.fromPixels(PICTURE) };
   for (const op of ops) workspace.add(op);
   return workspace;
-}
-
-/** `kiln` stands for the body of a shell function. */
-function runShell(kiln, script, cwd) {
-  return runCommand('sh', ['-c', `kiln() { ${kiln}; }\n${script}`], { cwd });
 }
 
 test('every operation can be added, and each of its sliders can be moved', () => {
@@ -64,6 +59,36 @@ test('refuses a value that breaks a step, and passes over a step that a new pict
   expect(workspace.recipeSteps).toEqual([{ op: 'invert' }]);
   workspace.source = source;
   expect(workspace.recipeSteps).toEqual(before);
+});
+
+test.each([
+  [{ op: 'lut', table: 'film', amount: 7 }, 'lut: amount must be'],
+  [{ op: 'lut', table: 5 }, 'lut: table must be'],
+  [{ op: 'mix', image: 'other', mask: 'cover', amont: 1 }, 'unknown parameter "amont"'],
+  [{ op: 'crop', width: 9000, height: 9000, z: 0 }, 'unknown parameter "z"'],
+  [{ op: 'resize', width: 10, scale: 2 }, 'got both'],
+  [{ op: 'underMask', luma: [0, 1], steps: [{ op: 'lut', table: 'film', amout: 1 }] }, 'unknown parameter "amout"'],
+  [{ op: 'underMask', image: 'cover', steps: [null] }, 'null'],
+  [
+    { op: 'underMask', image: 'cover', steps: [{ op: 'crop', width: 9, height: 9 }, { op: 'gamma' }] },
+    'gamma is missing',
+  ],
+])('refuses a recipe for a mistake in %j, whatever files are missing', async (step, message) => {
+  const workspace = workspaceWith('invert');
+  const file = new File([recipeText([{ op: 'mask', image: 'absent' }, step])], 'look.json');
+  await expect(workspace.openRecipe(file)).rejects.toThrow(new RegExp(`^look.json: step 2: .*${message}`));
+  expect(workspace.recipeSteps).toEqual([{ op: 'invert' }]);
+});
+
+test('a held step waits for its file, and mistaken values are refused meanwhile', async () => {
+  const workspace = workspaceWith();
+  const masked = (lut) => ({ op: 'underMask', luma: [0, 1], steps: [{ op: 'lut', ...lut }] });
+  await workspace.openRecipe(new File([recipeText([masked({ table: 'luts/film' })])], 'look.json'));
+  const [{ step, problem }] = workspace.steps;
+  expect(problem).toBe("choose a file for its lut step's table");
+  expect(workspace.setValue(step.id, 'steps', masked({ amount: 7 }).steps)).toContain('amount must be');
+  await workspace.openTable(new File([NEGATIVE], 'film.cube'));
+  expect(workspace.recipeSteps).toEqual([masked({ table: 'film.cube' })]);
 });
 
 test('one gesture is one undo, and a change drops what could be redone', () => {
@@ -126,9 +151,7 @@ test('the exported command and TypeScript run, whatever the files are called', a
   const cwd = temporaryFolder();
   const [input, table] = ['-it\'s "$HOME" `pwd` {a}.png', "a 'look' $1.cube"];
   writeFileSync(join(cwd, input), await pngOf(PICTURE));
-  writeFileSync(join(cwd, table), 'LUT_1D_SIZE 2\n1 1 1\n0 0 0\n');
-  mkdirSync(join(cwd, 'node_modules'));
-  symlinkSync(ROOT, join(cwd, 'node_modules/kiln-gpu'));
+  writeFileSync(join(cwd, table), NEGATIVE);
   const steps = [
     { op: 'lut', table },
     { op: 'brightness', amount: 0.5 },
@@ -136,11 +159,7 @@ test('the exported command and TypeScript run, whatever the files are called', a
   const expected = mapColors(fromPixels(PICTURE), (color) => color.map((value) => (1 - value) / 2));
 
   const output = "-it's out.png";
-  const command = runShell(`"${process.execPath}" "${CLI}" "$@"`, commandOf({ input, output, steps }), cwd);
-  expect(command, command.stderr).toMatchObject({ status: 0 });
-  expectPixels(await decoded(join(cwd, output)), expected);
-
-  writeFileSync(join(cwd, 'apply.mjs'), typeScriptOf({ input, output: 'script.png', steps }));
-  expect(runCommand(process.execPath, ['apply.mjs'], { cwd })).toMatchObject({ status: 0 });
-  expectPixels(await decoded(join(cwd, 'script.png')), expected);
+  const job = { input, output, steps };
+  expectPixels(await decoded(runExportedCommand(commandOf(job), cwd, output)), expected);
+  expectPixels(await decoded(runExportedCode(typeScriptOf(job), cwd, output)), expected);
 });

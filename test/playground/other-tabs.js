@@ -6,7 +6,7 @@ import { flat } from '../support/images.js';
 import { IMAGE, PHOTO_FILE } from './edit-tab.js';
 import { decoded, eventually, pngOf } from './support.js';
 
-const DIMMER = `@range(0, 1) var<uniform> gain: f32 = 0.5;
+export const DIMMER = `@range(0, 1) var<uniform> gain: f32 = 0.5;
 fn pixel(color: vec4f, position: vec2i) -> vec4f {
   return vec4f(gain * color.rgb, color.a);
 }`;

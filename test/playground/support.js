@@ -1,11 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect } from 'vitest';
 import { fromPage } from '../browser/page-helpers.js';
-import { CLI } from '../support/cli.js';
+import { CLI, ROOT, runCommand } from '../support/cli.js';
+
+export const NEGATIVE = 'LUT_1D_SIZE 2\n1 1 1\n0 0 0\n';
 
 /** Runs `kiln play` on a free port, until `stop` is called. */
 export async function startPlay(args = []) {
@@ -27,6 +29,49 @@ export function pngOf({ width, height, data }) {
 export async function decoded(file, options) {
   const { data, info } = await sharp(file, options).ensureAlpha().raw().toBuffer({ resolveWithObject: true });
   return fromPage({ ...info, data });
+}
+
+export function recipeText(steps) {
+  return JSON.stringify({ version: 1, steps });
+}
+
+/** `kiln` stands for the body of a shell function. */
+export function runShell(kiln, script, cwd) {
+  return runCommand('sh', ['-c', `kiln() { ${kiln}; }\n${script}`], { cwd });
+}
+
+/** Gives the bytes of the file that a run wrote, and removes it. */
+function takeOutput(run, path) {
+  expect(run, run.stderr).toMatchObject({ status: 0 });
+  const bytes = readFileSync(path);
+  rmSync(path);
+  return bytes;
+}
+
+export function runExportedCommand(command, cwd, output) {
+  return takeOutput(runShell(`"${process.execPath}" "${CLI}" "$@"`, command, cwd), join(cwd, output));
+}
+
+export function runExportedCode(code, cwd, output) {
+  writeFileSync(join(cwd, 'package.json'), '{}');
+  mkdirSync(join(cwd, 'node_modules'));
+  symlinkSync(ROOT, join(cwd, 'node_modules/kiln-gpu'));
+  writeFileSync(join(cwd, 'apply.mjs'), code);
+  return takeOutput(runCommand(process.execPath, ['apply.mjs'], { cwd }), join(cwd, output));
+}
+
+/** The files of a small zip file that is not compressed, by the names in its directory. */
+export function unzipped(zip) {
+  const files = {};
+  const directoryEnd = zip.length - 22;
+  for (let at = zip.readUInt32LE(directoryEnd + 16); at < directoryEnd; ) {
+    const [nameLength, extraLength, commentLength] = [28, 30, 32].map((field) => zip.readUInt16LE(at + field));
+    const header = zip.readUInt32LE(at + 42);
+    const start = header + 30 + zip.readUInt16LE(header + 26) + zip.readUInt16LE(header + 28);
+    files[zip.toString('utf8', at + 46, at + 46 + nameLength)] = zip.subarray(start, start + zip.readUInt32LE(at + 20));
+    at += 46 + nameLength + extraLength + commentLength;
+  }
+  return files;
 }
 
 /** The playground in a page, as a user works it. */
@@ -57,6 +102,18 @@ export class Playground {
     await this.page.locator('.tab:not([hidden], .busy) canvas').last().waitFor();
   }
 
+  async reload() {
+    await this.page.reload();
+    await this.settled();
+  }
+
+  /** Presses a control that asks for files. `files` is a folder's path, or goes from each name to its bytes. */
+  async choose(control, files) {
+    const [chooser] = await Promise.all([this.page.waitForEvent('filechooser'), control.click()]);
+    const described = ([name, buffer]) => ({ name, mimeType: '', buffer });
+    await chooser.setFiles(typeof files === 'string' ? files : Object.entries(files).map(described));
+  }
+
   async addStep(typed) {
     await this.page.keyboard.press('Control+k');
     await this.page.getByRole('textbox', { name: 'Search' }).fill(typed);
@@ -78,8 +135,12 @@ export class Playground {
     await this.goTo('Edit');
     await this.drop({ [name]: bytes });
     await this.tab.getByTitle(name, { exact: true }).waitFor();
-    await this.drop({ 'recipe.json': JSON.stringify({ version: 1, steps }) });
-    await this.page.waitForFunction((count) => document.querySelectorAll('.step').length === count, steps.length);
+    await this.page.locator('.opening').waitFor({ state: 'detached' });
+    const old = await this.page.$('.step');
+    await this.drop({ 'recipe.json': recipeText(steps) });
+    const isLoaded = ([old, count]) =>
+      !old?.isConnected && document.querySelectorAll('.step:not(.step .step)').length === count;
+    await this.page.waitForFunction(isLoaded, [old, steps.length]);
     await this.settled();
   }
 
@@ -108,8 +169,8 @@ export class Playground {
   }
 
   /** Presses a button, and saves what the browser then downloads in `folder`. */
-  async download(name, folder) {
-    const [download] = await Promise.all([this.page.waitForEvent('download'), this.button(name).click()]);
+  async download(name, folder, within) {
+    const [download] = await Promise.all([this.page.waitForEvent('download'), this.button(name, within).click()]);
     const path = join(folder, download.suggestedFilename());
     await download.saveAs(path);
     return { path, bytes: readFileSync(path) };
