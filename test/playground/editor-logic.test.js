@@ -3,6 +3,7 @@ import { createEngine } from 'kiln-gpu';
 import { afterAll, expect, test } from 'vitest';
 import { FAMILY_OF, suitsMask } from '../../playground/src/edit/families.ts';
 import { LOOKS, setLook } from '../../playground/src/edit/looks/looks.ts';
+import { cornersTool } from '../../playground/src/edit/placing/corners-tool.ts';
 import { inside, reshaped, resized } from '../../playground/src/edit/placing/crop-box.ts';
 import { unmoved } from '../../playground/src/edit/placing/tool.ts';
 import { InnerSteps } from '../../playground/src/edit/steps/inner-steps.ts';
@@ -69,6 +70,14 @@ test('a tool shows the steps that leave its picture in place', () => {
   expect(opsOf(unmoved(refTo(workspace, 0)))).toEqual(['invert']);
   expect(opsOf(unmoved(refTo(workspace, 1)))).toEqual(['flip', 'underMask', 'vignette', 'invert']);
   expect(unmoved(refTo(workspace, 4))).toBeUndefined();
+});
+
+test('a drag mends corners that were stored wrongly', () => {
+  const workspace = workspaceWith([{ op: 'rectify', corners: [[1, 'two']] }]);
+  const step = refTo(workspace, 0);
+  const { handles } = cornersTool(step).figure({ set: (changes) => step.set(changes) });
+  handles[0].move([-5, 3]);
+  expect(workspace.recipeSteps[0].corners.flat()).toEqual([15, 18, 139, 15, 139, 104, 20, 104]);
 });
 
 test('a dragged crop stays in the picture, holds its opposite sides and keeps its shape', () => {

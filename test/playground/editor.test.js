@@ -99,6 +99,8 @@ describe('steps', () => {
     expect(await app.numbersOf('Color mixer')).toEqual([0, 0, 0]);
     await mixer.getByRole('slider', { name: 'Hue' }).fill('0.75');
     expectPixels(await app.shown(), colorMixer.reference(MAP, { red: [0, -0.5, 0], blue: [0.75, 0, 0] }));
+    await mixer.getByRole('slider', { name: 'Hue' }).dblclick({ position: { x: 5, y: 14 } });
+    expect(await app.numbersOf('Color mixer')).toEqual([0, 0, 0]);
   });
 
   test("a look is one undo, follows the user's steps, and gives way to another", async () => {
@@ -208,6 +210,16 @@ describe('handling', () => {
       }
     });
 
+    test('a step that stops far down the list is one click away', async () => {
+      const { app } = session;
+      await app.start([{ op: 'resize', width: 200 }, { op: 'tone' }, { op: 'crop', width: 150, height: 10 }]);
+      await app.step('Resize').getByRole('slider', { name: 'Width' }).fill('100');
+      const reason = app.step('Crop').getByRole('alert');
+      expect(await isInView(reason)).toBe(false);
+      await app.button('Show the step that cannot run').click();
+      expect(await isInView(reason)).toBe(true);
+    });
+
     /** What reaches past the page, or past a box that is not meant to scroll sideways. */
     const overflowing = () =>
       session.page.evaluate(() => {
@@ -219,8 +231,9 @@ describe('handling', () => {
           !it.matches(`${mayOverflow}, .steps, .inner, .form, .body`) &&
           getComputedStyle(it).textOverflow !== 'ellipsis' &&
           it.scrollWidth > it.clientWidth + 1;
+        const isTooTall = (it) => it.matches('dialog') && it.getBoundingClientRect().bottom > innerHeight;
         return elements
-          .filter((it) => it.getBoundingClientRect().right > innerWidth + 0.5 || isCut(it))
+          .filter((it) => it.getBoundingClientRect().right > innerWidth + 0.5 || isCut(it) || isTooTall(it))
           .map((it) => `${it.localName}.${it.className}`);
       });
 
@@ -258,6 +271,13 @@ describe('handling', () => {
       await app.goTo('Scene');
       await app.settled();
       expect(await overflowing()).toEqual([]);
+
+      // Each layout is tightest at the least width that it is used for.
+      await app.goTo('Edit');
+      for (const width of [400, 420, 560, 760, 900]) {
+        await page.setViewportSize({ ...NARROW, width });
+        expect(await overflowing(), `${width} pixels`).toEqual([]);
+      }
     });
   });
 });

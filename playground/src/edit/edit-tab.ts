@@ -30,6 +30,7 @@ export class EditTab implements Tab {
   readonly #passes = new PassTimes(iconButton('Run every pass again', () => this.#workspace.recompute(), 'again'));
   readonly #placing: Placing;
   readonly #steps: StepsPanel;
+  /** For a tool's backdrop, while there is one. */
   #live: LiveChain | undefined;
   #counted: { image?: KilnImage; at: number } = { at: 0 };
 
@@ -120,6 +121,7 @@ export class EditTab implements Tab {
     if (!hasPicture) return;
     const preview = this.#workspace.previewOfResult(this.#viewer.scaleOf(result));
     const { backdrop } = this.#placing;
+    if (!backdrop) this.#live = undefined;
     const [image, copy] = backdrop ? this.#imagesOf(backdrop) : [result, preview];
     const before = backdrop ? undefined : this.#workspace.previewOfSteps([], this.#viewer.scaleOf(source.image));
     const profile = await this.#viewer.drawAfter(kiln, image, undefined, copy);

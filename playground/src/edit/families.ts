@@ -5,7 +5,7 @@ const FAMILIES = {
   Light: 'exposure tone contrast curves levels autoLevels brightness gamma dehaze clahe equalize',
   Colour: 'whiteBalance vibrance saturate colorMixer hueRotate grayscale sepia lut invert colorMatrix',
   'Detail and blur': 'clarity sharpen denoise gaussianBlur boxBlur bilateral guidedFilter median convolve',
-  'Crop and transform': 'crop rotate rectify flip resize trim warp',
+  'Crop and transform': 'crop rotate rectify flip resize warp',
   'Masks and layers': 'underMask composite mix combine mask chromaKey flatten',
   'Effects and frames': 'vignette grain roundCorners dropShadow pad drawShapes',
   'Edges and shapes':
@@ -22,7 +22,7 @@ const listed = Object.entries(FAMILIES).flatMap(([family, ops]) =>
 
 /** Every operation's family, in the order in which they are offered. */
 export const FAMILY_OF: ReadonlyMap<string, Family> = new Map([
-  ...listed.filter(([op]) => OPERATIONS.has(op)),
+  ...listed,
   ...[...OPERATIONS.keys()].filter((op) => listed.every(([it]) => it !== op)).map((op) => [op, 'Other'] as const),
 ]);
 

@@ -32,7 +32,10 @@ export function openLooks(workspace: Workspace, choose: (look: readonly Step[]) 
 }
 
 /** As pixels, so that the user's steps run once for all the looks. */
-async function thumbnailWithout({ kiln, source, steps }: Workspace, ids: readonly number[] = []): Promise<KilnImage> {
-  const plain = source.image.apply(runnableOf(steps.filter(({ step }) => !ids.includes(step.id))));
-  return kiln.fromPixels(await plain.resize({ ...THUMBNAIL, filter: 'bilinear' }).pixels());
+async function thumbnailWithout(workspace: Workspace, ids: readonly number[] = []): Promise<KilnImage> {
+  const steps = runnableOf(workspace.steps.filter(({ step }) => !ids.includes(step.id)));
+  const full = workspace.source.image.apply(steps);
+  const scale = Math.max(THUMBNAIL.width / full.width, THUMBNAIL.height / full.height);
+  const picture = workspace.previewOfSteps(steps, scale) ?? full;
+  return workspace.kiln.fromPixels(await picture.resize({ ...THUMBNAIL, filter: 'bilinear' }).pixels());
 }

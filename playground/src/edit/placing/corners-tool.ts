@@ -1,3 +1,4 @@
+import { startingValues } from '../../model/steps.js';
 import { clamp, rounded } from '../../ui/numbers.js';
 import { closed, type Handle, type Point, plus } from '../../view/figure.js';
 import type { StepRef } from '../steps/step-owner.js';
@@ -15,7 +16,7 @@ export function cornersTool(step: StepRef): Tool {
     backdrop: () => unmoved(step),
     figure({ set }) {
       const { width, height } = step.checked.inputSize;
-      const corners = step.values.corners as Point[];
+      const corners = cornersOf(step);
       const onPicture = ([x, y]: Point): Point => [
         clamp(rounded(x, 1), 0, width - 1),
         clamp(rounded(y, 1), 0, height - 1),
@@ -36,4 +37,11 @@ export function cornersTool(step: StepRef): Tool {
       };
     },
   };
+}
+
+/** A stored step may have corners that were typed wrongly. The first drag mends it. */
+function cornersOf({ values: { corners }, checked }: StepRef): Point[] {
+  const isPoint = (it: unknown): boolean => Array.isArray(it) && it.length === 2 && it.every(Number.isFinite);
+  const areFour = Array.isArray(corners) && corners.length === 4 && corners.every(isPoint);
+  return areFour ? corners : (startingValues('rectify', checked.inputSize).corners as Point[]);
 }

@@ -2,6 +2,7 @@ import type { Step } from 'kiln-gpu';
 import type { CheckedStep } from '../../model/checking.js';
 import {
   type EditStep,
+  editStepOf,
   newStep,
   OPERATIONS,
   recipeStepOf,
@@ -15,9 +16,8 @@ import type { StepOwner, StepRef } from './step-owner.js';
 /** A recipe's steps have no ids. Each keeps the one that it is given here, so that its card outlives changes and undos. */
 const editSteps = new WeakMap<Step, EditStep>();
 
-function editStepOf(step: Step): EditStep {
-  const { op, ...values } = step;
-  const known = editSteps.get(step) ?? newStep(op, values);
+function withId(step: Step): EditStep {
+  const known = editSteps.get(step) ?? editStepOf(step);
   editSteps.set(step, known);
   return known;
 }
@@ -39,7 +39,7 @@ export class InnerSteps implements StepOwner {
     const { step, inputSize, runnable } = this.parent.checked;
     const [named, opened] = [step.values, runnable as Values | undefined].map((it) => [it?.[this.#key] ?? []].flat());
     return (named as Step[]).flatMap((inner, i) =>
-      OPERATIONS.has(inner.op) ? { step: editStepOf(inner), inputSize, runnable: opened[i] as Step | undefined } : [],
+      OPERATIONS.has(inner.op) ? { step: withId(inner), inputSize, runnable: opened[i] as Step | undefined } : [],
     );
   }
 
@@ -61,7 +61,8 @@ export class InnerSteps implements StepOwner {
       this.parent.set({ [this.#key]: listOf(this.#present.map((step) => (step.id === id ? changed : step))) });
     const wanted = withValues(this.#find(id), changes);
     const refusal = put(wanted);
-    return refusal && put(withoutRivals(wanted, Object.keys(changes))) && refusal;
+    const isAccepted = refusal === undefined || put(withoutRivals(wanted, Object.keys(changes))) === undefined;
+    return isAccepted ? undefined : refusal;
   }
 
   get #present(): EditStep[] {
