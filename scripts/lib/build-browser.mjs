@@ -69,6 +69,17 @@ const oneFirstChunk = {
   },
 };
 
+/** Gives each importer its own copy of the constants, so that those which only later chunks use go with those chunks. */
+const ownConstants = {
+  name: 'own-constants',
+  setup(build) {
+    build.onResolve({ filter: /\/abi\.js$/ }, ({ importer }) => ({
+      path: join(root, 'src/core/abi.ts'),
+      suffix: `?${pathOf(importer)}`,
+    }));
+  },
+};
+
 /** The libraries are bundled, since a plain module script cannot import a package by name. Their licences go along. */
 export function licencesOf(inputs) {
   const folders = inputs.flatMap((path) => /^(?!\(disabled\)).*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
@@ -93,7 +104,7 @@ export async function buildBrowser() {
     platform: 'browser',
     target: 'es2022',
     alias: ALIASES,
-    plugins: [wgslPlugin({ deferred: true, prelude: IMPORT_FIRST_CHUNK }), onDemand, oneFirstChunk],
+    plugins: [wgslPlugin({ deferred: true, prelude: IMPORT_FIRST_CHUNK }), onDemand, oneFirstChunk, ownConstants],
     // That import is bare, of a package that has no side effects.
     logOverride: { 'ignored-bare-import': 'silent' },
     metafile: true,

@@ -19,6 +19,8 @@ const FUNCTIONS = {
   'src/api/image/trim-border.ts': REQUEST,
   'src/custom/map/map-pass.ts': { importer: 'src/api/array/map.ts', stub: 'nodeStub' },
   'src/kernels/array/fft/fft.ts': { importer: 'src/api/array/fft.ts', stub: 'nodeStub' },
+  'src/kernels/array/gather/gather.ts': { importer: 'src/api/array/array.ts', stub: 'nodeStub' },
+  'src/kernels/array/reduce/locate.ts': { importer: 'src/api/array/array.ts', stub: 'nodeStub' },
 };
 const OPERATIONS = filesUnder('src/operations').filter((path) => /^ {2}onDemand:/m.test(textOf(path)));
 

@@ -2,6 +2,7 @@
 import type { Abortable } from '../core/async/abort.js';
 import type { ImageNode, Node } from '../graph/nodes.js';
 import type { LazyModule } from '../graph/on-demand.js';
+import type { ValueType } from '../graph/types.js';
 import type { Operation } from '../operations/operation.js';
 import type { StagedRequest } from '../runtime/session.js';
 
@@ -20,13 +21,13 @@ export function lowerStub(download: LazyModule<Readonly<Record<string, Operation
   };
 }
 
-/** For a function that makes a node of the same type as its first argument. */
+/** For a function that makes a node. Its first argument is that node's type, or another node of it. */
 export function nodeStub(download: LazyModule<Exports<Node>>, name: string) {
-  return (first: Node, ...others: unknown[]): Node => {
+  return (first: Node | ValueType, ...others: unknown[]): Node => {
     const make = (): Node => download.module[name](first, ...others);
     if (download.want()) return make();
     let origin: Node | undefined;
-    return { kind: 'deferred', type: first.type, origin: () => (origin ??= make()) };
+    return { kind: 'deferred', type: 'type' in first ? first.type : first, origin: () => (origin ??= make()) };
   };
 }
 

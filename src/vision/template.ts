@@ -3,6 +3,7 @@ import { type Abortable, signalParameter } from '../core/async/abort.js';
 import { KilnError } from '../core/errors.js';
 import { bytesOf } from '../core/memory.js';
 import { invalidParameter, parseOptions } from '../core/parameters.js';
+import { bufferOf } from '../graph/types.js';
 import { locateExtreme } from '../kernels/array/reduce/locate.js';
 import { reduceArray } from '../kernels/array/reduce/reduce.js';
 import { scoreTemplate } from '../kernels/vision/template/template.js';
@@ -40,7 +41,7 @@ function prepareMatch(image: KilnImage, template: unknown, options: unknown): Pr
   const [place, score] = [new Uint32Array(1), new Float32Array(1)];
   return {
     targets: [
-      { node: locateExtreme(scored.array, 'max').elements, into: bytesOf(place) },
+      { node: locateExtreme(bufferOf(4), scored.array, 'max'), into: bytesOf(place) },
       { node: reduceArray(scored.array, 'max').elements, into: bytesOf(score) },
     ],
     signal,

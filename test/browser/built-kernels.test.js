@@ -60,6 +60,7 @@ test('the search for a subject and the trim load on demand, even in the frames o
 
 test("arrays' maps and transforms load on demand", async () => {
   const impulse = cpu.array(Float32Array.of(1, 0, 0, 0)).map('k * x', { k: 3 });
+  expect(await impulse.gather(cpu.array(Uint32Array.of(1, 0))).reduce('argmax')).toBe(1);
   expect([...(await impulse.fft().map('x + 1').read())]).toEqual([4, 1, 4, 1]);
 });
 

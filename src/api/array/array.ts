@@ -1,10 +1,12 @@
 import { KilnError } from '../../core/errors.js';
 import { boolean, choice, invalidParameter, number, parseOptions, parseParameter } from '../../core/parameters.js';
 import type { BufferNode, ImageNode } from '../../graph/nodes.js';
+import { bufferOf } from '../../graph/types.js';
 import { type ArrayNodes, capacityOf, type ElementType } from '../../kernel-kit/array/array.js';
 import { compactArray } from '../../kernels/array/compact/compact.js';
-import { gatherArray } from '../../kernels/array/gather/gather.js';
+import { gatherElements } from '../../kernels/array/gather/gather.js';
 import { countElements } from '../../kernels/array/histogram/array-histogram.js';
+import { pairedWith } from '../../kernels/array/pair/pair.js';
 import { locateExtreme } from '../../kernels/array/reduce/locate.js';
 import { type Reduction, reduceArray } from '../../kernels/array/reduce/reduce.js';
 import { scanArray } from '../../kernels/array/scan/scan.js';
@@ -82,7 +84,11 @@ export class KilnArray<Type extends ElementType = ElementType> implements Comput
     const kind = parseParameter('reduce', 'the reduction', REDUCTION, reduction);
     const reduced: ArrayNodes =
       kind === 'argmin' || kind === 'argmax'
-        ? locateExtreme(this.nodes, kind === 'argmin' ? 'min' : 'max')
+        ? {
+            type: 'u32',
+            elements: locateExtreme(bufferOf(4), this.nodes, kind === 'argmin' ? 'min' : 'max'),
+            pairing: this.nodes.pairing,
+          }
         : reduceArray(this.nodes, kind);
     return new ArrayQuery(
       () => this.session.request('reduce', () => prepareReduction(this.nodes, reduced, kind)),
@@ -101,7 +107,11 @@ export class KilnArray<Type extends ElementType = ElementType> implements Comput
     if (!(indices instanceof KilnArray))
       throw invalidParameter('gather', 'indices', 'an array from kiln.array()', indices);
     if (indices.type === 'f32') throw invalidParameter('gather', 'the type of indices', 'u32 or i32', indices.type);
-    return this.#with(gatherArray(this.nodes, indices.nodes));
+    const [array, places] = [this.nodes, indices.nodes];
+    // The two lengths need not agree, but a mistake on the way to either array is still reported.
+    const { pairing } = array.pairing ? pairedWith(places, { ...places, pairing: array.pairing }) : places;
+    const elements = gatherElements(places.elements.type, array, places);
+    return this.#with({ type: array.type, elements, count: places.count, pairing });
   }
 
   /**

@@ -15,8 +15,7 @@ export const combine = defineOperation({
   },
   bare: 'image',
   example: { image: 'spot', mode: 'difference' },
-  lower(image, { image: other, mode }) {
-    checkSameSize('combine', image, { image: other });
-    return combineColors(image, other, mode);
-  },
+  onDemand: true,
+  check: (image, { image: other }) => checkSameSize('combine', image, { image: other }),
+  lower: (image, { image: other, mode }) => combineColors(image, other, mode),
 });

@@ -16,7 +16,8 @@ export const inRange = defineOperation({
     space: choice(['rgb', 'hsv'], 'Red, green and blue, or hue, saturation and value.').default('rgb'),
   },
   example: { min: [330, 0.2, 0.3], max: [60, 1, 1], space: 'hsv' },
-  lower(image, { min, max, space }) {
+  onDemand: true,
+  check(image, { min, max, space }) {
     // Either mistake would give a blank picture, and no sign of why.
     for (const [i, component] of COMPONENTS[space].entries()) {
       const top = component === 'hue' ? 360 : 1;
@@ -28,6 +29,6 @@ export const inRange = defineOperation({
       if (component !== 'hue' && min[i] > max[i])
         throw invalidParameter('inRange', `the ${component} of min`, `at most that of max, ${max[i]}`, min[i]);
     }
-    return markRange(image, space, min, max);
   },
+  lower: (image, { min, max, space }) => markRange(image, space, min, max),
 });

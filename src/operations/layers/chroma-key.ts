@@ -1,6 +1,7 @@
-import { color } from '../../core/color.js';
+import { type Color, color } from '../../core/color.js';
 import { colorIn } from '../../core/color-spaces.js';
 import { invalidParameter, number } from '../../core/parameters.js';
+import type { ImageNode } from '../../graph/nodes.js';
 import { colorimetryOf } from '../../graph/types.js';
 import { keyOut } from '../../kernels/layers/chroma-key.js';
 import { defineOperation } from '../operation.js';
@@ -23,9 +24,10 @@ export const chromaKey = defineOperation({
   },
   bare: 'color',
   example: { color: '#5b8fd0', tolerance: 0.5, softness: 0.4, spill: 0 },
-  lower(image, { color, ...settings }) {
-    const rgb = colorIn(color, colorimetryOf(image.type)).slice(0, 3);
-    if (Math.max(...rgb) - Math.min(...rgb) >= LEAST_CHROMA) return keyOut(image, rgb, settings);
+  onDemand: true,
+  check(image, { color }) {
+    const rgb = keyIn(image, color);
+    if (Math.max(...rgb) - Math.min(...rgb) >= LEAST_CHROMA) return;
     const levels = color.slice(0, 3).map((it) => Math.round(255 * it));
     throw invalidParameter(
       'chromaKey',
@@ -34,4 +36,9 @@ export const chromaKey = defineOperation({
       `rgb(${levels.join(' ')})`,
     );
   },
+  lower: (image, { color, ...settings }) => keyOut(image, keyIn(image, color), settings),
 });
+
+function keyIn({ type }: ImageNode, color: Color): number[] {
+  return colorIn(color, colorimetryOf(type)).slice(0, 3);
+}

@@ -1,14 +1,13 @@
-import { wholeNodes } from '../../../graph/nodes.js';
+import { type BufferNode, wholeNodes } from '../../../graph/nodes.js';
+import type { BufferType } from '../../../graph/types.js';
 import {
   ArrayInput,
   type ArrayNodes,
   capacityOf,
   ELEMENT_COST,
-  type ElementType,
   elementCountOf,
 } from '../../../kernel-kit/array/array.js';
 import { ARRAY_LINE } from '../../../kernel-kit/workgroup/workgroups.js';
-import { pairedWith } from '../pair/pair.js';
 import gatherWgsl from './gather.wgsl';
 import { gatherOnHost } from './gather-cpu.js';
 
@@ -16,9 +15,9 @@ import { gatherOnHost } from './gather-cpu.js';
 const GATHER_COST = 8 * ELEMENT_COST;
 
 /** The element at each of the indices, which are integers, or 0 for one that is out of range. */
-export function gatherArray<Type extends ElementType>(array: ArrayNodes<Type>, indices: ArrayNodes): ArrayNodes<Type> {
+export function gatherElements(type: BufferType, array: ArrayNodes, indices: ArrayNodes): BufferNode {
   const [values, places] = [new ArrayInput(array), new ArrayInput(indices)];
-  const [elements] = wholeNodes([indices.elements.type], {
+  return wholeNodes([type], {
     name: 'gather',
     inputs: [...values.inputs, ...places.inputs],
     cost: GATHER_COST,
@@ -37,8 +36,5 @@ export function gatherArray<Type extends ElementType>(array: ArrayNodes<Type>, i
       );
     },
     cpu: (pass) => gatherOnHost(pass, values.onHost(pass), places.onHost(pass)),
-  });
-  // The two lengths need not agree, but a mistake on the way to either array is still reported.
-  const { pairing } = array.pairing ? pairedWith(indices, { ...indices, pairing: array.pairing }) : indices;
-  return { type: array.type, elements, count: indices.count, pairing };
+  })[0];
 }

@@ -1,6 +1,6 @@
 import { DeviceBuffer, type Resource, Table } from '../../../graph/gpu-pass.js';
-import { wholeNodes } from '../../../graph/nodes.js';
-import { bufferOf } from '../../../graph/types.js';
+import { type BufferNode, wholeNodes } from '../../../graph/nodes.js';
+import type { BufferType } from '../../../graph/types.js';
 import {
   ArrayInput,
   type ArrayNodes,
@@ -14,13 +14,13 @@ import { REDUCE_TILE, recordTileTotals } from './reduce.js';
 import { termsOf } from './terms.js';
 
 /**
- * An array of one element: the index of the first that `reduceArray` would give, or 2³² − 1 where there are none.
+ * One u32: the index of the first element that `reduceArray` would give, or 2³² − 1 where there are none.
  * The array is read once, for a tree of its tiles' extremes. The way down again reads one tile at each level.
  */
-export function locateExtreme(array: ArrayNodes, measure: 'min' | 'max'): ArrayNodes<'u32'> {
-  const { type, pairing } = array;
+export function locateExtreme(result: BufferType, array: ArrayNodes, measure: 'min' | 'max'): BufferNode {
+  const { type } = array;
   const input = new ArrayInput(array);
-  const [elements] = wholeNodes([bufferOf(4)], {
+  return wholeNodes([result], {
     name: `reduce arg${measure}`,
     inputs: input.inputs,
     cost: ELEMENT_COST,
@@ -44,6 +44,5 @@ export function locateExtreme(array: ArrayNodes, measure: 'min' | 'max'): ArrayN
       }
     },
     cpu: (pass) => locateOnHost(pass, input.onHost(pass), type, measure),
-  });
-  return { type: 'u32', elements, pairing };
+  })[0];
 }

@@ -1,6 +1,6 @@
 // median-network.wgsl for one channel, whose window is loaded a word at a time.
 
-#import loadWindow, windowSamples from kernel-kit/image/gray-window
+#import loadWindow, windowSamples from kernel-kit/window/gray-window
 #import resultHas, resultPosition, resultStoreSamples from kernel-kit/image/output as result
 #import threadAt, WORKGROUP_X, WORKGROUP_Y from kernel-kit/workgroup/grid
 #import keysOf from kernels/filter/rank/keys

@@ -1,6 +1,6 @@
 // three-by-three.wgsl for ranking one channel. A sample's lanes are four pixels side by side, so one triple serves a quad.
 
-#import loadWindow, WindowRow, windowSamples from kernel-kit/image/gray-window
+#import loadWindow, WindowRow, windowSamples from kernel-kit/window/gray-window
 #import resultHas, resultPosition, resultStoreSamples from kernel-kit/image/output as result
 #import threadAt, WORKGROUP_X, WORKGROUP_Y from kernel-kit/workgroup/grid
 #import keysOf, Sample from ./keys

@@ -2,7 +2,7 @@
 // A thread makes ROWS quads. It works in whole numbers, and breaks ties as OpenCV does.
 
 #import EDGE_BIT, STRONG_EDGE_BIT, TAN_EIGHTH_PI from abi
-#import loadWindow, WindowRow, windowSamples from kernel-kit/image/gray-window
+#import loadWindow, WindowRow, windowSamples from kernel-kit/window/gray-window
 #import resultHas, resultPosition, resultStoreSamples from kernel-kit/image/output as result
 #import threadAt, WORKGROUP_X, WORKGROUP_Y from kernel-kit/workgroup/grid
 #expect IS_L2, ROWS

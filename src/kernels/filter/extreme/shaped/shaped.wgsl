@@ -2,7 +2,7 @@
 // has the extreme of the rows within `covered` of it, so a column is read in steps of that many rows and as many again.
 
 #import U16, U8 from abi
-#import loadWindow, windowSamples from kernel-kit/image/gray-window
+#import loadWindow, windowSamples from kernel-kit/window/gray-window
 #import SOURCE_CHANNELS, SOURCE_FORMAT, sourceColumn, sourceRow from kernel-kit/image/input as source
 #import earlierSamples, earlierVector, earlierWord from kernel-kit/image/input as earlier
 #import resultHas, resultPosition, resultStoreSamples, resultView from kernel-kit/image/output as result

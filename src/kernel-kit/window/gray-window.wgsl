@@ -2,8 +2,8 @@
 // come a word at a time, and stay packed until they are used.
 
 #import TRANSPARENT, U8 from abi
-#import SOURCE_BORDER, SOURCE_FORMAT, sourceColumn, sourceRow, sourceSample, sourceView, sourceWord from ./input as source
-#import packSamples, unpackSamples from ./pixels
+#import SOURCE_BORDER, SOURCE_FORMAT, sourceColumn, sourceRow, sourceSample, sourceView, sourceWord from kernel-kit/image/input as source
+#import packSamples, unpackSamples from kernel-kit/image/pixels
 #expect WINDOW_QUADS, WINDOW_ROWS
 
 alias WindowRow = array<vec4u, WINDOW_QUADS>;
