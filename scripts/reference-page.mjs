@@ -1,4 +1,4 @@
-// Writes docs/operations.md and its pictures from the operations' declarations, and the guides' pictures. Build first.
+// Writes docs/reference/operations.md and its pictures from the operations' declarations, and the guides' pictures. Build first.
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createEngine, listOperations } from '../dist/node/index.js';
@@ -24,9 +24,9 @@ const pictures = await drawPictures(kiln, listOperations(), landscape);
 mkdirSync(PICTURE_FOLDER, { recursive: true });
 for (const file of readdirSync(PICTURE_FOLDER)) if (!pictures.has(file)) rmSync(join(PICTURE_FOLDER, file));
 await writePictures(PICTURE_FOLDER, pictures);
-await writePictures(join(PICTURE_FOLDER, '../images'), await drawRegionsPictures(kiln));
-await writePictures(join(PICTURE_FOLDER, '../images'), await drawVisionPictures(kiln));
-await writePictures(join(PICTURE_FOLDER, '../images'), await drawDrawingPictures(kiln));
+await writePictures(join(PICTURE_FOLDER, '..'), await drawRegionsPictures(kiln));
+await writePictures(join(PICTURE_FOLDER, '..'), await drawVisionPictures(kiln));
+await writePictures(join(PICTURE_FOLDER, '..'), await drawDrawingPictures(kiln));
 writeFileSync(PAGE, pageText(listOperations()));
 console.log(`wrote ${PAGE}`);
 await kiln.dispose();

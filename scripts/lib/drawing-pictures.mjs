@@ -1,4 +1,4 @@
-// The picture of docs/drawing.md.
+// The picture of docs/guides/drawing.md.
 
 const LOGO = `<svg viewBox="0 0 24 24" fill="none" stroke="white" stroke-width="1.5" stroke-linejoin="round">
   <path d="M2 22V12a10 10 0 0 1 20 0v10z"/>

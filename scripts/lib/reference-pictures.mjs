@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { root } from './project.mjs';
 
-export const PICTURE_FOLDER = join(root, 'docs/operations');
+export const PICTURE_FOLDER = join(root, 'docs/images/operations');
 
 const [WIDTH, HEIGHT] = [240, 160];
 /** The root mean square, in levels, by which two encoders' versions of one picture may differ. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { root } from './project.mjs';
 import { picturesOf } from './reference-pictures.mjs';
 
-export const PAGE = join(root, 'docs/operations.md');
+export const PAGE = join(root, 'docs/reference/operations.md');
 
 /** By folder in src/operations. */
 const FAMILIES = {
@@ -98,7 +98,7 @@ function section(operation) {
     parameters.length > 0 && table(['parameter', 'value', 'default', 'meaning'], parameters),
     maxRadius &&
       `It may read to a radius of ${maxRadius} pixels, unless [\`maxRadius\`](limits.md#radii-and-kernels) says otherwise.`,
-    `![Before](operations/${before}) ![After ${name}](operations/${after})`,
+    `![Before](../images/operations/${before}) ![After ${name}](../images/operations/${after})`,
     `\`${callOf(operation)}\`, or \`${commandOf(operation)}\``,
   ].filter(Boolean);
 }

@@ -1,4 +1,4 @@
-// The pictures of docs/regions.md: the steps of examples/count-coins.mjs, and what `kiln regions` draws.
+// The pictures of docs/guides/regions.md: the steps of examples/count-coins.mjs, and what `kiln regions` draws.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

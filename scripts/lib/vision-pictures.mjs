@@ -1,4 +1,4 @@
-// The pictures of docs/vision.md.
+// The pictures of docs/guides/vision.md.
 import * as vision from '../../dist/vision/index.js';
 import { deskPhoto } from '../../test/support/desk/photos.js';
 import { logoScene } from '../../test/support/logo.js';

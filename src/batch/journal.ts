@@ -51,7 +51,7 @@ export async function vouchesFor(note: Note | undefined, path: string, { size, m
   return size > 0 && note.crc32 === (await checksumOf(path).catch(ignore));
 }
 
-/** A folder's record of the outputs that batches wrote there. docs/batches.md describes the format. */
+/** A folder's record of the outputs that batches wrote there. docs/guides/batches.md describes the format. */
 export class Journal {
   readonly #folder: string;
   readonly #path: string;

@@ -1,4 +1,4 @@
-// What stands in Redis. docs/queue.md describes the format.
+// What stands in Redis. docs/guides/queue.md describes the format.
 
 import { INPUT_PATHS, inputFilesOf } from '../batch/instructions.js';
 import { OUTPUT_FORMAT, type OutputFormat, outputFormatOf } from '../batch/output-formats.js';

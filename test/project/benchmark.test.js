@@ -65,9 +65,11 @@ test('a goal rests on the time of the same run, and a miss is reported at its wo
 test('the page and its chart hold the figures of the results (node bench/report.mjs refreshes them)', () => {
   const read = (path) => readFileSync(join(ROOT, path), 'utf8');
   const results = JSON.parse(read('bench/results/h100.json'));
-  const page = read('docs/performance.md');
+  const page = read('docs/reference/performance.md');
   expect(page).toBe(refreshedPage(page, results));
-  expect(page.includes('performance.svg') ? read('docs/performance.svg') : undefined).toBe(refreshedChart(results));
+  expect(page.includes('performance.svg') ? read('docs/reference/performance.svg') : undefined).toBe(
+    refreshedChart(results),
+  );
 });
 
 test('the benchmark runs a row, and refuses a part that it does not have', () => {

@@ -1,18 +1,38 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
+import { filesUnder } from '../../scripts/lib/project.mjs';
 import { ROOT } from '../support/cli.js';
 
-const DOCS = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
+const PAGES = filesUnder('docs').filter((path) => path.endsWith('.md'));
+const textOf = (page) => readFileSync(join(ROOT, page), 'utf8');
 
 function linksIn(page) {
-  const found = readFileSync(join(ROOT, page), 'utf8').matchAll(/\]\((?!https?:|#)([^)#\s]+)/g);
-  return Array.from(found, ([, target]) => join(dirname(page), target));
+  const found = textOf(page).matchAll(/\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)/g);
+  return Array.from(found, ([, to, anchor]) => ({
+    page,
+    file: to ? posix.join(posix.dirname(page), to) : page,
+    anchor,
+  }));
 }
 
-test("the manual's links lead somewhere, and the README lists every page", () => {
-  const pages = DOCS.map((name) => join('docs', name));
-  const links = ['README.md', 'CONTRIBUTING.md', ...pages].flatMap(linksIn);
-  expect(links.filter((target) => !existsSync(join(ROOT, target)))).toEqual([]);
-  expect(linksIn('README.md')).toEqual(expect.arrayContaining(pages));
+/** As GitHub makes them. */
+function anchorsIn(page) {
+  const headings = textOf(page).match(/(?<=^#+ ).*/gm);
+  return headings.map((it) =>
+    it
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+}
+
+test("the manual's links lead to files and headings that exist", () => {
+  const links = ['README.md', 'CONTRIBUTING.md', ...PAGES].flatMap(linksIn);
+  const isBroken = ({ file, anchor }) => !existsSync(join(ROOT, file)) || (anchor && !anchorsIn(file).includes(anchor));
+  expect(links.filter(isBroken)).toEqual([]);
+});
+
+test('the README lists every page', () => {
+  expect(linksIn('README.md').map(({ file }) => file)).toEqual(expect.arrayContaining(PAGES));
 });

@@ -132,7 +132,7 @@ test.each([
 });
 
 test("the manual's way of installing for a server with no GPU leaves out Dawn and the queue, and works", () => {
-  const [, manifest] = /```json\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/installing.md'), 'utf8'));
+  const [, manifest] = /```json\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/guides/installing.md'), 'utf8'));
   const [tarball] = readdirSync(folder).filter((name) => name.endsWith('.tgz'));
   const cwd = folderWith({ 'package.json': manifest, 'none/package.json': '{}', 'in.png': 9 });
   cpSync(join(folder, tarball), join(cwd, 'kiln-gpu.tgz'));

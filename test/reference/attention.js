@@ -1,4 +1,4 @@
-// The formulas of docs/geometry.md#finding-the-subject.
+// The formulas of docs/reference/geometry.md#finding-the-subject.
 import { generate, pixelAt, premultiplied } from './image.js';
 import { resize } from './operations/resize.js';
 

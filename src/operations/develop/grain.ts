@@ -5,7 +5,7 @@ import { defineOperation } from '../operation.js';
 export const grain = defineOperation({
   summary: 'Adds film grain, which is strongest in the middle tones.',
   details: [
-    'Tones are [shifted](developing.md#shifting-tones) by `0.4 amount n / ∛(1 + (0.75 / p)³)`, where p is the size of a',
+    'Tones are [shifted](../guides/developing.md#shifting-tones) by `0.4 amount n / ∛(1 + (0.75 / p)³)`, where p is the size of a',
     'grain in pixels. The noise n has a deviation of 1, and is interpolated between points that are p apart, and at least',
     "a pixel. So a small picture has as much grain as a large one that is shrunk. For grain that moves, give each frame's",
     'index as the seed.',

@@ -5,8 +5,8 @@ import { defineOperation } from '../operation.js';
 export const tone = defineOperation({
   summary: 'Opens shadows and recovers highlights without halos, and moves the white and black ends.',
   details: [
-    "With B the luma of a pixel's [surroundings](developing.md#surroundings), its tones are",
-    '[shifted](developing.md#shifting-tones) by `1.5 (shadows (1 − B)³ + highlights B³)`.',
+    "With B the luma of a pixel's [surroundings](../guides/developing.md#surroundings), its tones are",
+    '[shifted](../guides/developing.md#shifting-tones) by `1.5 (shadows (1 − B)³ + highlights B³)`.',
     'Then, with m the largest channel and e = max(m − 0.85, 0), negative `highlights` scale the colour so that m becomes',
     '`m + highlights e² / (e + 0.15)`, which brings values above 1 back. The colour is scaled by `1 + 0.2 whites min(m, 1)²`.',
     'Last, each c gains `0.12 blacks (1 − c)³`, times `c / (c + 0.15)` where `blacks` is negative.',
@@ -25,8 +25,8 @@ export const tone = defineOperation({
 export const clarity = defineOperation({
   summary: 'Raises or lowers local contrast, and leaves strong edges as they are.',
   details: [
-    "With L a pixel's luma and B that of its [surroundings](developing.md#surroundings), its tones are",
-    '[shifted](developing.md#shifting-tones) by `6 amount (L − B)`, or by `3.2 amount (L − B)` for a negative amount.',
+    "With L a pixel's luma and B that of its [surroundings](../guides/developing.md#surroundings), its tones are",
+    '[shifted](../guides/developing.md#shifting-tones) by `6 amount (L − B)`, or by `3.2 amount (L − B)` for a negative amount.',
   ].join(' '),
   parameters: { amount: number(-1, 1, 'Below 0 it softens, as for skin.').in('%').default(0) },
   bare: 'amount',

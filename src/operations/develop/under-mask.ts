@@ -15,7 +15,7 @@ export const underMask = defineOperation({
   details: [
     "The result is the `mix` of the image and the steps' result, by `amount` times the product of the masks that are given.",
     'Each fades by smoothstep. The ranges look at the image before the steps, with luma cut to 0..1, and the distance of',
-    'two colours is `√((ΔL / 2)² + (2.5 Δa)² + (2.5 Δb)²)` in Oklab. [Developing](developing.md#masks) has examples.',
+    'two colours is `√((ΔL / 2)² + (2.5 Δa)² + (2.5 Δb)²)` in Oklab. [Developing](../guides/developing.md#masks) has examples.',
   ].join(' '),
   parameters: {
     steps: innerSteps('They must keep the size.'),

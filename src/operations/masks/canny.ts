@@ -11,7 +11,7 @@ export const canny = defineOperation({
   summary: 'Finds thin, connected edges, and draws them white on black.',
   details:
     "It is OpenCV's `Canny` with a 3×3 aperture, pixel for pixel, on 8-bit luma, with thresholds of round(255 × value) " +
-    'in either order. It does not blur first. Alpha stays. See [edges, masks and regions](regions.md#edges).',
+    'in either order. It does not blur first. Alpha stays. See [edges, masks and regions](../guides/regions.md#edges).',
   parameters: {
     low: number(0, LONGEST_GRADIENT, 'An edge goes on while its gradient is over this.').default(0.2),
     high: number(0, LONGEST_GRADIENT, 'An edge must be over this somewhere.').default(0.6),

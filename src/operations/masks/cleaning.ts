@@ -8,7 +8,7 @@ const LARGEST_AREA = 2 ** 31 - 1;
 
 const details =
   'The foreground is where luma × alpha is over ½. The result is opaque, and white on black. ' +
-  'See [edges, masks and regions](regions.md#cleaning-a-mask).';
+  'See [edges, masks and regions](../guides/regions.md#cleaning-a-mask).';
 
 export const dropRegions = defineOperation({
   summary: "Drops a mask's regions that are too small or too large.",

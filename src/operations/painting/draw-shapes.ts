@@ -70,7 +70,7 @@ export const drawShapes = defineOperation({
   details:
     'A shape is `{ line: points }`, `{ polygon: points }`, `{ rectangle: { x, y, width, height } }` or ' +
     '`{ circle: [x, y], radius }`. Its fill and then its stroke are laid over the image, with their alpha times the ' +
-    'share of the pixel that they cover. [Drawing](drawing.md#shapes) has the formulas.',
+    'share of the pixel that they cover. [Drawing](../guides/drawing.md#shapes) has the formulas.',
   parameters: { shapes, ...STYLE },
   bare: 'shapes',
   example: {
