@@ -1,5 +1,5 @@
 // Kiln's benchmark. Each part yields entries, which are printed as they come and can be written as JSON.
-// docs/reference/performance.md has the method.
+// docs/performance/method.md has the method.
 
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';

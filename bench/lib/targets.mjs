@@ -36,6 +36,7 @@ const COPY_TARGETS = {
 /** These bring their own data, so the frame's size does not matter. */
 const DEADLINES = [
   [/^saturation, 24 MP/, 2],
+  [/^tone, 24 MP/, 4],
   [/^1M particles: step, bin, glow/, 4],
   [/^100k triangles/, 5],
 ];

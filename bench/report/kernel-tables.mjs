@@ -27,7 +27,7 @@ export function headlineEntries({ peers }) {
 }
 
 export function chart(parts) {
-  return headlineEntries(parts).length > 0 ? "![Kiln's kernels beside the fastest peer's](performance.svg)" : '';
+  return headlineEntries(parts).length > 0 ? "![Kiln's kernels beside the fastest peer's](kernels.svg)" : '';
 }
 
 export function headline(parts) {

@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { where } from './cells.mjs';
 import { chartOf } from './chart.mjs';
 import { gifEncoding } from './gif-encoding.mjs';
@@ -22,6 +23,7 @@ const PARTS = [
   'files',
   'gif',
 ];
+const FOLDER = new URL('../../docs/performance/', import.meta.url);
 const MARKED = /(<!-- figures: (\w+) -->\n).*?(<!-- end -->)/gs;
 
 /** The error that ended a part belongs in none of its tables, but among the misses. */
@@ -32,13 +34,16 @@ function entriesByPart({ parts }) {
 }
 
 /** The page, with what stands between each `<!-- figures: NAME -->` and its `<!-- end -->` made afresh. */
-export function refreshedPage(page, results) {
+function refreshedPage(page, results) {
   const parts = entriesByPart(results);
   return page.replace(MARKED, (_, start, name, end) => `${start}\n${SECTIONS[name](parts, results)}\n\n${end}`);
 }
 
-/** Undefined where the run timed no kernel beside the peers at 8K. */
-export function refreshedChart(results) {
+/** Each file's URL and its new text. The chart is left out where the run timed no kernel beside the peers at 8K. */
+export function refreshedFiles(results) {
+  const pages = readdirSync(FOLDER).flatMap((name) => (name.endsWith('.md') ? new URL(name, FOLDER) : []));
+  const files = pages.map((url) => [url, refreshedPage(readFileSync(url, 'utf8'), results)]);
   const entries = kernelTables.headlineEntries(entriesByPart(results));
-  return entries.length > 0 ? chartOf(entries, results.machine.gpu) : undefined;
+  if (entries.length > 0) files.push([new URL('kernels.svg', FOLDER), chartOf(entries, results.machine.gpu)]);
+  return files;
 }

@@ -14,7 +14,7 @@ const [WIDTH, HEIGHT] = [6000, 4000];
 const WINDOW = 40;
 
 /** The time is on the clock, from the change of a parameter until the device has finished the frame. */
-function sliderRow(name, shrinking, change) {
+function sliderRow(name, shrinking, { steps, change, cornerOf }) {
   return {
     name: `${name}, 24 MP on ${WIDTH / shrinking}×${HEIGHT / shrinking}`,
     backends: ['gpu'],
@@ -24,10 +24,7 @@ function sliderRow(name, shrinking, change) {
       // The shared engine reads timestamps back after each frame, which an editor would not.
       const kiln = await createEngine({ device });
       const photo = kiln.fromPixels(makeFrame('noise', WIDTH, HEIGHT), { copy: false });
-      const live = kiln.live(photo, [
-        { op: 'gaussianBlur', sigma: 3 },
-        { op: 'saturate', amount: 1.4 },
-      ]);
+      const live = kiln.live(photo, steps);
       const canvas = new TextureCanvas(WIDTH / shrinking, HEIGHT / shrinking);
       let moves = 0;
       return {
@@ -37,10 +34,12 @@ function sliderRow(name, shrinking, change) {
             return live.draw(canvas);
           }),
         async check() {
-          const [{ sigma }, { amount }] = live.steps.map(({ definition }) => definition);
-          const blurred = fromPixels(cut(await photo.gaussianBlur(sigma).pixels(), 0, 0, WINDOW, WINDOW));
           const side = WINDOW / shrinking;
-          const expected = drawn(saturate.reference(blurred, { amount }), [side, side], [0, 0, side, side]);
+          const corner = await cornerOf(
+            photo,
+            live.steps.map(({ definition }) => definition),
+          );
+          const expected = drawn(corner, [side, side], [0, 0, side, side]);
           assert.equal(findMismatch(cut(await canvas.read(), 0, 0, side, side), expected), undefined);
         },
         dispose: () => kiln.dispose(),
@@ -49,12 +48,29 @@ function sliderRow(name, shrinking, change) {
   };
 }
 
-const saturation = (steps, moves) => steps[1].set({ amount: 1.4 + moves / 100 });
-const blur = (steps, moves) => steps[0].set({ sigma: 3 - moves / 1000 });
+const windowOf = async (image) => fromPixels(cut(await image.pixels(), 0, 0, WINDOW, WINDOW));
+
+const BLURRED = {
+  steps: [
+    { op: 'gaussianBlur', sigma: 3 },
+    { op: 'saturate', amount: 1.4 },
+  ],
+  cornerOf: async (photo, [{ sigma }, { amount }]) =>
+    saturate.reference(await windowOf(photo.gaussianBlur(sigma)), { amount }),
+};
+const saturation = { ...BLURRED, change: (steps, moves) => steps[1].set({ amount: 1.4 + moves / 100 }) };
+const blur = { ...BLURRED, change: (steps, moves) => steps[0].set({ sigma: 3 - moves / 1000 }) };
+const tone = {
+  steps: [{ op: 'tone', shadows: 0.3, highlights: -0.4, whites: 0.1, blacks: -0.2 }],
+  change: (steps, moves) => steps[0].set({ shadows: 0.3 + moves / 1000 }),
+  // It depends on the whole photo, which is too large for the reference. The kernel's own row holds it to that.
+  cornerOf: (photo, steps) => windowOf(photo.apply(steps)),
+};
 
 export default [
   sliderRow('saturation', 4, saturation),
   sliderRow('saturation', 2, saturation),
   sliderRow('saturation', 1, saturation),
   sliderRow('blur', 4, blur),
+  sliderRow('tone', 4, tone),
 ];

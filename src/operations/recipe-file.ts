@@ -5,7 +5,7 @@ import { decodeText } from '../core/text.js';
 import { invalidRecipe, type Recipe, stepsOfRecipe } from './recipe.js';
 import type { Step } from './registry.js';
 
-/** A matrix in a step lies five deep. The parser recurses, so there must be some limit. */
+/** No valid recipe is half as deep. The parser recurses, so there must be some limit. */
 const DEEPEST = 32;
 
 const QUOTES = 'names and text go in straight double quotes, and numbers look like 0.5';

@@ -7,7 +7,7 @@ import { record } from '../../bench/lib/replay.mjs';
 import { boxRow, gaussianRow, rankRow, resizeRow } from '../../bench/lib/spot-rows.mjs';
 import { judgeKernel } from '../../bench/lib/targets.mjs';
 import { contest } from '../../bench/peers/contest.mjs';
-import { refreshedChart, refreshedPage } from '../../bench/report/page.mjs';
+import { refreshedFiles } from '../../bench/report/page.mjs';
 import { misses } from '../../bench/report/summary.mjs';
 import { ROOT, runCommand } from '../support/cli.js';
 import { engineFor } from '../support/engines.js';
@@ -62,14 +62,10 @@ test('a goal rests on the time of the same run, and a miss is reported at its wo
   expect(rows).toEqual(['| gaussian σ 3 | 8K | NPP / 2 | 0.750 ms for 0.500 | 50% |']);
 });
 
-test('the page and its chart hold the figures of the results (node bench/report.mjs refreshes them)', () => {
-  const read = (path) => readFileSync(join(ROOT, path), 'utf8');
-  const results = JSON.parse(read('bench/results/h100.json'));
-  const page = read('docs/reference/performance.md');
-  expect(page).toBe(refreshedPage(page, results));
-  expect(page.includes('performance.svg') ? read('docs/reference/performance.svg') : undefined).toBe(
-    refreshedChart(results),
-  );
+test('the pages and their chart hold the figures of the results (node bench/report.mjs refreshes them)', () => {
+  const files = refreshedFiles(JSON.parse(readFileSync(join(ROOT, 'bench/results/h100.json'), 'utf8')));
+  expect(files.length).toBeGreaterThan(1);
+  for (const [url, text] of files) expect(readFileSync(url, 'utf8')).toBe(text);
 });
 
 test('the benchmark runs a row, and refuses a part that it does not have', () => {
