@@ -33,10 +33,15 @@ export function cropToSubject(image, window) {
     for (let x = 0; x < small.width; x++) lines[side === 'width' ? x : y] += interestAt(small, x, y);
   }
   const length = (lines.length * window[side]) / image[side];
+  const meanNear = (middle, reach) => {
+    const weights = lines.map((_, i) => Math.max(0, 1 - ((i + 0.5 - middle) / Math.max(1, reach)) ** 2));
+    return sum(weights.map((it, i) => it * lines[i])) / sum(weights);
+  };
   const scoreAt = (place) => {
-    const middle = length / 2 + place * (lines.length - length);
-    const weights = lines.map((_, i) => Math.max(0, 1 - ((i + 0.5 - middle) / Math.max(1, length / 2)) ** 2));
-    return (sum(weights.map((it, i) => it * lines[i])) / sum(weights)) * (1 - 0.8 * (place - 0.5) ** 2);
+    const start = place * (lines.length - length);
+    const inside = meanNear(start + length / 2, length / 2);
+    const onEdge = side === 'height' ? meanNear(start, length / 8) : 0;
+    return inside && (inside ** 2 / (inside + 0.4 * onEdge)) * (1 - 0.8 * (place - 0.5) ** 2);
   };
   const places = Array.from({ length: STEPS + 1 }, (_, i) => i / STEPS);
   const best = places.reduce((held, place) => (scoreAt(place) > scoreAt(held) ? place : held), 0.5);

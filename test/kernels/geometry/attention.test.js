@@ -83,6 +83,14 @@ describeBackends('attention', (kiln) => {
     expect(first).toBe(70 + Math.ceil((101 - 20) / 2));
   });
 
+  test('keeps the top of a subject that is too tall for the window', async () => {
+    // It has as much detail all the way down, and stands in the middle. Only its top is white.
+    const isFigure = (x, y) => y >= 20 && y < 76 && Math.abs(x - 24) < 9 && x % 4 < 2;
+    const source = paint(48, 96, (x, y) => (isFigure(x, y) ? (y < 24 ? WHITE : [0, 0, 0, 1]) : GRAY));
+    const whitesOf = (pixels) => channelOf(pixels, 0).filter((it) => it === 255).length;
+    expect(whitesOf(await cropped(kiln.fromPixels(source), 48, 40).pixels())).toBe(whitesOf(source));
+  });
+
   /** Where the white disc is shown in each frame. */
   async function shownColumns(frames) {
     const images = frames.map((frame) => kiln.fromPixels(frame));
@@ -100,6 +108,14 @@ describeBackends('attention', (kiln) => {
     expect(await shownColumns([near])).toEqual([Number.NaN]);
     const [first, ...later] = await shownColumns([far, near, far, near]);
     expect(later.map((column) => column - first)).toEqual([0, 0, 0]);
+  });
+
+  test('jumps at a cut, and where the subject has left the window', async () => {
+    const otherScene = stripWith({ 128: WHITE }, () => [0.3, 0.4, 0.4, 1]);
+    for (const next of [otherScene, stripWith({ 200: WHITE })]) {
+      const [, shown] = await shownColumns([stripWith({ 110: WHITE }), next]);
+      expect([shown]).toEqual(await shownColumns([next]));
+    }
   });
 
   test('glides after a subject that has moved, with a time constant of 400 ms', async () => {

@@ -1,7 +1,7 @@
 // The twins of find-subject.wgsl and crop-at.wgsl, which explain the formulas.
 import { View } from '../../../cpu/tasks/view.as';
 import { SUBJECT_LINES, SUBJECT_STEPS } from '../../../generated/abi.as';
-import { clampUnit } from '../../../kernel-kit/math/vectors.as';
+import { addProduct, clampUnit } from '../../../kernel-kit/math/vectors.as';
 
 const LINES = memory.data(4 * SUBJECT_LINES, 16);
 
@@ -15,25 +15,38 @@ export function findSubject(
   loyalty: f32,
   keeps: f32,
 ): void {
+  const count = isVertical ? small.height : small.width;
+  const weight = f32x4.splat(<f32>3 / <f32>(small.width * small.height));
   memory.fill(LINES, 0, 4 * SUBJECT_LINES);
+  memory.fill(result.data, 0, 64);
   for (let y = 0; y < small.height; y++) {
     for (let x = 0; x < small.width; x++) {
-      const line = LINES + 4 * (isVertical ? y : x);
-      store<f32>(line, load<f32>(line) + interestAt(small, x, y));
+      const line = isVertical ? y : x;
+      store<f32>(LINES + 4 * line, load<f32>(LINES + 4 * line) + interestAt(small, x, y));
+      const third = result.at(1 + (3 * line) / count, 0);
+      v128.store(third, addProduct(v128.load(third), colorAt(small, x, y), weight));
     }
   }
-  const count = isVertical ? small.height : small.width;
-  let goal = load<f32>(last.data, 4);
-  let best = loyalty * scoreAt(goal, count, share);
+  let change: f32 = 0;
+  for (let i = 1; i < 4; i++) {
+    for (let c = 0; c < 3; c++)
+      change += abs(load<f32>(result.at(i, 0) + 4 * c) - load<f32>(last.at(i, 0) + 4 * c)) / 9;
+  }
+  let bestPlace: f32 = 0.5;
+  let best = scoreAt(bestPlace, count, share, isVertical);
   for (let i = 0; i <= SUBJECT_STEPS; i++) {
     const place = <f32>i / <f32>SUBJECT_STEPS;
-    const score = scoreAt(place, count, share);
+    const score = scoreAt(place, count, share, isVertical);
     if (score > best) {
       best = score;
-      goal = place;
+      bestPlace = place;
     }
   }
-  v128.store(result.data, f32x4(goal + keeps * (load<f32>(last.data) - goal), goal, 0, 1));
+  const lastGoal = load<f32>(last.data, 4);
+  const held = scoreAt(lastGoal, count, share, isVertical);
+  const jumps = change > 0.05 || best > 2 * held;
+  const goal = jumps || best > loyalty * held ? bestPlace : lastGoal;
+  v128.store(result.data, f32x4(jumps ? goal : goal + keeps * (load<f32>(last.data) - goal), goal, 0, 1));
 }
 
 export function cropAt(result: View, source: View, focus: View, spareX: f32, spareY: f32): void {
@@ -65,18 +78,24 @@ function interestAt(small: View, x: i32, y: i32): f32 {
   return interest * interest;
 }
 
-function scoreAt(place: f32, count: i32, share: f32): f32 {
-  const middle = <f32>count * (share / 2 + place * (1 - share));
-  const reach = max<f32>((<f32>count * share) / 2, 1);
+function interestNear(middle: f32, reach: f32, count: i32): f32 {
   let sum: f32 = 0;
   let weights: f32 = 0;
   for (let line = 0; line < count; line++) {
-    const away = (<f32>line + 0.5 - middle) / reach;
+    const away = (<f32>line + 0.5 - middle) / max<f32>(reach, 1);
     const weight = max<f32>(0, 1 - away * away);
     sum += weight * load<f32>(LINES + 4 * line);
     weights += weight;
   }
-  return (sum / weights) * (1 - 0.8 * (place - 0.5) * (place - 0.5));
+  return sum / weights;
+}
+
+function scoreAt(place: f32, count: i32, share: f32, isVertical: bool): f32 {
+  const reach = (<f32>count * share) / 2;
+  const start = <f32>count * place * (1 - share);
+  const inside = interestNear(start + reach, reach, count);
+  const onEdge: f32 = isVertical ? interestNear(start, reach / 4, count) : 0;
+  return (inside / (1 + (0.4 * onEdge) / max<f32>(inside, 1e-20))) * (1 - 0.8 * (place - 0.5) * (place - 0.5));
 }
 
 function lengthOf(vector: v128): f32 {

@@ -1,5 +1,6 @@
-// A crop whose place the backend chooses. The choice is a *focus*, one pixel of floats: red is the window's place, from
-// 0 at the left or the top to 1 at the far side, and green the goal that it is moving to.
+// A crop whose place the backend chooses. The choice is a *focus*, four pixels of floats. In the first, red is the window's
+// place, from 0 at the left or the top to 1 at the far side, and green the goal that it is moving to. The others are the
+// mean colours of the picture's thirds, by which the next frame tells a cut.
 import { SUBJECT_LINES } from '../../../core/abi.js';
 import type { Region, Size } from '../../../core/region.js';
 import * as wasm from '../../../generated/entries.js';
@@ -23,19 +24,15 @@ const LOYALTY = 1.15;
 /** The time constant with which the window then moves. */
 const GLIDE_MS = 400;
 
-const FOCUS = rgbaOf({ width: 1, height: 1 }, 'f32');
-const CENTERED = sourceNode(FOCUS, Float32Array.of(0.5, 0.5, 0, 1));
+const FOCUS = rgbaOf({ width: 4, height: 1 }, 'f32');
+/** No picture has these colours, so a first frame counts as a cut. */
+const NO_FRAME = sourceNode(FOCUS, Float32Array.of(0.5, 0.5, 0, 1, ...Array(12).fill(-1)));
 const FIND_SUBJECT = { label: 'find subject', modules: [findSubjectWgsl], workgroup: [SUBJECT_LINES, 1] } as const;
 
 /** Gives the focus. `image` is in floats, with colour multiplied by alpha, and no side of it is over `SUBJECT_LINES`. */
 export function findSubject(image: ImageNode, { last: before, elapsedMs, isVertical, share }: Search): ImageNode {
-  const [small, last] = [new Input(image), new Input(before ?? CENTERED)];
-  const settings = {
-    isVertical,
-    share,
-    loyalty: before ? LOYALTY : 1,
-    keeps: before ? Math.exp(-elapsedMs / GLIDE_MS) : 0,
-  };
+  const [small, last] = [new Input(image), new Input(before ?? NO_FRAME)];
+  const settings = { isVertical, share, loyalty: LOYALTY, keeps: Math.exp(-elapsedMs / GLIDE_MS) };
   return tileNode(FOCUS, {
     name: 'resize: find subject',
     inputs: [small, last],

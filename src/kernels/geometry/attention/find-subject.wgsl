@@ -17,6 +17,7 @@ var<uniform> loyalty: f32;
 var<uniform> keeps: f32;
 
 var<workgroup> lines: array<f32, SUBJECT_LINES>;
+var<workgroup> lineColors: array<vec4f, SUBJECT_LINES>;
 var<workgroup> scores: array<f32, SUBJECT_STEPS + 1>;
 
 // The direction of skin in RGB, pale or dark.
@@ -37,27 +38,37 @@ fn interestAt(at: vec2i) -> f32 {
   return interest * interest;
 }
 
-// The window's mean interest, with most weight on its middle, and a little less for lying off the picture's centre.
-fn scoreAt(place: f32, count: i32) -> f32 {
-  let middle = f32(count) * (share / 2 + place * (1 - share));
-  let reach = max(f32(count) * share / 2, 1);
+// The mean interest of the lines within `reach` of `middle`, with most weight on the nearest.
+fn interestNear(middle: f32, reach: f32, count: i32) -> f32 {
   var sums = vec2f();
   for (var line = 0; line < count; line++) {
-    let away = (f32(line) + 0.5 - middle) / reach;
+    let away = (f32(line) + 0.5 - middle) / max(reach, 1);
     sums += max(0, 1 - away * away) * vec2f(lines[line], 1);
   }
-  return sums.x / sums.y * (1 - 0.8 * (place - 0.5) * (place - 0.5));
+  return sums.x / sums.y;
+}
+
+// The window's interest, less for lying off the picture's centre, and for a top edge that cuts something, such as a head.
+fn scoreAt(place: f32, count: i32) -> f32 {
+  let reach = f32(count) * share / 2;
+  let start = f32(count) * place * (1 - share);
+  let inside = interestNear(start + reach, reach, count);
+  let onEdge = select(0, interestNear(start, reach / 4, count), isVertical != 0);
+  return inside / (1 + 0.4 * onEdge / max(inside, 1e-20)) * (1 - 0.8 * (place - 0.5) * (place - 0.5));
 }
 
 @compute @workgroup_size(SUBJECT_LINES)
 fn main(@builtin(local_invocation_index) lane: u32) {
   let size = select(smallView.size, smallView.size.yx, isVertical != 0);
   var sum = 0.0;
+  var colors = vec4f();
   for (var across = 0; across < size.y; across++) {
-    let at = vec2i(i32(lane), across);
-    sum += interestAt(select(at, at.yx, isVertical != 0));
+    let at = select(vec2i(i32(lane), across), vec2i(across, i32(lane)), isVertical != 0);
+    sum += interestAt(at);
+    colors += colorAt(at);
   }
   lines[lane] = sum;
+  lineColors[lane] = colors * 3 / f32(size.x * size.y);
   workgroupBarrier();
   if (lane <= SUBJECT_STEPS) {
     scores[lane] = scoreAt(f32(lane) / SUBJECT_STEPS, size.x);
@@ -67,14 +78,23 @@ fn main(@builtin(local_invocation_index) lane: u32) {
     return;
   }
 
-  let focus = lastPixel(vec2i());
-  var goal = focus.y;
-  var best = loyalty * scores[u32(goal * SUBJECT_STEPS)];
-  for (var i = 0; i <= SUBJECT_STEPS; i++) {
-    if (scores[i] > best) {
-      best = scores[i];
-      goal = f32(i) / SUBJECT_STEPS;
-    }
+  var focus = Quad();
+  for (var line = 0; line < size.x; line++) {
+    focus[1 + 3 * line / size.x] += lineColors[line];
   }
-  resultStore(vec2u(), Quad(vec4f(goal + keeps * (focus.x - goal), goal, 0, 1), vec4f(), vec4f(), vec4f()));
+  var change = 0.0;
+  for (var i = 1; i < 4; i++) {
+    change += dot(abs(focus[i] - lastPixel(vec2i(i, 0))).rgb, vec3f(1.0 / 9));
+  }
+  var best = SUBJECT_STEPS / 2;
+  for (var i = 0; i <= SUBJECT_STEPS; i++) {
+    best = select(best, i, scores[i] > scores[best]);
+  }
+  let before = lastPixel(vec2i());
+  let held = scores[u32(before.y * SUBJECT_STEPS)];
+  // Either the scene is another, or the subject has left the window at one bound.
+  let jumps = change > 0.05 || scores[best] > 2 * held;
+  let goal = select(before.y, f32(best) / SUBJECT_STEPS, jumps || scores[best] > loyalty * held);
+  focus[0] = vec4f(goal + select(keeps, 0, jumps) * (before.x - goal), goal, 0, 1);
+  resultStore(vec2u(), focus);
 }

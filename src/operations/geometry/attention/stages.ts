@@ -18,7 +18,7 @@ const defineStage = <Values>(stage: Stage<Values>): Stage<Values> => stage;
 
 /** Only one side of a window that covers a box is ever shorter than the picture's. */
 export const search = defineStage<{ window: Size; last?: ImageNode; elapsedMs: number }>({
-  onDemand: () => ({ width: 1, height: 1, format: 'f32' }),
+  onDemand: () => ({ width: 4, height: 1, format: 'f32' }),
   lower(image, { window, ...history }) {
     const side = window.height < image.type.height ? 'height' : 'width';
     const share = window[side] / image.type[side];
