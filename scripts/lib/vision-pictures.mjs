@@ -5,7 +5,7 @@ import { logoScene } from '../../test/support/logo.js';
 
 const DESK_SEED = 32;
 
-const marked = (image, shapes) => image.drawShapes({ shapes, stroke: '#00e060', strokeWidth: 2, radius: 5 });
+const marked = (image, shapes) => image.drawShapes({ shapes, stroke: '#00e060', strokeWidth: 2 });
 
 /** A map from each file's name to a lazy image. */
 export async function drawVisionPictures(kiln) {
@@ -22,7 +22,7 @@ export async function drawVisionPictures(kiln) {
   const spots = await vision.findCorners(large.gaussianBlur(1.5), { count: 7, minDistance: 20 });
   const lines = await vision.findLines(small.median(3).canny({ low: 0.2, high: 0.4 }), { count: 4 });
   const outlines = contours.map(({ points }) => ({ polygon: points }));
-  const circles = spots.map((circle) => ({ circle }));
+  const circles = spots.map((circle) => ({ circle, radius: 5 }));
   const strokes = lines.map(({ ends }) => ({ line: ends }));
   return new Map([
     ['scan-photo.webp', marked(small, [{ polygon: await vision.findDocument(small) }])],

@@ -21,7 +21,7 @@ export const BLEND_MODES = [
 /** Arithmetic between two images. */
 export const COMBINE_MODES = ['add', 'subtract', 'multiply', 'divide', 'difference', 'min', 'max'] as const;
 /** What a shape leaves in a cell: a colour all over, the edges of an area, or the segments of a band. */
-export const MARK_KINDS = ['solid', 'area', 'band'] as const;
+export const MARK_KINDS = ['solid', 'area', 'band', 'box'] as const;
 
 /** For each list: its type's name in AssemblyScript, and what goes before its constants, as in `BLEND_HARD_LIGHT`. */
 export const ENUMERATIONS = {

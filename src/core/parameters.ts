@@ -94,7 +94,7 @@ export function lowerCased(input: unknown): unknown {
 
 const LARGEST_ENTRY = 1e9;
 
-function isEntry(entry: unknown): boolean {
+export function isEntry(entry: unknown): boolean {
   return typeof entry === 'number' && Math.abs(entry) <= LARGEST_ENTRY;
 }
 

@@ -10,7 +10,7 @@ import { type Plugins, pluginOption } from '../flags/plugin-flag.js';
 import { addStepOptions } from '../flags/step-options.js';
 import { numberOrText } from '../flags/values.js';
 import { addInputFlags, type InputFlags, withOpener } from '../io/animation-input.js';
-import { markRegions } from '../io/mark-regions.js';
+import { drawRegions } from '../io/draw-regions.js';
 import { claimOutput, formatOfOutput } from '../io/output.js';
 import { print, printable, printJson, report, table, UsageError } from '../terminal.js';
 
@@ -67,7 +67,7 @@ async function regions(
     if (write && format) {
       const picture = await applyAll(kiln, image, geometryIn(instructions));
       const backdrop = picture.width === width && picture.height === height ? picture : mask;
-      await write(await (await markRegions(kiln, backdrop, regions)).encode(format));
+      await write(await kiln.fromPixels(drawRegions(await backdrop.pixels({ format: 'u8' }), regions)).encode(format));
     }
     if (flags.json) printJson({ file: file.name, width, height, regions });
     else print(describe(`${printable(file.name)}: ${width}×${height}`, regions));

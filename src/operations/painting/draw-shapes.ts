@@ -1,9 +1,17 @@
 import { type Color, color } from '../../core/color.js';
 import { isPlainObject } from '../../core/errors.js';
-import { invalidParameter, matrix, number, Parameter, parseOptions, type ValuesOf } from '../../core/parameters.js';
+import {
+  invalidParameter,
+  isEntry,
+  matrix,
+  number,
+  Parameter,
+  parseOptions,
+  type ValuesOf,
+} from '../../core/parameters.js';
 import type { Point } from '../../core/points.js';
 import type { Region } from '../../core/region.js';
-import type { Area, Band } from '../../kernels/painting/shapes/binning.js';
+import type { Figure } from '../../kernels/painting/shapes/binning.js';
 import { paintFigures } from '../../kernels/painting/shapes/shapes.js';
 import { defineOperation } from '../operation.js';
 
@@ -22,7 +30,6 @@ const STYLE = {
   fill: color('The colour inside. A line has no inside.').optional(),
   stroke: color('The colour of outlines. A shape that has no colour at all gets a red one.').optional(),
   strokeWidth: number(0, LARGEST, 'The width of outlines.').in('px').default(1),
-  radius: number(0, LARGEST, 'The radius of circles.').in('px').default(3),
 };
 
 const points = matrix('a list of [x, y]', (_, columns) => columns === 2, '') as Parameter<readonly Point[]>;
@@ -33,14 +40,13 @@ const GEOMETRY = {
   // It may have other keys, as vision's regions do.
   rectangle: new Parameter({ kind: 'region', expected: '{ x, y, width, height }, with no negative side' }, (input) => {
     const { x, y, width, height } = Object(input);
-    return width >= 0 && height >= 0
-      ? points.parse([
-          [x, y],
-          [width, height],
-        ])
-      : undefined;
+    return [x, y, width, height].every(isEntry) && width >= 0 && height >= 0 ? { x, y, width, height } : undefined;
   }).optional(),
-  circle: new Parameter({ kind: 'vec2', expected: '[x, y]' }, (input) => points.parse([input])).optional(),
+  circle: new Parameter({ kind: 'vec2', expected: '[x, y]' }, (input): Point | undefined =>
+    Array.isArray(input) && input.length === 2 && isEntry(input[0]) && isEntry(input[1])
+      ? [input[0], input[1]]
+      : undefined,
+  ).optional(),
 };
 
 const SHAPE = { ...GEOMETRY, ...STYLE, strokeWidth: LENGTH, radius: LENGTH };
@@ -69,8 +75,8 @@ export const drawShapes = defineOperation({
   summary: 'Draws lines, rectangles, circles and polygons, antialiased.',
   details:
     'A shape is `{ line: points }`, `{ polygon: points }`, `{ rectangle: { x, y, width, height } }` or ' +
-    '`{ circle: [x, y], radius }`. Its fill and then its stroke are laid over the image, with their alpha times the ' +
-    'share of the pixel that they cover. [Drawing](../guides/drawing.md#shapes) has the formulas.',
+    '`{ circle: [x, y], radius }`, whose radius is 3 by default. Its fill and then its stroke are laid over the image, ' +
+    'with their alpha times the share of the pixel that they cover. [Drawing](../guides/drawing.md#shapes) has the formulas.',
   parameters: { shapes, ...STYLE },
   bare: 'shapes',
   example: {
@@ -91,41 +97,35 @@ export const drawShapes = defineOperation({
   },
   onDemand: true,
   lower: (image, { shapes, ...defaults }) =>
-    paintFigures(
-      image,
-      shapes.flatMap((shape) => figuresOf(shape, defaults)),
-    ),
+    paintFigures(image, (paint) => {
+      for (const shape of shapes) {
+        const { strokeWidth = defaults.strokeWidth } = shape;
+        const fill = shape.line ? undefined : (shape.fill ?? defaults.fill);
+        const stroke = shape.stroke ?? defaults.stroke ?? (fill ? undefined : RED);
+        const [inside, outline] = figuresOf(shape, strokeWidth);
+        if (fill) paint(inside, fill);
+        if (stroke) paint(outline, stroke);
+      }
+    }),
 });
 
 const RED: Color = [1, 0, 0, 1];
 
-function figuresOf(shape: CheckedShape, defaults: ValuesOf<typeof STYLE>): (Area | Band)[] {
-  const { line, polygon, rectangle, circle, strokeWidth = defaults.strokeWidth, radius = defaults.radius } = shape;
-  const fill = line ? undefined : (shape.fill ?? defaults.fill);
-  const stroke = shape.stroke ?? defaults.stroke ?? (fill ? undefined : RED);
-  const painted = (inside: Omit<Area, 'color'> | Omit<Band, 'color'>, outline: typeof inside): (Area | Band)[] => [
-    ...(fill ? [{ ...inside, color: fill }] : []),
-    ...(stroke && strokeWidth > 0 ? [{ ...outline, color: stroke }] : []),
-  ];
-  if (circle)
-    return painted({ path: circle, width: 2 * radius, radius: 0 }, { path: circle, width: strokeWidth, radius });
-  if (rectangle) {
-    const outer = cornersOf(rectangle, 0);
-    return painted({ rings: [outer] }, { rings: [outer, cornersOf(rectangle, strokeWidth).reverse()] });
+function figuresOf(shape: CheckedShape, strokeWidth: number): [inside: Figure, outline: Figure] {
+  const { line, polygon, rectangle: box, circle, radius = 3 } = shape;
+  if (box) {
+    return [
+      { box, rim: Number.POSITIVE_INFINITY },
+      { box, rim: strokeWidth },
+    ];
+  }
+  if (circle) {
+    const path = [circle];
+    return [
+      { path, width: 2 * radius, radius: 0 },
+      { path, width: strokeWidth, radius },
+    ];
   }
   const path = polygon ? [...polygon, polygon[0]] : (line as readonly Point[]);
-  return painted({ rings: [path] }, { path, width: strokeWidth, radius: 0 });
-}
-
-/** Of the pixels that a rectangle holds, less a margin. There are none where that leaves nothing. */
-function cornersOf([[x, y], [width, height]]: readonly Point[], inset: number): Point[] {
-  const [left, top] = [x - 0.5 + inset, y - 0.5 + inset];
-  const [right, bottom] = [left + width - 2 * inset, top + height - 2 * inset];
-  if (right <= left || bottom <= top) return [];
-  return [
-    [left, top],
-    [right, top],
-    [right, bottom],
-    [left, bottom],
-  ];
+  return [{ ring: path }, { path, width: strokeWidth, radius: 0 }];
 }

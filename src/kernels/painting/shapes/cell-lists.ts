@@ -13,14 +13,17 @@ const MOST_VECTORS = 2 ** 22;
 const [ALPHA, NEXT, KIND, COUNT] = [3, 4, 5, 6];
 const SOLID = MARK_KINDS.indexOf('solid');
 const HEADER_FLOATS = 8;
+const NONE = -1;
+const isMark = (start: number): boolean => start !== NONE;
 
 /** The marks of a row of cells lie together, so that a tile reads only those of its own rows. */
 interface CellRow {
   /** It grows, and `length` of it is in use. */
   floats: Float32Array;
   length: number;
-  /** For each column that has marks, where its first and its last start in `floats`. */
-  readonly ends: Map<number, { first: number; last: number }>;
+  /** For each column, where its first and its last mark start in `floats`, or `NONE`. */
+  readonly firsts: Int32Array;
+  readonly lasts: Int32Array;
 }
 
 /** The lists as images, so that each tile is given only its part. */
@@ -35,14 +38,15 @@ export class CellLists {
   readonly columns: number;
   readonly rows: number;
   readonly #size: Size;
-  readonly #rows: CellRow[];
+  /** A row is made with its first mark. */
+  readonly #rows: (CellRow | undefined)[];
   #vectors = 0;
 
   constructor(size: Size) {
     this.#size = size;
     this.columns = Math.ceil(size.width / SHAPE_CELL);
     this.rows = Math.ceil(size.height / SHAPE_CELL);
-    this.#rows = Array.from({ length: this.rows }, () => ({ floats: new Float32Array(), length: 0, ends: new Map() }));
+    this.#rows = Array.from({ length: this.rows });
   }
 
   /** Counts vectors as they are found, before the memory for a whole shape's is taken. */
@@ -62,7 +66,7 @@ export class CellLists {
     segments: readonly number[] = [],
   ): void {
     this.reserve((HEADER_FLOATS + details.length) / 4);
-    const cells = this.#rows[row];
+    const cells = this.#rowAt(row);
     const start = cells.length;
     cells.length += HEADER_FLOATS + details.length + segments.length;
     if (cells.length > cells.floats.length) {
@@ -70,22 +74,24 @@ export class CellLists {
       grown.set(cells.floats);
       cells.floats = grown;
     }
-    const { floats, ends } = cells;
+    const { floats, firsts, lasts } = cells;
     for (let i = 0; i < 4; i++) floats[start + i] = color[i];
     floats[start + KIND] = MARK_KINDS.indexOf(kind);
     floats[start + COUNT] = segments.length / 4;
-    floats.set(details, start + HEADER_FLOATS);
-    floats.set(segments, start + HEADER_FLOATS + details.length);
-    const list = ends.get(column);
-    if (list) [floats[list.last + NEXT], list.last] = [(start - list.last) / 4, start];
-    else ends.set(column, { first: start, last: start });
+    // `set` is slow to start on a plain array, and these are short.
+    let at = start + HEADER_FLOATS;
+    for (let i = 0; i < details.length; i++) floats[at++] = details[i];
+    for (let i = 0; i < segments.length; i++) floats[at++] = segments[i];
+    if (firsts[column] === NONE) firsts[column] = start;
+    else floats[lasts[column] + NEXT] = (start - lasts[column]) / 4;
+    lasts[column] = start;
   }
 
   /** Paints all of a cell. Such marks in a row become one, so that shapes may overlap any number of times. */
   cover(column: number, row: number, color: Color): void {
-    const { floats, ends } = this.#rows[row];
-    const last = ends.get(column)?.last;
-    if (last === undefined || floats[last + KIND] !== SOLID) {
+    const { floats, lasts } = this.#rowAt(row);
+    const last = lasts[column];
+    if (last === NONE || floats[last + KIND] !== SOLID) {
       this.add(column, row, 'solid', color);
       return;
     }
@@ -101,13 +107,17 @@ export class CellLists {
     const rows = this.#rows.slice(cells.y, cells.y + cells.height);
     // The first vector is unused, so that 0 can stand for no mark.
     const starts = [1];
-    for (const [i, { length }] of rows.entries()) starts.push(starts[i] + length / 4);
+    for (const [i, row] of rows.entries()) starts.push(starts[i] + (row?.length ?? 0) / 4);
     const size = { width: CELL_LISTS_WIDTH, height: Math.ceil(starts[rows.length] / CELL_LISTS_WIDTH) };
     const marks = new Float32Array(4 * size.width * size.height);
     const heads = new Float32Array(cells.width * cells.height);
-    for (const [i, { floats, length, ends }] of rows.entries()) {
-      marks.set(floats.subarray(0, length), 4 * starts[i]);
-      for (const [column, { first }] of ends) heads[i * cells.width + column - cells.x] = starts[i] + first / 4;
+    for (const [i, row] of rows.entries()) {
+      if (!row) continue;
+      marks.set(row.floats.subarray(0, row.length), 4 * starts[i]);
+      for (let column = 0; column < cells.width; column++) {
+        const first = row.firsts[cells.x + column];
+        if (first !== NONE) heads[i * cells.width + column] = starts[i] + first / 4;
+      }
     }
 
     const cellsUnder = ({ x, y, width, height }: Region): Region => {
@@ -130,14 +140,24 @@ export class CellLists {
     };
   }
 
+  #rowAt(row: number): CellRow {
+    this.#rows[row] ??= {
+      floats: new Float32Array(),
+      length: 0,
+      firsts: new Int32Array(this.columns).fill(NONE),
+      lasts: new Int32Array(this.columns).fill(NONE),
+    };
+    return this.#rows[row];
+  }
+
   /** In cells. */
   #bounds(): Region | undefined {
     let [left, top, right, bottom] = [this.columns, this.rows, 0, 0];
-    for (const [row, { ends }] of this.#rows.entries()) {
-      for (const column of ends.keys()) {
-        [left, right] = [Math.min(left, column), Math.max(right, column + 1)];
-        [top, bottom] = [Math.min(top, row), row + 1];
-      }
+    for (const [row, cells] of this.#rows.entries()) {
+      if (!cells) continue;
+      left = Math.min(left, cells.firsts.findIndex(isMark));
+      right = Math.max(right, cells.firsts.findLastIndex(isMark) + 1);
+      [top, bottom] = [Math.min(top, row), row + 1];
     }
     return bottom > 0 ? { x: left, y: top, width: right - left, height: bottom - top } : undefined;
   }

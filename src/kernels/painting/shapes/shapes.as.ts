@@ -1,6 +1,6 @@
 // The twin of shapes.wgsl, on four pixels of a row at a time.
 import { View } from '../../../cpu/tasks/view.as';
-import { CELL_LISTS_WIDTH, MARK_AREA, MARK_BAND, SHAPE_CELL } from '../../../generated/abi.as';
+import { CELL_LISTS_WIDTH, MARK_AREA, MARK_BAND, MARK_BOX, SHAPE_CELL } from '../../../generated/abi.as';
 import { mix } from '../../../kernel-kit/color/channels.as';
 import { ALPHA, BLUE, GREEN, RED } from '../../../kernel-kit/image/span.as';
 import { addProduct, clampUnit } from '../../../kernel-kit/math/vectors.as';
@@ -46,6 +46,10 @@ function paintMark(pixels: usize, start: i32, end: i32, row: i32, marks: View, m
     let coverage = f32x4.splat(1);
     if (kind == MARK_AREA) coverage = areaCoverage(marks, mark + 2, count, columns, row);
     else if (kind == MARK_BAND) coverage = bandCoverage(marks, mark + 2, count, columns, <f32>row);
+    else if (kind == MARK_BOX) {
+      const outer = boxCoverage(vectorAt(marks, mark + 2), columns, <f32>row);
+      coverage = f32x4.sub(outer, boxCoverage(vectorAt(marks, mark + 3), columns, <f32>row));
+    }
     const top = f32x4.mul(coverage, v128.load32_splat(color, 12));
     // The last vector may reach into the next cell.
     const isPainted = v128.and(f32x4.gt(top, f32x4.splat(0)), f32x4.lt(columns, f32x4.splat(<f32>end)));
@@ -62,6 +66,13 @@ function paintMark(pixels: usize, start: i32, end: i32, row: i32, marks: View, m
 
 function mixInto(at: usize, value: v128, share: v128, lanes: v128): void {
   v128.store(at, v128.bitselect(mix(v128.load(at), value, share), v128.load(at), lanes));
+}
+
+function boxCoverage(box: usize, columns: v128, row: f32): v128 {
+  const left = clampUnit(f32x4.sub(v128.load32_splat(box), columns));
+  const right = clampUnit(f32x4.sub(v128.load32_splat(box, 8), columns));
+  const height = min(max(load<f32>(box, 12), row), row + 1) - min(max(load<f32>(box, 4), row), row + 1);
+  return f32x4.mul(f32x4.sub(right, left), f32x4.splat(height));
 }
 
 function areaCoverage(marks: View, start: i32, count: i32, columns: v128, row: i32): v128 {

@@ -1,12 +1,12 @@
 import { BORDERS } from '../../../core/abi.js';
-import { isGray } from '../../../core/color.js';
+import { type Color, isGray } from '../../../core/color.js';
 import { colorIn } from '../../../core/color-spaces.js';
 import * as wasm from '../../../generated/entries.js';
 import { type ImageNode, type PointwiseNode, pointwiseNode } from '../../../graph/nodes.js';
 import type { PointwiseStep } from '../../../graph/pointwise-step.js';
 import { colorimetryOf } from '../../../graph/types.js';
 import { definePointwise } from '../../../kernel-kit/define-pointwise.js';
-import { type Area, type Band, binArea, binBand } from './binning.js';
+import { binFigure, type Figure } from './binning.js';
 import { CellLists, type PackedLists } from './cell-lists.js';
 import shapesWgsl from './shapes.wgsl';
 
@@ -18,19 +18,25 @@ const paintMarks = definePointwise<PackedLists>({
   cpu: ({ corner: [firstColumn, firstRow], heads, marks }) => wasm.paintMarks({ heads, marks, firstColumn, firstRow }),
 });
 
-/** Lays each figure over the image, in order. */
-export function paintFigures(image: ImageNode, figures: readonly (Area | Band)[]): ImageNode {
+/** Lays the figures over the image, in the order that `draw` paints them. */
+export function paintFigures(
+  image: ImageNode,
+  draw: (paint: (figure: Figure, color: Color) => void) => void,
+): ImageNode {
   const lists = new CellLists(image.type);
-  for (const figure of figures) {
-    const color = colorIn(figure.color, colorimetryOf(image.type));
-    if (color[3] === 0) continue;
-    if ('rings' in figure) binArea(lists, { ...figure, color });
-    else if (figure.width > 0) binBand(lists, { ...figure, color });
-  }
+  const space = colorimetryOf(image.type);
+  let { gray } = image.type;
+  draw((figure, color) => {
+    gray &&= isGray(color);
+    if (color[3] > 0) binFigure(lists, figure, colorIn(color, space));
+  });
   const packed = lists.pack();
   if (!packed) return image;
   const { region, cost, ...values } = packed;
   const { step } = paintMarks(image, values) as PointwiseNode;
-  const facts = { opaque: image.type.opaque, gray: image.type.gray && figures.every(({ color }) => isGray(color)) };
-  return pointwiseNode(image, { ...(step as PointwiseStep), changes: region, cost }, facts);
+  return pointwiseNode(
+    image,
+    { ...(step as PointwiseStep), changes: region, cost },
+    { opaque: image.type.opaque, gray },
+  );
 }

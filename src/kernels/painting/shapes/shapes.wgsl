@@ -1,6 +1,6 @@
 // Lays the marks of a pixel's cell over it, each by the share of the pixel that it covers. cell-lists.ts has their layout.
 
-#import MARK_AREA, MARK_BAND, CELL_LISTS_WIDTH, SHAPE_CELL from abi
+#import MARK_AREA, MARK_BAND, MARK_BOX, CELL_LISTS_WIDTH, SHAPE_CELL from abi
 #import headsPixel from kernel-kit/image/input as heads
 #import marksVector, marksView from kernel-kit/image/input as marks
 #import over from ../../layers/over
@@ -18,6 +18,8 @@ fn apply(color: vec4f, position: vec2i) -> vec4f {
       coverage = areaCoverage(mark + 2, header.z, pixel);
     } else if (header.y == MARK_BAND) {
       coverage = bandCoverage(mark + 2, header.z, vec2f(pixel));
+    } else if (header.y == MARK_BOX) {
+      coverage = boxCoverage(vectorAt(mark + 2), vec2f(pixel)) - boxCoverage(vectorAt(mark + 3), vec2f(pixel));
     }
     painted = over(vectorAt(mark) * vec4f(1, 1, 1, coverage), painted);
     mark = select(mark + header.x, 0, header.x == 0);
@@ -28,6 +30,12 @@ fn apply(color: vec4f, position: vec2i) -> vec4f {
 // A tile's buffer holds only some whole rows of the lists.
 fn vectorAt(index: i32) -> vec4f {
   return bitcast<vec4f>(marksVector(u32(index - marksView.origin.y * CELL_LISTS_WIDTH)));
+}
+
+// A box reaches from xy to zw. Its mark has two: the outer one, and its hole.
+fn boxCoverage(box: vec4f, pixel: vec2f) -> f32 {
+  let sides = saturate(box.zw - pixel) - saturate(box.xy - pixel);
+  return sides.x * sides.y;
 }
 
 // Each row's winding at the cell's left side comes first. An edge, from xy to zw, adds the pixel's area to the right of it.
