@@ -30,6 +30,19 @@ test("a mask's image is stretched to fit", async () => {
   expect(levels.slice(2)).toEqual([80, 120]);
 });
 
+test("a mask's image covers as much in any colour space", async () => {
+  const [white, image] = [
+    [255, 255],
+    [255, 128],
+  ].map((it) => kiln.fromPixels(grayRow(it)).convert('f32'));
+  for (const colorSpace of ['srgb-linear', 'rec2100-pq']) {
+    const picture = white.convert({ colorSpace });
+    const [full] = await levelsOf(picture);
+    const levels = await levelsOf(picture.underMask({ image, steps: [{ op: 'brightness', amount: 0 }] }));
+    expect(levels).toEqual([0, 127 / 255].map((it) => expect.closeTo(it * full, 3)));
+  }
+});
+
 test('hard edges give whole steps or none', async () => {
   expect(await levelsOf(row.underMask({ luma: [0.1, 0.4], softness: 0, steps: INVERT }))).toEqual([0, 215, 175, 120]);
   expect(await levelsOf(row.underMask({ radial: [0, 0.5, 0.5, 9], feather: 0, steps: INVERT }))).toEqual([

@@ -2,7 +2,7 @@ import { vector } from '../../core/parameters.js';
 import { applyColorMixer } from '../../kernels/develop/color-mixer/color-mixer.js';
 import { defineOperation } from '../operation.js';
 
-const setting = vector(3, -1, 1, 'Hue, saturation and lightness.').default([0, 0, 0]);
+const setting = vector(3, -1, 1, 'Hue, saturation and lightness.').in('%').default([0, 0, 0]);
 
 export const colorMixer = defineOperation({
   summary: 'Changes the hue, saturation and lightness of eight colours, each by itself.',

@@ -1,14 +1,13 @@
 import { color } from '../../core/color.js';
 import { KilnError } from '../../core/errors.js';
-import { boolean, invalidParameter, number, vector } from '../../core/parameters.js';
+import { boolean, invalidParameter, number, parseOptions, vector } from '../../core/parameters.js';
+import type { Size } from '../../core/region.js';
+import type { ImageNode } from '../../graph/nodes.js';
 import { mixUnderMasks } from '../../kernels/develop/under-mask/under-mask.js';
+import { resize } from '../geometry/resize.js';
+import { checkGradients, GRADIENTS, NARROWEST } from '../gradients.js';
 import { anotherImage, checkSameSize, innerSteps } from '../inputs.js';
 import { defineOperation } from '../operation.js';
-
-/** A gradient may start well outside the picture. */
-const FURTHEST = 100;
-/** No gradient or soft edge is narrower than this. */
-const LEAST = 1e-4;
 
 export const underMask = defineOperation({
   summary: 'Applies steps only under a mask: a gradient, a range of luma or colour, or an image.',
@@ -19,18 +18,12 @@ export const underMask = defineOperation({
   ].join(' '),
   parameters: {
     steps: innerSteps('They must keep the size.'),
-    linear: vector(
-      4,
-      -FURTHEST,
-      FURTHEST,
-      'x and y where it is full, then where it ends, in shares of the width and height.',
-    ).optional(),
-    radial: vector(4, -FURTHEST, FURTHEST, "An ellipse's centre and its two radii, in the same shares.").optional(),
+    ...GRADIENTS,
     feather: number(0, 1, 'The share of the radius over which the ellipse fades.').in('%').default(0.5),
-    luma: vector(2, 0, 1, 'The least and the most luma that are fully in.').optional(),
+    luma: vector(2, 0, 1, 'The least and the most luma that are fully in.').in('%').optional(),
     color: color('Colours like this one are in.').optional(),
-    tolerance: number(0, 1, 'The distance from `color` that is fully in.').default(0.1),
-    softness: number(0, 1, 'How far past either range the mask fades.').default(0.1),
+    tolerance: number(0, 1, 'The distance from `color` that is fully in.').in('%').default(0.1),
+    softness: number(0, 1, 'How far past either range the mask fades.').in('%').default(0.1),
     image: anotherImage('White is in; black or transparent is out. It is stretched to fit.').optional(),
     invert: boolean('Applies the steps outside the mask.').default(false),
     amount: number(0, 1, 'Weakens the steps.').in('%').default(1),
@@ -43,14 +36,22 @@ export const underMask = defineOperation({
     if (!(linear || radial || luma || color || drawn)) {
       throw new KilnError('invalid-parameter', 'underMask: expected linear, radial, luma, color or image, got no mask');
     }
-    if (linear && Math.hypot(linear[2] - linear[0], linear[3] - linear[1]) < LEAST) {
-      throw invalidParameter('underMask', 'linear', 'two different points', linear);
-    }
-    if (radial && Math.min(radial[2], radial[3]) < LEAST) {
-      throw invalidParameter('underMask', 'radial', 'a centre and two radii over 0', radial);
-    }
+    checkGradients('underMask', { linear, radial });
     if (luma && luma[0] > luma[1]) throw invalidParameter('underMask', 'luma', 'the least and then the most', luma);
   },
-  lower: (image, { steps, feather, softness, ...masks }) =>
-    mixUnderMasks(image, steps, { ...masks, feather: Math.max(feather, LEAST), softness: Math.max(softness, LEAST) }),
+  lower: (image, { steps, feather, softness, image: drawn, ...masks }) =>
+    mixUnderMasks(image, steps, {
+      ...masks,
+      feather: Math.max(feather, NARROWEST),
+      softness: Math.max(softness, NARROWEST),
+      image: drawn && stretched(drawn, image.type),
+    }),
 });
+
+function stretched(mask: ImageNode, { width, height }: Size): ImageNode {
+  if (mask.type.width === width && mask.type.height === height) return mask;
+  return resize.lower(
+    mask,
+    parseOptions('underMask', resize.parameters, { width, height, fit: 'fill', filter: 'bilinear' }),
+  );
+}

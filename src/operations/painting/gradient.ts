@@ -4,17 +4,14 @@ import { type Color, color } from '../../core/color.js';
 import { invalidParameter, number, Parameter, parseParameter } from '../../core/parameters.js';
 import type { Size } from '../../core/region.js';
 import { type GradientAxes, paintGradient } from '../../kernels/painting/gradient/gradient.js';
+import { checkGradients, GRADIENTS } from '../gradients.js';
 import { defineOperation } from '../operation.js';
 
 /** A CSS colour, or one and its place, which is 0 at the gradient's start and 1 at its end. */
 export type GradientStop = string | readonly [color: string, place: number];
 
-type Shares = readonly [number, number, number, number];
-
-const DOWNWARDS: Shares = [0, 0, 0, 1];
+const DOWNWARDS = [0, 0, 0, 1];
 const SHARE = number(-1000, 1000);
-/** A smaller gradient would be too steep for floats. */
-const SMALLEST = 1e-6;
 
 const stops = new Parameter<readonly GradientStop[], { color: Color; place?: number }[]>(
   { kind: 'stops', expected: `a list of 2 to ${MOST_STOPS} stops, each a colour or [colour, place]` },
@@ -30,22 +27,12 @@ const stops = new Parameter<readonly GradientStop[], { color: Color; place?: num
   },
 );
 
-function fourShares(expected: string, isLargeEnough: (shares: Shares) => boolean) {
-  return new Parameter<Shares>({ kind: 'vec4', expected }, (input) => {
-    const shares = (Array.isArray(input) ? Array.from(input, SHARE.parse) : []) as unknown as Shares;
-    return shares.length === 4 && shares.every(Number.isFinite) && isLargeEnough(shares) ? shares : undefined;
-  }).optional();
-}
-
 export const gradient = defineOperation({
   summary: 'Fills the image with a gradient.',
-  parameters: {
-    stops,
-    linear: fourShares('[x0, y0, x1, y1], two points apart', ([a, b, c, d]) => Math.hypot(c - a, d - b) >= SMALLEST),
-    radial: fourShares('[x, y, radiusX, radiusY], with radii over 0', ([, , a, b]) => Math.min(a, b) >= SMALLEST),
-  },
+  parameters: { stops, ...GRADIENTS },
   onDemand: true,
   check(_, { linear, radial }) {
+    checkGradients('fromGradient', { linear, radial });
     if (linear && radial) throw invalidParameter('fromGradient', 'radial', 'left out where linear is given', radial);
   },
   lower(image, { stops, linear = DOWNWARDS, radial }) {
@@ -54,7 +41,7 @@ export const gradient = defineOperation({
   },
 });
 
-function axesOf({ width, height }: Size, [x, y, third, fourth]: Shares, isRadial: boolean): GradientAxes {
+function axesOf({ width, height }: Size, [x, y, third, fourth]: readonly number[], isRadial: boolean): GradientAxes {
   // Shares are measured from the image's edge, and positions from the centre of its first pixel.
   const origin = [x * width - 0.5, y * height - 0.5] as const;
   if (isRadial) return { origin, scale: [1 / (third * width), 1 / (fourth * height)], isRadial };

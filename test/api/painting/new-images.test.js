@@ -64,7 +64,7 @@ test.each([
   ['fromGradient', ['red'], SIZE, 'stops must be a list of 2 to 32 stops'],
   ['fromGradient', ['red', 'blew'], SIZE, 'stops[1] must be a CSS colour'],
   ['fromGradient', ['red', ['blue', '50%']], SIZE, 'the place of stops[1] must be a number'],
-  ['fromGradient', ['red', 'blue'], { ...SIZE, linear: [1, 1, 1, 1] }, 'two points apart'],
+  ['fromGradient', ['red', 'blue'], { ...SIZE, linear: [1, 1, 1, 1] }, 'two different points'],
   ['fromGradient', ['red', 'blue'], { ...SIZE, radial: [1, 1, 0, 1] }, 'radii over 0'],
   ['fromGradient', ['red', 'blue'], { ...SIZE, linear: [0, 0, 1, 1], radial: [1, 1, 1, 1] }, 'left out where linear'],
 ])('%s refuses %j with %j', (method, first, options, message) =>

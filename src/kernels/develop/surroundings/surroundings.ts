@@ -8,7 +8,9 @@ import { grow, type Region, type Size } from '../../../core/region.js';
 import { ANY_CHANNELS, type ImageNode, Input } from '../../../graph/nodes.js';
 import { type ImageType, rgbaOf } from '../../../graph/types.js';
 import { defineImage } from '../../../kernel-kit/define-image.js';
-import { stretch } from '../../geometry/resample/stretch.js';
+import type { Axis } from '../../geometry/resample/axis.js';
+import { resample } from '../../geometry/resample/resample.js';
+import { resizedAxis } from '../../geometry/resample/resize-filters.js';
 import blurGridWgsl from './blur-grid.wgsl';
 import fillGridWgsl from './fill-grid.wgsl';
 
@@ -56,7 +58,10 @@ type Known = { readonly copy: ImageNode } & Partial<Record<Measure, BilateralGri
 const known = new WeakMap<ImageNode, Known>();
 
 export function shrunk(image: ImageNode, size: Size): ImageNode {
-  return stretch(image, size, { name: 'small copy', shape: 'area', format: 'f32' });
+  const axis = (side: keyof Size): Axis =>
+    resizedAxis({ shape: 'area', antialias: true }, image.type[side], size[side], 0, size[side]);
+  const weighting = { opaque: image.type.opaque, premultiplies: true, unpremultiplies: true };
+  return resample(image, axis('width'), axis('height'), { name: 'small copy', format: 'f32', ...weighting });
 }
 
 function knownOf(image: ImageNode): Known {

@@ -5,7 +5,6 @@ import { colorimetryOf, type ImageType, planeOf } from '../../../graph/types.js'
 import { definePointwise } from '../../../kernel-kit/define-pointwise.js';
 import { wholeInput } from '../../../kernel-kit/values.js';
 import type { UniformValue } from '../../../wgsl/uniforms.js';
-import { stretch } from '../../geometry/resample/stretch.js';
 import { conesFrom, oklabOf } from '../oklab.js';
 import { onSrgbCurve } from '../srgb-curve.js';
 import underMaskWgsl from './under-mask.wgsl';
@@ -19,6 +18,7 @@ export interface Masks {
   readonly color?: Color;
   readonly tolerance: number;
   readonly softness: number;
+  /** Of the same size. It is read on sRGB's curve, where white is 1, as it is not on HDR's. */
   readonly image?: ImageNode;
   readonly invert: boolean;
   readonly amount: number;
@@ -51,7 +51,7 @@ export function mixUnderMasks(original: ImageNode, edited: ImageNode, masks: Mas
   return mixUnder(edited, {
     original,
     guide: masks.luma || color ? onSrgbCurve(original) : original,
-    mask: image ? stretched(image, type) : wholeInput(WHITE),
+    mask: image ? onSrgbCurve(image) : wholeInput(WHITE),
     linear: linear ? progressAlong(linear, type) : [0, 0, 0],
     center: radial ? [radial[0] * type.width, radial[1] * type.height] : [0, 0],
     perRadius: radial ? [1 / (radial[2] * type.width), 1 / (radial[3] * type.height)] : [0, 0],
@@ -70,10 +70,4 @@ export function mixUnderMasks(original: ImageNode, edited: ImageNode, masks: Mas
 function progressAlong([x0, y0, x1, y1]: readonly number[], { width, height }: Size): number[] {
   const [dx, dy] = [(x1 - x0) * width, (y1 - y0) * height];
   return [dx, dy, -x0 * width * dx - y0 * height * dy].map((it) => it / (dx * dx + dy * dy));
-}
-
-function stretched(mask: ImageNode, { width, height }: Size): ImageNode {
-  const { type } = mask;
-  if (type.width === width && type.height === height) return mask;
-  return stretch(mask, { width, height }, { name: 'underMask: stretch', shape: 'bilinear', format: type.format });
 }
