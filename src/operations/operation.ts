@@ -19,7 +19,7 @@ export interface Operation<S extends Schema = Schema, Bare extends keyof S = key
   /** The first parameter, which callers may give without its name. */
   readonly bare?: Bare;
   /** For a filter: how many pixels away it reads, and the most that is allowed without the `maxRadius` option. */
-  readonly radius?: { of(values: ValuesOf<S>): number; readonly limit: number };
+  readonly radius?: { of(values: ValuesOf<S>, type: ImageType): number; readonly limit: number };
   /** Parameters that between them take every shader which a slider can reach. A live chain compiles those ahead. */
   readonly regimes?: readonly Readonly<Record<string, unknown>>[];
   /**

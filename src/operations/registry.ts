@@ -112,7 +112,7 @@ export function lowerWithin(scope: Scope, image: ImageNode, name: string, argume
   for (const [key] of inputs) checkSameEngine(name, key, (options as Record<string, unknown> | null)?.[key], scope);
   const values: Record<string, unknown> = parseOptions(name, operation.parameters, options);
   if (operation.radius)
-    checkRadius(name, operation.radius.of(values), scope.settings.maxRadius ?? operation.radius.limit);
+    checkRadius(name, operation.radius.of(values, image.type), scope.settings.maxRadius ?? operation.radius.limit);
   for (const [key, kind] of inputs) {
     if (kind === 'image' && values[key])
       values[key] = convertColors(values[key] as ImageNode, image.type.colorSpace as ColorSpace);

@@ -34,6 +34,8 @@ test('maxRadius lowers the limit of every filter that has a size', () =>
       await expectKilnError(() => image[name](over), 'too-large', 'radius of 7 pixels is over the limit of 6');
     }
     await expectKilnError(() => image.gaussianBlur({ radius: 4.1 }), 'too-large', 'radius of 7');
+    expect(image.dropShadow({ blur: 2, y: 0 }).width).toBe(15);
+    await expectKilnError(() => image.dropShadow('70%'), 'too-large', 'dropShadow', 'radius of 7');
   }));
 
 describe.each(BACKENDS)('with maxRadius raised (%s)', async (backend) => {

@@ -45,6 +45,7 @@ export const dropShadow = defineOperation({
   },
   bare: 'blur',
   example: { blur: 5, x: 6, y: 8, opacity: 0.7 },
+  radius: { of: (values, type) => reachOf(shadowOf(type, values).sigma), limit: reachOf(LARGEST_SIGMA) },
   regimes: SIGMA_REGIMES.map((blur) => ({ blur })),
   onDemand: (type, values) => {
     const { width, height } = shadowOf(type, values).canvas;
