@@ -16,7 +16,7 @@ import { addText } from './commands/text.js';
 import { addWorker } from './commands/worker.js';
 import { withBareFlagClosed } from './flags/encoding.js';
 import { loadPluginsOf, NO_PLUGINS, type Plugins } from './flags/plugin-flag.js';
-import { suggestFlag } from './flags/step-flags.js';
+import { suggestFlag, withNegativeValuesJoined } from './flags/step-flags.js';
 import type { HeadStart } from './head-start.js';
 import { closeStdin } from './io/input.js';
 import { ExitCode, outliveClosedPipes, report, UsageError } from './terminal.js';
@@ -49,7 +49,7 @@ export async function runProgram(args: readonly string[], headStart?: HeadStart)
   try {
     const words = withBareFlagClosed(args);
     const plugins = await loadPluginsOf(words, () => makeProgram(NO_PLUGINS));
-    await makeProgram(plugins, headStart).parseAsync(words, { from: 'user' });
+    await makeProgram(plugins, headStart).parseAsync(withNegativeValuesJoined(words, plugins.table), { from: 'user' });
     return Number(process.exitCode ?? ExitCode.done);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? ExitCode.done : ExitCode.badUsage;

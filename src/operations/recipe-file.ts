@@ -36,7 +36,7 @@ export function parseRecipe(source: string | Uint8Array): Recipe {
 }
 
 /** Unlike `JSON.parse`, it gives the line of a mistake, and refuses a repeated key, of which one would be lost. */
-function parseJson(text: string): unknown {
+export function parseJson(text: string): unknown {
   // Each open list or object gathers its values, and an object its keys too. The first holds the whole text's value.
   const open = [{ keys: new Set<string>(), values: [] as unknown[] }];
   const innermost = () => open[open.length - 1];

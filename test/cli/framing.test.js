@@ -44,6 +44,19 @@ test('--trim-border gives all frames one crop, and refuses a video and a bad val
   expect(refused).toMatchObject({ status: 2, stderr: expect.stringMatching(/tolerance must be a number from 0 to 1/) });
 });
 
+test('a value may be negative with a unit, and the numbers of a list may be percentages', async () => {
+  const photo = paint(8, 8, (x, y) => [x / 8, y / 8, 0.9, 1]);
+  const cwd = folderWith({ 'in.png': await kiln.fromPixels(photo).encode('png') });
+  const steps = '--dehaze -30% --rotate -90deg --color-mixer blue=0,20%,-50%';
+  expect(apply(cwd, `in.png ${steps} --backend cpu -o out.png`)).toMatchObject({ status: 0, stderr: '' });
+  const expected = kiln
+    .fromPixels(photo)
+    .dehaze(-0.3)
+    .rotate(-90)
+    .colorMixer({ blue: [0, 0.2, -0.5] });
+  expect(await redOf(await kiln.open(join(cwd, 'out.png')))).toEqual(await redOf(expected));
+});
+
 test('flags crop to the subject of a JPEG that shrinks as it loads, and take lengths in either unit', async () => {
   const photo = paint(800, 200, (x, y) => (Math.hypot(x - 650, y - 100) < 40 ? [1, 0, 0, 1] : [0, 0, 0.3, 1]));
   const cwd = folderWith({ 'in.jpg': await kiln.fromPixels(photo).encode('jpeg'), 'logo.ppm': grayFile(255, 9, 9) });

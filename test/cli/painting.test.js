@@ -39,10 +39,18 @@ test('--svg asks for SVG, as an input and as a layer', async () => {
   });
 });
 
-test('--draw-shapes takes JSON', async () => {
-  const shapes = '[{"rectangle":{"x":2,"y":3,"width":4,"height":5}}],fill=white';
-  const pixels = await outputOf(['apply', 'photo.ppm', '--backend', 'cpu', '--draw-shapes', shapes], folderWith(FILES));
-  expect([1, 2, 5, 6].map((x) => pixelAt(pixels, x, 3)[0])).toEqual([50, 255, 255, 50]);
+test('--draw-shapes takes JSON or its file, and says where a mistake lies', async () => {
+  const shapes = '[{"rectangle":{"x":2,"y":3,"width":4,"height":5}}]';
+  const cwd = folderWith({ ...FILES, 'shapes.json': `\ufeff${shapes}\r\n` });
+  const drawing = ['apply', 'photo.ppm', '--backend', 'cpu', '--draw-shapes'];
+  for (const value of [shapes, 'shapes.json']) {
+    const pixels = await outputOf([...drawing, `${value},fill=white`], cwd);
+    expect([1, 2, 5, 6].map((x) => pixelAt(pixels, x, 3)[0])).toEqual([50, 255, 255, 50]);
+  }
+  expect(runKiln([...drawing, '[{circle:[1,2]}]', '-o', '-'], { cwd })).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/--draw-shapes: line 1, column 3: .*double quotes/),
+  });
 });
 
 test('kiln text draws what fromText does', async () => {

@@ -14,7 +14,7 @@ const HELP = `
 Lay it on pictures with "kiln apply":
 
   kiln text "© Example" --size 48 --color white -o mark.png
-  kiln apply photo.jpg --composite mark.png,x=20,y=20 -o marked.jpg`;
+  kiln apply photo.jpg --composite mark.png,gravity=bottom-right,margin=3% -o marked.jpg`;
 
 export function addText(program: Command): void {
   program

@@ -35,6 +35,18 @@ export function addStepFlags(
   }
 }
 
+/** The parser takes a value such as `-30%` or `-90,background=red` for a flag, so each is joined to its step's flag. */
+export function withNegativeValuesJoined(words: readonly string[], operations: OperationTable): string[] {
+  const withValues = [...operations].filter(([, { parameters }]) => Object.keys(parameters).length > 0);
+  const flags = new Set(withValues.map(([name]) => flagOf(name)));
+  const joined: string[] = [];
+  for (const word of words) {
+    const isValue = /^-\.?\d/.test(word) && flags.has(joined.at(-1) ?? '') && !joined.includes('--');
+    joined.push(isValue ? `${joined.pop()}=${word}` : word);
+  }
+  return joined;
+}
+
 /** Reads `3`, `sigma=3,border=wrap` or `3,border=wrap`. */
 export function stepOf({ name, parameters, bare }: FlagSyntax, text: string): Record<string, unknown> {
   const flag = flagOf(name);
@@ -80,24 +92,24 @@ function moveSharesToScale(flag: string, pairs: Map<string | undefined, string>)
 
 /** Text that does not parse is passed on as it is, and the operation then says what it expected. */
 function parseValue(flag: string, parameter: ParameterInfo | undefined, text: string): unknown {
+  const readNumber = parameter?.unit ? numberIn(parameter.unit) : numberOrText;
   switch (parameter?.kind) {
     case 'number':
     case 'integer':
     case 'length':
-      return (parameter.unit ? numberIn(parameter.unit) : numberOrText)(text);
+      return readNumber(text);
     case 'boolean':
       return booleanOrText(text);
     case 'vec2':
     case 'vec3':
     case 'vec4':
     case 'list':
-      return jsonOr(text, () => numbersOrTexts(flag, text));
+      return jsonOr(text, () => numbersOrTexts(flag, text, readNumber));
     case 'steps':
+    case 'shapes':
       return jsonOr(text, () => text);
     case 'matrix':
       return matrixOrText(flag, text);
-    case 'shapes':
-      return jsonOr(text, () => text);
     default:
       return text;
   }

@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
 import type { Instruction, StepList } from '../../batch/instructions.js';
 import { locateErrors, show } from '../../core/errors.js';
+import { decodeText } from '../../core/text.js';
 import { readWholeFile } from '../../node/files.js';
 import { inputsNamedBy } from '../../operations/recipe.js';
-import { type OperationTable, operationNamed, type Step, stepParametersOf } from '../../operations/registry.js';
+import { type OperationTable, operationNamed, type Step } from '../../operations/registry.js';
 import { UsageError } from '../terminal.js';
 import { addAnimationFlags } from './animation-steps.js';
 import { addShaderFlag } from './shader-flag.js';
-import { addStepFlags } from './step-flags.js';
+import { addStepFlags, flagOf } from './step-flags.js';
 import { addTrimBorderFlag } from './trim-border.js';
 
 /** Adds every flag that is a step. Once the command line is parsed, the result reads them in the order written. */
@@ -42,16 +43,29 @@ export function addStepOptions(
 /** In a flag, which the user typed, an input's name is its path. Steps within it may be a recipe's file, whose names are not. */
 async function listOfFlag(
   operations: OperationTable,
-  step: Step,
+  given: Step,
   paths: ReadonlyMap<string, string>,
 ): Promise<StepList> {
+  const step: Record<string, unknown> = { ...given };
+  let recipe: [key: string, file: string] | undefined;
+  for (const [key, { info }] of Object.entries(operationNamed(operations, given.op).parameters)) {
+    const text = step[key];
+    if (typeof text !== 'string' || !['steps', 'shapes'].includes(info.kind)) continue;
+    if (/^[[{]/.test(text)) step[key] = await readJson(flagOf(given.op), text);
+    else if (info.kind === 'shapes') step[key] = await readJson(text, decodeText(await readWholeFile(text), text));
+    else recipe = [key, text];
+  }
   const inputs = Object.fromEntries(inputsNamedBy(operations, [step]).map(({ name }) => [name, name]));
-  const values: Readonly<Record<string, unknown>> = step;
-  const namesFile = (key: string): boolean => typeof values[key] === 'string' && !values[key].startsWith('[');
-  const key = stepParametersOf(operationNamed(operations, step.op)).find(namesFile);
-  if (key === undefined) return { steps: [step], inputs, isFlag: true };
-  const inner = await readRecipe(operations, values[key] as string, paths);
-  return { ...inner, steps: [{ ...step, [key]: inner.steps }], inputs: { ...inputs, ...inner.inputs }, isFlag: true };
+  if (!recipe) return { steps: [step as Step], inputs, isFlag: true };
+  const inner = await readRecipe(operations, recipe[1], paths);
+  const steps = [{ ...step, [recipe[0]]: inner.steps } as Step];
+  return { ...inner, steps, inputs: { ...inputs, ...inner.inputs }, isFlag: true };
+}
+
+/** Its errors say where the mistake lies. */
+async function readJson(source: string, text: string): Promise<unknown> {
+  const { parseJson } = await import('../../operations/recipe-file.js');
+  return locateErrors(source, () => parseJson(text));
 }
 
 async function readRecipe(

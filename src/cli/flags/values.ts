@@ -39,7 +39,7 @@ export function numberIn(unit: keyof typeof UNITS): (text: string) => number | s
 }
 
 /** Reads numbers with commas or spaces between them. Where it has both, `0,5` may be a half, and is refused. */
-export function numbersOrTexts(flag: string, text: string): (number | string)[] {
+export function numbersOrTexts(flag: string, text: string, read = numberOrText): (number | string)[] {
   const words = text.trim().split(/\s*,?\s+/);
   const doubtful = words.length > 1 && words.find((word) => /^[+-]?\d+,\d+(e[+-]?\d+)?$/i.test(word));
   if (doubtful) {
@@ -49,7 +49,7 @@ export function numbersOrTexts(flag: string, text: string): (number | string)[] 
   return text
     .trim()
     .split(/[\s,]+/)
-    .map(numberOrText);
+    .map(read);
 }
 
 /** Reads a list in JSON. `readPlain` reads any other form, such as `1 2 1 / 2 4 2 / 1 2 1`. */
