@@ -24,6 +24,6 @@ const shade = kiln.fromGradient([['transparent', 0.6], '#000c'], { width, height
 const captioned = clip.map((frame, { timeMs }) => {
   const caption = captions[Math.floor((captions.length * timeMs) / durationMs)];
   if (!caption) return frame;
-  return frame.composite(shade).composite({ image: caption, x: MARGIN, y: height - caption.height - MARGIN });
+  return frame.composite(shade).composite({ image: caption, gravity: 'bottom', margin: MARGIN });
 });
 await captioned.save(output, { frameRate: 12.5 });

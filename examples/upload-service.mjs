@@ -12,6 +12,7 @@ const [folder, port = 8080] = process.argv.slice(2);
 const MOST_BYTES = 20_000_000;
 const MOST_PIXELS = 50_000_000;
 const SIDES = { small: 320, medium: 800, large: 1600 };
+const BANNER = { width: 1200, height: 630 };
 /** By the code of Kiln's error. Any other is the service's own fault. */
 const STATUSES = { 'damaged-file': 400, 'too-large': 413, 'unsupported-format': 415 };
 
@@ -24,13 +25,15 @@ function picturesOf(photo) {
     photo.resize({ width: side, height: side, fit: 'inside', enlarge: false }).composite(watermark);
   return {
     ...Object.fromEntries(Object.entries(SIDES).map(([name, side]) => [name, marked(side)])),
-    banner: photo.resize({ width: 1200, height: 630, position: 'attention' }).composite(watermark),
+    banner: photo.resize({ ...BANNER, position: 'attention' }).composite(watermark),
     avatar: photo.resize({ width: 128, height: 128, position: 'attention' }).roundCorners('50%'),
   };
 }
 
 async function store(upload, signal) {
-  const pictures = picturesOf(await kiln.open(upload, { shrinkTo: { width: SIDES.large }, signal }));
+  // The height keeps a panorama large enough for the banner.
+  const shrinkTo = { width: SIDES.large, height: BANNER.height };
+  const pictures = picturesOf(await kiln.open(upload, { shrinkTo, signal }));
   // These kinds hold the copyright. The place is left out of them unless 'location' is listed too.
   const encode = ([name, picture]) => [name, picture.encode('webp', { keepMetadata: ['exif', 'xmp'] })];
   // One request: the photo goes to the GPU once, and nothing is written unless all of it worked.
