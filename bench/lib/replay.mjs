@@ -43,6 +43,28 @@ function encodeRepeats(encoder, commands, repeats) {
 }
 
 /**
+ * An engine destroys its spare buffers after two idle seconds, which slow replays outlast. This gives a function that
+ * runs some work, and puts off the destruction of the device's buffers until that has ended.
+ */
+export function bufferKeeperOf(device) {
+  let waiting;
+  spy(device, ['createBuffer'], ({ args: [{ usage }] }, buffer) => {
+    if (!(usage & USAGE.STORAGE)) return;
+    const destroy = buffer.destroy.bind(buffer);
+    Object.defineProperty(buffer, 'destroy', { value: () => (waiting ? waiting.push(destroy) : destroy()) });
+  });
+  return async (work) => {
+    waiting = [];
+    try {
+      return await work();
+    } finally {
+      for (const destroy of waiting) destroy();
+      waiting = undefined;
+    }
+  };
+}
+
+/**
  * Runs `request`, and gives a function that times repeats of its dispatches, clears and copies on the device. That is
  * good only until the engine's next request, which reuses the buffers.
  */

@@ -2,7 +2,7 @@ import { createEngine } from 'kiln-gpu';
 import { deviceCopy, openDevice } from './device.mjs';
 import { makeFrame, sidesOf } from './frames.mjs';
 import { startHeater } from './heater.mjs';
-import { record } from './replay.mjs';
+import { bufferKeeperOf, record } from './replay.mjs';
 import { measure, measureRepeats, wallTime } from './timing.mjs';
 
 /** An engine, and what it takes to time that engine's kernels beside a plain copy. */
@@ -10,8 +10,9 @@ export class Rig {
   static async open(options) {
     const device = options.backend === 'gpu' ? await openDevice() : undefined;
     const heater = await startHeater(device);
+    const keepingBuffers = device && bufferKeeperOf(device);
     const kiln = await createEngine({ backend: options.backend, device, profile: true, memoryBudget: 2 ** 33 });
-    return Object.assign(new Rig(), { options, device, heater, kiln });
+    return Object.assign(new Rig(), { options, device, heater, kiln, keepingBuffers });
   }
 
   /** What a row's `prepare` takes, with the time of a copy of that frame. */
@@ -53,7 +54,7 @@ export class Rig {
     const timeRepeats = await record(device, async () => {
       aloneMs = await run();
     });
-    return { ...(await measureRepeats(timeRepeats, options.runs)), aloneMs };
+    return { ...(await this.keepingBuffers(() => measureRepeats(timeRepeats, options.runs))), aloneMs };
   }
 
   async #timeCopy(bytes) {

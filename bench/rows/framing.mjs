@@ -59,11 +59,11 @@ const shadowRow = imageRow({
 const attentionRow = imageRow({
   name: 'crop to the subject',
   steps: ({ height }) => [{ op: 'resize', width: height >> 1, height, position: 'attention' }],
-  // Noise has no subject, so the window is near the middle.
+  // Noise has no subject, so the window may be anywhere, but it must be one piece of the frame.
   check(source, result) {
-    const firstRow = ({ data, width }) => Buffer.from(data.buffer, data.byteOffset, 4 * width);
-    const place = firstRow(source).indexOf(firstRow(result)) / 4 / (source.width - result.width);
-    assert.ok(Math.abs(place - 0.5) < 0.1, `at ${place}`);
+    const rowOf = ({ data, width }, y) => Buffer.from(data.buffer, data.byteOffset + 4 * width * y, 4 * width);
+    const [first, last] = [0, source.height - 1].map((y) => rowOf(source, y).indexOf(rowOf(result, y)));
+    assert.ok(first >= 0 && first === last, `at bytes ${first} and ${last}`);
   },
 });
 
