@@ -42,8 +42,8 @@ test('a request that waits for its code is joined with others, and outlasts the 
 });
 
 test('the search for a subject and the trim load on demand, even in the frames of an animation', async () => {
-  // A subject on the right, and then none, so that only what is carried keeps the window there.
-  const frames = [grayRow([9, 9, 9, 9, 9, 9, 200, 9]), grayRow([1, 2, 3, 4, 5, 6, 7, 8])];
+  // A subject on the right, too faint for its going to be a cut. Only what is carried then keeps the window there.
+  const frames = [grayRow([9, 9, 9, 9, 9, 9, 40, 9]), grayRow([1, 2, 3, 4, 5, 6, 7, 8])];
   const crop = (image) => image.resize({ width: 3, height: 1, position: 'attention' });
   expect(() => crop(cpu.fromPixels(frames[0])).explain()).toThrow(/has not downloaded/);
   const stream = frames.map((frame) => cpu.fromPixels(frame)).values();
@@ -52,7 +52,7 @@ test('the search for a subject and the trim load on demand, even in the frames o
     cropped.push(channelOf(await image.pixels(), 0));
   }
   expect(cropped).toEqual([
-    [9, 200, 9],
+    [9, 40, 9],
     [6, 7, 8],
   ]);
   expect((await cpu.fromPixels(frames[0]).trimBorder()).region).toEqual({ x: 6, y: 0, width: 1, height: 1 });

@@ -21,7 +21,8 @@ function interestAt(small, x, y) {
   const chroma = Math.max(...rgb) - Math.min(...rgb);
   const offSkin = Math.hypot(...rgb.map((value, i) => value / Math.max(Math.hypot(...rgb), 0.3) - SKIN[i]));
   const skin = Math.min(1, Math.max(0, 2 - offSkin / 0.07));
-  return ((Math.min(detail, 0.15) + 0.01 * own[3]) * (1 + 2 * chroma + 6 * skin)) ** 2;
+  const height = 1.25 - (0.5 * (y + 0.5)) / small.height;
+  return ((height * Math.min(detail, 0.15) + 0.01 * own[3]) * (1 + 2 * chroma + 6 * skin)) ** 2;
 }
 
 /** The window of that size on the subject of an image that needs no scaling. */

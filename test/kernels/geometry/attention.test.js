@@ -91,6 +91,12 @@ describeBackends('attention', (kiln) => {
     expect(whitesOf(await cropped(kiln.fromPixels(source), 48, 40).pixels())).toBe(whitesOf(source));
   });
 
+  test('prefers the higher of two equal subjects', async () => {
+    const isNear = (x, y, row) => Math.hypot(x - 15, y - row) < 6;
+    const source = paint(30, 96, (x, y) => (isNear(x, y, 22) ? WHITE : isNear(x, y, 68) ? [0, 0, 0, 1] : GRAY));
+    expect(channelOf(await cropped(kiln.fromPixels(source), 30).pixels(), 0)).toContain(255);
+  });
+
   /** Where the white disc is shown in each frame. */
   async function shownColumns(frames) {
     const images = frames.map((frame) => kiln.fromPixels(frame));

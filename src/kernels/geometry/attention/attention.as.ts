@@ -74,7 +74,8 @@ function interestAt(small: View, x: i32, y: i32): f32 {
   const green = f32x4.extract_lane(color, 1);
   const blue = f32x4.extract_lane(color, 2);
   const chroma = max(red, max(green, blue)) - min(red, min(green, blue));
-  const interest = (detail + 0.01 * f32x4.extract_lane(color, 3)) * (1 + 2 * chroma + 6 * skin);
+  const height: f32 = 1.25 - (0.5 * (<f32>y + 0.5)) / <f32>small.height;
+  const interest = (height * detail + 0.01 * f32x4.extract_lane(color, 3)) * (1 + 2 * chroma + 6 * skin);
   return interest * interest;
 }
 

@@ -34,7 +34,9 @@ fn interestAt(at: vec2i) -> f32 {
   // Without its ceiling, a hard pattern would outweigh a face.
   let detail = min(length(color - around / 4), 0.15);
   let skin = saturate(2 - distance(color.rgb / max(length(color.rgb), 0.3), SKIN) / 0.07);
-  let interest = (detail + 0.01 * color.a) * (1 + 2 * chromaOf(color.rgb) + 6 * skin);
+  // Heads are more often high than low.
+  let height = 1.25 - 0.5 * (f32(at.y) + 0.5) / f32(smallView.size.y);
+  let interest = (height * detail + 0.01 * color.a) * (1 + 2 * chromaOf(color.rgb) + 6 * skin);
   return interest * interest;
 }
 
