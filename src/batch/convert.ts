@@ -11,6 +11,7 @@ import { prepareEncode } from '../api/files/saving.js';
 import { KilnImage } from '../api/image/image.js';
 import { ignoredCodecOptions } from '../api/video/options.js';
 import { throwIfAborted } from '../core/async/abort.js';
+import { KilnError } from '../core/errors.js';
 import { lowerCased } from '../core/parameters.js';
 import { areaOf } from '../core/region.js';
 import { type FileFormat, holdsFrames } from '../formats/file-formats.js';
@@ -100,6 +101,12 @@ export async function editedAnimation(
   file: LoadedFile,
   { preset, signal, warn }: Pick<Conversion, 'preset' | 'signal' | 'warn'>,
 ): Promise<{ opened: KilnAnimation; animation: KilnAnimation }> {
+  if (preset.options.svg && identify(file.bytes)?.format === 'svg') {
+    throw new KilnError(
+      'unsupported-format',
+      `${file.name} is SVG, which opens only as a still; make a PNG of it first`,
+    );
+  }
   const reading = { ...readingOf(preset.options), maxTotalPixels: preset.options.maxTotalPixels };
   const { animation: opened } = await readAnimation(session, file, reading, warn);
   let animation = opened;

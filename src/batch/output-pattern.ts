@@ -44,7 +44,9 @@ export class OutputPattern {
   pathFor(input: string, base: string): string {
     const { dir, name, ext } = parse(input);
     const way = this.folder === undefined ? dir || '.' : wayDown(base, resolve(dir));
-    const values: Record<string, string> = { '{dir}': way, '{name}': name, '{ext}': ext.slice(1) };
+    // SVG is never written.
+    const extension = ext.slice(1).replace(/^svgz?$/i, 'png');
+    const values: Record<string, string> = { '{dir}': way, '{name}': name, '{ext}': extension };
     const path = normalize(this.#text.replace(FIELD, (field) => values[field]));
     // An empty field at the start must not make the path absolute.
     return this.folder === undefined || isAbsolute(this.#text) ? path : join('.', path);

@@ -24,15 +24,14 @@ test('--svg asks for SVG, as an input and as a layer', async () => {
   const marked = await outputOf([...layering, '--svg', '40'], cwd);
   expect([9, 10, 19, 20].map((x) => pixelAt(marked, x, 19)[2])).toEqual([50, 255, 255, 50]);
 
-  expect(runKiln(['apply', '*.svg', '--backend', 'cpu', '--svg', 'x8', '-o', 'out/{name}.png'], { cwd }).status).toBe(
-    0,
-  );
+  expect(runKiln(['apply', '*.svg', '--backend', 'cpu', '--svg', 'x8', '-o', 'out/'], { cwd }).status).toBe(0);
   expect(inkOf(await (await kiln.open(join(cwd, 'out/logo.png'))).pixels())).toEqual({
     left: 4,
     top: 0,
     right: 8,
     bottom: 8,
   });
+  expect(runKiln(['apply', 'logo.svg', '--svg', '-o', 'logo.y4m'], { cwd }).stderr).toMatch(/SVG.*only as a still/);
   expect(runKiln([...layering, '--svg', 'big', '-o', '-'], { cwd })).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('800x600'),
