@@ -3,8 +3,9 @@ import { type ImageType, rgbaOf } from '../../../graph/types.js';
 import { defineImage } from '../../../kernel-kit/define-image.js';
 import { definePointwise } from '../../../kernel-kit/define-pointwise.js';
 import { wholeInput } from '../../../kernel-kit/values.js';
+import { smallCopy } from '../../geometry/resample/small-copy.js';
 import { throughSrgbCurve } from '../srgb-curve.js';
-import { type BilateralGrid, GRID, shrunk, smallCopyOf, surroundingsOf } from '../surroundings/surroundings.js';
+import { type BilateralGrid, copyUnderGrid, GRID, surroundingsOf } from '../surroundings/surroundings.js';
 import airlightWgsl from './airlight.wgsl';
 import dehazeWgsl from './dehaze.wgsl';
 
@@ -27,9 +28,9 @@ const dehaze = definePointwise<BilateralGrid & { air: Input<ImageType>; amount: 
 });
 
 function airlightOf(image: ImageNode): ImageNode {
-  const copy = smallCopyOf(image);
+  const copy = copyUnderGrid(image);
   const [width, height] = [copy.type.width, copy.type.height].map((it) => Math.ceil(it / BLOCK));
-  const values = { copy: wholeInput(shrunk(copy, { width, height })), blocks: [width, height] };
+  const values = { copy: wholeInput(smallCopy(copy, { width, height })), blocks: [width, height] };
   return findAirlight(rgbaOf({ width: 1, height: 1 }, 'f32', { opaque: true }), values);
 }
 

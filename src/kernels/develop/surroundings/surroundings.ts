@@ -8,9 +8,7 @@ import { grow, type Region, type Size } from '../../../core/region.js';
 import { ANY_CHANNELS, type ImageNode, Input } from '../../../graph/nodes.js';
 import { type ImageType, rgbaOf } from '../../../graph/types.js';
 import { defineImage } from '../../../kernel-kit/define-image.js';
-import type { Axis } from '../../geometry/resample/axis.js';
-import { resample } from '../../geometry/resample/resample.js';
-import { resizedAxis } from '../../geometry/resample/resize-filters.js';
+import { smallCopy } from '../../geometry/resample/small-copy.js';
 import blurGridWgsl from './blur-grid.wgsl';
 import fillGridWgsl from './fill-grid.wgsl';
 
@@ -57,24 +55,17 @@ type Known = { readonly copy: ImageNode } & Partial<Record<Measure, BilateralGri
 /** A slider changes none of this, and a live chain that meets the same nodes again still holds their values. */
 const known = new WeakMap<ImageNode, Known>();
 
-export function shrunk(image: ImageNode, size: Size): ImageNode {
-  const axis = (side: keyof Size): Axis =>
-    resizedAxis({ shape: 'area', antialias: true }, image.type[side], size[side], 0, size[side]);
-  const weighting = { opaque: image.type.opaque, premultiplies: true, unpremultiplies: true };
-  return resample(image, axis('width'), axis('height'), { name: 'small copy', format: 'f32', ...weighting });
-}
-
 function knownOf(image: ImageNode): Known {
   const { width, height } = image.type;
   const longer = Math.max(width, height);
   const scale = Math.min(MOST_CELLS, Math.ceil(longer / CELL_SIDE)) / longer;
   const sideOf = (size: number): number => CELL_SIDE * Math.max(1, Math.round(size * scale));
-  const found = known.get(image) ?? { copy: shrunk(image, { width: sideOf(width), height: sideOf(height) }) };
+  const found = known.get(image) ?? { copy: smallCopy(image, { width: sideOf(width), height: sideOf(height) }) };
   known.set(image, found);
   return found;
 }
 
-export function smallCopyOf(image: ImageNode): ImageNode {
+export function copyUnderGrid(image: ImageNode): ImageNode {
   return knownOf(image).copy;
 }
 

@@ -5,9 +5,7 @@ import type { Size } from '../../../core/region.js';
 import type { ImageNode } from '../../../graph/nodes.js';
 import type { ImageType } from '../../../graph/types.js';
 import { cropAt, findSubject } from '../../../kernels/geometry/attention/attention.js';
-import type { Axis } from '../../../kernels/geometry/resample/axis.js';
-import { resample } from '../../../kernels/geometry/resample/resample.js';
-import { resizedAxis } from '../../../kernels/geometry/resample/resize-filters.js';
+import { smallCopy } from '../../../kernels/geometry/resample/small-copy.js';
 
 interface Stage<Values> {
   onDemand(type: ImageType, values: Values): Partial<ImageType>;
@@ -22,7 +20,7 @@ export const search = defineStage<{ window: Size; last?: ImageNode; elapsedMs: n
   lower(image, { window, ...history }) {
     const side = window.height < image.type.height ? 'height' : 'width';
     const share = window[side] / image.type[side];
-    return findSubject(smallCopy(image), { ...history, isVertical: side === 'height', share });
+    return findSubject(overviewOf(image), { ...history, isVertical: side === 'height', share });
   },
 });
 
@@ -31,12 +29,8 @@ export const cut = defineStage<{ window: Size; focus: ImageNode }>({
   lower: (image, { window, focus }) => cropAt(image, window, focus),
 });
 
-function smallCopy(image: ImageNode): ImageNode {
-  const { width, height, opaque } = image.type;
-  const shrunk = (side: number): Axis => {
-    const length = Math.ceil((side * SUBJECT_LINES) / Math.max(SUBJECT_LINES, width, height));
-    return resizedAxis({ shape: 'area', antialias: true }, side, length, 0, length);
-  };
-  const weighting = { opaque, premultiplies: true, unpremultiplies: false };
-  return resample(image, shrunk(width), shrunk(height), { name: 'resize: small copy', format: 'f32', ...weighting });
+function overviewOf(image: ImageNode): ImageNode {
+  const { width, height } = image.type;
+  const shrunk = (side: number): number => Math.ceil((side * SUBJECT_LINES) / Math.max(SUBJECT_LINES, width, height));
+  return smallCopy(image, { width: shrunk(width), height: shrunk(height) }, 'premultiplied');
 }
