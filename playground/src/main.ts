@@ -1,92 +1,56 @@
 import { EditTab } from './edit/edit-tab.js';
 import { deviceChanged, startEngine } from './engine.js';
-import { SAMPLES } from './model/samples.js';
+import { FileStore } from './model/file-store.js';
+import { Inputs } from './model/inputs.js';
+import { Keeper, reopenSteps, STORED_EDIT } from './model/keeper.js';
 import { Shelf } from './model/shelf.js';
 import { Sources } from './model/sources.js';
-import { STARTER_STEPS, STORED_STEPS } from './model/steps.js';
+import { STARTER_STEPS } from './model/steps.js';
 import { Workspace } from './model/workspace.js';
+import { namedFile, Opener } from './opener.js';
 import { SceneTab } from './scene/scene-tab.js';
 import { ShaderTab } from './shader/shader-tab.js';
+import { reopenShader, STORED_SHADER } from './shader/shader-work.js';
 import { box, h, iconButton } from './ui/dom.js';
 import { openEarlierWork } from './ui/earlier-work.js';
-import { chooseFile, isNewToTab, namedFile, receiveFiles } from './ui/files.js';
-import { clearMessages, messageArea, showError, showNote } from './ui/messages.js';
+import { chooseFiles, receiveFiles } from './ui/files.js';
+import { messageArea, showError } from './ui/messages.js';
 import { Tabs } from './ui/tabs.js';
 import { themeButton } from './ui/theme.js';
 
-const kiln = await startEngine();
-const named = await namedFile().catch(showError);
-const shelf = new Shelf(STORED_STEPS);
-const workspace = new Workspace(kiln, shelf.found ?? (named ? [] : STARTER_STEPS));
-const sources = new Sources(workspace);
+const MOST_INPUTS = 30;
 
-const browse = (): void => chooseFile('', (file) => receive([file]));
+const kiln = await startEngine();
+const named = await namedFile().catch((error: unknown) => void showError(error));
+const inputs = new Inputs(kiln, new FileStore('inputs', MOST_INPUTS));
+const [edits, shaders] = [new Shelf(STORED_EDIT), new Shelf(STORED_SHADER)];
+const steps = edits.found ? await reopenSteps(edits.found, inputs) : named ? [] : STARTER_STEPS;
+const workspace = new Workspace(kiln, steps, inputs);
+const sources = new Sources(workspace);
+const keeper = new Keeper(edits, workspace, sources);
+
+const browse = (): void => chooseFiles('files', (files) => opener.receive(files));
 const edit = new EditTab(workspace, sources, browse);
-const shader = new ShaderTab(workspace);
+const shader = new ShaderTab(workspace, shaders, shaders.found && (await reopenShader(shaders.found, inputs)));
 const scene = new SceneTab(kiln, () => sources.pause());
 const tabs = new Tabs([edit, shader, scene]);
-
-function keepSteps(): void {
-  let kept = workspace.history.present;
-  shelf.hold(kept);
-  workspace.replacing.listen(() => shelf.startDraft());
-  workspace.stepsChanged.listen(() => {
-    if (kept !== workspace.history.present) shelf.keep(workspace.history.present);
-    kept = workspace.history.present;
-  });
-}
-
-function kindOf({ name }: File): 'recipe' | 'shader' | 'table' | 'picture' {
-  if (/\.jsonc?$/i.test(name)) return 'recipe';
-  if (/\.wgsl$/i.test(name)) return 'shader';
-  return /\.cube$/i.test(name) ? 'table' : 'picture';
-}
-
-function receive(files: readonly File[]): void {
-  clearMessages();
-  void openFiles(files);
-}
-
-/** Recipes first, so that the files which come with one go to its steps. */
-async function openFiles(files: readonly File[]): Promise<void> {
-  const rank = (file: File): number => Number(kindOf(file) !== 'recipe');
-  for (const file of files.toSorted((one, other) => rank(one) - rank(other))) await openFile(file).catch(showError);
-}
-
-async function openFile(file: File): Promise<void> {
-  const kind = kindOf(file);
-  if (kind === 'shader') {
+const opener = new Opener(workspace, sources, {
+  openShader(file) {
     tabs.select(shader);
     return shader.open(file);
-  }
-  if (kind === 'recipe') await workspace.openRecipe(file);
-  else if (kind === 'table') await openTable(file);
-  else if (await workspace.supply(file, 'image')) showNote(`${file.name} went to the step that was waiting for it.`);
-  else await sources.open(file);
-  if (tabs.current === scene) tabs.select(edit);
-}
-
-async function openTable(file: File): Promise<void> {
-  if (!(await workspace.openTable(file))) showNote(`A step has ${file.name} already.`);
-}
-
-/** Pictures and tables are not stored, so they are opened at every load. What changes the work happens only once. */
-async function openNamed(file: File): Promise<void> {
-  const kind = kindOf(file);
-  if (kind === 'picture') await sources.open(file);
-  else if (await isNewToTab(file)) await openFile(file);
-  else if (kind === 'table') await workspace.openInput(file, 'lut');
-}
+  },
+  showPicture: () => void (tabs.current === scene && tabs.select(edit)),
+});
 
 function showEarlierWork(): void {
-  openEarlierWork(shelf.drafts, shader.drafts, {
-    steps(steps) {
+  openEarlierWork(edits.drafts, shaders.drafts, {
+    async steps(work) {
       tabs.select(edit);
-      workspace.replace(steps);
+      workspace.replace(await reopenSteps(work, inputs));
     },
-    shader(work) {
+    async shader(work) {
       tabs.select(shader);
-      shader.replace(work);
+      shader.replace(await reopenShader(work, inputs));
     },
   });
 }
@@ -128,8 +92,7 @@ const header = h('header', { className: 'top' }, brand, tabs.element, deviceBadg
 document.body.replaceChildren(header, h('main', {}, edit.element, shader.element, scene.element), messageArea);
 tabs.followAddress();
 
-keepSteps();
-receiveFiles(receive);
+receiveFiles((files) => opener.receive(files));
 addEventListener('keydown', (event) => {
   const command = (event.ctrlKey || event.metaKey) && !event.altKey && commandFor(event);
   if (!command || document.querySelector('dialog[open]')) return;
@@ -137,5 +100,4 @@ addEventListener('keydown', (event) => {
   command();
 });
 
-if (named) await openNamed(named).catch(showError);
-if (!workspace.hasPicture) await sources.openSample(Object.keys(SAMPLES)[0]);
+await opener.start(keeper, named);

@@ -6,6 +6,7 @@ import { afterAll, expect, test } from 'vitest';
 import { sliderRange } from '../../playground/src/edit/ranges.ts';
 import { commandOf, recipeOf, typeScriptOf } from '../../playground/src/export/code.ts';
 import { History } from '../../playground/src/model/history.ts';
+import { openRecipe, openTable } from '../../playground/src/model/opening.ts';
 import { inputKeysOf, OPERATIONS } from '../../playground/src/model/steps.ts';
 import { Workspace } from '../../playground/src/model/workspace.ts';
 import { Framing } from '../../playground/src/view/framing.ts';
@@ -41,7 +42,7 @@ test('every operation can be added, and each of its sliders can be moved', () =>
       const widest = { smoothMs: 2000, maxArea: inputSize.width * inputSize.height }[key] ?? 360;
       expect(most - least, `${op} ${key}`).toBeLessThanOrEqual(widest);
       const value = (kind === 'integer' ? Math.ceil : Number)(least + (most - least) / 10);
-      expect(workspace.setValue(step.id, key, value)).toBeUndefined();
+      expect(workspace.setValues(step.id, { [key]: value })).toBeUndefined();
       expect(workspace.recipeSteps[0][key]).toBe(value);
     }
   }
@@ -50,7 +51,7 @@ test('every operation can be added, and each of its sliders can be moved', () =>
 test('refuses a value that breaks a step, and passes over a step that a new picture cannot take', () => {
   const workspace = workspaceWith('crop', 'invert');
   const before = workspace.recipeSteps;
-  expect(workspace.setValue(workspace.steps[0].step.id, 'x', 150)).toMatch(/^crop: /);
+  expect(workspace.setValues(workspace.steps[0].step.id, { x: 150 })).toMatch(/^crop: /);
   expect(workspace.recipeSteps).toEqual(before);
 
   const { source } = workspace;
@@ -76,18 +77,18 @@ test.each([
 ])('refuses a recipe for a mistake in %j, whatever files are missing', async (step, message) => {
   const workspace = workspaceWith('invert');
   const file = new File([recipeText([{ op: 'mask', image: 'absent' }, step])], 'look.json');
-  await expect(workspace.openRecipe(file)).rejects.toThrow(new RegExp(`^look.json: step 2: .*${message}`));
+  await expect(openRecipe(workspace, file)).rejects.toThrow(new RegExp(`^look.json: step 2: .*${message}`));
   expect(workspace.recipeSteps).toEqual([{ op: 'invert' }]);
 });
 
 test('a held step waits for its file, and mistaken values are refused meanwhile', async () => {
   const workspace = workspaceWith();
   const masked = (lut) => ({ op: 'underMask', luma: [0, 1], steps: [{ op: 'lut', ...lut }] });
-  await workspace.openRecipe(new File([recipeText([masked({ table: 'luts/film' })])], 'look.json'));
+  await openRecipe(workspace, new File([recipeText([masked({ table: 'luts/film' })])], 'look.json'));
   const [{ step, problem }] = workspace.steps;
   expect(problem).toBe("choose a file for its lut step's table");
-  expect(workspace.setValue(step.id, 'steps', masked({ amount: 7 }).steps)).toContain('amount must be');
-  await workspace.openTable(new File([NEGATIVE], 'film.cube'));
+  expect(workspace.setValues(step.id, { steps: masked({ amount: 7 }).steps })).toContain('amount must be');
+  await openTable(workspace, new File([NEGATIVE], 'film.cube'));
   expect(workspace.recipeSteps).toEqual([masked({ table: 'film.cube' })]);
 });
 

@@ -50,7 +50,7 @@ export class EditTab implements Tab {
       ),
       h('aside', {}, this.#histogram.element, this.#steps.element, this.#passes.element),
     );
-    watchGestures(this.element, workspace);
+    watchGestures(this.element, workspace.history);
     workspace.resultChanged.listen(this.#loop.request);
     deviceChanged.listen(this.#loop.request);
   }

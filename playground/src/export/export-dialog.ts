@@ -1,6 +1,6 @@
 import { segments } from '../controls/control.js';
 import type { Workspace } from '../model/workspace.js';
-import { box, button, h, openDialog } from '../ui/dom.js';
+import { box, button, h, noteList, openDialog } from '../ui/dom.js';
 import { download } from '../ui/files.js';
 import { showNote } from '../ui/messages.js';
 import { formatSize, messageOf } from '../ui/text.js';
@@ -90,7 +90,7 @@ export function openExport(workspace: Workspace, shading?: Shading): void {
   save.autofocus = true;
   const dialog = openDialog(
     'Export',
-    h('ul', { className: 'notes', ariaLabel: 'Notes' }, ...snapshot.notes.map((note) => h('li', {}, note))),
+    noteList('Notes', snapshot.notes),
     encoding.element,
     box('row', summary, box('actions', button('Many photos…', exportFolder, 'open'), save)),
     h('hr'),

@@ -1,5 +1,5 @@
 import type { KilnEngine } from 'kiln-gpu';
-import { box, button, h, openDialog } from '../ui/dom.js';
+import { box, button, h, noteList, openDialog } from '../ui/dom.js';
 import { chooseFiles, download } from '../ui/files.js';
 import { messageOf } from '../ui/text.js';
 import { encodingForm } from './encoding.js';
@@ -11,7 +11,7 @@ export function openFolderExport(kiln: KilnEngine, { apply, notes }: Snapshot): 
   const encoding = encodingForm('JPEG', false);
   const progress = h('progress', { ariaLabel: 'Progress' });
   const status = h('p', { className: 'hint', role: 'status' });
-  const passedOver = h('ul', { className: 'notes', ariaLabel: 'Passed over' });
+  const passedOver = noteList('Passed over');
   let stop = new AbortController();
 
   async function run(chosen: readonly File[]): Promise<string> {
@@ -63,7 +63,7 @@ export function openFolderExport(kiln: KilnEngine, { apply, notes }: Snapshot): 
       { className: 'hint' },
       'Each gets the same steps, at its full size. They are saved together, as a zip file.',
     ),
-    h('ul', { className: 'notes', ariaLabel: 'Notes' }, ...notes.map((note) => h('li', {}, note))),
+    noteList('Notes', notes),
     encoding.element,
     choices,
     running,

@@ -46,7 +46,7 @@ export class Snapshot {
     const wanted = shader?.images.length ? inputNameOf(source.name) : source.name;
     const input = freeName(wanted, (name) => read.has(name) && !isSameFile(read.get(name), source.file));
     this.#work = { input, steps, shader };
-    this.files.set(input, async () => source.file ?? source.image.encode('png'));
+    this.files.set(input, async () => source.file ?? source.animation?.encode('gif') ?? source.image.encode('png'));
     for (const [name, file] of read) this.files.set(name, async () => file);
     if (shader) this.files.set(shader.name, async () => shader.text);
   }

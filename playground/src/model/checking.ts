@@ -42,6 +42,10 @@ export function checkSteps(source: KilnImage, steps: readonly EditStep[], inputs
   });
 }
 
+export function runnableOf(steps: readonly CheckedStep[]): Step[] {
+  return steps.flatMap(({ runnable }) => runnable ?? []);
+}
+
 /** Finds what is wrong with a step itself, whatever picture and files it is given. */
 export class MistakeFinder {
   /** Until then, a step with a table is taken on trust. */

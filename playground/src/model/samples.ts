@@ -5,7 +5,7 @@ import type { Source } from './workspace.js';
 const TURN = 2 * Math.PI;
 
 /** All are made by program. The first is the one that the page starts with. */
-export const SAMPLES: Readonly<Record<string, (kiln: KilnEngine) => Promise<Source | File>>> = {
+export const SAMPLES: Readonly<Record<string, (kiln: KilnEngine) => Promise<Source>>> = {
   Lake: async (kiln) => ({ name: 'lake.png', image: kiln.fromPixels(landscape(1200, 800)) }),
   async 'Lake, 24 megapixels'(kiln) {
     const enlarged = kiln.fromPixels(landscape(1500, 1000)).resize({ width: 6000 });
@@ -15,11 +15,11 @@ export const SAMPLES: Readonly<Record<string, (kiln: KilnEngine) => Promise<Sour
   async 'Pendulums, animated'(kiln) {
     const count = 60;
     const canvases = Array.from({ length: count }, (_, i) =>
-      painted(480, 320, (pen) => paintPendulums(pen, i / count)),
+      posterized(painted(480, 320, (pen) => paintPendulums(pen, i / count))),
     );
     const frames = await Promise.all(canvases.map((canvas) => kiln.open(canvas)));
-    // As a real file, it has the very colours that an exported command would read.
-    return new File([await kiln.fromFrames(frames, { delayMs: 40 }).encode('gif')], 'pendulums.gif');
+    const animation = kiln.fromFrames(frames, { delayMs: 40 });
+    return { name: 'pendulums.gif', image: frames[0], animation, frame: { index: 0, timeMs: 0 } };
   },
 };
 
@@ -29,6 +29,13 @@ function painted(width: number, height: number, paint: (pen: Pen) => void): Imag
   const pen = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true }) as Pen;
   paint(pen);
   return pen.getImageData(0, 0, width, height);
+}
+
+/** A frame with so few colours is exact as a GIF, so the file that an exported command reads is what is on show. */
+function posterized(frame: ImageData): ImageData {
+  const pixels = new Uint32Array(frame.data.buffer);
+  for (let i = 0; i < pixels.length; i++) pixels[i] = (pixels[i] & 0xe0e0e0) | 0xff101010;
+  return frame;
 }
 
 function disc(pen: Pen, x: number, y: number, radius: number, fill: string | CanvasGradient): void {

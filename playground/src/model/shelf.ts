@@ -1,4 +1,5 @@
 import { showNote } from '../ui/messages.js';
+import { attempt } from '../ui/storage.js';
 
 const MOST_DRAFTS = 30;
 
@@ -82,14 +83,5 @@ export class Shelf<Work> {
       if (!this.#hasWarned) showNote('The browser will not store your work, so export it before you leave.');
       this.#hasWarned = true;
     }
-  }
-}
-
-/** A browser may refuse a page its storage, and what is stored may be damaged. */
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
   }
 }

@@ -13,6 +13,10 @@ const VIDEO_NAME = /\.(mp4|m4v|mov|webm|mkv|y4m)$/i;
 export class Sources {
   /** The frame on show, or whether anything plays or is being opened. */
   readonly changed = new Signal();
+  /** The user or the page has chosen another picture. */
+  readonly opened = new Signal();
+  /** The file that is open, or the sample's title. The camera has neither. */
+  origin: File | string | undefined;
   readonly #workspace: Workspace;
   #camera: Camera | undefined;
   #timer: number | undefined;
@@ -53,15 +57,11 @@ export class Sources {
   }
 
   async open(file: File): Promise<void> {
-    if (await this.#load(() => sourceOf(this.#workspace.kiln, file))) this.#workspace.dropStarterSteps();
+    if (await this.#load(file, sourceOf(this.#workspace.kiln, file))) this.#workspace.dropStarterSteps();
   }
 
   async openSample(title: string): Promise<void> {
-    const { kiln } = this.#workspace;
-    await this.#load(async () => {
-      const sample = await SAMPLES[title](kiln);
-      return sample instanceof File ? sourceOf(kiln, sample) : sample;
-    }).catch(showError);
+    await this.#load(title, SAMPLES[title](this.#workspace.kiln)).catch(showError);
   }
 
   async startCamera(): Promise<void> {
@@ -72,6 +72,7 @@ export class Sources {
     this.#workspace.dropStarterSteps();
     this.#camera = camera;
     this.#player = undefined;
+    this.#announce(undefined);
     this.changed.emit();
     try {
       for await (const video of camera.frames()) {
@@ -136,18 +137,24 @@ export class Sources {
   }
 
   /** Gives false where something else was asked for meanwhile. */
-  async #load(make: () => Promise<Source>): Promise<boolean> {
+  async #load(origin: File | string, opening: Promise<Source>): Promise<boolean> {
     const turn = ++this.#openings;
     this.#countLoading(1);
-    const source = await make().finally(() => this.#countLoading(-1));
+    const source = await opening.finally(() => this.#countLoading(-1));
     if (turn !== this.#openings) return false;
     this.#frame = 0;
     this.#player?.stop();
     this.#player = source.video && this.#playerOf(source, source.video);
     this.#workspace.source = source;
+    this.#announce(origin);
     this.pause();
     if (!prefersStillness()) this.play();
     return true;
+  }
+
+  #announce(origin: File | string | undefined): void {
+    this.origin = origin;
+    this.opened.emit();
   }
 
   #countLoading(change: 1 | -1): void {

@@ -1,6 +1,6 @@
 // The files that a step names, in its own parameters and in the steps that it holds.
 import type { Step } from 'kiln-gpu';
-import { OPERATIONS, type Values } from './steps.js';
+import { type EditStep, OPERATIONS, recipeStepOf, type Values, withValues } from './steps.js';
 
 /** A parameter that names a file, or that needs one and has none yet. */
 export interface FileUse {
@@ -30,6 +30,18 @@ export function filesOf(step: Step): FileUse[] {
   const uses: FileUse[] = [];
   mapFiles(step, (use) => uses.push(use));
   return uses;
+}
+
+export function filesOfAll(steps: readonly EditStep[]): FileUse[] {
+  return steps.map(recipeStepOf).flatMap(filesOf);
+}
+
+/** `names` goes from old to new. A step whose files keep their names stays the same object. */
+export function withFilesRenamed(step: EditStep, names: ReadonlyMap<string | undefined, string>): EditStep {
+  const renamed = ({ name }: FileUse): string | undefined => names.get(name) ?? name;
+  if (filesOfAll([step]).every((use) => renamed(use) === use.name)) return step;
+  const { op: _, ...values } = mapFiles(recipeStepOf(step), renamed);
+  return withValues(step, values);
 }
 
 /** The step, and then those that it holds, at any depth. */

@@ -1,5 +1,4 @@
 import { listOperations, type OperationInfo, type Step } from 'kiln-gpu';
-import type { StoredForm } from './shelf.js';
 
 export type Values = Readonly<Record<string, unknown>>;
 export type Size = { readonly width: number; readonly height: number };
@@ -57,6 +56,15 @@ export function withValues(step: EditStep, changes: Values): EditStep {
   return { id: step.id, op: step.op, values: Object.fromEntries(entries), enabled: step.enabled };
 }
 
+/** Parameters with no default may stand in for each other, as a blur's sigma and radius do. The newest wins. */
+export function withoutRivals(step: EditStep, keys: readonly string[]): EditStep {
+  const rivals = Object.entries(operationOf(step).parameters)
+    .filter(([, { required, default: fallback }]) => !required && fallback === undefined)
+    .map(([name]) => name);
+  if (!keys.some((key) => rivals.includes(key))) return step;
+  return withValues(step, Object.fromEntries(rivals.filter((it) => !keys.includes(it)).map((it) => [it, undefined])));
+}
+
 /** The operation's own example, unless that is a poor start, as one in the pixels of a small picture is. */
 export function startingValues(op: string, { width, height }: Size): Values {
   const [x, y] = [Math.floor(width / 8), Math.floor(height / 8)];
@@ -83,15 +91,3 @@ export function startingValues(op: string, { width, height }: Size): Values {
   const files = inputKeysOf({ op });
   return Object.fromEntries(Object.entries(operationOf({ op }).example).filter(([key]) => !files.includes(key)));
 }
-
-function readSteps(stored: unknown): EditStep[] {
-  return (stored as EditStep[])
-    .filter(({ op }) => OPERATIONS.has(op))
-    .map(({ op, values, enabled, isStarter }) => ({ ...newStep(op, { ...values }, enabled), isStarter }));
-}
-
-export const STORED_STEPS: StoredForm<readonly EditStep[]> = {
-  kind: 'steps',
-  read: readSteps,
-  readOriginal: (text) => readSteps(JSON.parse(text)),
-};

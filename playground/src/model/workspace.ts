@@ -1,28 +1,18 @@
-import {
-  type KilnAnimation,
-  type KilnEngine,
-  type KilnImage,
-  type KilnVideo,
-  type LiveChain,
-  listInputs,
-  parseRecipe,
-  type Step,
-} from 'kiln-gpu';
+import type { KilnAnimation, KilnEngine, KilnImage, KilnVideo, LiveChain, Step } from 'kiln-gpu';
 import { Signal } from '../ui/signal.js';
-import { messageOf, withoutExtension } from '../ui/text.js';
-import { blankImage, type CheckedStep, checkSteps, MistakeFinder } from './checking.js';
+import { blankImage, type CheckedStep, checkSteps, MistakeFinder, runnableOf } from './checking.js';
 import { History } from './history.js';
 import { Inputs } from './inputs.js';
 import { Preview } from './preview.js';
-import { type FileUse, filesOf, mapFiles } from './step-files.js';
+import { withFilesRenamed } from './step-files.js';
 import {
   type EditStep,
   editStepOf,
   newStep,
-  operationOf,
   recipeStepOf,
   startingValues,
   type Values,
+  withoutRivals,
   withValues,
 } from './steps.js';
 
@@ -34,7 +24,7 @@ export interface Source {
   readonly video?: KilnVideo;
   /** Which frame that is, and a time at which it is on show. */
   readonly frame?: { readonly index: number; readonly timeMs: number };
-  /** The camera and the samples that are stills have none. */
+  /** The camera and the samples have none. */
   readonly file?: File;
 }
 
@@ -50,7 +40,7 @@ export class Workspace {
   /** Whatever plays is asked to stop at the frame on show. */
   readonly pauseWanted = new Signal();
   readonly inputs: Inputs;
-  readonly #mistakes: MistakeFinder;
+  readonly mistakes: MistakeFinder;
   readonly #live: LiveChain;
   readonly #previews: { readonly result: Preview; readonly other: Preview };
   #source: Source;
@@ -58,11 +48,11 @@ export class Workspace {
   /** When the source is shown, if it came by `advance`. */
   #timeMs: number | undefined;
 
-  constructor(kiln: KilnEngine, steps: readonly EditStep[]) {
+  constructor(kiln: KilnEngine, steps: readonly EditStep[], inputs = new Inputs(kiln)) {
     this.kiln = kiln;
     this.history = new History(steps);
-    this.inputs = new Inputs(kiln);
-    this.#mistakes = new MistakeFinder(kiln);
+    this.inputs = inputs;
+    this.mistakes = new MistakeFinder(kiln);
     this.#previews = { result: new Preview(kiln), other: new Preview(kiln) };
     this.#source = { name: '', image: blankImage(kiln) };
     this.#live = kiln.live(this.#source.image);
@@ -127,7 +117,7 @@ export class Workspace {
 
   /** The steps that make the result, ready to apply. */
   get runnable(): Step[] {
-    return this.#checked.flatMap(({ runnable }) => runnable ?? []);
+    return runnableOf(this.#checked);
   }
 
   /** The same steps, with files by name. */
@@ -172,15 +162,11 @@ export class Workspace {
     this.#commit(this.#withStep({ ...this.#find(id).step, enabled }));
   }
 
-  setValue(id: number, key: string, value: unknown): string | undefined {
-    return this.setValues(id, { [key]: value });
-  }
-
   /** Values that are mistaken, or would break a working step, are refused: nothing changes, and the reason is returned. */
   setValues(id: number, changes: Values): string | undefined {
     const keys = Object.keys(changes);
     const { step, runnable } = this.#find(id);
-    const mistakeIn = (it: EditStep): string | undefined => this.#mistakes.mistakeIn(recipeStepOf(it));
+    const mistakeIn = (it: EditStep): string | undefined => this.mistakes.mistakeIn(recipeStepOf(it));
     const refusalOf = (changed: EditStep): string | undefined => {
       const checked = checkSteps(this.#source.image, this.#withStep(changed), this.inputs);
       const { problem, lacksFile } = checked.find((it) => it.step === changed) as CheckedStep;
@@ -193,15 +179,6 @@ export class Workspace {
     if (!accepted) return refusalOf(wanted);
     this.#commit(this.#withStep(accepted), `${id} ${keys}`);
     return undefined;
-  }
-
-  /** All changes until `endGesture` are one undo, however long the pauses between them. */
-  beginGesture(): void {
-    this.history.beginGesture();
-  }
-
-  endGesture(): void {
-    this.history.endGesture();
   }
 
   undo(): void {
@@ -228,59 +205,16 @@ export class Workspace {
     return name;
   }
 
-  /** Gives a file to the steps that wait for it, by its name with or without the extension. Says whether any did. */
-  async supply(file: File, kind: FileUse['kind']): Promise<boolean> {
-    const waits = ({ name, kind: wanted }: FileUse): boolean => {
-      if (name === undefined || wanted !== kind || this.inputs.get(name)) return false;
-      return [file.name, withoutExtension(file.name)].includes(name.replace(/.*[/\\]/, ''));
-    };
-    const awaited = new Set(this.#fileUses.filter(waits).map(({ name }) => name));
-    if (awaited.size === 0) return false;
-    const opened = await this.openInput(file, kind);
-    awaited.delete(opened);
-    const renamed = (step: EditStep): EditStep => {
-      const named = recipeStepOf(step);
-      if (!filesOf(named).some(({ name }) => awaited.has(name))) return step;
-      const { op: _, ...values } = mapFiles(named, ({ name }) => (awaited.has(name) ? opened : name));
-      return withValues(step, values);
-    };
-    if (awaited.size > 0) this.#commit(this.history.present.map(renamed));
-    return true;
-  }
-
-  /** Adds a step for a table, unless one waits for it. Gives false, and adds none, where a step has it already. */
-  async openTable(file: File): Promise<boolean> {
-    if (await this.supply(file, 'lut')) return true;
-    const table = await this.openInput(file, 'lut');
-    const isNew = !this.#fileUses.some(({ name }) => name === table);
-    if (isNew) this.add('lut', { table });
-    return isNew;
-  }
-
-  /** A recipe with a mistake is refused whole. A step that lacks a file, or does not fit this picture, is no mistake. */
-  async openRecipe(file: File): Promise<void> {
-    try {
-      const recipe = parseRecipe(new Uint8Array(await file.arrayBuffer()));
-      // This checks that each step names an operation.
-      listInputs(recipe);
-      await this.#mistakes.ready;
-      for (const [i, step] of recipe.steps.entries()) {
-        const mistake = this.#mistakes.mistakeIn(step);
-        if (mistake) throw new Error(`step ${i + 1}: ${mistake}`);
-      }
-      this.replace(recipe.steps.map(editStepOf));
-    } catch (error) {
-      throw new Error(`${file.name}: ${messageOf(error)}`, { cause: error });
-    }
+  /** `names` goes from old to new. */
+  renameInputs(names: ReadonlyMap<string | undefined, string>): void {
+    const { present } = this.history;
+    const renamed = present.map((step) => withFilesRenamed(step, names));
+    if (renamed.some((step, i) => step !== present[i])) this.#commit(renamed);
   }
 
   /** Frames change too often for a copy of each to pay, and steps across frames have their state at full size. */
   get #isStill(): boolean {
     return !this.#source.frame && !this.followsFrames;
-  }
-
-  get #fileUses(): FileUse[] {
-    return this.history.present.map(recipeStepOf).flatMap(filesOf);
   }
 
   #find(id: number): CheckedStep {
@@ -313,13 +247,4 @@ export class Workspace {
     this.#live.replace(this.runnable, this.#source.image);
     this.resultChanged.emit();
   }
-}
-
-/** Parameters with no default may stand in for each other, as a blur's sigma and radius do. The newest wins. */
-export function withoutRivals(step: EditStep, keys: readonly string[]): EditStep {
-  const rivals = Object.entries(operationOf(step).parameters)
-    .filter(([, { required, default: fallback }]) => !required && fallback === undefined)
-    .map(([name]) => name);
-  if (!keys.some((key) => rivals.includes(key))) return step;
-  return withValues(step, Object.fromEntries(rivals.filter((it) => !keys.includes(it)).map((it) => [it, undefined])));
 }

@@ -6,7 +6,7 @@ import { deviceChanged } from '../engine.js';
 import { openExport } from '../export/export-dialog.js';
 import { blankImage } from '../model/checking.js';
 import { History } from '../model/history.js';
-import { type Draft, Shelf } from '../model/shelf.js';
+import type { Shelf } from '../model/shelf.js';
 import type { Values } from '../model/steps.js';
 import type { Workspace } from '../model/workspace.js';
 import { box, button, h, menu, panel } from '../ui/dom.js';
@@ -23,7 +23,7 @@ import halftone from './examples/halftone.wgsl';
 import ripple from './examples/ripple.wgsl';
 import swirl from './examples/swirl.wgsl';
 import { Shader } from './shader.js';
-import { rangeOf, type ShaderWork, STORED_SHADER, valuesOf, withSetting } from './shader-work.js';
+import { rangeOf, type ShaderWork, valuesOf, withInputMarks, withSetting } from './shader-work.js';
 
 const EXAMPLES: Readonly<Record<string, string>> = {
   Halftone: halftone,
@@ -44,9 +44,9 @@ export class ShaderTab implements Tab {
   readonly #workspace: Workspace;
   readonly #loop = new FrameLoop(this.element, () => this.#render());
   readonly #viewer = new Viewer(this.#loop.request);
-  readonly #shelf = new Shelf(STORED_SHADER);
-  readonly #history = new History(this.#shelf.found ?? { text: halftone, settings: {} });
-  readonly #editor: CodeEditor = new CodeEditor(this.#work.text, () => this.#typed(), this);
+  readonly #shelf: Shelf<ShaderWork>;
+  readonly #history: History<ShaderWork>;
+  readonly #editor: CodeEditor;
   readonly #verdict = h('div', { className: 'verdict', role: 'status' });
   readonly #body = box('body');
   readonly #refusal = new Refusal();
@@ -62,8 +62,11 @@ export class ShaderTab implements Tab {
   #timer: number | undefined;
   #shown: { result: KilnImage; shader?: Shader; settings: unknown; output: KilnImage } | undefined;
 
-  constructor(workspace: Workspace) {
+  constructor(workspace: Workspace, shelf: Shelf<ShaderWork>, first: ShaderWork = { text: halftone, settings: {} }) {
     this.#workspace = workspace;
+    this.#shelf = shelf;
+    this.#history = new History(first);
+    this.#editor = new CodeEditor(first.text, () => this.#typed(), this);
     const examples = menu('Examples', Object.keys(EXAMPLES), (title) => this.#openText(EXAMPLES[title]));
     const code = panel('Pixel function', [examples], this.#editor.element, this.#verdict);
     code.classList.add('grows');
@@ -76,15 +79,11 @@ export class ShaderTab implements Tab {
       box('stage', header, this.#viewer.element, box('toolbar', box('caption'), this.#viewer.tools)),
       h('aside', {}, code, panel('Parameters', [], this.#body), this.#passes.element),
     );
-    this.#shelf.hold(this.#work);
+    shelf.hold(withInputMarks(first, workspace.inputs));
     watchGestures(this.#body, this.#history);
     workspace.stepsChanged.listen(() => this.#showValues());
     workspace.resultChanged.listen(this.#loop.request);
     deviceChanged.listen(this.#loop.request);
-  }
-
-  get drafts(): Draft<ShaderWork>[] {
-    return this.#shelf.drafts;
   }
 
   enter(): void {
@@ -159,7 +158,7 @@ export class ShaderTab implements Tab {
     const { text, settings } = this.#work;
     const isExample = Object.values(EXAMPLES).includes(text) && Object.keys(settings).length === 0;
     if (isExample) this.#shelf.hold(this.#work);
-    else this.#shelf.keep(this.#work);
+    else this.#shelf.keep(withInputMarks(this.#work, this.#workspace.inputs));
   }
 
   #compileNow(): void {

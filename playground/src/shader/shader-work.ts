@@ -1,6 +1,7 @@
 import type { ParameterInfo } from 'kiln-gpu';
 import { type Parameters, vectorLength } from '../controls/parameter-form.js';
 import type { Range } from '../controls/slider.js';
+import { type InputMarks, type Inputs, readMarks } from '../model/inputs.js';
 import type { StoredForm } from '../model/shelf.js';
 import type { Values } from '../model/steps.js';
 import { clamp } from '../ui/numbers.js';
@@ -15,16 +16,32 @@ interface Setting {
 export interface ShaderWork {
   readonly text: string;
   readonly settings: Readonly<Record<string, Setting>>;
+  /** Only as it is stored. */
+  readonly inputs?: InputMarks;
 }
 
 export const STORED_SHADER: StoredForm<ShaderWork> = {
   kind: 'shader',
   read(stored) {
-    const { text, settings } = stored as ShaderWork;
-    return { text: text.toString(), settings: { ...settings } };
+    const { text, settings, inputs } = stored as ShaderWork;
+    return { text: text.toString(), settings: { ...settings }, inputs: readMarks(inputs) };
   },
   readOriginal: (text) => ({ text, settings: {} }),
 };
+
+export function withInputMarks(work: ShaderWork, inputs: Inputs): ShaderWork {
+  return { ...work, inputs: inputs.marksOf(Object.values(work.settings).map(({ value }) => value)) };
+}
+
+/** A stored shader, once the images that it names are open again. */
+export async function reopenShader({ text, settings, inputs: marks }: ShaderWork, inputs: Inputs): Promise<ShaderWork> {
+  const names = await inputs.reopen(marks);
+  const renamed = (setting: Setting): Setting => ({
+    ...setting,
+    value: names.get(setting?.value as string) ?? setting?.value,
+  });
+  return { text, settings: Object.fromEntries(Object.entries(settings).map(([key, it]) => [key, renamed(it)])) };
+}
 
 /** Without a `@range`, a slider goes from 0 to twice the default, and at least to 1, or to 10 for a whole number. */
 export function rangeOf(info: ParameterInfo): Range {

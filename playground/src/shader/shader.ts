@@ -22,7 +22,7 @@ export class Shader {
     this.images = Object.keys(this.parameters).filter((key) => this.parameters[key].kind === 'image');
   }
 
-  /** Files are not stored, so after a reload an image is the picture itself until its file is chosen again. */
+  /** An image whose file the browser has not kept is the picture itself, until that is chosen again. */
   valuesIn(work: ShaderWork): Values {
     const values = valuesOf(this.parameters, work);
     const missing = this.images.filter((key) => !this.#inputs.get(values[key] as string));

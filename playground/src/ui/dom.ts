@@ -63,6 +63,11 @@ export function panel(title: string, extras: Child[], ...content: Child[]): HTML
   return h('section', { className: 'panel', ariaLabel: title }, header, ...content);
 }
 
+/** Warnings in a dialog. It takes no room while it is empty. */
+export function noteList(label: string, notes: readonly string[] = []): HTMLElement {
+  return h('ul', { className: 'notes', ariaLabel: label }, ...notes.map((note) => h('li', {}, note)));
+}
+
 /** A modal dialog, which Escape or a click outside closes, and which then leaves the page. */
 export function openDialog(title: string, ...content: Child[]): HTMLDialogElement {
   const close = iconButton('Close', () => dialog.close(), 'close');

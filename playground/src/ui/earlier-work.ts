@@ -1,16 +1,14 @@
+import type { EditWork } from '../model/keeper.js';
 import type { Draft } from '../model/shelf.js';
-import type { EditStep } from '../model/steps.js';
 import type { ShaderWork } from '../shader/shader-work.js';
 import { box, h, openDialog } from './dom.js';
 import { titleOf } from './text.js';
 
-type Steps = readonly EditStep[];
-
 /** The steps and shaders of every tab and visit, to take one back. */
 export function openEarlierWork(
-  steps: readonly Draft<Steps>[],
+  steps: readonly Draft<EditWork>[],
   shaders: readonly Draft<ShaderWork>[],
-  take: { steps(work: Steps): void; shader(work: ShaderWork): void },
+  take: { steps(work: EditWork): void; shader(work: ShaderWork): void },
 ): void {
   const section = <Work>(
     title: string,
@@ -34,15 +32,16 @@ export function openEarlierWork(
     'Earlier work',
     box(
       'drafts',
-      section('Steps', steps, (work) => work.map(({ op }) => titleOf(op)).join(', '), take.steps),
+      section('Steps', steps, (work) => work.steps.map(({ op }) => titleOf(op)).join(', '), take.steps),
       section('Shaders', shaders, ({ text }) => text.trim().replace(/\s+/g, ' ').slice(0, 200), take.shader),
     ),
   );
 }
 
-/** The first of each set of equal drafts. A step's id is new at each reading, and does not count. */
+/** The first of each set of equal drafts. A step's id is new at each reading, and the picture is not taken back, so neither counts. */
 function distinct<Work>(drafts: readonly Draft<Work>[]): Draft<Work>[] {
-  const texts = drafts.map(({ work }) => JSON.stringify(work, (key, value) => (key === 'id' ? undefined : value)));
+  const counted = (key: string, value: unknown): unknown => (key === 'id' || key === 'picture' ? undefined : value);
+  const texts = drafts.map(({ work }) => JSON.stringify(work, counted));
   return drafts.filter((_, i) => texts.indexOf(texts[i]) === i);
 }
 

@@ -1,20 +1,24 @@
 import { h } from './dom.js';
-import { recall, remember } from './storage.js';
 import { withoutExtension } from './text.js';
 
 /** Time for the browser to start on a download, before the bytes are let go. */
 const DOWNLOAD_GRACE_MS = 60_000;
 
 export function chooseFile(accept: string, chosen: (file: File) => void): void {
-  const input = h('input', { type: 'file', accept });
-  input.onchange = () => void (input.files?.[0] && chosen(input.files[0]));
-  input.click();
+  choose({ accept }, ([file]) => chosen(file));
 }
 
 /** Several files, or all that are in a folder and those below it. */
 export function chooseFiles(what: 'files' | 'folder', chosen: (files: File[]) => void): void {
-  const input = h('input', { type: 'file', multiple: true, webkitdirectory: what === 'folder' });
-  input.onchange = () => chosen([...(input.files ?? [])]);
+  choose({ multiple: true, webkitdirectory: what === 'folder' }, chosen);
+}
+
+function choose(
+  properties: Partial<Pick<HTMLInputElement, 'accept' | 'multiple' | 'webkitdirectory'>>,
+  chosen: (files: File[]) => void,
+): void {
+  const input = h('input', { type: 'file', ...properties });
+  input.onchange = () => void (input.files?.length && chosen([...input.files]));
   input.click();
 }
 
@@ -47,23 +51,4 @@ export function receiveFiles(receive: (files: File[]) => void): void {
   addEventListener('dragleave', ({ relatedTarget }) => relatedTarget || highlight(false));
   addEventListener('drop', (event) => take(event, event.dataTransfer));
   addEventListener('paste', (event) => take(event, event.clipboardData));
-}
-
-/** The file that was named to `kiln play`. A static site has none. */
-export async function namedFile(): Promise<File | undefined> {
-  const meta = document.querySelector<HTMLMetaElement>('meta[name="kiln-file"]');
-  if (!meta) return undefined;
-  const name = decodeURIComponent(meta.content);
-  const response = await fetch('file');
-  if (!response.ok) throw new Error(`cannot read ${name}: the server answered ${response.status}`);
-  return new File([await response.blob()], name);
-}
-
-/** Whether this tab has yet to open the named file as it is now. After a reload, the user's edits count instead. */
-export async function isNewToTab(file: File): Promise<boolean> {
-  const digest = new Uint32Array(await crypto.subtle.digest('SHA-256', await file.arrayBuffer()));
-  const mark = `${file.name} ${digest}`;
-  const isNew = recall('named', 'tab') !== mark;
-  remember('named', mark, 'tab');
-  return isNew;
 }

@@ -1,22 +1,25 @@
-// Small settings. A browser may refuse a page its storage, and the playground then works, and forgets.
+// Small settings. Without its storage the playground works, and forgets.
 
 type Key = 'theme' | 'named';
 type Scope = 'browser' | 'tab';
+
+/** A browser may refuse a page its storage, and what is stored may be damaged. */
+export function attempt<T>(use: () => T): T | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
 
 function storageOf(scope: Scope): Storage {
   return scope === 'tab' ? sessionStorage : localStorage;
 }
 
 export function recall(key: Key, scope: Scope = 'browser'): string | undefined {
-  try {
-    return storageOf(scope).getItem(`kiln-${key}`) ?? undefined;
-  } catch {
-    return undefined;
-  }
+  return attempt(() => storageOf(scope).getItem(`kiln-${key}`)) ?? undefined;
 }
 
 export function remember(key: Key, text: string, scope: Scope = 'browser'): void {
-  try {
-    storageOf(scope).setItem(`kiln-${key}`, text);
-  } catch {}
+  attempt(() => storageOf(scope).setItem(`kiln-${key}`, text));
 }

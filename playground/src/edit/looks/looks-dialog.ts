@@ -1,8 +1,8 @@
 import type { KilnImage, Step } from 'kiln-gpu';
+import { runnableOf } from '../../model/checking.js';
 import type { Workspace } from '../../model/workspace.js';
 import { box, h, openDialog } from '../../ui/dom.js';
 import { showError } from '../../ui/messages.js';
-import { runnableOf } from '../steps/step-owner.js';
 import { LOOKS, lookAmong } from './looks.js';
 
 const THUMBNAIL = { width: 360, height: 240 };

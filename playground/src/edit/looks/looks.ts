@@ -78,8 +78,8 @@ export function lookAmong(steps: readonly EditStep[]): { name: string; ids: numb
 
 /** Adds a look after the user's steps, in place of an unchanged one, as one undo. */
 export function setLook(workspace: Workspace, look: readonly Step[]): void {
-  workspace.beginGesture();
+  workspace.history.beginGesture();
   for (const id of lookAmong(workspace.history.present)?.ids ?? []) workspace.remove(id);
   if (look.length > 0) workspace.append(look);
-  workspace.endGesture();
+  workspace.history.endGesture();
 }

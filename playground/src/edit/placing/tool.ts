@@ -1,8 +1,9 @@
 import type { Step } from 'kiln-gpu';
+import { runnableOf } from '../../model/checking.js';
 import type { Values } from '../../model/steps.js';
 import type { Figure } from '../../view/figure.js';
 import { FAMILY_OF, movesPixels } from '../families.js';
-import { runnableOf, type StepRef } from '../steps/step-owner.js';
+import type { StepRef } from '../steps/step-owner.js';
 
 /** What a tool can do to the editor. */
 export interface ToolActions {

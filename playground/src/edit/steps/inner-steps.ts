@@ -8,9 +8,9 @@ import {
   recipeStepOf,
   startingValues,
   type Values,
+  withoutRivals,
   withValues,
 } from '../../model/steps.js';
-import { withoutRivals } from '../../model/workspace.js';
 import type { StepOwner, StepRef } from './step-owner.js';
 
 /** A recipe's steps have no ids. Each keeps the one that it is given here, so that its card outlives changes and undos. */

@@ -1,5 +1,5 @@
 import type { Step } from 'kiln-gpu';
-import type { CheckedStep } from '../../model/checking.js';
+import { type CheckedStep, runnableOf } from '../../model/checking.js';
 import type { Values } from '../../model/steps.js';
 
 /** What holds a list of steps: the workspace, or a step that has steps of its own. */
@@ -14,10 +14,6 @@ export interface StepOwner {
   setValues(id: number, changes: Values): string | undefined;
   /** A recipe cannot say that a step is off, so steps inside another have no switch. */
   setEnabled?(id: number, enabled: boolean): void;
-}
-
-export function runnableOf(steps: readonly CheckedStep[]): Step[] {
-  return steps.flatMap(({ runnable }) => runnable ?? []);
 }
 
 /** Follows one step of an owner through its changes. It must not be read once the step has gone. */
