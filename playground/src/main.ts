@@ -95,9 +95,10 @@ tabs.followAddress();
 receiveFiles((files) => opener.receive(files));
 addEventListener('keydown', (event) => {
   const command = (event.ctrlKey || event.metaKey) && !event.altKey && commandFor(event);
-  if (!command || document.querySelector('dialog[open]')) return;
+  if (!command) return;
+  // Even under a dialog, or a second Ctrl+S would offer to save the page.
   event.preventDefault();
-  command();
+  if (!document.querySelector('dialog[open]')) command();
 });
 
 await opener.start(keeper, named);

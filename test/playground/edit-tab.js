@@ -12,13 +12,9 @@ import { growingRow } from '../support/animations.js';
 import { runKiln, temporaryFolder } from '../support/cli.js';
 import { expectPixels } from '../support/expectations.js';
 import { writeGif } from '../support/gif.js';
-import { noise } from '../support/images.js';
 import { audioDigestOf, colorsOf, encoded, numberedY4m, numberOfGray, TONE, upTo } from '../support/videos.js';
-import { decoded, eventually, pngOf } from './support.js';
-
-export const PHOTO = noise(48, 32);
-export const PHOTO_FILE = await pngOf(PHOTO);
-export const IMAGE = fromPixels(PHOTO);
+import { IMAGE, NEGATIVE, PHOTO_FILE } from './fixtures.js';
+import { decoded, eventually } from './support.js';
 
 /** The blur may be a level out, and the saturation after it enlarges that. */
 const TWO_STEPS = { tolerance: 2.5 / 255 };
@@ -58,26 +54,6 @@ export function editTests(session) {
     const args = ['apply', photoPath, '--recipe', recipe.path, '--backend', session.backend, '-o', output];
     expect(runKiln(args)).toMatchObject({ status: 0 });
     expectPixels(await decoded(output), fromPixels(picture));
-  });
-
-  test('scrubs a GIF, and saves every frame of it', async () => {
-    const { app, page } = session;
-    const gif = growingRow(6);
-    await app.load('row.gif', writeGif(gif), [{ op: 'invert' }]);
-    await app.tab.getByLabel('Frame').fill('3');
-    const frame = fromPixels({ width: 4, height: 1, data: playGif(gif)[3].slice(0, 16) });
-    await eventually(async () => (await app.shown()).width).toBe(4);
-    expectPixels(await app.shown(), invert.reference(frame));
-    await app.button('Play', app.tab).click();
-    await eventually(() => app.tab.getByLabel('Frame').inputValue()).not.toBe('3');
-    await app.button('Pause', app.tab).click();
-
-    await app.button('Export', app.tab).click();
-    const { bytes } = await app.download('Save picture', temporaryFolder());
-    await page.keyboard.press('Escape');
-    expect(await sharp(bytes).metadata()).toMatchObject({ format: 'gif', pages: 6 });
-    const last = fromPixels({ ...gif, data: playGif(gif)[5] });
-    expectPixels(await decoded(bytes, { page: 5 }), invert.reference(last));
   });
 
   test('plays and scrubs a video, and saves it with its sound', async () => {
@@ -122,6 +98,26 @@ export function editTests(session) {
 
 /** These do not depend on the backend, and a software GPU paints a page slowly. */
 export function controlTests(session) {
+  test('scrubs a GIF, and saves every frame of it', async () => {
+    const { app, page } = session;
+    const gif = growingRow(6);
+    await app.load('row.gif', writeGif(gif), [{ op: 'invert' }]);
+    await app.tab.getByLabel('Frame').fill('3');
+    const frame = fromPixels({ width: 4, height: 1, data: playGif(gif)[3].slice(0, 16) });
+    await eventually(async () => (await app.shown()).width).toBe(4);
+    expectPixels(await app.shown(), invert.reference(frame));
+    await app.button('Play', app.tab).click();
+    await eventually(() => app.tab.getByLabel('Frame').inputValue()).not.toBe('3');
+    await app.button('Pause', app.tab).click();
+
+    await app.button('Export', app.tab).click();
+    const { bytes } = await app.download('Save picture', temporaryFolder());
+    await page.keyboard.press('Escape');
+    expect(await sharp(bytes).metadata()).toMatchObject({ format: 'gif', pages: 6 });
+    const last = fromPixels({ ...gif, data: playGif(gif)[5] });
+    expectPixels(await decoded(bytes, { page: 5 }), invert.reference(last));
+  });
+
   test('reorders, switches off, removes and undoes steps, and the histogram follows', async () => {
     const { app, page } = session;
     await app.load('photo.png', PHOTO_FILE, [{ op: 'brightness', amount: 0 }, { op: 'invert' }]);
@@ -182,7 +178,7 @@ export function controlTests(session) {
   });
 
   test('slides a hue in degrees, and takes an optional file away again', async () => {
-    const { app, page } = session;
+    const { app } = session;
     const range = { min: [0.2, 0, 0], max: [1, 1, 1] };
     await app.load('photo.png', PHOTO_FILE, [
       { op: 'inRange', ...range },
@@ -194,8 +190,7 @@ export function controlTests(session) {
     expectPixels(await app.shown(), marked);
 
     const mix = app.step('Mix');
-    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), mix.getByLabel('Image').click()]);
-    await chooser.setFiles({ name: 'again.png', mimeType: '', buffer: PHOTO_FILE });
+    await app.choose(mix.getByLabel('Image'), { 'again.png': PHOTO_FILE });
     await mix.getByText('choose a file for its mask').waitFor();
     await mix.getByRole('button', { name: 'Clear Mask' }).click();
     expectPixels(await app.shown(), IMAGE);
@@ -212,11 +207,7 @@ export function controlTests(session) {
     const { app, page } = session;
     await app.load('photo.png', PHOTO_FILE, [{ op: 'lut', table: 'look' }, { op: 'curves' }]);
     expect(await app.step('LUT').getByRole('alert').textContent()).toContain('choose a file');
-    const [chooser] = await Promise.all([
-      page.waitForEvent('filechooser'),
-      app.step('LUT').getByLabel('Table').click(),
-    ]);
-    await chooser.setFiles({ name: 'negative.cube', mimeType: '', buffer: Buffer.from('LUT_1D_SIZE 2\n1 1 1\n0 0 0') });
+    await app.choose(app.step('LUT').getByLabel('Table'), { 'negative.cube': NEGATIVE });
     await app.step('LUT').getByText('negative.cube').waitFor();
     await page.getByLabel('Point 2').focus();
     for (let i = 0; i < 5; i++) await page.keyboard.press('ArrowDown');

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { fromPixels } from '../reference/image.js';
 import { paint } from '../support/images.js';
-import { Playground, pngOf } from './support.js';
+import { Playground, pngOf, recipeText } from './support.js';
 
 /** Red is x and green is y, so the screen itself says which pixel lies under a pointer. */
 const MAP_PIXELS = paint(240, 160, (x, y) => [x / 255, y / 255, 0.4, 1]);
@@ -34,7 +34,7 @@ export class Editor extends Playground {
   async start(steps) {
     await this.page.keyboard.press('Escape');
     if (await this.button('Clear').isVisible()) await this.button('Clear').click();
-    await this.drop({ 'map.png': MAP_FILE, 'recipe.json': JSON.stringify({ version: 1, steps }) });
+    await this.drop({ 'map.png': MAP_FILE, 'recipe.json': recipeText(steps) });
     await this.tab.getByTitle('map.png').waitFor();
     await this.page.waitForFunction(
       (count) => document.querySelector('.steps').children.length === count,

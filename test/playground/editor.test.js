@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { LOOKS } from '../../playground/src/edit/looks/looks.ts';
 import { launchChromium, openPage } from '../browser/chromium.js';
-import { mapColors } from '../reference/image.js';
+import { fromPixels, mapColors } from '../reference/image.js';
 import { brightness, invert } from '../reference/operations/color.js';
 import { colorMixer } from '../reference/operations/develop.js';
 import { expectPixels } from '../support/expectations.js';
@@ -39,6 +39,20 @@ afterAll(async () => {
 
 describe('on the picture', () => onPictureTests(session));
 
+test('the comparison starts off on a picture of the user, and is cropped and turned as the result is', async () => {
+  const { app } = session;
+  await app.start([
+    { op: 'invert' },
+    { op: 'crop', x: 60, y: 40, width: 120, height: 80 },
+    { op: 'rotate', degrees: 90 },
+  ]);
+  expect(await app.button('Compare').getAttribute('aria-pressed')).toBe('false');
+  const before = await app.shown('Before');
+  await app.press('Compare');
+  expect(before).toMatchObject({ width: 80, height: 120 });
+  expectPixels(await app.pixelsOf('After'), invert.reference(fromPixels(before)));
+});
+
 describe('steps', () => {
   test('are offered by family, and found and added from the keyboard', async () => {
     const { app, page } = session;
@@ -74,11 +88,7 @@ describe('steps', () => {
 
     await add('LUT');
     expect(await app.step('Under mask').getByRole('alert').textContent()).toContain('choose a file');
-    const [chooser] = await Promise.all([
-      page.waitForEvent('filechooser'),
-      app.step('LUT').getByLabel('Table').click(),
-    ]);
-    await chooser.setFiles({ name: 'half.cube', mimeType: '', buffer: Buffer.from('LUT_1D_SIZE 2\n0 0 0\n.5 .5 .5') });
+    await app.choose(app.step('LUT').getByLabel('Table'), { 'half.cube': 'LUT_1D_SIZE 2\n0 0 0\n.5 .5 .5' });
     await app.step('LUT').getByText('half.cube').waitFor();
     await app.button('Remove', app.step('Invert')).click();
     expect(await app.stepNames()).toEqual(['Under mask', 'Brightness', 'LUT']);
@@ -249,6 +259,7 @@ describe('handling', () => {
       ]);
       const check = async (name) => {
         await app.button(name).click();
+        await page.getByRole('dialog').or(app.tool).waitFor();
         expect(await overflowing(), name).toEqual([]);
         await page.keyboard.press('Escape');
       };

@@ -10,9 +10,8 @@ import { expectPixels } from '../support/expectations.js';
 import { writeGif } from '../support/gif.js';
 import { noise, paint } from '../support/images.js';
 import { encoded, numberedY4m, numberOfGray } from '../support/videos.js';
-import { PHOTO_FILE } from './edit-tab.js';
-import { DIMMER, openShader } from './other-tabs.js';
-import { decoded, eventually, NEGATIVE, pngOf, runExportedCode, runExportedCommand, unzipped } from './support.js';
+import { DIMMER, NEGATIVE, openShader, PHOTO_FILE } from './fixtures.js';
+import { decoded, eventually, pngOf, runExportedCode, runExportedCommand, unzipped } from './support.js';
 
 const FRAME_COUNT = 4;
 const GIF = writeGif({
@@ -162,14 +161,18 @@ export function exportTests(session) {
     for (const file of Object.values(files)) expectPixels(await decoded(file, last), expected);
   });
 
-  test("a sample's command and code run on the file that the dialog gives", async () => {
+  test.each([
+    ['Colour wheel', 'wheel.png'],
+    ['Pendulums, animated', 'pendulums.gif'],
+  ])('the command and code for the sample %j run on the file that the dialog gives', async (title, name) => {
     const { app } = session;
-    await app.load('photo.png', PHOTO_FILE, [{ op: 'resize', width: 60 }, { op: 'flatten' }]);
-    await app.page.getByLabel('Samples').selectOption('Colour wheel');
-    await app.tab.getByTitle('wheel.png').waitFor();
+    const crop = { op: 'crop', x: 200, y: 60, width: 180, height: 200 };
+    await app.load('photo.png', PHOTO_FILE, [crop, { op: 'flatten' }]);
+    await app.page.getByLabel('Samples').selectOption(title);
+    await app.tab.getByTitle(name).waitFor();
     const shown = fromPixels(await app.shown());
     await openDialog(app);
-    const { files } = await exportEveryWay(app);
+    const { files } = await exportEveryWay(app, 'PNG');
     await app.page.keyboard.press('Escape');
     for (const file of Object.values(files)) expectPixels(await decoded(file), shown);
   });

@@ -6,14 +6,16 @@ import { brightness, invert } from '../reference/operations/color.js';
 import { temporaryFolder } from '../support/cli.js';
 import { expectPixels } from '../support/expectations.js';
 import { flat } from '../support/images.js';
-import { IMAGE, PHOTO, PHOTO_FILE } from './edit-tab.js';
-import { DIMMER, openShader } from './other-tabs.js';
-import { eventually, NEGATIVE, pngOf, recipeText } from './support.js';
+import { DIMMER, IMAGE, NEGATIVE, openShader, PHOTO, PHOTO_FILE } from './fixtures.js';
+import { eventually, pngOf, recipeText } from './support.js';
 
 /** What the first release left in local storage. Never change it. */
 const RELEASE_STORAGE = JSON.parse(
   readFileSync(new URL('../fixtures/version-1/playground-storage.json', import.meta.url)),
 );
+
+const MIXER = `var other: texture_2d<f32>;
+fn pixel(color: vec4f, position: vec2i) -> vec4f { return (color + textureLoad(other, position, 0)) / 2; }`;
 
 function written(name, content) {
   const path = join(temporaryFolder(), name);
@@ -23,6 +25,10 @@ function written(name, content) {
 
 const editorOf = (app) => app.page.getByRole('textbox', { name: 'WGSL' });
 const gainOf = (app) => app.tab.getByRole('spinbutton', { name: 'Gain' });
+
+/** The picture goes to the store after it is on show. */
+const pictureIsKept = (app) =>
+  app.page.waitForFunction(() => JSON.parse(sessionStorage['kiln-steps']).work.picture?.fingerprint);
 
 async function takeEarlier(app, summary) {
   await app.button('Earlier work').click();
@@ -34,6 +40,8 @@ export function keepingTests(session) {
     const { openTab } = await session.visit(written('look.json', recipeText([{ op: 'invert' }])));
     const app = await openTab();
     await app.addStep('sepia');
+    await app.drop({ 'photo.png': PHOTO_FILE });
+    await pictureIsKept(app);
     await app.reload();
     expect(await app.stepNames()).toEqual(['Invert', 'Sepia']);
 
@@ -47,6 +55,8 @@ export function keepingTests(session) {
   test("a reload keeps a named shader's edits and values, and an example replaces no stored copy", async () => {
     const { openTab } = await session.visit(written('fx.wgsl', DIMMER.replaceAll('\n', '\r\n')));
     const app = await openTab();
+    await app.drop({ 'photo.png': PHOTO_FILE });
+    await pictureIsKept(app);
     const mine = `// Mine.\n${DIMMER}`;
     await editorOf(app).fill(mine);
     await app.tab.getByRole('slider', { name: 'Gain' }).fill('0.25');
@@ -63,6 +73,8 @@ export function keepingTests(session) {
 
   test('a named table is one step after a reload, and none once it is removed', async () => {
     const app = await (await session.visit(written('warm.cube', NEGATIVE))).openTab();
+    await app.drop({ 'photo.png': PHOTO_FILE });
+    await pictureIsKept(app);
     await app.reload();
     expect(await app.stepNames()).toEqual(['LUT']);
     expect(await app.step('LUT').textContent()).not.toContain('choose a file');
@@ -78,6 +90,7 @@ export function keepingTests(session) {
     await second.drop({ 'photo.png': PHOTO_FILE });
     await eventually(() => second.stepNames()).toEqual([]);
     await second.addStep('sepia');
+    await pictureIsKept(second);
 
     await first.reload();
     await first.step('Contrast').getByRole('slider').fill('1.5');
@@ -91,6 +104,84 @@ export function keepingTests(session) {
     await takeEarlier(second, /^Contrast, Invert/);
     await takeEarlier(second, /^Sepia/);
     expect(await second.stepNames()).toEqual(['Sepia']);
+  });
+
+  test("the picture and every input come back, and another tab's file of the same name is not taken for one", async () => {
+    const { openTab } = await session.visit(written('photo.png', PHOTO_FILE));
+    const [black, white] = await Promise.all([0, 255].map((it) => pngOf(flat(48, 32, [it, it, it, 255]))));
+    const held = [
+      { op: 'mix', image: 'other.png', amount: 0.5 },
+      { op: 'lut', table: 'film' },
+    ];
+    const first = await openTab();
+    const second = await openTab();
+    await first.load('mine.png', PHOTO_FILE, [{ op: 'underMask', image: 'cover', steps: held }]);
+    await first.drop({ 'cover.png': white, 'film.cube': NEGATIVE, 'other.png': black, 'mix.wgsl': MIXER });
+    await first.choose(first.tab.getByLabel('Other'), { 'white.png': white });
+    await first.tab.getByText('white.png').waitFor();
+    await pictureIsKept(first);
+    await first.reload();
+    const edited = invert.reference(brightness.reference(IMAGE, { amount: 0.5 }));
+    expectPixels(await first.shown(), invert.reference(brightness.reference(IMAGE, { amount: 0.25 })));
+    await first.goTo('Edit');
+    expectPixels(await first.shown(), edited);
+    expect(await first.tab.getByTitle('mine.png').count()).toBe(1);
+
+    await second.load('photo.png', PHOTO_FILE, [{ op: 'mix', image: 'other.png' }]);
+    await second.drop({ 'other.png': white });
+    await second.messages.getByText('went to the step').waitFor();
+    await takeEarlier(second, /^Under mask/);
+    await second.step('Under mask').getByText('other-2.png').waitFor();
+    expectPixels(await second.shown(), edited);
+  });
+
+  test('a named photo has the steps that were made on it, and none from another picture', async () => {
+    const { openTab } = await session.visit(written('photo.png', PHOTO_FILE));
+    const first = await openTab();
+    await first.addStep('sepia');
+    const second = await openTab();
+    expect(await second.stepNames()).toEqual(['Sepia']);
+    await second.drop({ 'another.png': PHOTO_FILE });
+    await second.tab.getByTitle('another.png').waitFor();
+    const third = await openTab();
+    expect(await third.stepNames()).toEqual([]);
+    await third.button('Undo').click();
+    expect(await third.stepNames()).toEqual(['Sepia']);
+  });
+
+  test('works on with storage that is damaged and full, and says what it cannot keep', async () => {
+    const { context, openTab } = await session.visit(written('photo.png', PHOTO_FILE));
+    const steps = [
+      { op: 'curves', values: { points: 5 } },
+      { op: 'underMask', values: { steps: [null], linear: null } },
+      { op: 'warp', values: { matrix: [1, 2] } },
+      { op: 'lut', values: { table: 'film.cube' } },
+      { op: 'invert' },
+    ];
+    const inputs = { 'film.cube': { kind: 'lut', fingerprint: '1-2' } };
+    const stored = {
+      'kiln-steps': '{ oops',
+      'kiln-steps:1': 'null',
+      'kiln-steps:2': JSON.stringify({ savedAt: 2, work: { steps: [null] } }),
+      'kiln-steps:3': JSON.stringify({ savedAt: 1, work: { steps, inputs } }),
+      'kiln-shader:1': JSON.stringify({ work: { text: DIMMER, settings: { gain: null } } }),
+    };
+    await context.addInitScript((stored) => {
+      if (!location.host) return;
+      Object.assign(localStorage, stored);
+      const refuse = () => {
+        throw new DOMException('full', 'QuotaExceededError');
+      };
+      Storage.prototype.setItem = IDBObjectStore.prototype.put = refuse;
+    }, stored);
+    const app = await openTab();
+    expect(await app.messages.textContent()).toContain('The browser will not store your work');
+    expect(await app.stepNames()).toEqual(['Curves', 'Under mask', 'Warp', 'LUT', 'Invert']);
+    expectPixels(await app.shown(), invert.reference(IMAGE));
+    await app.button('Remove', app.step('Curves')).click();
+    await app.drop({ 'film.cube': NEGATIVE });
+    await app.step('LUT').getByText('choose a file').waitFor({ state: 'hidden' });
+    expectPixels(await app.shown(), IMAGE);
   });
 
   test('opens the steps and the shader that the first release stored, whole', async () => {

@@ -15,7 +15,8 @@ import { fromPixels, mapColors } from '../reference/image.js';
 import { temporaryFolder } from '../support/cli.js';
 import { checkProperty, expectPixels } from '../support/expectations.js';
 import { noise } from '../support/images.js';
-import { decoded, NEGATIVE, pngOf, recipeText, runExportedCode, runExportedCommand, runShell } from './support.js';
+import { NEGATIVE } from './fixtures.js';
+import { decoded, pngOf, recipeText, runExportedCode, runExportedCommand, runShell } from './support.js';
 
 const kiln = await createEngine({ backend: 'cpu' });
 afterAll(() => kiln.dispose());

@@ -3,25 +3,13 @@ import { brightness, invert } from '../reference/operations/color.js';
 import { temporaryFolder } from '../support/cli.js';
 import { expectPixels } from '../support/expectations.js';
 import { flat } from '../support/images.js';
-import { IMAGE, PHOTO_FILE } from './edit-tab.js';
+import { DIMMER, IMAGE, openShader, PHOTO_FILE } from './fixtures.js';
 import { decoded, eventually, pngOf } from './support.js';
-
-export const DIMMER = `@range(0, 1) var<uniform> gain: f32 = 0.5;
-fn pixel(color: vec4f, position: vec2i) -> vec4f {
-  return vec4f(gain * color.rgb, color.a);
-}`;
 
 const WEIGHING = `var<uniform> weights: array<f32, 2>; var other: texture_2d<f32>;
 fn pixel(color: vec4f, position: vec2i) -> vec4f {
   return vec4f(weights[0] * color.rgb + weights[1] * textureLoad(other, position, 0).rgb, color.a);
 }`;
-
-/** It halves the inverted photo. */
-export async function openShader(app) {
-  await app.load('photo.png', PHOTO_FILE, [{ op: 'invert' }]);
-  await app.drop({ 'dimmer.wgsl': DIMMER });
-  await app.tab.getByRole('slider', { name: 'Gain' }).waitFor();
-}
 
 export function shaderTests(session) {
   test('runs a pixel function with its slider, and a mistake is shown at its line', async () => {
@@ -57,15 +45,9 @@ export function shaderTests(session) {
     await app.tab.getByRole('slider', { name: slider }).waitFor();
     expect(await page.locator('.verdict').textContent()).toMatch(/^Compiled/);
   });
+}
 
-  test("undo brings back the user's text after an example", async () => {
-    const { app, page } = session;
-    await openShader(app);
-    await page.getByLabel('Examples').selectOption('Ripple');
-    await page.keyboard.press('Control+z');
-    expect(await page.getByRole('textbox', { name: 'WGSL' }).inputValue()).toBe(DIMMER);
-  });
-
+export function shaderControlTests(session) {
   test('gives a shader an image and a list', async () => {
     const { app, page } = session;
     await app.load('photo.png', PHOTO_FILE, [{ op: 'invert' }]);
@@ -73,18 +55,24 @@ export function shaderTests(session) {
     await app.tab.getByLabel('Weights').fill('0 0.5');
     await page.keyboard.press('Tab');
     expectPixels(await app.shown(), brightness.reference(IMAGE, { amount: 0.5 }));
-    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), app.tab.getByText('photo.png').click()]);
-    await chooser.setFiles({
-      name: 'black.png',
-      mimeType: 'image/png',
-      buffer: await pngOf(flat(1, 1, [0, 0, 0, 255])),
-    });
+    await app.choose(app.tab.getByText('photo.png'), { 'black.png': await pngOf(flat(1, 1, [0, 0, 0, 255])) });
     await app.tab.getByText('black.png').waitFor();
     expectPixels(await app.shown(), brightness.reference(IMAGE, { amount: 0 }));
     await app.button('Export', app.tab).click();
     await page.getByLabel('Command').check();
     expect(await page.getByLabel('Code').textContent()).toContain('shader.wgsl,weights=0,0.5,other=black.png');
     await page.keyboard.press('Escape');
+  });
+
+  test.each(['>= 0', '> 3'])('a loop that never ends where x %s gives way to the next edit', async (condition) => {
+    const { app, page } = session;
+    await openShader(app);
+    const editor = page.getByRole('textbox', { name: 'WGSL' });
+    await editor.fill(DIMMER.replace('return', `while (position.x ${condition}) {} return`));
+    await page.locator('.tab.shader.busy').waitFor();
+    await editor.fill(DIMMER.replace('gain * ', '').replaceAll('gain', 'other'));
+    await app.tab.getByRole('slider', { name: 'Other' }).waitFor();
+    expectPixels(await app.shown(), invert.reference(IMAGE));
   });
 }
 
@@ -98,25 +86,14 @@ export function deviceTests(session) {
     expectPixels(await app.pixelsOf('After'), invert.reference(IMAGE));
 
     await app.goTo('Scene');
+    await page.getByLabel('Count').selectOption('1,000');
     await app.button('Play', app.tab).click();
     await app.tab.getByText('frames a second').waitFor();
+    expect(await page.getByRole('region', { name: 'Timeline' }).textContent()).toMatch(/host.*step.*glow.*heat_map/);
     await page.evaluate(() => devices.at(-1).destroy());
     await eventually(() => app.messages.textContent()).toContain('The particles were lost');
     await app.button('Pause', app.tab).click();
     expect((await app.pixelsOf('Particles')).width).toBeGreaterThan(100);
-  });
-}
-
-export function endlessLoopTests(session) {
-  test.each(['>= 0', '> 3'])('a loop that never ends where x %s gives way to the next edit', async (condition) => {
-    const { app, page } = session;
-    await openShader(app);
-    const editor = page.getByRole('textbox', { name: 'WGSL' });
-    await editor.fill(DIMMER.replace('return', `while (position.x ${condition}) {} return`));
-    await page.locator('.tab.shader.busy').waitFor();
-    await editor.fill(DIMMER.replace('gain * ', '').replaceAll('gain', 'other'));
-    await app.tab.getByRole('slider', { name: 'Other' }).waitFor();
-    expectPixels(await app.shown(), invert.reference(IMAGE));
   });
 }
 

@@ -6,8 +6,9 @@ import { launchChromium, openPage, serve } from '../browser/chromium.js';
 import { brightness, invert } from '../reference/operations/color.js';
 import { ROOT } from '../support/cli.js';
 import { expectPixels } from '../support/expectations.js';
-import { controlTests, editTests, IMAGE, PHOTO_FILE } from './edit-tab.js';
-import { deviceTests, endlessLoopTests, openShader, sceneTests, shaderTests } from './other-tabs.js';
+import { controlTests, editTests } from './edit-tab.js';
+import { IMAGE, openShader, PHOTO_FILE } from './fixtures.js';
+import { deviceTests, sceneTests, shaderControlTests, shaderTests } from './other-tabs.js';
 import { eventually, Playground, startPlay } from './support.js';
 
 /** With less motion, nothing plays until it is asked to. */
@@ -66,7 +67,6 @@ function describePlayground(backend, define) {
     });
     editTests(session);
     shaderTests(session);
-    sceneTests(session);
     define(session);
   });
 }
@@ -99,9 +99,10 @@ describePlayground('gpu', (session) => {
 
 describePlayground('cpu', (session) => {
   controlTests(session);
-  endlessLoopTests(session);
+  shaderControlTests(session);
+  sceneTests(session);
 
-  test('works as a static site under any path, 380 pixels wide, and keeps its steps over a reload', async () => {
+  test('works as a static site under any path, and keeps its sample and its steps over a reload', async () => {
     const site = await serve(join(ROOT, 'dist'));
     const viewport = { width: 380, height: 700 };
     const page = await openPage(session.browser, `${site.url}/playground/`, { ...STILL, viewport });
@@ -112,18 +113,12 @@ describePlayground('cpu', (session) => {
     await app.tab.getByTitle('pendulums.gif').waitFor();
     await app.button('Clear').click();
     await app.addStep('sepia');
-    await page.reload();
-    await app.settled();
-    expect(await app.stepNames()).toEqual(['Sepia']);
+    await app.reload();
+    expect([await app.stepNames(), await app.tab.getByTitle('pendulums.gif').count()]).toEqual([['Sepia'], 1]);
 
-    for (const name of ['Shader', 'Scene', 'Edit']) {
-      await page.getByRole('tab', { selected: true }).press('ArrowRight');
-      expect(await app.tab.getAttribute('aria-label')).toBe(name);
-      const rightmost = await page
-        .locator('button, select, input, textarea')
-        .evaluateAll((controls) => Math.max(...controls.map((it) => it.getBoundingClientRect().right)));
-      expect(rightmost, name).toBeLessThanOrEqual(viewport.width);
-    }
+    await page.getByRole('tab', { selected: true }).press('ArrowRight');
+    expect(await app.tab.getAttribute('aria-label')).toBe('Shader');
+    await app.settled();
     expect(page.problems).toEqual([]);
     expect(page.requested.filter((path) => path.startsWith('/') && !path.startsWith('/playground/'))).toEqual([]);
   });

@@ -7,8 +7,6 @@ import { expect } from 'vitest';
 import { fromPage } from '../browser/page-helpers.js';
 import { CLI, ROOT, runCommand } from '../support/cli.js';
 
-export const NEGATIVE = 'LUT_1D_SIZE 2\n1 1 1\n0 0 0\n';
-
 /** Runs `kiln play` on a free port, until `stop` is called. */
 export async function startPlay(args = []) {
   const child = spawn(process.execPath, [CLI, 'play', '--port', '0', ...args], { stdio: ['ignore', 'pipe', 'ignore'] });
@@ -17,7 +15,7 @@ export async function startPlay(args = []) {
 }
 
 export function eventually(read) {
-  return expect.poll(read, { timeout: 60_000 });
+  return expect.poll(read, { timeout: 60_000, interval: 20 });
 }
 
 export function pngOf({ width, height, data }) {
@@ -80,6 +78,8 @@ export class Playground {
     this.page = page;
     this.tab = page.getByRole('tabpanel');
     this.messages = page.locator('.messages');
+    // Playwright starts to catch file choosers some time after the first listener comes.
+    page.on('filechooser', () => {});
   }
 
   button(name, within = this.page) {
@@ -98,8 +98,11 @@ export class Playground {
     return this.page.getByRole('tab', { name }).click();
   }
 
+  /** Waits until a picture is open and the last frame has been drawn. */
   async settled() {
-    await this.page.locator('.tab:not([hidden], .busy) canvas').last().waitFor();
+    await this.page.waitForFunction(
+      () => document.querySelector('.caption b')?.title && !document.querySelector('.opening, .busy:not([hidden])'),
+    );
   }
 
   async reload() {
@@ -107,10 +110,10 @@ export class Playground {
     await this.settled();
   }
 
-  /** Presses a control that asks for files. `files` is a folder's path, or goes from each name to its bytes. */
+  /** Presses a control that asks for files. `files` is a folder's path, or goes from each name to its content. */
   async choose(control, files) {
     const [chooser] = await Promise.all([this.page.waitForEvent('filechooser'), control.click()]);
-    const described = ([name, buffer]) => ({ name, mimeType: '', buffer });
+    const described = ([name, content]) => ({ name, mimeType: '', buffer: Buffer.from(content) });
     await chooser.setFiles(typeof files === 'string' ? files : Object.entries(files).map(described));
   }
 
@@ -122,10 +125,12 @@ export class Playground {
 
   /** `files` goes from each name to its text or bytes. */
   drop(files) {
-    const entries = Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]);
+    const entries = Object.entries(files).map(([name, content]) => [name, Buffer.from(content).toString('base64')]);
     return this.page.evaluate((entries) => {
       const dataTransfer = new DataTransfer();
-      for (const [name, bytes] of entries) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
+      for (const [name, text] of entries) {
+        dataTransfer.items.add(new File([Uint8Array.from(atob(text), (it) => it.charCodeAt(0))], name));
+      }
       document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
     }, entries);
   }
@@ -135,7 +140,7 @@ export class Playground {
     await this.goTo('Edit');
     await this.drop({ [name]: bytes });
     await this.tab.getByTitle(name, { exact: true }).waitFor();
-    await this.page.locator('.opening').waitFor({ state: 'detached' });
+    await this.settled();
     const old = await this.page.$('.step');
     await this.drop({ 'recipe.json': recipeText(steps) });
     const isLoaded = ([old, count]) =>
@@ -152,6 +157,8 @@ export class Playground {
   }
 
   async pixelsOf(name) {
+    const compare = this.tab.getByRole('button', { name: 'Compare', pressed: false });
+    if (name === 'Before' && (await compare.count()) > 0) await compare.click();
     await this.settled();
     const url = await this.tab.getByRole('img', { name }).evaluate((canvas) => canvas.toDataURL());
     const file = Buffer.from(url.split(',')[1], 'base64');

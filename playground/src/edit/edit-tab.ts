@@ -12,6 +12,7 @@ import type { Tab } from '../ui/tabs.js';
 import { formatSize } from '../ui/text.js';
 import { PassTimes } from '../view/pass-times.js';
 import { Viewer } from '../view/viewer.js';
+import { movesPixels } from './families.js';
 import { HistogramPanel } from './histogram.js';
 import { Placing } from './placing/placing.js';
 import { scrubber } from './scrubber.js';
@@ -25,12 +26,12 @@ export class EditTab implements Tab {
   readonly element = box('tab edit');
   readonly #workspace: Workspace;
   readonly #loop = new FrameLoop(this.element, () => this.#render());
-  readonly #viewer = new Viewer(this.#loop.request, true);
+  readonly #viewer = new Viewer(this.#loop.request);
   readonly #histogram = new HistogramPanel();
   readonly #passes = new PassTimes(iconButton('Run every pass again', () => this.#workspace.recompute(), 'again'));
   readonly #placing: Placing;
   readonly #steps: StepsPanel;
-  /** For a tool's backdrop, while there is one. */
+  /** For a tool's backdrop, or else for the picture to compare with. */
   #live: LiveChain | undefined;
   #counted: { image?: KilnImage; at: number } = { at: 0 };
 
@@ -50,6 +51,7 @@ export class EditTab implements Tab {
       ),
       h('aside', {}, this.#histogram.element, this.#steps.element, this.#passes.element),
     );
+    this.#compareOnSamples(sources);
     watchGestures(this.element, workspace.history);
     workspace.resultChanged.listen(this.#loop.request);
     deviceChanged.listen(this.#loop.request);
@@ -66,6 +68,17 @@ export class EditTab implements Tab {
   export(): void {
     this.#placing.finish();
     openExport(this.#workspace);
+  }
+
+  /** The split shows what the starter steps do. It would hide half of each change to the user's own picture. */
+  #compareOnSamples(sources: Sources): void {
+    let isOnSample = this.#workspace.history.present.some(({ isStarter }) => isStarter);
+    this.#viewer.setComparing(isOnSample);
+    sources.opened.listen(() => {
+      if (!isOnSample || typeof sources.origin === 'string') return;
+      isOnSample = false;
+      this.#viewer.setComparing(false);
+    });
   }
 
   #toolbar(sources: Sources, browse: () => void): HTMLElement {
@@ -110,23 +123,23 @@ export class EditTab implements Tab {
   /** Other steps on the source, and any reduced copy to draw in their result's place. */
   #imagesOf(steps: readonly Step[]): [image: KilnImage, copy?: KilnImage] {
     const { kiln, source } = this.#workspace;
-    this.#live ??= kiln.live(source.image);
-    this.#live.replace(steps, source.image);
-    const { image } = this.#live;
+    this.#live = steps.length > 0 ? (this.#live ?? kiln.live(source.image)) : undefined;
+    this.#live?.replace(steps, source.image);
+    const { image } = this.#live ?? source;
     return [image, this.#workspace.previewOfSteps(steps, this.#viewer.scaleOf(image))];
   }
 
   async #render(): Promise<void> {
-    const { kiln, source, result, hasPicture } = this.#workspace;
+    const { kiln, result, runnable, hasPicture } = this.#workspace;
     if (!hasPicture) return;
     const preview = this.#workspace.previewOfResult(this.#viewer.scaleOf(result));
     const { backdrop } = this.#placing;
-    if (!backdrop) this.#live = undefined;
-    const [image, copy] = backdrop ? this.#imagesOf(backdrop) : [result, preview];
-    const before = backdrop ? undefined : this.#workspace.previewOfSteps([], this.#viewer.scaleOf(source.image));
+    // The picture to compare with is cropped and turned as the result is, so that the two line up.
+    const other = this.#imagesOf(backdrop ?? runnable.filter(({ op }) => movesPixels(op)));
+    const [image, copy] = backdrop ? other : [result, preview];
     const profile = await this.#viewer.drawAfter(kiln, image, undefined, copy);
     if (profile) this.#passes.show(profile);
-    await this.#viewer.drawBefore(kiln, source.image, before);
+    await this.#viewer.drawBefore(kiln, ...other);
     const canWait = this.#loop.isBehind && performance.now() - this.#counted.at < HISTOGRAM_GAP_MS;
     if (this.#counted.image === result || canWait) return;
     this.#histogram.show(await preview.histogram());

@@ -60,13 +60,13 @@ export class Viewer {
   readonly #before = new Layer('Before');
   readonly #after = new Layer('After');
   readonly #divider = h('div', { className: 'divider', role: 'slider', ariaLabel: 'Before and after', tabIndex: 0 });
-  readonly #compare = button('Compare', () => this.#setComparing(!this.#isComparing), 'split', 'plain');
+  readonly #compare = button('Compare', () => this.setComparing(!this.#isComparing), 'split', 'plain');
   readonly #zoomLabel = h('output', { ariaLabel: 'Zoom', ariaLive: 'off' });
   #picture: Size = { width: 1, height: 1 };
   #wantsComparing = false;
   #hasFigure = false;
 
-  constructor(redraw: () => void, comparing = false) {
+  constructor(redraw: () => void) {
     this.#redraw = redraw;
     const properties = { className: 'viewer', role: 'group', ariaLabel: 'Picture', tabIndex: 0 };
     this.element = h('div', properties, this.#before.element, this.#after.element, this.#divider);
@@ -82,7 +82,7 @@ export class Viewer {
       button('1:1', () => this.#zoomTo(1), undefined, 'plain'),
     );
     this.#setSplit(0.5);
-    this.#setComparing(comparing);
+    this.setComparing(false);
     this.#listen();
   }
 
@@ -91,11 +91,19 @@ export class Viewer {
     this.#redraw();
   }
 
+  setComparing(on: boolean): void {
+    this.#wantsComparing = on;
+    this.element.classList.toggle('comparing', this.#isComparing);
+    this.#compare.ariaPressed = String(this.#isComparing);
+    this.#compare.disabled = this.#hasFigure;
+    this.#redraw();
+  }
+
   /** A figure belongs to the picture that `drawAfter` draws, so nothing is compared while one is on show. */
   showFigure(figure: Figure | undefined): void {
     this.#hasFigure = figure !== undefined;
     this.overlay.show(figure);
-    this.#setComparing(this.#wantsComparing);
+    this.setComparing(this.#wantsComparing);
   }
 
   /** Screen pixels for each of the picture's, if it were shown now. */
@@ -173,7 +181,7 @@ export class Viewer {
       '-': () => this.#zoomBy(1 / ZOOM_STEP),
       0: () => this.fit(),
       1: () => this.#zoomTo(1),
-      c: () => this.#setComparing(!this.#isComparing),
+      c: () => this.setComparing(!this.#isComparing),
     });
   }
 
@@ -200,13 +208,5 @@ export class Viewer {
     const share = clamp(wanted, 0, 1);
     this.element.style.setProperty('--split', percent(share));
     this.#divider.ariaValueNow = String(Math.round(100 * share));
-  }
-
-  #setComparing(on: boolean): void {
-    this.#wantsComparing = on;
-    this.element.classList.toggle('comparing', this.#isComparing);
-    this.#compare.ariaPressed = String(this.#isComparing);
-    this.#compare.disabled = this.#hasFigure;
-    this.#redraw();
   }
 }

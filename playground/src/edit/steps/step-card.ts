@@ -46,8 +46,16 @@ export class StepCard {
     const { checked, index, owner } = this.#step;
     const { step, inputSize, problem } = checked;
     const rangesKey = `${formatSize(inputSize)} ${startsWithHue(step.values)}`;
-    if (rangesKey !== this.#rangesKey) this.#buildForm(rangesKey);
-    if (step.values !== this.#shown) this.#showValues();
+    try {
+      if (rangesKey !== this.#rangesKey) this.#buildForm(rangesKey);
+      if (step.values !== this.#shown) this.#showValues();
+    } catch {
+      // Stored values may have any shape, and one such step must not take the page with it.
+      this.#rangesKey = '';
+      this.#body.replaceChildren(
+        h('p', { className: 'hint' }, 'Its values cannot be shown. Remove it, and add it again.'),
+      );
+    }
     if (this.#switch) this.#switch.checked = step.enabled;
     this.element.classList.toggle('off', !step.enabled);
     this.setOpen(this.#isOpen);
