@@ -45,8 +45,10 @@ export function editTests(session) {
     await page.keyboard.press('Control+s');
     const picture = await decoded((await app.download('Save picture', folder)).path);
     const recipe = await app.download('Download', folder);
-    await page.getByLabel('Command').check();
-    expect(await page.getByLabel('Code').textContent()).toMatch(/--gaussian-blur 3 \\\n {2}--saturate 1.5 /);
+    await page.getByRole('radio', { name: 'Command' }).check();
+    expect(await page.getByRole('region', { name: 'Code' }).textContent()).toMatch(
+      /--gaussian-blur 3 \\\n {2}--saturate 1.5 /,
+    );
     await page.keyboard.press('Escape');
     expectPixels(picture, fromPixels(shown));
 

@@ -58,7 +58,7 @@ async function openDialog(app) {
 
 async function textOf(app, kind) {
   await app.page.getByRole('radio', { name: kind }).check();
-  return app.page.getByLabel('Code').textContent();
+  return app.page.getByRole('region', { name: 'Code' }).textContent();
 }
 
 const notesOf = (app) => app.page.getByRole('list', { name: 'Notes' }).getByRole('listitem').allTextContents();
@@ -66,10 +66,10 @@ const notesOf = (app) => app.page.getByRole('list', { name: 'Notes' }).getByRole
 /** Saves the picture, and runs the command and the code in a folder that has only what the dialog gave. Gives the files. */
 async function exportEveryWay(app, format) {
   const cwd = temporaryFolder();
-  if (format) await app.page.getByLabel('Format').selectOption(format);
+  if (format) await app.page.getByRole('combobox', { name: 'Format' }).selectOption(format);
   const picture = await app.download('Save picture', temporaryFolder());
   const [command, code] = [await textOf(app, 'Command'), await textOf(app, 'TypeScript')];
-  for (const name of await app.page.locator('.files button').allTextContents()) {
+  for (const name of await app.page.locator('dialog[open] .files button').allTextContents()) {
     await app.download(name, cwd, app.page.getByRole('dialog'));
   }
   const output = basename(picture.path);
@@ -193,7 +193,10 @@ export function exportTests(session) {
     ]) {
       await page.getByRole('textbox', { name: 'WGSL' }).fill(text);
       await openDialog(app);
-      expect([await page.getByLabel('Code').textContent(), await notesOf(app)]).toEqual([fresh, notes]);
+      expect([await page.getByRole('region', { name: 'Code' }).textContent(), await notesOf(app)]).toEqual([
+        fresh,
+        notes,
+      ]);
       await page.keyboard.press('Escape');
     }
   });
@@ -202,7 +205,7 @@ export function exportTests(session) {
     const { app } = session;
     const folder = join(temporaryFolder(), 'holiday');
     const small = await pngOf(noise(4, 4));
-    const contents = { 'a.png': PHOTO_FILE, 'A.bmp': PHOTO_FILE, 'day 2/é.png': PHOTO_FILE, 'moving.gif': GIF };
+    const contents = { 'a.png': PHOTO_FILE, 'A.bmp': PHOTO_FILE, 'day 2/é\\.png': PHOTO_FILE, 'moving.gif': GIF };
     for (const [path, content] of Object.entries({
       ...contents,
       'bad.jpg': 'words',
@@ -215,14 +218,14 @@ export function exportTests(session) {
     await app.load('photo.png', PHOTO_FILE, [{ op: 'crop', width: 24, height: 16 }, { op: 'invert' }]);
     await openDialog(app);
     await app.button('Many photos…').click();
-    await app.page.getByLabel('Format').selectOption('PNG');
+    await app.page.getByRole('combobox', { name: 'Format' }).selectOption('PNG');
     const [download] = await Promise.all([
       app.page.waitForEvent('download'),
       app.choose(app.button('Choose a folder'), folder),
     ]);
     expect(download.suggestedFilename()).toBe('holiday-kiln.zip');
     const { 'moving.gif': moving, ...stills } = unzipped(readFileSync(await download.path()));
-    expect(Object.keys(stills)).toEqual(['A.png', 'a-2.png', 'day 2/é.png']);
+    expect(Object.keys(stills)).toEqual(['A.png', 'a-2.png', 'day 2/é_.png']);
     const corner = await decoded(
       await sharp(PHOTO_FILE).extract({ left: 0, top: 0, width: 24, height: 16 }).toBuffer(),
     );

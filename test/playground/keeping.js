@@ -92,11 +92,13 @@ export function keepingTests(session) {
     await second.addStep('sepia');
     await pictureIsKept(second);
 
+    await first.toFront();
     await first.reload();
     await first.step('Contrast').getByRole('slider').fill('1.5');
     await first.addStep('invert');
     await first.drop({ 'photo.png': PHOTO_FILE });
     await eventually(() => first.stepNames()).toEqual(['Contrast', 'Invert']);
+    await second.toFront();
     await second.reload();
     expect(await second.stepNames()).toEqual(['Sepia']);
     await first.page.close();
@@ -115,6 +117,7 @@ export function keepingTests(session) {
     ];
     const first = await openTab();
     const second = await openTab();
+    await first.toFront();
     await first.load('mine.png', PHOTO_FILE, [{ op: 'underMask', image: 'cover', steps: held }]);
     await first.drop({ 'cover.png': white, 'film.cube': NEGATIVE, 'other.png': black, 'mix.wgsl': MIXER });
     await first.choose(first.tab.getByLabel('Other'), { 'white.png': white });
@@ -127,6 +130,7 @@ export function keepingTests(session) {
     expectPixels(await first.shown(), edited);
     expect(await first.tab.getByTitle('mine.png').count()).toBe(1);
 
+    await second.toFront();
     await second.load('photo.png', PHOTO_FILE, [{ op: 'mix', image: 'other.png' }]);
     await second.drop({ 'other.png': white });
     await second.messages.getByText('went to the step').waitFor();

@@ -32,8 +32,8 @@ export function shaderTests(session) {
 
     await app.button('Export', app.tab).click();
     expectPixels(await decoded((await app.download('Save picture', temporaryFolder())).path), expected);
-    await page.getByLabel('Command').check();
-    expect(await page.getByLabel('Code').textContent()).toContain('--shader shader.wgsl,gain=0.25');
+    await page.getByRole('radio', { name: 'Command' }).check();
+    expect(await page.getByRole('region', { name: 'Code' }).textContent()).toContain('--shader shader.wgsl,gain=0.25');
     await page.keyboard.press('Escape');
   });
 
@@ -59,8 +59,10 @@ export function shaderControlTests(session) {
     await app.tab.getByText('black.png').waitFor();
     expectPixels(await app.shown(), brightness.reference(IMAGE, { amount: 0 }));
     await app.button('Export', app.tab).click();
-    await page.getByLabel('Command').check();
-    expect(await page.getByLabel('Code').textContent()).toContain('shader.wgsl,weights=0,0.5,other=black.png');
+    await page.getByRole('radio', { name: 'Command' }).check();
+    expect(await page.getByRole('region', { name: 'Code' }).textContent()).toContain(
+      'shader.wgsl,weights=0,0.5,other=black.png',
+    );
     await page.keyboard.press('Escape');
   });
 

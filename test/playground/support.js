@@ -105,6 +105,11 @@ export class Playground {
     );
   }
 
+  /** A tab in the background gets one frame a second. */
+  toFront() {
+    return this.page.bringToFront();
+  }
+
   async reload() {
     await this.page.reload();
     await this.settled();

@@ -40,7 +40,8 @@ export async function zipEdited(files: readonly File[], job: FolderExport): Prom
       try {
         const { bytes, extension } = await edited(file, job);
         const wanted = `${path.slice(0, -file.name.length)}${withoutExtension(file.name)}.${extension}`;
-        const name = freeName(wanted, (it) => taken.has(it.toLowerCase()));
+        // Windows would take a backslash for a folder.
+        const name = freeName(wanted.replaceAll('\\', '_'), (it) => taken.has(it.toLowerCase()));
         taken.add(name.toLowerCase());
         yield { name, input: bytes };
       } catch (error) {
