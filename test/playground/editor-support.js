@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { fromPixels } from '../reference/image.js';
 import { paint } from '../support/images.js';
-import { Playground, pngOf, recipeText } from './support.js';
+import { Playground, pngOf, pressAtOnce, recipeText } from './support.js';
 
 /** Red is x and green is y, so the screen itself says which pixel lies under a pointer. */
 const MAP_PIXELS = paint(240, 160, (x, y) => [x / 255, y / 255, 0.4, 1]);
@@ -33,14 +33,14 @@ export class Editor extends Playground {
   /** Shows the map, fitted, with these steps and no others. */
   async start(steps) {
     await this.page.keyboard.press('Escape');
-    if (await this.button('Clear').isVisible()) await this.button('Clear').click();
+    await pressAtOnce(this.page.locator('button:has-text("Clear")'));
     await this.drop({ 'map.png': MAP_FILE, 'recipe.json': recipeText(steps) });
     await this.tab.getByTitle('map.png').waitFor();
     await this.page.waitForFunction(
       (count) => document.querySelector('.steps').children.length === count,
       steps.length,
     );
-    await this.button('Fit', this.tab).click();
+    await pressAtOnce(this.page.locator('.edit button:has(:text-is("Fit"))'));
     await this.settled();
   }
 

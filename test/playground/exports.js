@@ -11,7 +11,7 @@ import { writeGif } from '../support/gif.js';
 import { noise, paint } from '../support/images.js';
 import { encoded, numberedY4m, numberOfGray } from '../support/videos.js';
 import { DIMMER, NEGATIVE, openShader, PHOTO_FILE } from './fixtures.js';
-import { decoded, eventually, pngOf, runExportedCode, runExportedCommand, unzipped } from './support.js';
+import { decoded, eventually, pngOf, runExported, unzipped } from './support.js';
 
 const FRAME_COUNT = 4;
 const GIF = writeGif({
@@ -72,9 +72,10 @@ async function exportEveryWay(app, format) {
   for (const name of await app.page.locator('dialog[open] .files button').allTextContents()) {
     await app.download(name, cwd, app.page.getByRole('dialog'));
   }
-  const output = basename(picture.path);
-  const files = { picture: picture.bytes, command: runExportedCommand(command, cwd, output) };
-  return { cwd, files: { ...files, code: runExportedCode(code, cwd, output) } };
+  return {
+    cwd,
+    files: { picture: picture.bytes, ...(await runExported({ command, code }, cwd, basename(picture.path))) },
+  };
 }
 
 export function exportTests(session) {
@@ -205,7 +206,7 @@ export function exportTests(session) {
     const { app } = session;
     const folder = join(temporaryFolder(), 'holiday');
     const small = await pngOf(noise(4, 4));
-    const contents = { 'a.png': PHOTO_FILE, 'A.bmp': PHOTO_FILE, 'day 2/é\\.png': PHOTO_FILE, 'moving.gif': GIF };
+    const contents = { 'a.png': PHOTO_FILE, 'A.bmp': PHOTO_FILE, 'day 2/é\\b.png': PHOTO_FILE, 'moving.gif': GIF };
     for (const [path, content] of Object.entries({
       ...contents,
       'bad.jpg': 'words',
@@ -225,7 +226,7 @@ export function exportTests(session) {
     ]);
     expect(download.suggestedFilename()).toBe('holiday-kiln.zip');
     const { 'moving.gif': moving, ...stills } = unzipped(readFileSync(await download.path()));
-    expect(Object.keys(stills)).toEqual(['A.png', 'a-2.png', 'day 2/é_.png']);
+    expect(Object.keys(stills)).toEqual(['A.png', 'a-2.png', 'day 2/é_b.png']);
     const corner = await decoded(
       await sharp(PHOTO_FILE).extract({ left: 0, top: 0, width: 24, height: 16 }).toBuffer(),
     );

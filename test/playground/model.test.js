@@ -16,7 +16,7 @@ import { temporaryFolder } from '../support/cli.js';
 import { checkProperty, expectPixels } from '../support/expectations.js';
 import { noise } from '../support/images.js';
 import { NEGATIVE } from './fixtures.js';
-import { decoded, pngOf, recipeText, runExportedCode, runExportedCommand, runShell } from './support.js';
+import { decoded, pngOf, recipeText, runExported, runShell } from './support.js';
 
 const kiln = await createEngine({ backend: 'cpu' });
 afterAll(() => kiln.dispose());
@@ -138,13 +138,13 @@ test('zooming keeps the point under the pointer in place', () => {
   });
 });
 
-test("every operation's exported recipe and flag read back as the same step", () => {
+test("every operation's exported recipe and flag read back as the same step", async () => {
   const steps = WITHOUT_FILES.flatMap((op) => workspaceWith(op).recipeSteps);
   steps.push({ op: 'flatten', background: 'rgb(1, 2, 3)' }, { op: 'lut', table: 'a=b "c".cube' });
   const job = { input: 'in.png', output: 'out.png', steps };
   expect(parseRecipe(recipeOf(job))).toEqual({ version: 1, steps });
 
-  const words = runShell(`printf '%s\\n' "$@"`, commandOf(job)).stdout.split('\n');
+  const words = (await runShell(`printf '%s\\n' "$@"`, commandOf(job))).split('\n');
   const flags = words.slice(2, -3).join('\n').split(/^--/m).slice(1);
   expect(flags.map((flag, i) => stepOf(OPERATIONS.get(steps[i].op), flag.split('\n')[1] ?? ''))).toEqual(steps);
 });
@@ -162,6 +162,6 @@ test('the exported command and TypeScript run, whatever the files are called', a
 
   const output = "-it's out.png";
   const job = { input, output, steps };
-  expectPixels(await decoded(runExportedCommand(commandOf(job), cwd, output)), expected);
-  expectPixels(await decoded(runExportedCode(typeScriptOf(job), cwd, output)), expected);
+  const files = await runExported({ command: commandOf(job), code: typeScriptOf(job) }, cwd, output);
+  for (const file of Object.values(files)) expectPixels(await decoded(file), expected);
 });

@@ -11,6 +11,8 @@ fn pixel(color: vec4f, position: vec2i) -> vec4f {
   return vec4f(weights[0] * color.rgb + weights[1] * textureLoad(other, position, 0).rgb, color.a);
 }`;
 
+const timelineOf = (page) => page.getByRole('region', { name: 'Timeline' }).textContent();
+
 export function shaderTests(session) {
   test('runs a pixel function with its slider, and a mistake is shown at its line', async () => {
     const { app, page } = session;
@@ -79,23 +81,23 @@ export function shaderControlTests(session) {
 }
 
 export function deviceTests(session) {
-  test('a lost device shows a message, and the steps and the picture come back', async () => {
+  test('a lost device shows a message, and the particles, the steps and the picture come back', async () => {
     const { app, page } = session;
     await app.load('photo.png', PHOTO_FILE, [{ op: 'invert' }]);
-    await app.shown();
-    await page.evaluate(() => devices.at(-1).destroy());
-    await eventually(() => app.messages.textContent()).toMatch(/lost.*a new device/);
-    expectPixels(await app.pixelsOf('After'), invert.reference(IMAGE));
-
     await app.goTo('Scene');
     await page.getByLabel('Count').selectOption('1,000');
+    await eventually(() => timelineOf(page)).toMatch(/host.*glow.*heat_map/);
+    // The new device then has less to compile.
+    await page.getByRole('radio', { name: 'Heat map' }).check();
     await app.button('Play', app.tab).click();
     await app.tab.getByText('frames a second').waitFor();
-    expect(await page.getByRole('region', { name: 'Timeline' }).textContent()).toMatch(/host.*step.*glow.*heat_map/);
     await page.evaluate(() => devices.at(-1).destroy());
-    await eventually(() => app.messages.textContent()).toContain('The particles were lost');
+    const says = (text) => app.messages.getByText(text).waitFor();
+    await Promise.all([says(/lost.*a new device/), says('The particles were lost')]);
     await app.button('Pause', app.tab).click();
     expect((await app.pixelsOf('Particles')).width).toBeGreaterThan(100);
+    await app.goTo('Edit');
+    expectPixels(await app.shown(), invert.reference(IMAGE));
   });
 }
 
@@ -103,7 +105,7 @@ export function sceneTests(session) {
   test('moves the particles, draws the same in both layouts, and times the passes', async () => {
     const { app, page } = session;
     const picture = async () => Buffer.from((await app.pixelsOf('Particles')).data);
-    const timeline = () => page.getByRole('region', { name: 'Timeline' }).textContent();
+    const timeline = () => timelineOf(page);
     await app.goTo('Scene');
     const first = await picture();
     await app.button('Play', app.tab).click();

@@ -1,11 +1,14 @@
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import sharp from 'sharp';
 import { expect } from 'vitest';
 import { fromPage } from '../browser/page-helpers.js';
-import { CLI, ROOT, runCommand } from '../support/cli.js';
+import { CLI, ROOT, temporaryFolder } from '../support/cli.js';
+
+const run = promisify(execFile);
 
 /** Runs `kiln play` on a free port, until `stop` is called. */
 export async function startPlay(args = []) {
@@ -33,29 +36,24 @@ export function recipeText(steps) {
   return JSON.stringify({ version: 1, steps });
 }
 
-/** `kiln` stands for the body of a shell function. */
-export function runShell(kiln, script, cwd) {
-  return runCommand('sh', ['-c', `kiln() { ${kiln}; }\n${script}`], { cwd });
+/** Gives what it prints. `kiln` stands for the body of a shell function. */
+export async function runShell(kiln, script, cwd) {
+  return (await run('sh', ['-c', `kiln() { ${kiln}; }\n${script}`], { cwd })).stdout;
 }
 
-/** Gives the bytes of the file that a run wrote, and removes it. */
-function takeOutput(run, path) {
-  expect(run, run.stderr).toMatchObject({ status: 0 });
-  const bytes = readFileSync(path);
-  rmSync(path);
-  return bytes;
-}
-
-export function runExportedCommand(command, cwd, output) {
-  return takeOutput(runShell(`"${process.execPath}" "${CLI}" "$@"`, command, cwd), join(cwd, output));
-}
-
-export function runExportedCode(code, cwd, output) {
-  writeFileSync(join(cwd, 'package.json'), '{}');
-  mkdirSync(join(cwd, 'node_modules'));
-  symlinkSync(ROOT, join(cwd, 'node_modules/kiln-gpu'));
-  writeFileSync(join(cwd, 'apply.mjs'), code);
-  return takeOutput(runCommand(process.execPath, ['apply.mjs'], { cwd }), join(cwd, output));
+/** Runs both at once, each in a copy of `folder`, and gives the bytes that each wrote to `output`. */
+export async function runExported({ command, code }, folder, output) {
+  const [shell, node] = [temporaryFolder(), temporaryFolder()];
+  for (const copy of [shell, node]) cpSync(folder, copy, { recursive: true });
+  writeFileSync(join(node, 'package.json'), '{}');
+  mkdirSync(join(node, 'node_modules'));
+  symlinkSync(ROOT, join(node, 'node_modules/kiln-gpu'));
+  writeFileSync(join(node, 'apply.mjs'), code);
+  await Promise.all([
+    runShell(`"${process.execPath}" "${CLI}" "$@"`, command, shell),
+    run(process.execPath, ['apply.mjs'], { cwd: node }),
+  ]);
+  return { command: readFileSync(join(shell, output)), code: readFileSync(join(node, output)) };
 }
 
 /** The files of a small zip file that is not compressed, by the names in its directory. */
@@ -70,6 +68,11 @@ export function unzipped(zip) {
     at += 46 + nameLength + extraLength + commentLength;
   }
   return files;
+}
+
+/** For the set-up that most tests share. A real click waits several frames for its target to stand still. */
+export function pressAtOnce(control) {
+  return control.dispatchEvent('click');
 }
 
 /** The playground in a page, as a user works it. */
@@ -142,7 +145,7 @@ export class Playground {
 
   /** Opens a picture with these steps, and waits until both are in place. */
   async load(name, bytes, steps = []) {
-    await this.goTo('Edit');
+    await pressAtOnce(this.page.locator('[role=tab]:text-is("Edit")'));
     await this.drop({ [name]: bytes });
     await this.tab.getByTitle(name, { exact: true }).waitFor();
     await this.settled();
@@ -157,7 +160,7 @@ export class Playground {
   /** The canvas's pixels at 1:1, cut down to what is not transparent. */
   async shown(layer = 'After') {
     await this.settled();
-    await this.button('1:1', this.tab).click();
+    await pressAtOnce(this.page.locator('.tab:not([hidden]) button:has-text("1:1")'));
     return this.pixelsOf(layer);
   }
 
@@ -165,7 +168,9 @@ export class Playground {
     const compare = this.tab.getByRole('button', { name: 'Compare', pressed: false });
     if (name === 'Before' && (await compare.count()) > 0) await compare.click();
     await this.settled();
-    const url = await this.tab.getByRole('img', { name }).evaluate((canvas) => canvas.toDataURL());
+    const url = await this.page
+      .locator(`.tab:not([hidden]) canvas[aria-label=${name}]`)
+      .evaluate((canvas) => canvas.toDataURL());
     const file = Buffer.from(url.split(',')[1], 'base64');
     const { width, data } = await decoded(file);
     const words = new Uint32Array(data.buffer);
@@ -173,11 +178,8 @@ export class Playground {
     expect(first, 'the first pixel that is drawn').toBeGreaterThanOrEqual(0);
     const [left, top] = [first % width, Math.floor(first / width)];
     const size = { width: (last % width) - left + 1, height: Math.floor(last / width) - top + 1 };
-    return decoded(
-      await sharp(file)
-        .extract({ left, top, ...size })
-        .toBuffer(),
-    );
+    const whole = sharp(data, { raw: { width, height: words.length / width, channels: 4 } });
+    return fromPage({ ...size, data: await whole.extract({ left, top, ...size }).toBuffer() });
   }
 
   /** Presses a button, and saves what the browser then downloads in `folder`. */
