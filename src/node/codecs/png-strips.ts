@@ -15,6 +15,8 @@ const SMALL_BYTES = 2 ** 17;
 
 /** Rows that shrink to this share have long matches, so a longer search takes little time and finds much. */
 const REPETITIVE = 0.05;
+/** Rows that stay over this share are a photo's. Its matches are short, and a long search gains about 1%. */
+const PHOTOGRAPHIC = 0.1;
 
 interface Method {
   /** Rows are filtered. Without that, they are stored as they are. */
@@ -54,7 +56,7 @@ export function deflateStrips<T>(
   return mapStrips(picture, rows, async (top) => {
     const height = Math.min(rows, picture.height - top);
     const { method, strip, isWhole } = await bestTrial(picture, top, height, effort);
-    const level = levelOf(effort) ?? (strip.deflated.length < REPETITIVE * strip.length ? 7 : 6);
+    const level = levelOf(effort) ?? levelFor(strip);
     return finish(isWhole ? strip : await compress(picture, top, height, method, level));
   });
 }
@@ -76,6 +78,11 @@ function stripRowsOf(picture: Picture): number {
 
 function levelOf(effort: number | undefined): number | undefined {
   return effort === undefined ? undefined : Math.max(1, Math.min(9, effort + 1));
+}
+
+function levelFor(trial: Strip): number {
+  const share = trial.deflated.length / trial.length;
+  return share < REPETITIVE ? 7 : share < PHOTOGRAPHIC ? 6 : 4;
 }
 
 export function storedChannels({ gray, opaque }: Picture): number {
