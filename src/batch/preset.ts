@@ -73,7 +73,7 @@ export async function loadPreset(
   const firstStep = first && 'steps' in first ? first.steps[0] : undefined;
   const { operations } = kiln.session;
   const isCustom = instructions.some(
-    (it) => 'steps' in it && withInnerSteps(it.steps).some(({ op }) => isCustomName(op)),
+    (it) => 'steps' in it && withInnerSteps(operations, it.steps).some(({ op }) => isCustomName(op)),
   );
   const custom = isCustom ? [...operations].filter(([name]) => isCustomName(name)) : [];
   const plugins = new Map(custom.map(([name, { plugin }]) => [name, plugin]));

@@ -36,13 +36,19 @@ export type InnerStep = { readonly op: string; readonly [parameter: string]: unk
 /** No edit needs more, and it ends a list that holds itself. */
 const DEEPEST_STEPS = 3;
 
-export function isStepList(value: unknown, depth = 1): value is InnerStep[] {
-  const holdsFew = (step: unknown): boolean =>
-    !(isPlainObject(step) && Array.isArray(step.steps)) || isStepList(step.steps, depth + 1);
-  return Array.isArray(value) && depth <= DEEPEST_STEPS && value.every(holdsFew);
+export function isStep(value: unknown): value is InnerStep {
+  return isPlainObject(value) && 'op' in value;
 }
 
-/** Steps within a step. In their place, `underMask` gets the image that they make (`lowerWithin`). */
+/** It knows no operation's parameters, so it takes a list of steps under any key as a level. */
+export function isStepList(value: unknown, depth = 1): value is InnerStep[] {
+  const fits = (held: unknown): boolean => !(Array.isArray(held) && held.some(isStep)) || isStepList(held, depth + 1);
+  return (
+    Array.isArray(value) && depth <= DEEPEST_STEPS && value.filter(isStep).every((it) => Object.values(it).every(fits))
+  );
+}
+
+/** Steps within a step. In their place, a built-in operation gets the image that they make (`lowerWithin`). */
 export function innerSteps(doc: string): Parameter<readonly InnerStep[], ImageNode> {
   const expected = `a list of steps, nested at most ${DEEPEST_STEPS} deep (in a flag, also a recipe's file)`;
   return satisfying('steps', expected, isStepList, doc) as Parameter<never>;

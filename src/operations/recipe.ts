@@ -66,8 +66,8 @@ export function checkStep(scope: Scope, step: unknown, inputs: Inputs = {}): voi
     mapSteps((values[key] ?? []) as unknown[], `${op}: `, (inner) => checkStep(scope, inner));
 }
 
-export function checkStepCount({ settings: { maxSteps } }: Scope, steps: readonly unknown[]): void {
-  const count = withInnerSteps(steps).length;
+export function checkStepCount({ operations, settings: { maxSteps } }: Scope, steps: readonly unknown[]): void {
+  const count = withInnerSteps(operations, steps).length;
   if (count <= maxSteps) return;
   throw new KilnError(
     'too-large',
@@ -75,13 +75,13 @@ export function checkStepCount({ settings: { maxSteps } }: Scope, steps: readonl
   );
 }
 
-/** The steps, each followed by those within it. */
-export function withInnerSteps<T>(steps: readonly T[]): T[] {
+/** The steps, each followed by those within it. They need not be valid. */
+export function withInnerSteps<T>(operations: OperationTable, steps: readonly T[]): T[] {
   return steps.flatMap((step) => {
-    const inner = (step as Partial<InnerStep> | undefined)?.steps;
-    return (step as InnerStep)?.op === 'underMask' && isStepList(inner)
-      ? [step, ...withInnerSteps(inner as T[])]
-      : [step];
+    const given: InnerStep = Object(step);
+    const operation = operations.get(given.op);
+    const lists = operation ? stepParametersOf(operation).map((key) => given[key]) : [];
+    return [step, ...lists.flatMap((list) => (isStepList(list) ? withInnerSteps(operations, list as T[]) : []))];
   });
 }
 

@@ -8,7 +8,7 @@ import { type ImageNode, pointwiseNode } from '../graph/nodes.js';
 import { convertColors } from '../kernels/color/space/transform-light.js';
 import * as all from './all.js';
 import { type CustomStep, isCustomName, type PluginInfo } from './custom.js';
-import { checkSameEngine, type ImageInput, INPUT_KINDS, type InputKind, type KilnLut } from './inputs.js';
+import { checkSameEngine, type ImageInput, INPUT_KINDS, type InputKind, isStep, type KilnLut } from './inputs.js';
 import type { Operation, OptionsOf } from './operation.js';
 
 export type Operations = typeof all;
@@ -82,9 +82,9 @@ export interface ReadStep {
 }
 
 export function readStep(operations: OperationTable, step: unknown): ReadStep {
-  if (isPlainObject(step) && 'op' in step) {
+  if (isStep(step)) {
     const { op, ...parameters } = step;
-    return { op: op as string, operation: operationNamed(operations, op), parameters };
+    return { op, operation: operationNamed(operations, op), parameters };
   }
   const misspelt = isPlainObject(step) && Object.keys(step).find((key) => /^op/i.test(key) && key !== 'opacity');
   const advice = misspelt ? `; write ${show(misspelt)} as "op"` : '';
@@ -117,7 +117,10 @@ export function lowerWithin(scope: Scope, image: ImageNode, name: string, argume
     if (kind === 'image' && values[key])
       values[key] = convertColors(values[key] as ImageNode, image.type.colorSpace as ColorSpace);
   }
-  if (name === 'underMask') values.steps = lowerInner(scope, image, name, values.steps as unknown[]);
+  if ('lower' in operation) {
+    for (const key of stepParametersOf(operation))
+      values[key] = lowerInner(scope, image, name, values[key] as unknown[]);
+  }
   operation.check?.(image, values);
   const state = currentFrameState();
   const result =

@@ -152,6 +152,16 @@ test('steps reach `apply` as a list, with their inputs in place', async () => {
   });
 });
 
+test("steps within a step of one's own are bounded in depth and in number", async () => {
+  await withOwn({ parameters: { look: { kind: 'steps' } }, apply: (image) => image }, (kiln) => {
+    const looped = { op: 'my.own' };
+    looped.look = [looped];
+    expect(() => gray(kiln, 5).apply([looped])).toThrow(/my.own: look must be a list of steps, nested at most 3 deep/);
+    const crowded = { op: 'my.own', look: Array(100_000).fill({ op: 'invert' }) };
+    expect(() => gray(kiln, 5).apply([crowded])).toThrow('100001 steps are over the limit');
+  });
+});
+
 /** What `apply` is given for a parameter that is declared and given so. */
 function received(declared, value) {
   const apply = vi.fn((image) => image);
