@@ -23,6 +23,13 @@ export function grow({ x, y, width, height }: Region, across: number, down: numb
   return { x: x - across, y: y - down, width: width + 2 * across, height: height + 2 * down };
 }
 
+/** The whole pixels under a region, on a grid with this many of them to each of its own. */
+export function scaleOutwards({ x, y, width, height }: Region, across: number, down: number = across): Region {
+  const [left, top] = [Math.floor(x * across), Math.floor(y * down)];
+  const [right, bottom] = [Math.ceil((x + width) * across), Math.ceil((y + height) * down)];
+  return { x: left, y: top, width: right - left, height: bottom - top };
+}
+
 /** The part of `region` that lies in an image, which may be empty. */
 export function clip(region: Region, size: Size): Region {
   const x = Math.min(Math.max(region.x, 0), size.width);

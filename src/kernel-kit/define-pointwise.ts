@@ -13,7 +13,9 @@ import { type Constants, type WgslModule, withConstants } from '../wgsl/module.j
 import { compiledFrom } from './compiled-call.js';
 import { BoundValues, type OnCpu } from './values.js';
 
-export interface PointwiseDefinition<Values> extends StepTraits, Pick<PointwiseStep, 'userModule' | 'prepareCpu'> {
+export interface PointwiseDefinition<Values>
+  extends Omit<StepTraits, 'cost'>,
+    Pick<PointwiseStep, 'userModule' | 'prepareCpu'> {
   /** What plans call it, unless the caller gives another name. */
   readonly name: string;
   /** Declares `fn apply(color: vec4f, position: vec2i) -> vec4f`. It may expect `FORMAT`, that of the image. */
@@ -28,6 +30,8 @@ export interface PointwiseDefinition<Values> extends StepTraits, Pick<PointwiseS
   cpuBytes?(values: Values): ((views: Views, tile: CpuTile) => Call) | undefined;
   /** See `PointwiseStep`. It gives an entry like `cpu`'s, which also takes the views. */
   cpuFromPlane?(values: Values): ((args: OnCpu<Values> & Views) => Call) | undefined;
+  /** See `StepTraits`. */
+  readonly cost?: number | ((values: Values) => number);
   /** The only part of the image that it may change. */
   changes?(image: ImageType, values: Values): Region;
   /** Greys stay grey. */
@@ -72,7 +76,7 @@ export function definePointwise<Values extends object>(
       perChannel,
       keepsAlpha,
       byColorAlone,
-      cost,
+      cost: typeof cost === 'function' ? cost(values) : cost,
       userModule: definition.userModule,
       wgsl,
       changes: definition.changes?.(type, values),

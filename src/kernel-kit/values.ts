@@ -1,5 +1,6 @@
 // A kernel's values go by one name everywhere: as the key that its caller gives, as a uniform or a buffer in its shader,
 // and as a parameter of its WebAssembly entry.
+import type { Border } from '../core/border.js';
 import type { Address, CpuTile, View } from '../graph/cpu-pass.js';
 import type { Bindings } from '../graph/gpu-pass.js';
 import { ANY_CHANNELS, type BufferNode, type ImageNode, Input, type Node, sameRegion } from '../graph/nodes.js';
@@ -40,8 +41,8 @@ export class BoundValues<Values extends object> {
 }
 
 /** For an image that a kernel reads anywhere. Every tile gets all of it, so it should be small. */
-export function wholeInput(image: ImageNode): Input<ImageType> {
-  return new Input(image, { accepts: ANY_CHANNELS });
+export function wholeInput(image: ImageNode, border?: Border): Input<ImageType> {
+  return new Input(image, { border, accepts: ANY_CHANNELS });
 }
 
 function isNode(value: unknown): value is Node {

@@ -8,6 +8,7 @@ import { CompiledCall } from '../../kernel-kit/compiled-call.js';
 import { defineFilter } from '../../kernel-kit/define-filter.js';
 import { definePointwise } from '../../kernel-kit/define-pointwise.js';
 import { dispatchQuads } from '../../kernel-kit/image/image.js';
+import { wholeInput } from '../../kernel-kit/values.js';
 import neighborsWgsl from './neighbors.wgsl';
 import type { ParameterValue, PixelParameter } from './pixel-parameters.js';
 import { LARGEST_RADIUS, type PixelProgram } from './pixel-program.js';
@@ -100,18 +101,16 @@ export function applyPixelFunction(image: ImageNode, call: PixelCall): ImageNode
 
 /** The images that it reads, but for its own through a radius. `PixelShader` has their names. */
 function inputsOf(image: ImageNode, { program, images }: PixelCall): Record<string, Input<ImageType>> {
-  const whole = (node: ImageNode, border: Border): Input<ImageType> =>
-    new Input(node, { border, accepts: ANY_CHANNELS });
   const inputs = program.images.map(({ isAligned, border }, i) => {
     const { width, height } = images[i].type;
     const isLocal = isAligned && width === image.type.width && height === image.type.height;
     return [
       `kiln_image${i}`,
-      isLocal ? new Input(images[i], { needs: sameRegion, accepts: ANY_CHANNELS }) : whole(images[i], border),
+      isLocal ? new Input(images[i], { needs: sameRegion, accepts: ANY_CHANNELS }) : wholeInput(images[i], border),
     ];
   });
   const samplesItself = program.supplied.includes('sample') && program.radius === undefined;
-  return Object.fromEntries(samplesItself ? [...inputs, ['kiln_own', whole(image, program.border)]] : inputs);
+  return Object.fromEntries(samplesItself ? [...inputs, ['kiln_own', wholeInput(image, program.border)]] : inputs);
 }
 
 function valuesOf({ type }: ImageNode, { program, parameters, images }: PixelCall): { kiln_size: number[] } {

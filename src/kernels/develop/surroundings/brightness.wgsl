@@ -1,6 +1,7 @@
 // The two measures of a colour's brightness, in 0..1.
 
 #import lumaOf from kernel-kit/color/luma
+#import areFinite from kernel-kit/math/finite
 
 fn unitLuma(color: vec3f) -> f32 {
   return saturate(lumaOf(color));
@@ -10,9 +11,7 @@ fn unitDarkest(color: vec3f) -> f32 {
   return saturate(min(min(color.r, color.g), color.b));
 }
 
-// A pixel that is not finite becomes transparent, so that it spoils no sum. A compiler may take every float for finite,
-// so the test is on the bits.
+// A pixel that is not finite becomes transparent, so that it spoils no sum.
 fn finiteOrClear(color: vec4f) -> vec4f {
-  const EXPONENT = vec4u(0x7f800000);
-  return select(color, vec4f(), any((bitcast<vec4u>(color) & EXPONENT) == EXPONENT));
+  return select(vec4f(), color, all(areFinite(color)));
 }

@@ -4,7 +4,7 @@
 // The sums lie in a bilateral grid, with cells across and down the picture and levels of brightness in each. It is made
 // from a small copy, and has as many cells at any size, so a preview gets the same one. A step then reads four texels.
 
-import { grow, type Region, type Size } from '../../../core/region.js';
+import { grow, type Region, type Size, scaleOutwards } from '../../../core/region.js';
 import { ANY_CHANNELS, type ImageNode, Input } from '../../../graph/nodes.js';
 import { type ImageType, rgbaOf } from '../../../graph/types.js';
 import { defineImage } from '../../../kernel-kit/define-image.js';
@@ -44,7 +44,7 @@ const blurGrid = defineImage<{ bins: Input<ImageType>; cells: number[]; directio
 export interface BilateralGrid {
   readonly bins: Input<ImageType>;
   readonly cells: number[];
-  readonly cellsPerPixel: number[];
+  readonly cellsPerPixel: readonly number[];
 }
 
 /** What counts as a colour's brightness. */
@@ -84,22 +84,12 @@ function gridOver({ width, height }: Size, copy: ImageNode, measure: Measure): B
     return blurGrid(type, { bins: new Input(grid, { needs }), cells, direction, falloff });
   };
   const underCells = new Input(copy, {
-    needs: (region) => scaled(cellsUnder(region, [1 / BANDS, 1], 0), CELL_SIDE, CELL_SIDE),
+    needs: (region) => scaleOutwards(scaleOutwards(region, 1 / BANDS, 1), CELL_SIDE),
     accepts: ANY_CHANNELS,
   });
   const counts = fillGrid(type, { copy: underCells, byDarkest: measure === 'darkest' });
-  const cellsPerPixel = [cells[0] / width, cells[1] / height];
+  const cellsPerPixel = [cells[0] / width, cells[1] / height] as const;
   // A cell to spare on each side covers the interpolation.
-  const needs = (region: Region): Region => scaled(cellsUnder(region, cellsPerPixel, 1), BANDS, 1);
+  const needs = (region: Region): Region => scaleOutwards(grow(scaleOutwards(region, ...cellsPerPixel), 1), BANDS, 1);
   return { bins: new Input(blur(blur(counts, [1, 0]), [0, 1]), { needs }), cells, cellsPerPixel };
-}
-
-function cellsUnder({ x, y, width, height }: Region, [across, down]: readonly number[], spare: number): Region {
-  const [left, top] = [Math.floor(x * across), Math.floor(y * down)];
-  const [right, bottom] = [Math.ceil((x + width) * across), Math.ceil((y + height) * down)];
-  return grow({ x: left, y: top, width: right - left, height: bottom - top }, spare, spare);
-}
-
-function scaled({ x, y, width, height }: Region, across: number, down: number): Region {
-  return { x: x * across, y: y * down, width: width * across, height: height * down };
 }

@@ -4,7 +4,7 @@
 import { CELL_LISTS_WIDTH, MARK_KINDS, SHAPE_CELL } from '../../../core/abi.js';
 import type { Color } from '../../../core/color.js';
 import { KilnError } from '../../../core/errors.js';
-import { clip, type Region, type Size } from '../../../core/region.js';
+import { clip, type Region, type Size, scaleOutwards } from '../../../core/region.js';
 import { Input, sourceNode } from '../../../graph/nodes.js';
 import { type ImageType, planeOf, rgbaOf } from '../../../graph/types.js';
 
@@ -32,6 +32,9 @@ export interface PackedLists {
   readonly heads: Input<ImageType>;
   readonly corner: readonly [column: number, row: number];
   readonly marks: Input<ImageType>;
+  /** The pixels of those cells. */
+  readonly painted: Region;
+  readonly vectorsPerCell: number;
 }
 
 export class CellLists {
@@ -101,7 +104,7 @@ export class CellLists {
   }
 
   /** `region` holds every pixel that may change, and `cost` is a mean over it. There is nothing where no cell has a mark. */
-  pack(): (PackedLists & { region: Region; cost: number }) | undefined {
+  pack(): PackedLists | undefined {
     const cells = this.#bounds();
     if (!cells) return undefined;
     const rows = this.#rows.slice(cells.y, cells.y + cells.height);
@@ -120,23 +123,21 @@ export class CellLists {
       }
     }
 
-    const cellsUnder = ({ x, y, width, height }: Region): Region => {
-      const [left, top] = [Math.floor(x / SHAPE_CELL), Math.floor(y / SHAPE_CELL)];
-      const [right, bottom] = [Math.ceil((x + width) / SHAPE_CELL), Math.ceil((y + height) / SHAPE_CELL)];
-      return { x: left - cells.x, y: top - cells.y, width: right - left, height: bottom - top };
+    const cellsUnder = (region: Region): Region => {
+      const under = scaleOutwards(region, 1 / SHAPE_CELL);
+      return { ...under, x: under.x - cells.x, y: under.y - cells.y };
     };
     const marksUnder = (region: Region): Region => {
       const { y, height } = clip(cellsUnder(region), cells);
       const top = Math.floor(starts[y] / CELL_LISTS_WIDTH);
       return { x: 0, y: top, width: CELL_LISTS_WIDTH, height: Math.ceil(starts[y + height] / CELL_LISTS_WIDTH) - top };
     };
-    const [x, y, width, height] = [cells.x, cells.y, cells.width, cells.height].map((it) => it * SHAPE_CELL);
     return {
       heads: new Input(sourceNode(planeOf(cells, 'f32'), heads), { needs: cellsUnder, accepts: [1] }),
       corner: [cells.x, cells.y],
       marks: new Input(sourceNode(rgbaOf(size, 'f32', { colorSpace: 'none' }), marks), { needs: marksUnder }),
-      region: clip({ x, y, width, height }, this.#size),
-      cost: 2 + Math.ceil((10 * starts[rows.length]) / heads.length),
+      painted: clip(scaleOutwards(cells, SHAPE_CELL), this.#size),
+      vectorsPerCell: starts[rows.length] / heads.length,
     };
   }
 

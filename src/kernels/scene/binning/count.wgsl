@@ -1,5 +1,6 @@
 // Finds each particle's tile, and counts it there.
 
+#import areFinite from kernel-kit/math/finite
 #import threadAt, WORKGROUP_X from kernel-kit/workgroup/grid
 #expect particleCount, positionOf
 
@@ -26,16 +27,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let position = positionOf(i);
   // One past the last tile, so that sorting puts the particles that are in none at the end.
   var tile = grid.columns * grid.rows;
-  if (isFinite(position) && all(position >= -grid.margin) && all(position < 1 + grid.margin)) {
+  if (all(areFinite(position.xyxy)) && all(position >= -grid.margin) && all(position < 1 + grid.margin)) {
     let place = vec2u(clamp(position * grid.size, vec2f(), grid.size - 1)) / grid.tileSize;
     tile = place.y * grid.columns + place.x;
     atomicAdd(&counts[tile], 1);
   }
   tiles[i] = tile;
   numbers[i] = i;
-}
-
-// By the bits, since a compiler may assume that no float is NaN.
-fn isFinite(position: vec2f) -> bool {
-  return all((bitcast<vec2u>(position) & vec2u(0x7f800000)) != vec2u(0x7f800000));
 }
