@@ -1,6 +1,6 @@
 import { choice } from '../controls/control.js';
 import { slider } from '../controls/slider.js';
-import { box } from '../ui/dom.js';
+import { box, h } from '../ui/dom.js';
 import { clamp } from '../ui/numbers.js';
 
 export const EXTENSIONS = { PNG: 'png', JPEG: 'jpg', WebP: 'webp', GIF: 'gif', BMP: 'bmp', MP4: 'mp4', WebM: 'webm' };
@@ -35,6 +35,7 @@ export function encodingForm(
     formats.show(format);
     qualities.show(quality);
     qualities.element.hidden = quality === undefined;
+    whitening.hidden = format !== 'JPEG';
   };
   const offered = (Object.keys(EXTENSIONS) as Format[]).filter((it) => offersVideo || !isVideoFormat(it));
   const formats = choice('Format', offered, (chosen) => {
@@ -47,6 +48,7 @@ export function encodingForm(
     show();
     changed?.();
   });
+  const whitening = h('p', { className: 'hint' }, 'JPEG has no transparency, so any clear part becomes white.');
   show();
-  return { element: box('form', formats.element, qualities.element), read };
+  return { element: box('form', formats.element, qualities.element, whitening), read };
 }
