@@ -18,16 +18,18 @@ import { messageArea, showError } from './ui/messages.js';
 import { Tabs } from './ui/tabs.js';
 import { themeButton } from './ui/theme.js';
 
+const MOST_PICTURES = 5;
 const MOST_INPUTS = 30;
 
 const kiln = await startEngine();
 const named = await namedFile().catch((error: unknown) => void showError(error));
-const inputs = new Inputs(kiln, new FileStore('inputs', MOST_INPUTS));
+const [keptPictures, keptInputs] = [new FileStore('pictures', MOST_PICTURES), new FileStore('inputs', MOST_INPUTS)];
+const inputs = new Inputs(kiln, keptInputs);
 const [edits, shaders] = [new Shelf(STORED_EDIT), new Shelf(STORED_SHADER)];
 const steps = edits.found ? await reopenSteps(edits.found, inputs) : named ? [] : STARTER_STEPS;
 const workspace = new Workspace(kiln, steps, inputs);
 const sources = new Sources(workspace);
-const keeper = new Keeper(edits, workspace, sources);
+const keeper = new Keeper(edits, workspace, sources, keptPictures);
 
 const browse = (): void => chooseFiles('files', (files) => opener.receive(files));
 const edit = new EditTab(workspace, sources, browse);
@@ -44,14 +46,15 @@ const opener = new Opener(workspace, sources, {
 
 function showEarlierWork(): void {
   openEarlierWork(edits.drafts, shaders.drafts, {
-    async steps(work) {
+    async takeSteps(work) {
       tabs.select(edit);
       workspace.replace(await reopenSteps(work, inputs));
     },
-    async shader(work) {
+    async takeShader(work) {
       tabs.select(shader);
       shader.replace(await reopenShader(work, inputs));
     },
+    forgetFiles: () => Promise.all([keptPictures.forgetAll(), keptInputs.forgetAll()]),
   });
 }
 

@@ -139,6 +139,21 @@ export function keepingTests(session) {
     expectPixels(await second.shown(), edited);
   });
 
+  test('Forget files drops the picture and the inputs, and keeps the steps', async () => {
+    const { openTab } = await session.visit(written('photo.png', PHOTO_FILE));
+    const app = await openTab();
+    await app.load('mine.png', PHOTO_FILE, [{ op: 'lut', table: 'film' }]);
+    await app.drop({ 'film.cube': NEGATIVE });
+    await app.step('LUT').getByText('film.cube').waitFor();
+    await app.page.waitForFunction(() => JSON.parse(sessionStorage['kiln-steps']).work.picture?.name === 'mine.png');
+    await pictureIsKept(app);
+    await takeEarlier(app, 'Forget files');
+    await app.messages.getByText('has forgotten your files').waitFor();
+    await app.reload();
+    expect(await app.messages.textContent()).toContain('The browser has not kept mine.png');
+    expect(await app.step('LUT').textContent()).toContain('choose a file for its table');
+  });
+
   test('a named photo has the steps that were made on it, and none from another picture', async () => {
     const { openTab } = await session.visit(written('photo.png', PHOTO_FILE));
     const first = await openTab();

@@ -1,5 +1,5 @@
 import CRC32 from 'crc-32';
-import { createStore, delMany, get, set, type UseStore, update } from 'idb-keyval';
+import { clear, createStore, delMany, get, set, type UseStore, update } from 'idb-keyval';
 
 const MOST_BYTES = 100_000_000;
 const CHUNK_BYTES = 2 ** 24;
@@ -37,6 +37,10 @@ export class FileStore {
     } catch {
       return undefined;
     }
+  }
+
+  forgetAll(): Promise<void> {
+    return clear(this.#store);
   }
 
   async #put(fingerprint: string, file: File): Promise<void> {

@@ -1,5 +1,5 @@
 import { showNote } from '../ui/messages.js';
-import { FileStore, fingerprintOf } from './file-store.js';
+import { type FileStore, fingerprintOf } from './file-store.js';
 import { type InputMarks, type Inputs, readMarks } from './inputs.js';
 import { SAMPLES } from './samples.js';
 import type { Shelf, StoredForm } from './shelf.js';
@@ -7,8 +7,6 @@ import type { Sources } from './sources.js';
 import { filesOfAll, withFilesRenamed } from './step-files.js';
 import { type EditStep, newStep, OPERATIONS } from './steps.js';
 import type { Workspace } from './workspace.js';
-
-const MOST_PICTURES = 5;
 
 /** A sample's title, or a file's name, with its fingerprint once the store has been given it. */
 type PictureMark = { readonly sample?: string; readonly name?: string; readonly fingerprint?: string };
@@ -46,13 +44,13 @@ export class Keeper {
   readonly #shelf: Shelf<EditWork>;
   readonly #workspace: Workspace;
   readonly #sources: Sources;
-  readonly #pictures = new FileStore('pictures', MOST_PICTURES);
+  readonly #pictures: FileStore;
   #picture: PictureMark | undefined;
   /** The work as it was last stored. Merely opening it is no change, and must not make a draft. */
   #stored: string;
 
-  constructor(shelf: Shelf<EditWork>, workspace: Workspace, sources: Sources) {
-    [this.#shelf, this.#workspace, this.#sources] = [shelf, workspace, sources];
+  constructor(shelf: Shelf<EditWork>, workspace: Workspace, sources: Sources, pictures: FileStore) {
+    [this.#shelf, this.#workspace, this.#sources, this.#pictures] = [shelf, workspace, sources, pictures];
     this.#picture = shelf.found?.picture;
     this.#stored = JSON.stringify(this.#work);
     shelf.hold(this.#work);

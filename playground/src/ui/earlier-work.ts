@@ -1,14 +1,21 @@
 import type { EditWork } from '../model/keeper.js';
 import type { Draft } from '../model/shelf.js';
 import type { ShaderWork } from '../shader/shader-work.js';
-import { box, h, openDialog } from './dom.js';
+import { box, button, h, openDialog } from './dom.js';
+import { showError, showNote } from './messages.js';
 import { titleOf } from './text.js';
+
+interface Actions {
+  takeSteps(work: EditWork): void;
+  takeShader(work: ShaderWork): void;
+  forgetFiles(): Promise<unknown>;
+}
 
 /** The steps and shaders of every tab and visit, to take one back. */
 export function openEarlierWork(
   steps: readonly Draft<EditWork>[],
   shaders: readonly Draft<ShaderWork>[],
-  take: { steps(work: EditWork): void; shader(work: ShaderWork): void },
+  { takeSteps, takeShader, forgetFiles }: Actions,
 ): void {
   const section = <Work>(
     title: string,
@@ -28,12 +35,22 @@ export function openEarlierWork(
     const none = entries.length === 0 && h('p', { className: 'hint' }, 'None yet.');
     return h('section', { ariaLabel: title }, h('h3', {}, title), ...entries, none);
   };
+  const forget = (): void => {
+    dialog.close();
+    forgetFiles().then(() => showNote('The browser has forgotten your files. Your steps and shaders stay.'), showError);
+  };
   const dialog = openDialog(
     'Earlier work',
     box(
       'drafts',
-      section('Steps', steps, (work) => work.steps.map(({ op }) => titleOf(op)).join(', '), take.steps),
-      section('Shaders', shaders, ({ text }) => text.trim().replace(/\s+/g, ' ').slice(0, 200), take.shader),
+      section('Steps', steps, (work) => work.steps.map(({ op }) => titleOf(op)).join(', '), takeSteps),
+      section('Shaders', shaders, ({ text }) => text.trim().replace(/\s+/g, ' ').slice(0, 200), takeShader),
+    ),
+    h('hr'),
+    box(
+      'row',
+      h('span', { className: 'hint' }, 'The browser also keeps copies of the files that you opened last.'),
+      button('Forget files', forget),
     ),
   );
 }
