@@ -1,6 +1,5 @@
 import { KilnError } from '../../core/errors.js';
 import { newId } from '../../core/ids.js';
-import { bytesOf } from '../../core/memory.js';
 import type { PixelFormat } from '../../core/pixels.js';
 import { DeviceBuffer, type GpuPass, type Grid, quadsIn, Table } from '../../graph/gpu-pass.js';
 import { type BufferNode, Input, type Node, wholeNodes } from '../../graph/nodes.js';
@@ -57,7 +56,7 @@ export function launchKernel(program: KernelProgram, launch: Launch): Map<Kernel
       if (counted) bindings[lengthName(resource)] = bufferOf(counted.count);
     }
     const dispatch = (grid: Grid, shifts: GridPart['shifts']): void => {
-      bindings[EXTENTS] = tableOf(shader, extentsOf(program, buffers, shifts));
+      bindings[EXTENTS] = new Table(extentsOf(program, buffers, shifts));
       pass.dispatch(shader, grid, bindings);
     };
     if (indirect) dispatch({ indirect: bufferOf(indirect) }, []);
@@ -111,17 +110,6 @@ function extentsOf({ code }: KernelProgram, buffers: Launch['buffers'], shifts: 
     extents.set(type.kind === 'image' ? [type.width, type.height, 4 * quadsIn(type.width)] : [length], 4 * slot);
   }
   return extents;
-}
-
-const lastExtents = new WeakMap<Shader, { readonly extents: Uint32Array; readonly table: Table }>();
-
-/** A chain's dispatches mostly have the same extents. Taking a small array's bytes makes V8 move it, which is slow. */
-function tableOf(shader: Shader, extents: Uint32Array): Table {
-  const last = lastExtents.get(shader);
-  if (last?.extents.every((it, i) => it === extents[i])) return last.table;
-  const table = new Table(bytesOf(extents));
-  lastExtents.set(shader, { extents, table });
-  return table;
 }
 
 /** A program has a shader for each way of binding it, and there are few. */
