@@ -182,16 +182,17 @@ export class GpuBackend implements Backend {
       this.#cache.trimSources(sources, SPARE_SHARE * this.#queue.pool.budget);
     }
     return {
-      ...scheduled,
       signal,
       inputs,
-      downloads: plan.reads.map(({ value, ...read }) => ({ ...read, from: buffers.get(value) as DeviceBuffer })),
+      downloads: plan.reads.map(({ value, ...read }) => ({ from: buffers.get(value) as DeviceBuffer, ...read })),
       accepted: (leaseOf) => {
         const hold = (node: CachedNode | SourceNode, value: Value): void =>
           this.#cache.set(node, leaseOf(buffers.get(value) as DeviceBuffer).retain());
         for (const value of uploads) hold(value.source as SourceNode, value);
         for (const value of buffers.keys()) for (const node of value.cacheAs) hold(node, value);
       },
+      // Spreads come last on a frame's path: Node 20 takes microseconds to add keys after one.
+      ...scheduled,
     };
   }
 

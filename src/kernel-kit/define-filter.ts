@@ -60,7 +60,7 @@ export function defineFilter<Values extends { readonly border: Border }>(
     const source = new Input(image, { needs: (region) => grow(region, across, down), border, accepts });
     const type = { ...source.node.type, ...facts };
     const bound = new BoundValues(values);
-    const filtering = { source, type, values, bindings: { ...bound.bindings, source } };
+    const filtering = { source, type, values, bindings: { source, ...bound.bindings } };
     return tileNode(type, {
       name,
       inputs: [source, ...bound.inputs.values()],

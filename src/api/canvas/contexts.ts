@@ -75,7 +75,7 @@ function render(
     repeat = watchForClearing(canvas, device);
     return context.getCurrentTexture();
   };
-  return { targets: [{ node: drawOn({ ...gpu, surface, format }, image, placement) }], finish: () => repeat };
+  return { targets: [{ node: drawOn({ surface, format, ...gpu }, image, placement) }], finish: () => repeat };
 }
 
 const watchers = new WeakMap<Canvas, MutationObserver>();

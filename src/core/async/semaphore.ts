@@ -30,6 +30,14 @@ export class Semaphore {
   acquire({ weight: wanted = 1, signal, background }: Claim = {}): Promise<() => void> {
     const weight = Math.min(Math.ceil(wanted), this.capacity);
     const line = background ? this.#backgroundLine : this.#line;
+    const release = (): void => {
+      this.#taken -= weight;
+      this.#admit();
+    };
+    if (this.#isNobodyWaiting && this.#taken + weight <= this.capacity && !signal?.aborted) {
+      this.#taken += weight;
+      return Promise.resolve(release);
+    }
     return new Promise((resolve, reject) => {
       throwIfAborted(signal);
       const stopListening = onAbort(signal, (aborted) => {
@@ -39,10 +47,7 @@ export class Semaphore {
       });
       const grant = (): void => {
         stopListening();
-        resolve(() => {
-          this.#taken -= weight;
-          this.#admit();
-        });
+        resolve(release);
       };
       const waiter = { weight, grant };
       line.add(waiter);
@@ -60,7 +65,12 @@ export class Semaphore {
     }
   }
 
+  get #isNobodyWaiting(): boolean {
+    return this.#line.size + this.#backgroundLine.size === 0;
+  }
+
   #admit(): void {
+    if (this.#isNobodyWaiting) return;
     for (const line of [this.#line, this.#backgroundLine]) {
       for (const waiter of line) {
         if (this.#taken + waiter.weight > this.capacity) return;

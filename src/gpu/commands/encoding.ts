@@ -86,8 +86,8 @@ export class PassEncoder {
     this.#endCompute();
     const view = (dispatch.surface as Surface)(this.#device).createView(FIRST_PICTURE);
     const render = encoder.beginRenderPass({
-      ...this.#describe(pass),
       colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }],
+      ...this.#describe(pass),
     });
     this.#bind(render, dispatch);
     render.draw(3);

@@ -40,7 +40,7 @@ export class Readback {
       const end = roundUp(this.#size + download.from.byteLength, 8);
       if (end > SMALL_TRANSFER_BYTES) others.push(download);
       else if (end > this.#size) {
-        this.#places.push({ ...download, offset: this.#size });
+        this.#places.push({ offset: this.#size, ...download });
         this.#size = end;
       }
     }

@@ -47,7 +47,7 @@ function pointwisePass(image: ImageNode, nodes: readonly PointwiseNode[], type: 
     prepareCpu: run.prepareCpu,
     gpu(pass) {
       const shader = { label: 'pointwise', modules: [fusedWgsl, run.wgsl], userModules: run.userModules };
-      dispatchQuads(pass, shader, { ...run.bindings, source });
+      dispatchQuads(pass, shader, { source, ...run.bindings });
     },
     cpu: (tile) => runOnCpu(run, image.type, type, { result: tile.result, source: tile.view(source) }, tile),
   });

@@ -38,7 +38,7 @@ export function threadPerQuad({ width, height }: Region, rows = 1): Grid {
 /** Binds the pass's result as `result`, and starts a thread for each of its quads, or for each column of `rows`. */
 export function dispatchQuads(pass: GpuPass, shader: ShaderSpec, bindings: Bindings, rows = 1): void {
   const { result } = pass;
-  pass.dispatch({ workgroup: IMAGE_TILE, ...shader }, threadPerQuad(result.region, rows), { ...bindings, result });
+  pass.dispatch({ workgroup: IMAGE_TILE, ...shader }, threadPerQuad(result.region, rows), { result, ...bindings });
 }
 
 /** The region that holds the same pixels with rows and columns swapped. */

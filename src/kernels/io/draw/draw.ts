@@ -56,7 +56,7 @@ function renderPass({ surface, format, card }: RenderTarget, image: ImageNode, p
     cost: 8 + 4 * run.steps.length,
     gpu(pass) {
       const { wgsl, userModules } = run;
-      const bindings = { ...run.bindings, ...frame, source, placement: mapping };
+      const bindings = { source, placement: mapping, ...frame, ...run.bindings };
       if (!fitsAhead(card, placement)) {
         pass.draw(
           { label: 'draw', modules: [drawWgsl, fittingWgsl, wgsl], userModules, drawsTo: format },
@@ -67,10 +67,10 @@ function renderPass({ surface, format, card }: RenderTarget, image: ImageNode, p
       }
       const shown = new DeviceBuffer('the fitted image', 4 * areaOf(covered));
       const fit = { label: 'fit', modules: [fitAheadWgsl, wgsl], workgroup: IMAGE_TILE, userModules };
-      pass.dispatch(fit, { threads: frame.coveredSize }, { ...bindings, shown });
+      pass.dispatch(fit, { threads: frame.coveredSize }, { shown, ...bindings });
       pass.draw({ label: 'draw fitted', modules: [drawWgsl, fittedAheadWgsl], drawsTo: format }, surface, {
-        ...frame,
         shown,
+        ...frame,
       });
     },
     cpu: () =>
