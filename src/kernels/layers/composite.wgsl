@@ -1,6 +1,5 @@
 // Blends a layer with the image, and lays the result over it.
 
-#import BLEND_NORMAL from abi
 #import layerPixel from kernel-kit/image/input as layer
 #import blend from ./blend
 #import over from ./over
@@ -11,11 +10,7 @@ var<uniform> opacity: f32;
 
 fn apply(color: vec4f, position: vec2i) -> vec4f {
   let top = layerPixel(position - corner);
-  var blended = top.rgb;
-  // Arithmetic sets this step's pace, and the usual mode needs none here.
-  if (blendMode != BLEND_NORMAL) {
-    // The layer blends only as far as there is something under it.
-    blended = mix(top.rgb, blend(color.rgb, top.rgb, blendMode), color.a);
-  }
+  // The layer blends only as far as there is something under it.
+  let blended = mix(top.rgb, blend(color.rgb, top.rgb, blendMode), color.a);
   return over(vec4f(blended, saturate(top.a) * opacity), color);
 }
