@@ -57,22 +57,35 @@ export function operationNamed(operations: OperationTable, name: unknown): AnyOp
 
 type InputParameters = readonly (readonly [key: string, kind: InputKind])[];
 
-const inputParameters = new WeakMap<AnyOperation, InputParameters>();
+/** The parameters that hold more than plain values. */
+interface Holders {
+  readonly inputs: InputParameters;
+  readonly steps: readonly string[];
+}
 
-/** The parameters that take an image or a table. */
-export function inputParametersOf(operation: AnyOperation): InputParameters {
-  const found =
-    inputParameters.get(operation) ??
-    Object.entries(operation.parameters).flatMap(([key, { info }]) =>
-      INPUT_KINDS.filter((kind) => kind === info.kind).map((kind) => [key, kind] as const),
-    );
-  inputParameters.set(operation, found);
+/** Every call of an operation asks for them, and so does every change to a live chain. */
+const holders = new WeakMap<AnyOperation, Holders>();
+
+function holdersOf(operation: AnyOperation): Holders {
+  const known = holders.get(operation);
+  if (known) return known;
+  const kinds = Object.entries(operation.parameters).map(([key, { info }]) => [key, info.kind]);
+  const found = {
+    inputs: kinds.flatMap(([key, kind]) => INPUT_KINDS.filter((it) => it === kind).map((it) => [key, it] as const)),
+    steps: kinds.filter(([, kind]) => kind === 'steps').map(([key]) => key),
+  };
+  holders.set(operation, found);
   return found;
 }
 
+/** The parameters that take an image or a table. */
+export function inputParametersOf(operation: AnyOperation): InputParameters {
+  return holdersOf(operation).inputs;
+}
+
 /** The parameters that take steps. */
-export function stepParametersOf({ parameters }: AnyOperation): string[] {
-  return Object.keys(parameters).filter((key) => parameters[key].info.kind === 'steps');
+export function stepParametersOf(operation: AnyOperation): readonly string[] {
+  return holdersOf(operation).steps;
 }
 
 export interface ReadStep {

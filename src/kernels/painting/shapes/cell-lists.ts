@@ -103,7 +103,7 @@ export class CellLists {
     floats[last + ALPHA] = alpha;
   }
 
-  /** `region` holds every pixel that may change, and `cost` is a mean over it. There is nothing where no cell has a mark. */
+  /** Gives nothing where no cell has a mark. */
   pack(): PackedLists | undefined {
     const cells = this.#bounds();
     if (!cells) return undefined;
