@@ -24,9 +24,8 @@ export interface StructPlacement {
 const placements = new WeakMap<Struct, StructPlacement>();
 
 export function placementOf(struct: Struct): StructPlacement {
-  const placement = placements.get(struct) ?? place(struct);
-  placements.set(struct, placement);
-  return placement;
+  if (!placements.has(struct)) placements.set(struct, place(struct));
+  return placements.get(struct) as StructPlacement;
 }
 
 function place(struct: Struct): StructPlacement {

@@ -99,7 +99,8 @@ export class CpuBackend implements Backend {
     return this.#order.admit(timed, options.signal, (plan, held) => {
       const run = (): Promise<Profile> => {
         // The profile counts the planning, but not the wait for a turn that came after it.
-        const profile = { ...startProfile('cpu'), startedAt: performance.now() - planningMs };
+        const profile = startProfile('cpu');
+        profile.startedAt -= planningMs;
         return this.#run(plan, this.#valuesOf(plan, held, this.#sources), profile, options);
       };
       // The pool replaces a dead worker. Its task may be half done, so the request starts over.
@@ -170,11 +171,12 @@ export class CpuBackend implements Backend {
   }
 
   async #runTiles(stage: Stage, values: HostValues, signal: AbortSignal | undefined): Promise<void> {
-    const { copy, tiles, ...load } = this.#tilingOf(stage, values);
+    const tiling = this.#tilingOf(stage, values);
+    const { copy, tiles } = tiling;
     const { kernel, outputs } = stage[stage.length - 1];
     if (copy) await this.#copy(copy, stage[0], values, signal);
     const parts = kernel.kind === 'fold' ? tiles.map(() => new Uint8Array(kernel.outputs[0].byteLength)) : [];
-    await this.#scheduler.run(tiles.length, load, signal, (i) =>
+    await this.#scheduler.run(tiles.length, tiling, signal, (i) =>
       new TileTask(stage, tiles[i], values, parts[i]).build(),
     );
     if (kernel.kind !== 'fold') return;

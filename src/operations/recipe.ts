@@ -77,12 +77,17 @@ export function checkStepCount({ operations, settings: { maxSteps } }: Scope, st
 
 /** The steps, each followed by those within it. They need not be valid. */
 export function withInnerSteps<T>(operations: OperationTable, steps: readonly T[]): T[] {
-  return steps.flatMap((step) => {
+  const found: T[] = [];
+  const visit = (step: T): void => {
+    found.push(step);
     const given: InnerStep = Object(step);
     const operation = operations.get(given.op);
-    const lists = operation ? stepParametersOf(operation).map((key) => given[key]) : [];
-    return [step, ...lists.flatMap((list) => (isStepList(list) ? withInnerSteps(operations, list as T[]) : []))];
-  });
+    for (const key of operation ? stepParametersOf(operation) : []) {
+      if (isStepList(given[key])) (given[key] as T[]).forEach(visit);
+    }
+  };
+  steps.forEach(visit);
+  return found;
 }
 
 function forEachStep(scope: Scope, steps: unknown, use: (step: unknown) => void): void {

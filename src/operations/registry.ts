@@ -106,7 +106,7 @@ export function readStep(operations: OperationTable, step: unknown): ReadStep {
 
 /** Errors get each step's number, after `prefix`. */
 export function mapSteps<T>(steps: readonly unknown[], prefix: string, use: (step: unknown) => T): T[] {
-  return Array.from(steps, (step, i) => locateErrors(`${prefix}step ${i + 1}`, () => use(step)));
+  return [...steps].map((step, i) => locateErrors(`${prefix}step ${i + 1}`, () => use(step)));
 }
 
 /** Checks `argument`, an object of parameters or a bare first one, and adds the operation to the graph. */

@@ -63,12 +63,21 @@ export function startProfile(backend: Profile['backend']): Profile {
   };
 }
 
+/** Joining these names at each mark would cost more than the rest of it. */
+const TOTAL_OF = {
+  encode: 'encodeMs',
+  compile: 'compileMs',
+  upload: 'uploadMs',
+  submit: 'submitMs',
+  wait: 'waitMs',
+} as const;
+
 /** Counts the time since the last mark, or since the start, towards `phase`. */
 export function markPhase(profile: Profile, phase: HostSpan['phase']): void {
   const startMs = profile.totalMs;
   profile.totalMs = performance.now() - profile.startedAt;
   const ms = profile.totalMs - startMs;
-  profile[`${phase}Ms`] += ms;
+  profile[TOTAL_OF[phase]] += ms;
   const last = profile.spans.at(-1);
   if (last?.phase === phase) last.ms += ms;
   else profile.spans.push({ phase, startMs, ms });

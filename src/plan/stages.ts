@@ -22,9 +22,9 @@ const TYPICAL_TILE: Size = { width: 2048, height: 128 };
 
 export function stagesOf(plan: Plan): Stage[] {
   const uses = new Map<Value, number>();
-  for (const value of [...plan.passes.flatMap((pass) => pass.inputs), ...plan.reads.map((read) => read.value)]) {
-    uses.set(value, (uses.get(value) ?? 0) + 1);
-  }
+  const use = (value: Value): unknown => uses.set(value, (uses.get(value) ?? 0) + 1);
+  for (const { inputs } of plan.passes) inputs.forEach(use);
+  for (const { value } of plan.reads) use(value);
   // Stages are built from their ends, because that is the way that needs are worked out.
   const stages: Pass[][] = [];
   const awaiting = new Map<Value, Pass[]>();
@@ -91,7 +91,8 @@ export function knownRegion(input: Input<ImageType>, output: Region): Region {
 }
 
 /** A rectangle of a host image, and where it lies in the region that was asked for. */
-export interface Piece extends Rows {
+export interface Piece {
+  readonly host: Rows;
   readonly region: Region;
 }
 
@@ -99,13 +100,15 @@ export interface Piece extends Rows {
 export function piecesOf(bytes: Uint8Array, type: ImageType, region: Region): Piece[] {
   const bytesPerPixel = pixelBytes(type);
   const pitch = type.width * bytesPerPixel;
-  return splitAtEdge(region.y, region.height, type.height).flatMap(([y, height]) =>
-    splitAtEdge(region.x, region.width, type.width).map(([x, width]) => {
+  const pieces: Piece[] = [];
+  for (const [y, height] of splitAtEdge(region.y, region.height, type.height)) {
+    for (const [x, width] of splitAtEdge(region.x, region.width, type.width)) {
       const start = modulo(y, type.height) * pitch + modulo(x, type.width) * bytesPerPixel;
       const end = start + (height - 1) * pitch + width * bytesPerPixel;
-      return { bytes: bytes.subarray(start, end), pitch, region: { x, y, width, height } };
-    }),
-  );
+      pieces.push({ host: { bytes: bytes.subarray(start, end), pitch }, region: { x, y, width, height } });
+    }
+  }
+  return pieces;
 }
 
 function splitAtEdge(start: number, length: number, size: number): [start: number, length: number][] {

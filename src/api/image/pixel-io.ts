@@ -134,7 +134,8 @@ export function checkSize(owner: string, source: Size, shape: string, maxPixels:
   if (typeof source !== 'object' || source === null)
     throw invalidPixels(`expected ${shape}, got ${show(source)}`, owner);
   const { width, height } = source;
-  for (const [name, side] of Object.entries({ width, height })) {
+  for (const name of ['width', 'height'] as const) {
+    const side = source[name];
     if (!Number.isInteger(side) || side < 1)
       throw invalidPixels(`${name} must be a whole number from 1 up, got ${show(side)}`, owner);
   }

@@ -7,7 +7,8 @@ export class WaitGroup {
   }
 
   add(work: Promise<unknown>): void {
-    const ended: Promise<unknown> = work.then(ignore, ignore).then(() => this.#pending.delete(ended));
+    const end = (): boolean => this.#pending.delete(ended);
+    const ended: Promise<unknown> = work.then(end, end);
     this.#pending.add(ended);
   }
 

@@ -126,7 +126,7 @@ function addressOf({ data, pitch, region, type }: PlacedImage, corner: Region): 
 }
 
 function transfersOf(image: PlacedImage, region: Region, bytes: Uint8Array): Transfer[] {
-  return piecesOf(bytes, image.type, region).map(({ region: part, ...host }) => ({
+  return piecesOf(bytes, image.type, region).map(({ region: part, host }) => ({
     host,
     address: addressOf(image, part),
     pitch: image.pitch,

@@ -15,7 +15,7 @@ export function tilingOf(stage: Stage, mostThreads: number, isShared: Sharing): 
   const extent = extentOf(stage);
   const { copy, rest = [wholeOf(extent)] } = shortcutOf(stage) ?? {};
   const work = rest.reduce((total, region) => total + measureTile(stage, region).work, 0);
-  const size = work <= SMALL_WORK ? { ...extent, threads: 1 } : chooseTileSize(stage, mostThreads, isShared);
+  const size = work <= SMALL_WORK ? { threads: 1, ...wholeOf(extent) } : chooseTileSize(stage, mostThreads, isShared);
   // The narrow sides that a copy leaves get taller tiles, of the same area.
   const width = Math.min(size.width, extent.width);
   const heightIn = (region: Region): number => size.height * Math.max(1, Math.floor(width / region.width));
@@ -23,6 +23,6 @@ export function tilingOf(stage: Stage, mostThreads: number, isShared: Sharing): 
   return { copy, tiles, work, threads: size.threads };
 }
 
-export function tilesIn({ x, y, ...extent }: Region, size: Size): Region[] {
-  return tilesOf(extent, size).map((tile) => ({ ...tile, x: x + tile.x, y: y + tile.y }));
+export function tilesIn(region: Region, size: Size): Region[] {
+  return tilesOf(region, size).map(({ x, y, width, height }) => ({ x: region.x + x, y: region.y + y, width, height }));
 }

@@ -85,8 +85,8 @@ export class TiledRun {
     const whole = this.values.of(value);
     if (!(buffer instanceof DeviceImage)) return whole;
     const byteLength = areaOf(buffer.region) * pixelBytes(value.type as ImageType);
-    const [first, ...others] = piecesOf(whole, value.type as ImageType, buffer.region);
-    return others.length === 0 && first.bytes.length === byteLength ? first.bytes : allocateBytes(byteLength);
+    const [{ host }, ...others] = piecesOf(whole, value.type as ImageType, buffer.region);
+    return others.length === 0 && host.bytes.length === byteLength ? host.bytes : allocateBytes(byteLength);
   }
 
   /** Copies between a value and a part of it, unless they are the same memory. */
@@ -99,7 +99,7 @@ export class TiledRun {
       const { x, y, width, height } = piece.region;
       const start = ((y - region.y) * region.width + x - region.x) * bytesPerPixel;
       const rows: Rows = { bytes: part.subarray(start), pitch: region.width * bytesPerPixel };
-      const [from, to] = direction === 'gather' ? [piece, rows] : [rows, piece];
+      const [from, to] = direction === 'gather' ? [piece.host, rows] : [rows, piece.host];
       copyRows(from, to, width * bytesPerPixel, height);
     }
   }
