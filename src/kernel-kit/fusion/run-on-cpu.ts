@@ -45,12 +45,12 @@ function shortcutFor(run: Run, from: ImageType, to: ImageType): ((views: Views, 
     return table;
   };
   if (from.channels === 1 && to.channels !== 3 && steps.every(({ byColorAlone }) => byColorAlone)) {
-    return (views, tile) => tile.call(wasm.mapGrays({ ...views, table: tabulate(tile, to.channels as 1 | 4) }));
+    return (views, tile) => tile.call(wasm.mapGrays({ table: tabulate(tile, to.channels as 1 | 4), ...views }));
   }
   const onRgba: ((views: Views, tile: CpuTile) => Call) | undefined =
     (steps.length === 1 && steps[0].cpuBytes) ||
     (steps.every(({ perChannel }) => perChannel)
-      ? (views, tile) => wasm.mapBytes({ ...views, table: tabulate(tile, 4) })
+      ? (views, tile) => wasm.mapBytes({ table: tabulate(tile, 4), ...views })
       : undefined);
   if (!onRgba) return undefined;
   return (views, tile) => {

@@ -19,7 +19,7 @@ const colorMatrix = definePointwise<{ columns: readonly number[]; rows: Matrix; 
   cpu: ({ rows }, tile) => wasm.colorMatrix({ rows: tile.read(Float32Array.from(rows.flat())) }),
   cpuBytes: ({ rows }) =>
     fitsWholeNumbers(rows)
-      ? (views, tile) => wasm.colorMatrixBytes({ ...views, rows: tile.read(wholeRows(rows)) })
+      ? (views, tile) => wasm.colorMatrixBytes({ rows: tile.read(wholeRows(rows)), ...views })
       : undefined,
 });
 
@@ -28,7 +28,8 @@ export function applyColorMatrix(image: ImageNode, name: string, matrix: Matrix)
   const makesGray = areAlike(image.type.gray ? matrix.map(([r, g, b, offset]) => [r + g + b, offset]) : matrix);
   // Rows that are equal only on paper could round to different levels.
   const rows = makesGray ? matrix.map(() => matrix[0]) : matrix;
-  const columns = [0, 1, 2, 3].flatMap((column) => [...rows.map((row) => row[column]), 0]);
+  const columns: number[] = [];
+  for (let i = 0; i < 4; i++) columns.push(rows[0][i], rows[1][i], rows[2][i], 0);
   return colorMatrix(image, { columns, rows, makesGray }, name);
 }
 
@@ -49,12 +50,13 @@ function fitsWholeNumbers(rows: Matrix): boolean {
 
 /** See `colorMatrixBytes` for the layout. The offsets have the half that rounds the results. */
 function wholeRows(rows: Matrix): Int32Array {
-  return Int32Array.from(
-    rows.flatMap(([red, green, blue, offset]) => [
-      ...new Int32Array(wholeWeights([red, blue, green], WHOLE_ONE).buffer),
-      Math.round((255 * offset + 0.5) * WHOLE_ONE),
-    ]),
-  );
+  const words = new Int32Array(3 * rows.length);
+  const halves = new Int16Array(words.buffer);
+  for (const [i, [red, green, blue, offset]] of rows.entries()) {
+    halves.set(wholeWeights([red, blue, green], WHOLE_ONE), 6 * i);
+    words[3 * i + 2] = Math.round((255 * offset + 0.5) * WHOLE_ONE);
+  }
+  return words;
 }
 
 function areAlike(rows: Matrix): boolean {
