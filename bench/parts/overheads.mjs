@@ -57,17 +57,20 @@ async function* transfers(kiln, options) {
     const pixels = makeFrame(frame, ...sidesOf(size));
     const into = spareFor(pixels);
     const copyMs = (await timeHostCopy(pixels.data, options.runs)).ms;
-    const wrap = () => kiln.fromPixels(pixels, { copy: false });
     let kept;
-    function upload() {
+    function upload(opaque) {
       kept?.dispose();
       return wallTime(() => {
-        kept = wrap().keep();
+        kept = kiln.fromPixels(pixels, { copy: false, opaque }).keep();
         return kept.ready();
       });
     }
-    const download = () => wallTime(() => kept.pixels({ into }));
-    for (const [name, run] of Object.entries({ upload, download })) {
+    const runs = {
+      upload: () => upload(pixels.opaque),
+      'upload, looking for transparency': () => upload(false),
+      download: () => wallTime(() => kept.pixels({ into })),
+    };
+    for (const [name, run] of Object.entries(runs)) {
       const timing = await measure(run, options.runs);
       yield { name, size, ...timing, copyMs, must: judge(timing.ms, 1.25, 'copy', copyMs) };
     }
