@@ -30,6 +30,13 @@ fn imageFold(index: i32, size: i32) -> i32 {
 }
 
 fn imagePixel(position: vec2i) -> vec4f {
+  if (IMAGE_BORDER == TRANSPARENT && IMAGE_CHANNELS == 4 && IMAGE_FORMAT == U8) {
+    // The usual layer. With no branch round the load, a quad's four are in flight together.
+    let at = vec2u(position - imageView.origin);
+    let isInside = all(at < vec2u(imageView.size));
+    let word = imageWord(select(0, at.y * imageView.pitch + at.x / 4, isInside), at.x % 4);
+    return unpackU8(select(0, word, isInside));
+  }
   return imageAt(imageColumn(position.x), imageRow(position.y));
 }
 
