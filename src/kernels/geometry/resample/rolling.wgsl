@@ -123,7 +123,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         finishedRow[channel][lane] = sums[0][channel];
       }
       workgroupBarrier();
-      for (var x = tile.x + i32(lane); x < tile.x + tile.y; x += WORKGROUP_X) {
+      for (var i = i32(lane); i < tile.y; i += WORKGROUP_X) {
+        let x = tile.x + i;
         result[SOURCE_CHANNELS * resultView.pitch * u32(y) + u32(x)] = wordAt(x, tile);
       }
     }
