@@ -18,6 +18,10 @@ fn placeIn(grid: TableGrid, color: vec3f) -> Place {
 
 // An amount of 0 or 1 gives the colour or the table's entry exactly.
 fn moveTowards(color: vec4f, found: vec3f) -> vec4f {
+  // The usual case is spared the mixing, which is a twentieth of a cube's time.
+  if (all(amounts == vec3f(1))) {
+    return vec4f(found, color.a);
+  }
   let blended = select(mix(color.rgb, found, amounts), color.rgb, amounts == vec3f());
   return vec4f(select(blended, found, amounts == vec3f(1)), color.a);
 }
