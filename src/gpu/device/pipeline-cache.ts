@@ -13,12 +13,16 @@ export interface Pipeline extends Pick<LinkedShader, 'bindings' | 'uniforms'> {
 }
 
 const MOST_PIPELINES = 512;
+/** Enough for all that a live blur compiles ahead. The largest hold 4 MiB each. */
+const MOST_MODULES = 16;
 
 /** Compiles each shader once, off the calling thread. */
 export class PipelineCache {
   readonly #device: CheckedDevice;
   readonly #unrolls: boolean;
   readonly #pipelines = new LruCache<string, Promise<Pipeline>>(MOST_PIPELINES);
+  /** Nothing reads them. Dawn takes a millisecond to free each, and the collector would free them all in one frame. */
+  readonly #modules = new LruCache<string, GPUShaderModule>(MOST_MODULES);
 
   constructor(device: CheckedDevice, unrolls: boolean) {
     this.#device = device;
@@ -50,6 +54,7 @@ export class PipelineCache {
       let compiling: Promise<Pipeline['pipeline']> | undefined;
       const layout = await this.#device.check(activity, () => {
         module = device.createShaderModule({ label, code });
+        this.#modules.set(shader.key, module);
         const group = createLayout(device, shader);
         const all = device.createPipelineLayout({ label, bindGroupLayouts: [group] });
         // It starts at once, since the event loop may be slow to come back while a file decodes.
