@@ -17,8 +17,10 @@ const SUMMARY_BYTE_COST = 8;
 const ROW_COST = 600;
 const TASK_COST = 120_000;
 /** What the calling thread spends on a parcel: its messages, its rows, and each byte, which crosses between cores. */
-const PARCEL_COST = 600_000;
-const PARCEL_ROW_COST = 2000;
+const PARCEL_COST = 250_000;
+const PARCEL_ROW_COST = 1500;
+/** The rows of a tile that is narrower than its image are copied one by one. */
+const PARCEL_CUT_ROW_COST = 4000;
 const PARCEL_BYTE_COST = 1.25;
 /** Every worker has parcels of its own, which push the others out of the caches. Found on a Xeon with 16 cores. */
 const CROWDING = 0.006;
@@ -122,9 +124,9 @@ function timeOfParcel(stage: Stage, tile: Region, isShared: Sharing): number {
   let bytes = 0;
   const pack = (value: Value, region: Region): void => {
     if (isShared(value)) return;
-    const rowBytes = region.width * pixelBytes(value.type as ImageType);
-    time += region.height * PARCEL_ROW_COST;
-    bytes += region.height * rowBytes;
+    const type = value.type as ImageType;
+    time += region.height * (region.width < type.width ? PARCEL_CUT_ROW_COST : PARCEL_ROW_COST);
+    bytes += areaOf(region) * pixelBytes(type);
   };
   for (const [i, region] of regionsOf(stage, tile).entries()) {
     const { kernel } = stage[i];
