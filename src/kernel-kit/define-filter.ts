@@ -53,7 +53,8 @@ export function defineFilter<Values extends { readonly border: Border }>(
     // Reading `cpu` is what has a page download it.
     const { gpu, cpu } = definition;
     const { border } = values;
-    const [across, down = across] = [definition.radius(values, image.type)].flat();
+    const radius = definition.radius(values, image.type);
+    const [across, down] = typeof radius === 'number' ? [radius, radius] : radius;
     const { opaque, gray } = filteredFacts(image.type, alpha === 'filtered' ? border : 'clamp');
     const facts = { opaque: opaque && alpha !== undefined, gray: gray && keepsGray === true };
     const accepts = acceptsGray && facts.opaque && facts.gray ? GRAY_OR_RGBA : undefined;
@@ -72,7 +73,7 @@ export function defineFilter<Values extends { readonly border: Border }>(
       },
       cpu(tile) {
         const views = { result: tile.result, source: tile.view(source) };
-        const call = cpu({ ...bound.onCpu(tile), ...views }, tile, filtering);
+        const call = cpu(Object.assign(bound.onCpu(tile), views), tile, filtering);
         if (call.perSpan) tile.callForSpans(tile.region, [wasm.loadSpan(views), call, wasm.storeSpan(views)]);
         else tile.call(call);
       },

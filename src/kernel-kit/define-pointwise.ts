@@ -83,7 +83,7 @@ export function definePointwise<Values extends object>(
       bindings: bound.bindings,
       inputs: [...bound.inputs.values()],
       ...(cpu
-        ? { prepareCpu, cpu: (tile: CpuTile) => cpu({ ...bound.onCpu(tile), format: type.format }, tile) }
+        ? { prepareCpu, cpu: (tile: CpuTile) => cpu(Object.assign(bound.onCpu(tile), { format: type.format }), tile) }
         : compiledFrom({ ...definition, entry: 'apply', constants: constantsFor(type.format) }, bound)),
       cpuBytes: definition.cpuBytes?.(values),
       cpuFromPlane: fromPlane && ((views: Views, tile: CpuTile) => fromPlane({ ...bound.onCpu(tile), ...views })),

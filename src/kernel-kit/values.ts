@@ -32,7 +32,8 @@ export class BoundValues<Values extends object> {
   }
 
   onCpu(tile: CpuTile): OnCpu<Values> {
-    const placed: Record<string, unknown> = { ...this.bindings };
+    // Callers add to it, which Node 20 does slowly to the result of a spread.
+    const placed: Record<string, unknown> = Object.assign({}, this.bindings);
     for (const [name, input] of this.inputs) {
       placed[name] = input.node.type.kind === 'image' ? tile.view(input as Input<ImageType>) : tile.address(input);
     }
