@@ -36,7 +36,8 @@ export class CompiledCall {
   }
 
   onSpan(task: CpuTask, views: readonly number[] = []): SpanCall {
-    return { ...this.call(task, [], views), perSpan: true };
+    const { entry, args } = this.call(task, [], views);
+    return { entry, args, perSpan: true };
   }
 }
 

@@ -86,7 +86,7 @@ export function definePointwise<Values extends object>(
         ? { prepareCpu, cpu: (tile: CpuTile) => cpu(Object.assign(bound.onCpu(tile), { format: type.format }), tile) }
         : compiledFrom({ ...definition, entry: 'apply', constants: constantsFor(type.format) }, bound)),
       cpuBytes: definition.cpuBytes?.(values),
-      cpuFromPlane: fromPlane && ((views: Views, tile: CpuTile) => fromPlane({ ...bound.onCpu(tile), ...views })),
+      cpuFromPlane: fromPlane && ((views: Views, tile: CpuTile) => fromPlane(Object.assign(bound.onCpu(tile), views))),
     };
     return pointwiseNode(image, step, {
       opaque: type.opaque && keepsAlpha === true,

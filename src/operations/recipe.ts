@@ -8,6 +8,7 @@ import {
   lowerWithin,
   mapSteps,
   type OperationTable,
+  type ReadStep,
   readStep,
   type Scope,
   type Step,
@@ -50,7 +51,7 @@ export function lowerSteps(scope: Scope, image: ImageNode, steps: unknown, optio
 }
 
 export function lowerStep(scope: Scope, image: ImageNode, step: unknown, inputs: Inputs = {}): ImageNode {
-  const { op, ...parameters } = withInputs(scope, step, inputs);
+  const { op, parameters } = withInputs(scope, step, inputs);
   return lowerWithin(scope, image, op, parameters);
 }
 
@@ -60,7 +61,7 @@ export function checkSteps(scope: Scope, steps: unknown, inputs: Inputs = {}): v
 }
 
 export function checkStep(scope: Scope, step: unknown, inputs: Inputs = {}): void {
-  const { op, operation, parameters } = readStep(scope.operations, withInputs(scope, step, inputs));
+  const { op, operation, parameters } = withInputs(scope, step, inputs);
   const values = parseOptions(op, operation.parameters, parameters);
   for (const key of stepParametersOf(operation))
     mapSteps((values[key] ?? []) as unknown[], `${op}: `, (inner) => checkStep(scope, inner));
@@ -101,6 +102,11 @@ type Replacer = (name: string, kind: InputKind, subject: string) => unknown;
 
 /** A copy of a step, with each input's name replaced, in the steps within it too. */
 export function replaceInputs(operations: OperationTable, step: unknown, replace: Replacer): InnerStep {
+  const { op, parameters } = readReplacing(operations, step, replace);
+  return { op, ...parameters };
+}
+
+function readReplacing(operations: OperationTable, step: unknown, replace: Replacer): ReadStep {
   const { op, operation, parameters } = readStep(operations, step);
   for (const [key, kind] of inputParametersOf(operation)) {
     const name = parameters[key];
@@ -111,11 +117,11 @@ export function replaceInputs(operations: OperationTable, step: unknown, replace
     if (isStepList(list))
       parameters[key] = mapSteps(list, `${op}: `, (inner) => replaceInputs(operations, inner, replace));
   }
-  return { op, ...parameters };
+  return { op, operation, parameters };
 }
 
-function withInputs({ operations }: Scope, step: unknown, inputs: Inputs): InnerStep {
-  return replaceInputs(operations, step, (name, _, subject) => {
+function withInputs({ operations }: Scope, step: unknown, inputs: Inputs): ReadStep {
+  return readReplacing(operations, step, (name, _, subject) => {
     if (Object.hasOwn(inputs, name)) return inputs[name];
     throw missingInput(subject, name, Object.keys(inputs));
   });

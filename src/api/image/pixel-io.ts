@@ -133,12 +133,12 @@ function withOpacityFound(session: Session, node: SourceNode<ImageType>, from?: 
 export function checkSize(owner: string, source: Size, shape: string, maxPixels: number): Size {
   if (typeof source !== 'object' || source === null)
     throw invalidPixels(`expected ${shape}, got ${show(source)}`, owner);
-  const { width, height } = source;
-  for (const name of ['width', 'height'] as const) {
-    const side = source[name];
-    if (!Number.isInteger(side) || side < 1)
-      throw invalidPixels(`${name} must be a whole number from 1 up, got ${show(side)}`, owner);
-  }
+  const checked = (name: string, side: number): number => {
+    if (Number.isInteger(side) && side >= 1) return side;
+    throw invalidPixels(`${name} must be a whole number from 1 up, got ${show(side)}`, owner);
+  };
+  const width = checked('width', source.width);
+  const height = checked('height', source.height);
   checkPixelCount(owner, width, height, maxPixels);
   return { width, height };
 }

@@ -15,7 +15,7 @@ export const takeChannel = definePointwise<{ channel: number }>({
   cpuBytes:
     ({ channel }) =>
     (views) =>
-      wasm.takeChannelBytes({ ...views, channel }),
+      wasm.takeChannelBytes({ channel, ...views }),
   byColorAlone: true,
   cost: 1,
   result: () => ({ opaque: true, gray: true }),

@@ -18,7 +18,7 @@ function inBytes({ other, mode }: Combining): ((views: Views, tile: CpuTile) => 
     const stored = tile.view(other);
     const rgba = type.channels === 4 ? stored : tile.scratchView({ ...type, channels: 4 }, tile.region);
     if (type.channels !== 4) tile.call(wasm.convertChannels({ result: rgba, source: stored }));
-    return wasm.combineBytes({ ...views, other: rgba, mode });
+    return wasm.combineBytes({ other: rgba, mode, ...views });
   };
 }
 

@@ -26,7 +26,7 @@ const bilateral = defineFilter<{ radius: number; colorFalloff: number; spaceFall
     dispatchQuads(pass, { label: 'bilateral', modules: [bilateralWgsl], workgroup: DISCS }, bindings),
   cpu(args, tile) {
     const ring = tile.scratch((2 * args.radius + 2) * RING_PITCH);
-    return wasm.bilateral({ ...args, block: CPU_BLOCK, ring, pitch: RING_PITCH });
+    return wasm.bilateral({ block: CPU_BLOCK, ring, pitch: RING_PITCH, ...args });
   },
 });
 

@@ -27,8 +27,8 @@ export function boxOnCpu(views: Views, tile: CpuTile, radius: number, type: Imag
   // A row of 32-bit values, with room for the vectors that run past its end.
   const rowBytes = 4 * type.channels * (tile.region.width + 2 * radius + 16);
   if (isOpaqueBytes(type) && radius <= LARGEST_BYTES_RADIUS) {
-    return wasm.boxMeanBytes({ ...views, radius, columns: tile.scratch(rowBytes), zeros: tile.scratch(rowBytes / 4) });
+    return wasm.boxMeanBytes({ radius, columns: tile.scratch(rowBytes), zeros: tile.scratch(rowBytes / 4), ...views });
   }
   const pitch = roundUp(rowBytes, 16);
-  return wasm.boxMean({ ...views, radius, largest: LARGEST_VALUE, rows: tile.scratch(5 * pitch), pitch });
+  return wasm.boxMean({ radius, largest: LARGEST_VALUE, rows: tile.scratch(5 * pitch), pitch, ...views });
 }

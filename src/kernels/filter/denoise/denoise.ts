@@ -36,7 +36,7 @@ const nonLocalMeans = defineFilter<{ radius: number; expected: number; falloff: 
     const pitch = 4 * roundUp(BLOCK_WIDTH + margins + 8, 4);
     const planeBytes = pitch * (BLOCK_HEIGHT + margins);
     const planes = tile.scratch(CPU_PLANES * planeBytes);
-    return wasm.denoise({ ...args, blockWidth: BLOCK_WIDTH, blockHeight: BLOCK_HEIGHT, planes, planeBytes, pitch });
+    return wasm.denoise({ blockWidth: BLOCK_WIDTH, blockHeight: BLOCK_HEIGHT, planes, planeBytes, pitch, ...args });
   },
 });
 

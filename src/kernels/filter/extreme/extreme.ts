@@ -76,11 +76,11 @@ export function windowExtreme(
   // A radius as long as an axis reaches all of it and the border, from anywhere. The shortest run needs one of 2.
   const [across, down] = [image.type.width, image.type.height].map((size) => Math.min(radius, Math.max(size, 2)));
   const rectangle = { across, down, greatest: name === 'dilate', border };
-  if (shape === 'square') return defineFilter({ ...EXTREME, alpha: ALPHA[name] })(image, rectangle, name);
+  if (shape === 'square') return defineFilter({ alpha: ALPHA[name], ...EXTREME })(image, rectangle, name);
   const reaches = Int32Array.from({ length: across + 1 }, (_, x) =>
     shape === 'cross' && x > 0 ? 0 : Math.min(down, Math.sqrt(radius ** 2 - x ** 2)),
   );
-  return defineFilter({ ...SHAPED, alpha: ALPHA[name] })(image, { ...rectangle, reaches }, name);
+  return defineFilter({ alpha: ALPHA[name], ...SHAPED })(image, { reaches, ...rectangle }, name);
 }
 
 function extremeOnGpu(pass: GpuPass, filtering: Filtering<Rectangle>): void {

@@ -14,12 +14,12 @@ export function blurFloats(views: Views, tile: CpuTile, weights: readonly number
   // Rows start on cache lines, an odd number of them apart, so that a column of taps spreads over the whole cache.
   const pitch = 64 * (Math.ceil(((block + 2 * radius) * channels) / 16) | 1);
   const scratch = tile.scratch((tile.region.height + 2 * radius + 2) * pitch);
-  return wasm.gaussian({ ...views, weights: tile.read(Float32Array.from(weights)), radius, block, pitch, scratch });
+  return wasm.gaussian({ weights: tile.read(Float32Array.from(weights)), radius, block, pitch, scratch, ...views });
 }
 
 export function blurBytes(views: Views, tile: CpuTile, [middle, ...others]: readonly number[]): Call {
   const radius = others.length;
   const weights = tile.read(wholeWeights([middle / 2, ...others], 2 ** GAUSSIAN_WEIGHT_BITS));
   const scratch = tile.scratch((tile.region.height + 2 * radius + 2) * LANES_PITCH);
-  return wasm.gaussianBytes({ ...views, weights, radius, scratch });
+  return wasm.gaussianBytes({ weights, radius, scratch, ...views });
 }

@@ -37,13 +37,13 @@ function runNetwork(views: Views, tile: CpuTile, side: number): Call {
   const program = programs.get(side) ?? networkProgram(side, medianNetwork(side, NETWORK_ROWS));
   programs.set(side, program);
   return wasm.medianByNetwork({
-    ...views,
     side,
     rows: NETWORK_ROWS,
     comparators: tile.read(program.comparators),
     count: program.comparators.length / 4,
     medians: tile.read(program.medians),
     slots: tile.scratch(WIRE_BYTES * program.slots),
+    ...views,
   });
 }
 
@@ -51,5 +51,5 @@ function sortBlocks(views: Views, tile: CpuTile, side: number): Call {
   // A larger block sorts its margin for more outputs, but has more pixels outside each window to look past.
   const block = Math.min(3 * side, LARGEST_BLOCK - side);
   const [first, second] = [0, 1].map(() => tile.scratch(8 * (block + side) ** 2));
-  return wasm.medianBySorting({ ...views, side, block, first, second });
+  return wasm.medianBySorting({ side, block, first, second, ...views });
 }

@@ -14,6 +14,6 @@ export const sobelGradient = defineFilter<{ border: Border }>({
   gpu: (pass, filtering) => threeByThree(pass, filtering, { label: 'sobel', modules: [sobelWgsl] }),
   cpu(views, tile) {
     const pitch = 16 * (tile.region.width + 4);
-    return wasm.sobel({ ...views, ring: tile.scratch(3 * pitch), pitch });
+    return wasm.sobel({ ring: tile.scratch(3 * pitch), pitch, ...views });
   },
 });

@@ -17,7 +17,7 @@ export function gatherFor(
   if (!transposes && !runs.has(columns)) runs.set(columns, longestRun(columns.subarray(0, tile.region.width)));
   const [runStart, runLength] = runs.get(columns) ?? [0, 0];
   const [across, down, background] = [...tables, levels].map((data) => tile.read(data));
-  return wasm.gatherPixels({ ...views, across, down, background, transposes, runStart, runLength });
+  return wasm.gatherPixels({ across, down, background, transposes, runStart, runLength, ...views });
 }
 
 /** The entry in turn.as.ts that can make `region`, if one can. */
@@ -28,8 +28,8 @@ export function turnFor(
 ): Call | undefined {
   const [acrossStep, downStep] = [across.step, down.step];
   if (!acrossStep || !downStep) return undefined;
-  if (!transposes) return acrossStep < 0 ? wasm.mirrorWords({ ...views, downStep }) : undefined;
-  return Math.min(width, height) >= 4 ? wasm.transposeWords({ ...views, acrossStep, downStep }) : undefined;
+  if (!transposes) return acrossStep < 0 ? wasm.mirrorWords({ downStep, ...views }) : undefined;
+  return Math.min(width, height) >= 4 ? wasm.transposeWords({ acrossStep, downStep, ...views }) : undefined;
 }
 
 /** The most neighbours that stay neighbours, which are copied as one block. A negative place is the background. */

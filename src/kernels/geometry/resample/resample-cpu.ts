@@ -75,9 +75,9 @@ function resampleBytes(tile: CpuTile, resampling: ResamplePass, across: PairTabl
   // The bits below a whole level that are kept between the axes.
   const kept = Math.min(LANE_BITS, SUM_BITS - across.shift);
   const between = { bands, bandBytes, sums };
-  tile.call(wasm.resampleBytesDown({ ...between, ...rows, height, source, shift: down.shift - kept, strips }));
+  tile.call(wasm.resampleBytesDown({ height, source, shift: down.shift - kept, strips, ...between, ...rows }));
   tile.call(
-    wasm.resampleBytesAcross({ ...between, ...columns, result, firstPair: needed.x >> 1, shift: across.shift + kept }),
+    wasm.resampleBytesAcross({ result, firstPair: needed.x >> 1, shift: across.shift + kept, ...between, ...columns }),
   );
 }
 
@@ -93,8 +93,8 @@ function resampleFloats(tile: CpuTile, resampling: ResamplePass): void {
     slice(tile, resampling.across.table, x, width),
     slice(tile, resampling.down.table, y, height),
   ];
-  tile.call(wasm.resampleRows({ ...columns, between, width, source, premultiplies, linear, row }));
-  tile.call(wasm.resampleColumns({ ...rows, result, between, top: needed.y, unpremultiplies, linear, row }));
+  tile.call(wasm.resampleRows({ between, width, source, premultiplies, linear, row, ...columns }));
+  tile.call(wasm.resampleColumns({ result, between, top: needed.y, unpremultiplies, linear, row, ...rows }));
 }
 
 function slice(

@@ -40,7 +40,7 @@ export function resampleOnGpu(pass: GpuPass, resampling: ResamplePass): void {
 
 /** What every one of the shaders expects. */
 function constantsOf(resampling: Resampling): Constants {
-  return { ...weighting(resampling), LINEAR: resampling.linear === true, LOADS_AT_ONCE };
+  return { LINEAR: resampling.linear === true, LOADS_AT_ONCE, ...weighting(resampling) };
 }
 
 /** Gives false, and records nothing, for a resampling that it does not suit. */
@@ -92,7 +92,10 @@ function sweepTiles(pass: GpuPass, resampling: ResamplePass): boolean {
   const tiles = cutInTiles(across.spans, TILE_THREADS, FEWEST_TILE_QUADS, MOST_TILE_QUADS);
   if (!tiles) return false;
   const tileCount = tiles.length / 4;
-  const sweeps = { ...sweepBindings('across', across), ...sweepBindings('down', sweepsOf(resampling.down, y, height)) };
+  const sweeps = Object.assign(
+    sweepBindings('across', across),
+    sweepBindings('down', sweepsOf(resampling.down, y, height)),
+  );
   pass.dispatch(
     { label: 'resample', modules: [bothAxesWgsl], workgroup: [TILE_THREADS, 1], constants: constantsOf(resampling) },
     { workgroups: [tileCount, quadsIn(height)] },

@@ -40,7 +40,7 @@ export function resample(image: ImageNode, across: Axis, down: Axis, settings: R
     border: across.border === 'wrap' ? 'wrap' : undefined,
     accepts: opaque ? GRAY_OR_RGBA : undefined,
   });
-  const resampling = { ...settings, source, across, down };
+  const resampling = { source, across, down, ...settings };
   const growth = (across.size * down.size) / (across.sourceSize * down.sourceSize);
   // Every channel has the same weights, so greys stay grey.
   const type = { ...source.node.type, width: across.size, height: down.size, format, opaque, gray: image.type.gray };
