@@ -2,7 +2,6 @@
 // turns, which bounds their memory. A much smaller one has a lane of its own, and runs beside a large one, unless one of
 // the two changes something that the other uses: a kept result, or an array of the caller's.
 import { unlessAborted } from '../core/async/abort.js';
-import { WaitGroup } from '../core/async/promises.js';
 import { Semaphore } from '../core/async/semaphore.js';
 import { areaOf, wholeOf } from '../core/region.js';
 import type { CachedNode } from '../graph/nodes.js';
@@ -23,34 +22,20 @@ type Run<T> = (plan: Plan, held: ReadonlyMap<CachedNode, Uint8Array>) => Promise
 
 type Resource = CachedNode | ArrayBufferLike;
 
-/** The requests and releases that have come and not ended, by what they use. */
-class Users {
-  readonly #groups = new WeakMap<Resource, WaitGroup>();
-
-  add(resources: readonly Resource[], work: Promise<unknown>): void {
-    for (const resource of resources) {
-      const group = this.#groups.get(resource) ?? new WaitGroup();
-      this.#groups.set(resource, group);
-      group.add(work);
-    }
-  }
-
-  has(resource: Resource): boolean {
-    return Boolean(this.#groups.get(resource)?.size);
-  }
-
-  endsOf(resources: readonly Resource[]): Promise<void>[] {
-    return resources.filter((it) => this.has(it)).map((it) => (this.#groups.get(it) as WaitGroup).allEnded());
-  }
+/** A request that has come and not ended. */
+interface UnderWay {
+  readonly reads: ReadonlySet<Resource>;
+  readonly writes: ReadonlySet<Resource>;
+  readonly result: Promise<unknown>;
 }
 
 export class RequestOrder {
   readonly #cache: HeldValues;
   readonly #lanes: Semaphore[] = [];
-  readonly #underWay = new WaitGroup();
-  readonly #readers = new Users();
-  readonly #writers = new Users();
-  readonly #releases = new Users();
+  /** A session lets only a dozen through at a time, so each new one is simply compared with all. */
+  readonly #underWay = new Set<UnderWay>();
+  /** The nodes that wait to be dropped, each with its latest release. */
+  readonly #releases = new Map<Resource, Promise<void>>();
 
   constructor(cache: HeldValues) {
     this.#cache = cache;
@@ -65,13 +50,17 @@ export class RequestOrder {
       if (bytes) held.set(node, bytes);
       return bytes !== undefined;
     };
+    let request: UnderWay | undefined;
     try {
-      const reads: Resource[] = [];
+      const reads = new Set<Resource>();
+      const earlier: Promise<unknown>[] = [];
       let { version } = cache;
       let plan = makePlan((node) => {
-        reads.push(node);
-        if (!this.#releases.has(node)) return isHeld(node);
+        reads.add(node);
+        const release = this.#releases.get(node);
+        if (!release) return isHeld(node);
         // The plan is made again after the release. Until then it stops at a pinned node, whose own sources may be gone.
+        earlier.push(release);
         version = STALE;
         return node.pinned;
       });
@@ -81,34 +70,42 @@ export class RequestOrder {
       };
       const inLane = (): Promise<T> => this.#laneFor(currentPlan()).run(() => run(currentPlan(), held), { signal });
 
-      for (const { source } of plan.inputs) if (source) reads.push(source.bytes.buffer);
-      const results = plan.reads.map(({ into }) => into.buffer);
-      const earlier = [
-        ...this.#releases.endsOf(reads),
-        ...this.#writers.endsOf([...reads, ...results]),
-        ...this.#readers.endsOf(results),
-      ];
-      const result = earlier.length > 0 ? unlessAborted(Promise.all(earlier), signal).then(inLane) : inLane();
-      this.#underWay.add(result);
-      this.#readers.add(reads, result);
-      this.#writers.add([...results, ...valuesOf(plan).flatMap(({ cacheAs }) => cacheAs)], result);
+      for (const { source } of plan.inputs) if (source) reads.add(source.bytes.buffer);
+      const writes = new Set<Resource>();
+      for (const { into } of plan.reads) writes.add(into.buffer);
+      for (const other of this.#underWay) {
+        if (meet(reads, other.writes) || meet(writes, other.writes) || meet(writes, other.reads))
+          earlier.push(other.result);
+      }
+      // Those that only looked for a node need not end before this one caches it.
+      for (const { cacheAs } of valuesOf(plan)) for (const node of cacheAs) writes.add(node);
+
+      const result = earlier.length > 0 ? unlessAborted(Promise.allSettled(earlier), signal).then(inLane) : inLane();
+      request = { reads, writes, result };
+      this.#underWay.add(request);
       return await result;
     } finally {
+      if (request) this.#underWay.delete(request);
       for (const bytes of held.values()) cache.letGo(bytes);
     }
   }
 
   /** Drops a node once the requests so far that use it have ended. */
   release(node: CachedNode, released: () => void): void {
-    const dropped = Promise.all([...this.#readers.endsOf([node]), ...this.#writers.endsOf([node])]).then(() => {
+    const dropped = this.#ended(({ reads, writes }) => reads.has(node) || writes.has(node)).then(() => {
+      if (this.#releases.get(node) === dropped) this.#releases.delete(node);
       this.#cache.delete(node);
       released();
     });
-    this.#releases.add([node], dropped);
+    this.#releases.set(node, dropped);
   }
 
-  allEnded(): Promise<void> {
-    return this.#underWay.allEnded();
+  allEnded(): Promise<unknown> {
+    return this.#ended(() => true);
+  }
+
+  #ended(matters: (request: UnderWay) => boolean): Promise<unknown> {
+    return Promise.allSettled([...this.#underWay].filter(matters).map(({ result }) => result));
   }
 
   #laneFor({ passes }: Plan): Semaphore {
@@ -117,6 +114,11 @@ export class RequestOrder {
     this.#lanes[lane] ??= new Semaphore();
     return this.#lanes[lane];
   }
+}
+
+function meet(some: ReadonlySet<Resource>, others: ReadonlySet<Resource>): boolean {
+  for (const resource of some) if (others.has(resource)) return true;
+  return false;
 }
 
 /** A wide filter's margins count, where they are known before any table is worked out. */
