@@ -10,23 +10,24 @@ import type { Value } from '../../plan/plan.js';
 import { extentOf, knownRegion, middleTile, outputRegions, regionsOf, type Stage } from '../../plan/stages.js';
 import { SHORT_WORK } from '../workers/scheduler.js';
 
-// Costs are in multiply-adds, as kernels state theirs.
+// Costs are in multiply-adds, as kernels state theirs. They are fitted to the times of fourteen operations, from 512² to
+// 4K, in strips of every height and on every number of threads, on a Xeon with 16 cores and an EPYC with 2.
 const SAMPLE_COST = 1.5;
 /** Each tile's summary is allocated, copied there and back, and merged. */
 const SUMMARY_BYTE_COST = 8;
 const ROW_COST = 600;
-const TASK_COST = 120_000;
+const TASK_COST = 80_000;
 /** What the calling thread spends on a parcel: its messages, its rows, and each byte, which crosses between cores. */
-const PARCEL_COST = 250_000;
-const PARCEL_ROW_COST = 1500;
+const PARCEL_COST = 500_000;
+const PARCEL_ROW_COST = 900;
 /** The rows of a tile that is narrower than its image are copied one by one. */
-const PARCEL_CUT_ROW_COST = 4000;
-const PARCEL_BYTE_COST = 1.25;
-/** Every worker has parcels of its own, which push the others out of the caches. Found on a Xeon with 16 cores. */
+const PARCEL_CUT_ROW_COST = 4500;
+const PARCEL_BYTE_COST = 1.1;
+/** Every worker has parcels of its own, which push the others out of the caches. */
 const CROWDING = 0.006;
 /** Each byte of a tile that overflows a core's own cache costs this much more. */
-const MISS_COST = 0.25;
-const CACHE_BYTES = 2 ** 21;
+const MISS_COST = 0.16;
+const CACHE_BYTES = 3 * 2 ** 20;
 /** A thread's memory never shrinks, so a tile this large is taken to cost double. */
 const TOO_MANY_BYTES = 2 ** 27;
 /** So are tiles that come to this much over all the threads. */
@@ -34,7 +35,7 @@ const TOO_MANY_BYTES_IN_ALL = 2 ** 29;
 /** The calling thread cannot help with long tiles. */
 const LONG_TILE_PENALTY = 0.1;
 /** For about this part of a tile's time, some threads have finished and wait for the others. */
-const LAST_ROUND = 0.75;
+const LAST_ROUND = 0.6;
 const NARROWEST = 32;
 
 /** Whether workers can reach a value's memory. If not, the calling thread copies it through parcels. */
@@ -46,7 +47,7 @@ export function measureTile(stage: Stage, tile: Region): { work: number; bytes: 
   let bytes = 0;
   for (const [i, region] of regionsOf(stage, tile).entries()) {
     const { kernel } = stage[i];
-    work += areaOf(region) * kernel.cost;
+    work += areaOf(region) * Math.min(kernel.cost, kernel.mostCpuCost ?? kernel.cost);
     if (kernel.kind === 'fold') work += kernel.outputs[0].byteLength * SUMMARY_BYTE_COST;
     for (const input of kernel.inputsFor?.(region) ?? kernel.inputs) {
       const { type } = input.node;
@@ -71,11 +72,11 @@ export function chooseTileSize(stage: Stage, mostThreads: number, isShared: Shar
   // A fold's floats depend on its tiles, which must therefore not depend on an earlier request.
   if (stage.length > 1 && stage[stage.length - 1].kernel.kind === 'fold') return search();
   const extent = extentOf(stage);
-  const samples = [wholeOf(extent), middleTile(extent, PROBE_TILE)].flatMap((tile) => {
-    const { work, bytes } = measureTile(stage, tile);
-    return [work, bytes, timeOfParcel(stage, tile, isShared)];
-  });
-  return choices.getOrCreate([extent.width, extent.height, mostThreads, ...samples].join(), search);
+  const probe = middleTile(extent, PROBE_TILE);
+  const [whole, part] = [measureTile(stage, wholeOf(extent)), measureTile(stage, probe)];
+  const parcelTime = mostThreads > 1 ? timeOfParcel(stage, probe, isShared) : 0;
+  const key = [extent.width, extent.height, mostThreads, whole.work, whole.bytes, part.work, part.bytes, parcelTime];
+  return choices.getOrCreate(key.join(), search);
 }
 
 /**

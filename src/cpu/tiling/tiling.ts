@@ -11,11 +11,24 @@ export interface Tiling extends TaskLoad {
   readonly tiles: readonly Region[];
 }
 
+/** Light work on so little memory gains nothing from strips, so their size is not worth looking for. */
+const CACHED_BYTES = 2 ** 20;
+
 export function tilingOf(stage: Stage, mostThreads: number, isShared: Sharing): Tiling {
   const extent = extentOf(stage);
   const { copy, rest = [wholeOf(extent)] } = shortcutOf(stage) ?? {};
-  const work = rest.reduce((total, region) => total + measureTile(stage, region).work, 0);
-  const size = work <= SMALL_WORK ? { threads: 1, ...wholeOf(extent) } : chooseTileSize(stage, mostThreads, isShared);
+  let work = 0;
+  let bytes = 0;
+  for (const region of rest) {
+    const measured = measureTile(stage, region);
+    work += measured.work;
+    bytes += measured.bytes;
+  }
+  const isLight = work <= SMALL_WORK;
+  const size =
+    isLight && bytes <= CACHED_BYTES
+      ? { threads: 1, ...wholeOf(extent) }
+      : chooseTileSize(stage, isLight ? 1 : mostThreads, isShared);
   // The narrow sides that a copy leaves get taller tiles, of the same area.
   const width = Math.min(size.width, extent.width);
   const heightIn = (region: Region): number => size.height * Math.max(1, Math.floor(width / region.width));

@@ -13,6 +13,12 @@ export function costOfRun(run: Run, from: ImageType, to: ImageType): number {
   return run.steps.reduce((total, { cost = STEP_COST }) => total + cost, loadAndStore);
 }
 
+/** Bytes that go through the run channel by channel are looked up, which takes about as long as one step. */
+export function mostCpuCostOfRun({ steps }: Run, from: ImageType, to: ImageType): number | undefined {
+  const isLookedUp = from.format === 'u8' && to.format === 'u8' && steps.every(({ perChannel }) => perChannel);
+  return isLookedUp ? 1 + STEP_COST : undefined;
+}
+
 export function runOnCpu(run: Run, from: ImageType, to: ImageType, views: Views, tile: CpuTile): void {
   const shortcut = shortcutFor(run, from, to);
   if (shortcut) shortcut(views, tile);
