@@ -86,7 +86,8 @@ export class Session {
       const result = new Promise<T>((settle) => {
         resolve = settle as Waiting['resolve'];
       });
-      if (this.#waiting.size === 0) queueMicrotask(() => this.#flush());
+      // Node's queueMicrotask takes several times as long.
+      if (this.#waiting.size === 0) void Promise.resolve().then(() => this.#flush());
       this.#waiting.set(result, { request, resolve });
       return result;
     } catch (error) {
@@ -166,13 +167,12 @@ export class Session {
     requests: readonly StagedRequest<unknown>[],
     signal: AbortSignal | undefined,
   ): Promise<Promise<unknown>[]> {
-    await this.#compute(
-      requests.flatMap(({ targets }) => targets),
-      signal,
-    );
+    const targets: Target[] = [];
+    for (const request of requests) for (const target of request.targets) targets.push(target);
+    await this.#compute(targets, signal);
     const results = requests.map(async (request) => {
       for (const each of [signal, request.signal]) throwIfAborted(each);
-      return request.finish((targets) => this.#compute(targets, request.signal ?? signal));
+      return request.finish((more) => this.#compute(more, request.signal ?? signal));
     });
     await Promise.allSettled(results);
     return results;
@@ -210,9 +210,9 @@ export class Session {
   #planMaker(targets: readonly Target[]): PlanMaker {
     return (isHeld) => {
       const plan = planRequest(targets, { isHeld, fuse: fuseRun });
-      for (const { name, outputs } of plan.passes.map(({ kernel }) => kernel)) {
-        for (const type of outputs) {
-          if (type.kind === 'image') checkPixelCount(name, type.width, type.height, this.settings.maxPixels);
+      for (const { kernel } of plan.passes) {
+        for (const type of kernel.outputs) {
+          if (type.kind === 'image') checkPixelCount(kernel.name, type.width, type.height, this.settings.maxPixels);
         }
       }
       return plan;

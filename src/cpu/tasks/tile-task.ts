@@ -111,7 +111,9 @@ export class TileTask extends TaskBuilder implements CpuTile {
 
   #describe({ data, pitch, region, type }: Omit<PlacedImage, 'view'>): PlacedImage {
     const { x, y, width, height } = region;
-    const [format, channels, opaque] = [SAMPLE_FORMATS.indexOf(type.format), type.channels, Number(type.opaque)];
+    const { channels } = type;
+    const format = SAMPLE_FORMATS.indexOf(type.format);
+    const opaque = Number(type.opaque);
     const header = { data, pitch, x, y, width, height, format, channels, pixelBytes: pixelBytes(type), opaque };
     return { view: this.read(packStruct(ViewHeader, header)) as number as View, data, pitch, region, type };
   }

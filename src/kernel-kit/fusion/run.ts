@@ -28,9 +28,11 @@ interface FusedStep {
 /** Parts that each fit one shader. There is at least one. */
 export function cutForShaders(nodes: readonly PointwiseNode[]): PointwiseNode[][] {
   const parts: PointwiseNode[][] = [[]];
-  let [steps, inputs] = [0, 0];
+  let steps = 0;
+  let inputs = 0;
   for (const node of nodes) {
-    const [ownSteps, ownInputs] = [node.step ? 1 : 0, node.step?.inputs?.length ?? 0];
+    const ownSteps = node.step ? 1 : 0;
+    const ownInputs = node.step?.inputs?.length ?? 0;
     if (steps > 0 && (steps + ownSteps > MOST_STEPS || inputs + ownInputs > MOST_INPUTS)) {
       parts.push([]);
       [steps, inputs] = [0, 0];
@@ -67,7 +69,9 @@ export class Run {
   }
 
   get inputs(): Input[] {
-    return this.steps.flatMap(({ inputs = [] }) => inputs);
+    const all: Input[] = [];
+    for (const { inputs = [] } of this.steps) all.push(...inputs);
+    return all;
   }
 
   get userModules(): UserModule[] {

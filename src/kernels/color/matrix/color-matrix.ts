@@ -17,10 +17,14 @@ const colorMatrix = definePointwise<{ columns: readonly number[]; rows: Matrix; 
   byColorAlone: true,
   result: (_, { makesGray }) => ({ gray: makesGray }),
   cpu: ({ rows }, tile) => wasm.colorMatrix({ rows: tile.read(Float32Array.from(rows.flat())) }),
-  cpuBytes: ({ rows }) =>
-    fitsWholeNumbers(rows)
-      ? (views, tile) => wasm.colorMatrixBytes({ rows: tile.read(wholeRows(rows)), ...views })
-      : undefined,
+  cpuBytes({ rows }) {
+    if (!fitsWholeNumbers(rows)) return undefined;
+    let words: Int32Array | undefined;
+    return (views, tile) => {
+      words ??= wholeRows(rows);
+      return wasm.colorMatrixBytes({ rows: tile.read(words), ...views });
+    };
+  },
 });
 
 /** `matrix` has a row of `[r, g, b, offset]` for each of red, green and blue. `name` is what plans call the step. */
