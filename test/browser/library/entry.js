@@ -69,6 +69,12 @@ async function served(folder, { pages, isolated } = {}) {
   return server.url;
 }
 
+/** WebAssembly is left out of the count, and a page that has a GPU never loads it. */
+function gzippedBytes(folder, paths) {
+  const ours = [...new Set(paths)].filter((path) => !path.includes('/wasm-'));
+  return ours.reduce((total, path) => total + gzipSync(readFileSync(join(folder, path))).length, 0);
+}
+
 /** Each gives the address of the application. */
 const BUNDLERS = {
   async esbuild(folder) {
@@ -117,6 +123,13 @@ export function testEntry({ backend, options, open, visit }) {
     const code = scripts.map((path) => readFileSync(join(folder, 'dist', path), 'utf8')).join();
     const [{ summary }] = nodeEntry.listOperations();
     expect([summary, '@radius', 'traceEvents'].filter((it) => code.includes(it))).toEqual([]);
+    expect(gzippedBytes(join(folder, 'dist'), scripts)).toBeLessThan(107_000);
+  });
+
+  test('works from index.js in a plain module script, which loads no more than the manual says', async () => {
+    const loaded = await scriptsOf(await served(ROOT, { pages: { '/main.js': plainScript } }));
+    const ours = loaded.filter((path) => path.startsWith('/dist/'));
+    expect(gzippedBytes(ROOT, ours)).toBeLessThan(121_500);
   });
 
   test('works from a plain module script, whose core loads under 100 kB and only what it uses', async () => {
@@ -125,9 +138,7 @@ export function testEntry({ backend, options, open, visit }) {
     const sources = loaded.flatMap((path) => JSON.parse(readFileSync(join(ROOT, `${path}.map`), 'utf8')).sources);
     expect(sources.some((path) => path.endsWith('generated/wasm.ts'))).toBe(backend === 'cpu');
     expect(sources.filter((path) => /gif\/|browser\/.*encoding/.test(path))).toEqual([]);
-    // WebAssembly is left out of the count, and a page that has a GPU never loads it.
-    const ours = loaded.filter((path) => !path.includes('/wasm-'));
-    const bytes = ours.reduce((total, path) => total + gzipSync(readFileSync(join(ROOT, path))).length, 0);
+    const bytes = gzippedBytes(ROOT, loaded);
     expect(bytes).toBeGreaterThan(20_000);
     expect(bytes).toBeLessThan(100_000);
   });
