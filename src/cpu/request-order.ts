@@ -77,7 +77,7 @@ export class RequestOrder {
         if (meet(reads, other.writes) || meet(writes, other.writes) || meet(writes, other.reads))
           earlier.push(other.result);
       }
-      // Those that only looked for a node need not end before this one caches it.
+      // These are added afterwards, since caching a node need not wait for the requests that have looked for it.
       for (const { cacheAs } of valuesOf(plan)) for (const node of cacheAs) writes.add(node);
 
       const result = earlier.length > 0 ? unlessAborted(Promise.allSettled(earlier), signal).then(inLane) : inLane();

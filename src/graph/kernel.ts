@@ -16,8 +16,8 @@ interface KernelBase {
   inputsFor?(region: Region): readonly Input[];
   /** Roughly how many multiply-adds each pixel or element takes. It sizes strips and submissions. */
   readonly cost: number;
-  /** A limit on that, where the CPU has a way that does not grow with it. */
-  readonly mostCpuCost?: number;
+  /** The same on the CPU, where that has a much quicker way. */
+  readonly cpuCost?: number;
   /** Those that grow with a side of the image. A backend works them out first, between turns of the event loop. */
   tables?(backend: 'gpu' | 'cpu'): readonly Stepwise<unknown>[];
   /** Compiles what `cpu` calls. The CPU backend waits for it first. */

@@ -101,6 +101,14 @@ test('work that is lighter than its parcels starts no worker', async () => {
   expect([...data.subarray(-4), counts.workers]).toEqual([255, 255, 255, 0, 0]);
 });
 
+test('costly steps that bytes are looked up for start no worker either', async () => {
+  const { kiln, counts } = await engineWith(8);
+  let image = kiln.fromPixels(flat(700, 700, [0, 90, 255, 255]), { copy: false });
+  for (let i = 0; i < 4; i++) image = image.gamma(2).gamma(0.5);
+  const { data } = await image.pixels();
+  expect([...data.subarray(-4), counts.workers]).toEqual([0, 90, 255, 255, 0]);
+});
+
 test('a thin image under a wide filter is cut into tiles of a moderate size', async () => {
   const { kiln } = await engineWith(1);
   const image = kiln.fromPixels({ width: 1, height: 100_000, data: new Uint8Array(400_000) });

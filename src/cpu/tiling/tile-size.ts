@@ -10,8 +10,8 @@ import type { Value } from '../../plan/plan.js';
 import { extentOf, knownRegion, middleTile, outputRegions, regionsOf, type Stage } from '../../plan/stages.js';
 import { SHORT_WORK } from '../workers/scheduler.js';
 
-// Costs are in multiply-adds, as kernels state theirs. They are fitted to the times of fourteen operations, from 512² to
-// 4K, in strips of every height and on every number of threads, on a Xeon with 16 cores and an EPYC with 2.
+// Costs are in multiply-adds, as kernels state theirs. Those of tasks, parcels and misses are fitted to the times of
+// fourteen operations from 512² to 4K, in 1 to 128 strips, on up to 16 threads of a Xeon and 2 of an EPYC.
 const SAMPLE_COST = 1.5;
 /** Each tile's summary is allocated, copied there and back, and merged. */
 const SUMMARY_BYTE_COST = 8;
@@ -47,7 +47,7 @@ export function measureTile(stage: Stage, tile: Region): { work: number; bytes: 
   let bytes = 0;
   for (const [i, region] of regionsOf(stage, tile).entries()) {
     const { kernel } = stage[i];
-    work += areaOf(region) * Math.min(kernel.cost, kernel.mostCpuCost ?? kernel.cost);
+    work += areaOf(region) * (kernel.cpuCost ?? kernel.cost);
     if (kernel.kind === 'fold') work += kernel.outputs[0].byteLength * SUMMARY_BYTE_COST;
     for (const input of kernel.inputsFor?.(region) ?? kernel.inputs) {
       const { type } = input.node;

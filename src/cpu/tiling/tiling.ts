@@ -11,7 +11,7 @@ export interface Tiling extends TaskLoad {
   readonly tiles: readonly Region[];
 }
 
-/** Light work on so little memory gains nothing from strips, so their size is not worth looking for. */
+/** This much fits a core's cache, so light work on it gains nothing from strips. */
 const CACHED_BYTES = 2 ** 20;
 
 export function tilingOf(stage: Stage, mostThreads: number, isShared: Sharing): Tiling {

@@ -5,7 +5,7 @@ import { runEndingAt } from '../../plan/planner.js';
 import { dispatchQuads } from '../image/image.js';
 import fusedWgsl from './fused.wgsl';
 import { cutForShaders, MOST_INPUTS, Run } from './run.js';
-import { costOfRun, mostCpuCostOfRun, runOnCpu } from './run-on-cpu.js';
+import { costOfRun, cpuCostOfRun, runOnCpu } from './run-on-cpu.js';
 import { isSparse, sparsePass } from './sparse.js';
 
 /**
@@ -44,7 +44,7 @@ function pointwisePass(image: ImageNode, nodes: readonly PointwiseNode[], type: 
     name: run.name || { 1: 'to grey', 3: 'to RGB', 4: 'to RGBA' }[type.channels],
     inputs: [source, ...run.inputs],
     cost: costOfRun(run, image.type, type),
-    mostCpuCost: mostCpuCostOfRun(run, image.type, type),
+    cpuCost: cpuCostOfRun(run, image.type, type),
     prepareCpu: run.prepareCpu,
     gpu(pass) {
       const shader = { label: 'pointwise', modules: [fusedWgsl, run.wgsl], userModules: run.userModules };

@@ -14,9 +14,9 @@ export function costOfRun(run: Run, from: ImageType, to: ImageType): number {
 }
 
 /** Bytes that go through the run channel by channel are looked up, which takes about as long as one step. */
-export function mostCpuCostOfRun({ steps }: Run, from: ImageType, to: ImageType): number | undefined {
-  const isLookedUp = from.format === 'u8' && to.format === 'u8' && steps.every(({ perChannel }) => perChannel);
-  return isLookedUp ? 1 + STEP_COST : undefined;
+export function cpuCostOfRun(run: Run, from: ImageType, to: ImageType): number | undefined {
+  const isLookedUp = from.format === 'u8' && to.format === 'u8' && run.steps.every(({ perChannel }) => perChannel);
+  return isLookedUp ? Math.min(costOfRun(run, from, to), 1 + STEP_COST) : undefined;
 }
 
 export function runOnCpu(run: Run, from: ImageType, to: ImageType, views: Views, tile: CpuTile): void {
