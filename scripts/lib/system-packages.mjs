@@ -61,3 +61,11 @@ export function ensureCondaPackage(spec) {
   writeFileSync(stamp, '');
   return folder;
 }
+
+/** Gives the path of conda-forge's Firefox, which links to the system's GTK and ALSA even when it is headless. */
+export function ensureFirefox() {
+  const program = join(ensureCondaPackage('firefox=157'), 'bin/firefox');
+  if (spawnSync(program, ['--version']).status !== 0)
+    installPackages(['libgtk-3-0', 'libasound2', 'libx11-xcb1'], 'the libraries that Firefox links to');
+  return program;
+}
