@@ -30,10 +30,12 @@ async function applyCase(kiln, op, source) {
 }
 
 function cut({ width: pitch, data }, { x, y, width, height }) {
-  const rows = Array.from({ length: height }, (_, row) =>
-    data.subarray(4 * ((y + row) * pitch + x)).subarray(0, 4 * width),
-  );
-  return { width, height, data: rows.flatMap((row) => Array.from(row)) };
+  const part = new data.constructor(4 * width * height);
+  for (let row = 0; row < height; row++) {
+    const start = 4 * ((y + row) * pitch + x);
+    part.set(data.subarray(start, start + 4 * width), 4 * row * width);
+  }
+  return { width, height, data: part };
 }
 
 function expectSamePixels(actual, expected) {

@@ -5,7 +5,8 @@ import { FULL_SCALE, formatOf } from '../support/images.js';
 
 export function fromPixels(pixels) {
   const format = formatOf(pixels);
-  const data = Float64Array.from(pixels.data, (value) => value / FULL_SCALE[format]);
+  const [data, top] = [new Float64Array(pixels.data), FULL_SCALE[format]];
+  for (let i = 0; i < data.length; i++) data[i] /= top;
   return { width: pixels.width, height: pixels.height, format, data };
 }
 
@@ -49,7 +50,10 @@ export function unpremultiplied(image) {
 }
 
 export function clamped(image) {
-  return image.format === 'f32' ? image : { ...image, data: image.data.map((it) => Math.min(1, Math.max(0, it))) };
+  if (image.format === 'f32') return image;
+  const data = image.data.slice();
+  for (let i = 0; i < data.length; i++) data[i] = Math.min(1, Math.max(0, data[i]));
+  return { ...image, data };
 }
 
 /** The image as its format would hold it. */
