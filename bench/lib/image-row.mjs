@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { clamped, fromPixels } from '../../test/reference/image.js';
 import { findMismatch } from '../../test/support/compare.js';
+import { cut } from '../../test/support/images.js';
 import { spareFor } from './frames.mjs';
 import { timeKernels } from './timing.mjs';
 
@@ -11,16 +12,6 @@ const WINDOW = 16;
 export async function loadSpecs() {
   const modules = readdirSync(REFERENCES).map((name) => import(new URL(name, REFERENCES)));
   return Object.assign({}, ...(await Promise.all(modules)));
-}
-
-/** A rectangle of pixels, or of a reference image. */
-export function cut(image, left, top, width, height) {
-  const data = new image.data.constructor(4 * width * height);
-  for (let y = 0; y < height; y++) {
-    const start = 4 * ((top + y) * image.width + left);
-    data.set(image.data.subarray(start, start + 4 * width), 4 * y * width);
-  }
-  return { ...image, width, height, data };
 }
 
 /** The float64 reference is too slow for a whole frame, so it is run on both far corners and the middle. */

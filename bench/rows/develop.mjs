@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { fromPixels } from '../../test/reference/image.js';
 import { clarity, dehaze, grain, tone, underMask } from '../../test/reference/operations/develop.js';
 import { findMismatch } from '../../test/support/compare.js';
-import { cut, imageRow } from '../lib/image-row.mjs';
+import { cut } from '../../test/support/images.js';
+import { imageRow } from '../lib/image-row.mjs';
 
 const SPECS = { tone, clarity, dehaze, grain, underMask };
 const SMALL = { width: 320, height: 180 };

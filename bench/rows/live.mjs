@@ -4,9 +4,9 @@ import { drawn } from '../../test/reference/draw.js';
 import { fromPixels } from '../../test/reference/image.js';
 import { saturate } from '../../test/reference/operations/color.js';
 import { findMismatch } from '../../test/support/compare.js';
+import { cut } from '../../test/support/images.js';
 import { TextureCanvas } from '../../test/support/texture-canvas.js';
 import { makeFrame } from '../lib/frames.mjs';
-import { cut } from '../lib/image-row.mjs';
 import { wallTime } from '../lib/timing.mjs';
 
 const [WIDTH, HEIGHT] = [6000, 4000];

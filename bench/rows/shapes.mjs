@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { fromPixels } from '../../test/reference/image.js';
 import { drawShapes } from '../../test/reference/operations/shapes.js';
 import { findMismatch } from '../../test/support/compare.js';
-import { cut, imageRow } from '../lib/image-row.mjs';
+import { cut } from '../../test/support/images.js';
+import { imageRow } from '../lib/image-row.mjs';
 
 const WINDOW = 16;
 

@@ -6,7 +6,7 @@ import { equalize } from '../reference/operations/equalize.js';
 import { engineFor, plainDevice, posingAsHardware, withLimits } from '../support/engines.js';
 import { expectKilnError, expectPixels } from '../support/expectations.js';
 import { NAMES, parametersOf, specs } from '../support/first-cases.js';
-import { noise, noiseOfChannels } from '../support/images.js';
+import { cut, noise, noiseOfChannels } from '../support/images.js';
 
 const cpu = await engineFor('cpu');
 const whole = await engineFor('gpu');
@@ -27,15 +27,6 @@ const sourcesFor = (op) =>
 async function applyCase(kiln, op, source) {
   const { parameters } = await parametersOf(kiln, specs[op].cases[0], source);
   return kiln.fromPixels(source)[op](parameters);
-}
-
-function cut({ width: pitch, data }, { x, y, width, height }) {
-  const part = new data.constructor(4 * width * height);
-  for (let row = 0; row < height; row++) {
-    const start = 4 * ((y + row) * pitch + x);
-    part.set(data.subarray(start, start + 4 * width), 4 * row * width);
-  }
-  return { width, height, data: part };
 }
 
 function expectSamePixels(actual, expected) {
@@ -70,7 +61,7 @@ describe.each([
       for (const { tiling } of image.crop(part).explain().passes.slice(-1)) expect(tiling).toBeDefined();
       expectSamePixels(
         await image.crop(part).pixels(),
-        cut(await (await applyCase(untiled, op, source)).pixels(), part),
+        cut(await (await applyCase(untiled, op, source)).pixels(), part.x, part.y, width, height),
       );
     }
   });

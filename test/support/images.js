@@ -54,6 +54,16 @@ export function grayRow(levels) {
   return paint(levels.length, 1, (x) => [levels[x] / 255, levels[x] / 255, levels[x] / 255, 1]);
 }
 
+/** A rectangle of pixels, or of a reference image. */
+export function cut(image, left, top, width, height) {
+  const data = new image.data.constructor(4 * width * height);
+  for (let y = 0; y < height; y++) {
+    const start = 4 * ((top + y) * image.width + left);
+    data.set(image.data.subarray(start, start + 4 * width), 4 * y * width);
+  }
+  return { ...image, width, height, data };
+}
+
 /** Every value of one channel: 0 is red. */
 export function channelOf({ data }, channel) {
   return Array.from({ length: data.length / 4 }, (_, i) => data[4 * i + channel]);
